@@ -1,0 +1,3 @@
+from bioid_app.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""The `bioid` command. Modules here import heavy libraries inside their commands."""

@@ -1,0 +1,16 @@
+"""The knowledge base: entries, their names and their identifiers."""
+
+from typing import TYPE_CHECKING
+
+from bioid_core.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from bioid_core.kb.base import KnowledgeBase
+
+
+def open_knowledge_base(*, progress: Progress = silent) -> "KnowledgeBase":
+    """The active knowledge base. The starter one is indexed on first use."""
+    # Imported late, so that naming an Entry does not load numpy.
+    from bioid_core.kb.active import open_active
+
+    return open_active(progress)

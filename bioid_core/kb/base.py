@@ -1,0 +1,151 @@
+"""Look-ups in an indexed knowledge base."""
+
+import re
+import sqlite3
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from bioid_core.errors import BioidError
+from bioid_core.identifiers import without_isoform
+from bioid_core.kb.entry import Entry
+from bioid_core.kb.folding import fold
+from bioid_core.kb.index import ENTRY_COLUMNS, FORMAT_VERSION, families_of
+from bioid_core.kb.lexicon import Lexicon
+from bioid_core.kb.organisms import Organism, Organisms
+from bioid_core.kb.starter import split_values
+
+_LISTS = {name for name, kind in Entry.__annotations__.items() if kind == tuple[str, ...]}
+_LAST_CHARACTER = "\U0010ffff"
+_CACHED_ENTRIES = 50_000
+
+
+class NameMatch(NamedTuple):
+    entry: Entry
+    source: str
+    """`symbol`, `synonym`, `name`, `designation` or `entry name`."""
+    name: str
+    """As the knowledge base spells it."""
+
+
+class KnowledgeBase:
+    """Read-only, and safe to share between threads."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._lock = threading.Lock()
+        self._connection = sqlite3.connect(
+            f"{path.resolve().as_uri()}?mode=ro&immutable=1", uri=True, check_same_thread=False
+        )
+        self._entry = lru_cache(_CACHED_ENTRIES)(self._read_entry)
+        if (found := self._query("PRAGMA user_version")[0][0]) > FORMAT_VERSION:
+            raise BioidError(
+                f"The knowledge base {path} has format {found}, and this release reads up to "
+                f"{FORMAT_VERSION}. Upgrade BioID Curator."
+            )
+        self.version: str = self._query("SELECT value FROM about WHERE key = 'version'")[0][0]
+        self.organisms = Organisms(
+            Organism(tax_id, scientific, common, tuple(map(int, split_values(same_as))))
+            for tax_id, scientific, common, same_as in self._query("SELECT * FROM organisms")
+        )
+
+    def __del__(self) -> None:
+        if hasattr(self, "_connection"):
+            self._connection.close()
+
+    def named(self, name: str) -> list[NameMatch]:
+        """Entries with this name, whatever its case, punctuation or Greek spelling."""
+        rows = self._query("SELECT entry, source, name FROM names WHERE folded = ?", fold(name))
+        return [NameMatch(self._entry(entry), source, text) for entry, source, text in rows]
+
+    def names_starting(self, prefix: str, *, longest: int = 200) -> list[str]:
+        """Folded names of up to `longest` characters that begin with the folded prefix."""
+        prefix = fold(prefix)
+        rows = self._query(
+            "SELECT DISTINCT folded FROM names "
+            "WHERE folded > ? AND folded < ? AND length(folded) <= ? LIMIT 2000",
+            *(prefix, prefix + _LAST_CHARACTER, longest),
+        )
+        return [folded for (folded,) in rows]
+
+    def completing(self, prefix: str, *, organisms: Sequence[int] = (), limit: int) -> list[Entry]:
+        """Entries with a name that begins with the prefix: symbols first, then the most studied."""
+        prefix = fold(prefix)
+        return self._entries(
+            "SELECT entry FROM (SELECT entry, source FROM names WHERE folded > ? AND folded < ? "
+            f"LIMIT 20000) JOIN entries ON id = entry {_only(organisms)} GROUP BY entry "
+            "ORDER BY max(source = 'symbol') DESC, papers DESC, entry LIMIT ?",
+            *(prefix, prefix + _LAST_CHARACTER, limit),
+        )
+
+    def described(
+        self, text: str, *, organisms: Sequence[int] = (), limit: int, unfinished: bool = False
+    ) -> list[Entry]:
+        """Entries whose full names hold every word, the most studied first."""
+        words = [f'"{word}"' for word in re.findall(r"[^\W_]+", text, re.ASCII)]
+        if not words:
+            return []
+        return self._entries(
+            "SELECT id FROM (SELECT rowid AS entry FROM words WHERE words MATCH ? LIMIT 20000) "
+            f"JOIN entries ON id = entry {_only(organisms)} ORDER BY papers DESC, id LIMIT ?",
+            *(" ".join(words) + ("*" if unfinished else ""), limit),
+        )
+
+    def identified(self, identifier: str) -> list[Entry]:
+        """Entries with `NCBI gene:…` or `Uniprot:…`; a retired one gives its successors'."""
+        sql = "SELECT entry FROM identifiers WHERE identifier = ?"
+        if found := self._entries(sql, without_isoform(identifier)):
+            return found
+        successors = self.successors(identifier)
+        return list(dict.fromkeys(e for each in successors for e in self._entries(sql, each)))
+
+    def successors(self, identifier: str) -> list[str]:
+        """What replaced a retired identifier; nothing for a current or unknown one."""
+        sql = "SELECT successor FROM retired WHERE identifier = ?"
+        return [successor for (successor,) in self._query(sql, without_isoform(identifier))]
+
+    def orthologs(self, entry: Entry) -> list[Entry]:
+        """The same gene in other organisms, the best supported first."""
+        sql = "SELECT entry FROM families WHERE family = ?"
+        found = {e.key: e for family in families_of(entry) for e in self._entries(sql, family)}
+        return [other for other in found.values() if other.tax_id != entry.tax_id]
+
+    def entries(self) -> Iterator[Entry]:
+        last = self._query("SELECT coalesce(max(id), 0) FROM entries")[0][0]
+        return map(self._read_entry, range(1, last + 1))
+
+    def sample_symbols(self, every: int) -> Iterable[tuple[int, str]]:
+        """The taxonomy id and symbol of every nth entry that has a reviewed protein."""
+        sql = "SELECT tax_id, symbol FROM entries WHERE swissprot != '' AND id % ? = 0"
+        return self._query(sql, every)
+
+    @cached_property
+    def lexicons(self) -> dict[str, Lexicon]:
+        return {
+            name: Lexicon(np.frombuffer(hashes, "<u8"), np.frombuffer(classes, np.uint8))
+            for name, hashes, classes in self._query("SELECT * FROM lexicons")
+        }
+
+    def _entries(self, sql: str, *values: object) -> list[Entry]:
+        return [self._entry(number) for (number,) in self._query(sql, *values)]
+
+    def _read_entry(self, number: int) -> Entry:
+        row = self._query("SELECT * FROM entries WHERE id = ?", number)[0][1:]
+        values: dict[str, Any] = {
+            column: split_values(value) if column in _LISTS else value
+            for column, value in zip(ENTRY_COLUMNS, row, strict=True)
+        }
+        return Entry(**values)
+
+    def _query(self, sql: str, *values: object) -> list[Any]:
+        with self._lock:
+            return self._connection.execute(sql, values).fetchall()
+
+
+def _only(organisms: Sequence[int]) -> str:
+    listed = ", ".join(str(int(tax_id)) for tax_id in organisms)
+    return f"WHERE tax_id IN ({listed})" if listed else ""

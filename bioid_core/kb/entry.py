@@ -1,0 +1,51 @@
+"""One gene with its proteins in one organism."""
+
+from dataclasses import dataclass
+
+from bioid_core.captions import Kind
+from bioid_core.identifiers import GENE, UNIPROT
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Entry:
+    tax_id: int
+    gene_id: str | None
+    symbol: str
+    name: str = ""
+    synonyms: tuple[str, ...] = ()
+    designations: tuple[str, ...] = ()
+    """Full names other than the official one."""
+    gene_type: str = ""
+    swissprot: tuple[str, ...] = ()
+    trembl: tuple[str, ...] = ()
+    entry_names: tuple[str, ...] = ()
+    """Swiss-Prot's mnemonics, such as `P53_HUMAN`."""
+    homologene: str = ""
+    human_orthologs: tuple[str, ...] = ()
+    """GeneIDs, best supported first."""
+    papers: int = 0
+    """PubMed articles on the gene, or else on its best human ortholog."""
+    cross_references: tuple[str, ...] = ()
+    """Other databases' identifiers, such as `HGNC:11280`."""
+
+    @property
+    def accessions(self) -> tuple[str, ...]:
+        """The reviewed accessions, or else the unreviewed ones."""
+        return self.swissprot or self.trembl
+
+    @property
+    def identifiers(self) -> tuple[str, ...]:
+        """Every identifier that means this entry, the GeneID first."""
+        genes = (GENE + self.gene_id,) if self.gene_id else ()
+        return genes + tuple(UNIPROT + accession for accession in self.swissprot + self.trembl)
+
+    @property
+    def key(self) -> str:
+        """The identifier that stands for the whole entry."""
+        return self.identifier("gene")
+
+    def identifier(self, kind: Kind) -> str:
+        """A gene gets the GeneID and a protein the accession; failing that one, the other."""
+        if self.gene_id and (kind == "gene" or not self.accessions):
+            return GENE + self.gene_id
+        return UNIPROT + self.accessions[0]

@@ -1,0 +1,42 @@
+"""The curator's search box: one query, whatever it holds."""
+
+from collections.abc import Sequence
+
+from bioid_core.identifiers import parse_identifier
+from bioid_core.kb.base import KnowledgeBase
+from bioid_core.kb.entry import Entry
+from bioid_core.kb.folding import fold
+
+_SHORTEST_PREFIX = 2
+
+
+def search(
+    kb: KnowledgeBase,
+    query: str,
+    *,
+    organisms: Sequence[int] = (),
+    prefer: Sequence[int] = (),
+    limit: int = 10,
+) -> list[Entry]:
+    """Entries by identifier, then by whole name, by start of name and by words of full names.
+
+    `organisms` filters, except for identifiers, and `prefer` orders. A malformed identifier
+    raises InputError.
+    """
+    identifier = parse_identifier(query)
+    found = kb.identified(identifier) if identifier else []
+    if not fold(query):
+        return found
+
+    def elsewhere(entry: Entry) -> bool:
+        return entry.tax_id not in prefer
+
+    matches = [m for m in kb.named(query) if not organisms or m.entry.tax_id in organisms]
+    matches.sort(key=lambda m: (elsewhere(m.entry), m.source != "symbol", -m.entry.papers))
+    found += [match.entry for match in matches]
+    if len(found) < limit and len(fold(query)) >= _SHORTEST_PREFIX:
+        more = kb.completing(query, organisms=organisms, limit=5 * limit)
+        if len(more) < limit:
+            more += kb.described(query, organisms=organisms, limit=5 * limit, unfinished=True)
+        found += sorted(more, key=elsewhere)
+    return list(dict.fromkeys(found))[:limit]

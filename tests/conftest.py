@@ -1,0 +1,71 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import bioid_core
+from bioid_core.kb import open_knowledge_base
+
+SHARED = Path(__file__).parents[2] / "shared"
+
+settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("quick")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    needed = item.get_closest_marker("browser") or item.get_closest_marker("database")
+    if report.skipped and needed and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"CI may not skip a {needed.name} test: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def session_home(tmp_path_factory):
+    """Keeps every test away from the real data folder."""
+    folder = tmp_path_factory.mktemp("home")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("BIOID_HOME", str(folder))
+        patch.delenv("BIOID_DATABASE_URL", raising=False)
+        yield folder
+
+
+@pytest.fixture(scope="session")
+def kb(session_home):
+    """The starter knowledge base, indexed once a run; BIOID_TEST_HOME names an index to reuse."""
+    source = Path(os.environ.get("BIOID_TEST_HOME", session_home))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("BIOID_HOME", str(source))
+        open_knowledge_base()
+        if source != session_home:
+            shutil.copytree(source / "kb", session_home / "kb", dirs_exist_ok=True)
+        patch.setenv("BIOID_HOME", str(session_home))
+        return open_knowledge_base()
+
+
+@pytest.fixture(scope="session")
+def pipeline(kb):
+    return bioid_core.load()
+
+
+@pytest.fixture
+def home(kb, session_home, tmp_path, monkeypatch):
+    """A data folder of the test's own, with the knowledge base already indexed."""
+    folder = tmp_path / "home"
+    (folder / "kb").mkdir(parents=True)
+    # An index is never written to once it is built, so tests can share the file.
+    for index in (session_home / "kb").glob("*.sqlite"):
+        (folder / "kb" / index.name).hardlink_to(index)
+    monkeypatch.setenv("BIOID_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip("the Bio-ID corpus and the sample files are not beside the checkout")
+    return SHARED
