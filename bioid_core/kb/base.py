@@ -3,7 +3,7 @@
 import re
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,7 +15,7 @@ from bioid_core.identifiers import without_isoform
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.folding import fold
 from bioid_core.kb.index import ENTRY_COLUMNS, FORMAT_VERSION, families_of
-from bioid_core.kb.lexicon import Lexicon
+from bioid_core.kb.lexicon import WELL_STUDIED_PAPERS, Lexicon
 from bioid_core.kb.organisms import Organism, Organisms
 from bioid_core.kb.starter import split_values
 
@@ -118,10 +118,11 @@ class KnowledgeBase:
         last = self._query("SELECT coalesce(max(id), 0) FROM entries")[0][0]
         return map(self._read_entry, range(1, last + 1))
 
-    def sample_symbols(self, every: int) -> Iterable[tuple[int, str]]:
-        """The taxonomy id and symbol of every nth entry that has a reviewed protein."""
-        sql = "SELECT tax_id, symbol FROM entries WHERE swissprot != '' AND id % ? = 0"
-        return self._query(sql, every)
+    def studied_names(self) -> list[str]:
+        """Symbols and synonyms of the much studied genes, in every organism."""
+        sql = "SELECT symbol, synonyms FROM entries WHERE papers >= ? AND swissprot != ''"
+        rows = self._query(sql, WELL_STUDIED_PAPERS)
+        return [name for symbol, synonyms in rows for name in (symbol, *split_values(synonyms)[:1])]
 
     @cached_property
     def lexicons(self) -> dict[str, Lexicon]:

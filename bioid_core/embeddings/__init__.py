@@ -1,0 +1,1 @@
+"""Word vectors and contextual representations, for both the recognizer and the linker."""

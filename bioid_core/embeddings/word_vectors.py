@@ -1,0 +1,122 @@
+"""Word vectors in word2vec's file formats, and skip-gram training to make them from text."""
+
+import gzip
+import random
+from collections import Counter
+from collections.abc import Container, Iterator, Sequence
+from io import BufferedIOBase
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import nn
+
+from bioid_core.embeddings.vocabulary import UNKNOWN, Vocabulary
+from bioid_core.errors import InputError
+from bioid_core.fitting import Plan, Watch, fit
+from bioid_core.tokens import tokenize
+
+Vectors = dict[str, NDArray[np.float32]]
+
+_WINDOW = 4
+_NEGATIVES = 256
+_NEGATIVES_A_PAIR = 5
+_BATCH = 4096
+_FREQUENT = 1e-3
+
+
+def read_word2vec(path: Path, wanted: Container[str]) -> Vectors:
+    """The wanted words of a text or binary file, in lower case. The first spelling wins."""
+    vectors: Vectors = {}
+    try:
+        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
+            for word, vector in _entries(file):
+                if (word := word.lower()) in wanted:
+                    vectors.setdefault(word, vector)
+    except (OSError, ValueError, EOFError) as error:
+        raise InputError(f"Cannot read {path} as a word2vec file: {error}.") from error
+    return vectors
+
+
+def _entries(file: BufferedIOBase) -> Iterator[tuple[str, NDArray[np.float32]]]:
+    count, width = map(int, file.readline(100).split())
+    first = file.tell()
+    fields = file.readline(100 * width).split()[1:]
+    is_text = len(fields) == width and all(not field.strip(b"0123456789.eE+-") for field in fields)
+    file.seek(first)
+    for number in range(1, count + 1):
+        word = b""
+        while (byte := file.read(1)) not in (b" ", b""):
+            word += byte
+        if is_text:
+            vector = np.array(file.readline().split(), dtype=np.float32)
+        else:
+            vector = np.frombuffer(file.read(4 * width), "<f4")
+        if len(vector) != width:
+            raise ValueError(f"word {number} of {count} has {len(vector)} numbers, not {width}")
+        yield word.strip().decode("utf-8", "replace"), vector
+
+
+def start_from(embedding: nn.Embedding, vocabulary: Vocabulary, path: str) -> None:
+    """Copy a file's vectors into an embedding table, at the scale of its random ones."""
+    vectors = read_word2vec(Path(path), vocabulary.article_counts)
+    if not vectors:
+        raise InputError(f"{path} has a vector for none of the training words.")
+    table = torch.from_numpy(np.stack(list(vectors.values())))
+    if table.shape[1] != embedding.embedding_dim:
+        raise InputError(
+            f"The vectors in {path} are {table.shape[1]} wide and word_width is "
+            f"{embedding.embedding_dim}. Set word_width to {table.shape[1]}."
+        )
+    with torch.no_grad():
+        table -= table.mean(0)
+        scale = embedding.weight.std() / table.std().clamp(min=1e-6)
+        embedding.weight[vocabulary.numbers(vectors)] = table * scale
+
+
+def train_word_vectors(
+    texts: Sequence[str], path: Path, *, width: int, epochs: int, seed: int, watch: Watch
+) -> None:
+    """Skip-gram with negative sampling, written as a word2vec text file."""
+    words = [token.text.lower() for text in texts for token in tokenize(text)]
+    vocabulary = Vocabulary({word: count for word, count in Counter(words).items() if count > 1})
+    stream = vocabulary.numbers(words)
+    stream = stream[stream != UNKNOWN]
+    if len(stream) <= 2 * _WINDOW:
+        raise InputError("There is too little text to train word vectors on.")
+    shares = np.bincount(stream, minlength=len(vocabulary)) / len(stream)
+    noise = torch.from_numpy(shares**0.75)
+    torch.manual_seed(seed)
+    tables = nn.ModuleList(nn.Embedding(len(vocabulary), width) for _ in range(2))
+    for table in tables.parameters():
+        nn.init.normal_(table, std=0.1)
+
+    def batches(chance: random.Random) -> list[NDArray[np.int64]]:
+        generator = np.random.default_rng(chance.getrandbits(32))
+        keep = np.sqrt(max(_FREQUENT, 1 / len(vocabulary)) / shares[stream])
+        kept = stream[generator.random(len(stream)) < keep]
+        pairs = []
+        for side in (-1, 1):
+            others = np.arange(len(kept)) + side * generator.integers(1, _WINDOW + 1, len(kept))
+            pairs.append(np.stack([kept, kept[others % len(kept)]], 1))
+        shuffled = generator.permutation(np.concatenate(pairs))
+        return np.array_split(shuffled, len(shuffled) // _BATCH + 1)
+
+    def loss_of(pairs: NDArray[np.int64], chance: random.Random) -> torch.Tensor:
+        device = next(tables.parameters()).device
+        numbers = torch.from_numpy(pairs).to(device)
+        centres, neighbours = tables[0](numbers[:, 0]), tables[1](numbers[:, 1])
+        # One draw of negatives serves the whole batch, which makes them a matrix product.
+        negatives = tables[1](torch.multinomial(noise, _NEGATIVES, True).to(device))
+        softplus = nn.functional.softplus
+        apart = softplus(centres @ negatives.T).mean()
+        return softplus(-(centres * neighbours).sum(1)).mean() + _NEGATIVES_A_PAIR * apart
+
+    plan = Plan(part="word vectors", optimizer="adamw", learning_rate=0.01, epochs=epochs, seed=seed)
+    fit(tables, plan, batches=batches, loss_of=loss_of, watch=Watch(progress=watch.progress))
+    rows = next(tables.parameters()).detach().numpy()[2:]
+    with path.open("w", encoding="utf-8", errors="replace") as file:
+        file.write(f"{len(rows)} {width}\n")
+        for word, row in zip(vocabulary.article_counts, rows, strict=True):
+            file.write(f"{word} {' '.join(f'{value:.4f}' for value in row)}\n")

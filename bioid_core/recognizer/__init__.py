@@ -1,0 +1,1 @@
+"""Finds gene and protein mentions with a BiLSTM-CRF."""

@@ -1,0 +1,87 @@
+"""Viterbi and forward-backward over many rows at once. pytorch-crf has neither in batches."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+OUTSIDE, BEGIN, INSIDE, END, SINGLE = range(5)
+TAG_COUNT = 5
+
+_OPEN = np.isin(np.arange(TAG_COUNT), (BEGIN, INSIDE))
+_CONTINUING = np.isin(np.arange(TAG_COUNT), (INSIDE, END))
+ALLOWED = _OPEN[:, None] == _CONTINUING[None, :]
+"""Which tag may follow which."""
+
+_LEAST_PROBABILITY = 0.05
+_IMPOSSIBLE = -1e4
+
+Array = NDArray[np.float64]
+
+
+class Run(NamedTuple):
+    """Tokens that may be one mention."""
+
+    first: int
+    last: int
+    probability: float
+    best: bool
+    """Whether it lies on the most probable path."""
+
+
+def decode(scores: Array, grid: NDArray[np.int64], transitions: Array) -> list[Run]:
+    """The best path's mentions and all others that are at all likely, in reading order."""
+    blank = np.where(np.arange(TAG_COUNT) == OUTSIDE, 0.0, _IMPOSSIBLE)
+    emissions = np.vstack([scores, blank])[grid.T]
+    transitions = np.where(ALLOWED, transitions, _IMPOSSIBLE)
+    tags = viterbi(emissions, transitions)
+    firsts = grid[np.isin(tags.T, (BEGIN, SINGLE))].tolist()
+    lasts = grid[np.isin(tags.T, (END, SINGLE))].tolist()
+    best = set(zip(firsts, lasts, strict=True))
+    found = dict.fromkeys(best, _LEAST_PROBABILITY)
+    for row, start, end, probability in _likely(emissions, transitions):
+        found[int(grid[row, start]), int(grid[row, end])] = probability
+    return [Run(*run, min(1.0, found[run]), run in best) for run in sorted(found)]
+
+
+def viterbi(emissions: Array, transitions: Array) -> NDArray[np.int64]:
+    """Steps × rows × tags to steps × rows."""
+    totals = emissions.copy()
+    for step in range(1, len(totals)):
+        totals[step] += (totals[step - 1][:, :, None] + transitions).max(1)
+    tags = np.empty(emissions.shape[:2], dtype=np.int64)
+    tags[-1] = totals[-1].argmax(1)
+    into = transitions.T
+    for step in range(len(totals) - 2, -1, -1):
+        tags[step] = (totals[step] + into[tags[step + 1]]).argmax(1)
+    return tags
+
+
+def _likely(emissions: Array, transitions: Array) -> Iterator[tuple[int, int, int, float]]:
+    """Row, first step, last step and exact probability of each likely mention."""
+    weights = np.exp(emissions - emissions.max(2, keepdims=True))
+    moves = np.exp(transitions)
+    # Each step is scaled to sum to one, so long rows do not underflow.
+    before, after = weights.copy(), weights.copy()
+    for step in range(1, len(weights)):
+        ahead = (before[step - 1] @ moves) * weights[step]
+        before[step] = ahead / ahead.sum(1, keepdims=True)
+        behind = (after[-step] @ moves.T) * weights[-step - 1]
+        after[-step - 1] = behind / behind.sum(1, keepdims=True)
+    futures = np.maximum(after[1:] @ moves.T, 1e-300)
+    marginals = before[:-1] * futures
+    marginals /= marginals.sum(2, keepdims=True)
+
+    steps, rows = np.nonzero(marginals[..., SINGLE] >= _LEAST_PROBABILITY)
+    yield from zip(rows, steps, steps, marginals[steps, rows, SINGLE].tolist(), strict=True)
+    starts, rows = np.nonzero(marginals[..., BEGIN] >= _LEAST_PROBABILITY)
+    reached, steps, tag = marginals[starts, rows, BEGIN], starts, BEGIN
+    while len(steps):
+        nexts = reached[:, None] * moves[tag] * after[steps + 1, rows]
+        nexts /= futures[steps, rows, tag][:, None]
+        steps = steps + 1
+        ends = nexts[:, END] >= _LEAST_PROBABILITY
+        yield from zip(rows[ends], starts[ends], steps[ends], nexts[ends, END].tolist(), strict=True)
+        on = nexts[:, INSIDE] >= _LEAST_PROBABILITY
+        starts, rows, steps, reached, tag = starts[on], rows[on], steps[on], nexts[on, INSIDE], INSIDE

@@ -1,0 +1,83 @@
+"""Turns captions into the recognizer's input."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from bioid_core.embeddings.context import Context
+from bioid_core.embeddings.vocabulary import Vocabulary, spell
+from bioid_core.kb.base import KnowledgeBase
+from bioid_core.recognizer.knowledge import NameMatches
+from bioid_core.recognizer.layout import lay_out
+from bioid_core.recognizer.linguistic import linguistic_tags
+from bioid_core.settings import RecognizerSettings
+from bioid_core.tokens import Token, tokenize
+
+Key = TypeVar("Key", bound=Hashable)
+
+
+@dataclass(frozen=True)
+class Features:
+    tokens: list[list[Token]]
+    """For each caption."""
+    tensors: dict[str, torch.Tensor]
+    """Most have a row for each token, counted through all captions."""
+
+
+def number(keys: Iterable[Key]) -> tuple[list[Key], NDArray[np.int64]]:
+    """The distinct keys in order of appearance, and each key's place among them."""
+    places: dict[Key, int] = {}
+    numbers = [places.setdefault(key, len(places)) for key in keys]
+    return list(places), np.array(numbers, dtype=np.int64)
+
+
+@dataclass(frozen=True)
+class Featurizer:
+    settings: RecognizerSettings
+    words: Vocabulary
+    whole_words: Vocabulary
+    kb: KnowledgeBase
+    context: Context | None
+
+    def __call__(self, articles: Sequence[Sequence[str]]) -> Features:
+        texts = [text for article in articles for text in article]
+        captions = [tokenize(text) for text in texts]
+        tokens = [token for caption in captions for token in caption]
+        owners = [owner for owner, article in enumerate(articles) for _ in article]
+        spellings, spelling_of = number(token.text for token in tokens)
+        starts = np.array([token.start for token in tokens])
+        touches = starts[1:] == np.array([token.end for token in tokens[:-1]])
+        arrays = {
+            "grid": lay_out(captions),
+            "spellings": spell(spellings),
+            "spelling_of": spelling_of,
+            "words": self.words.numbers(text.lower() for text in spellings)[spelling_of],
+            "whole_words": self.whole_words.numbers(token.word.lower() for token in tokens),
+            "touches": np.stack([np.r_[False, touches], np.r_[touches, False]], 1),
+            "pool_of": number(
+                (owner, _pool(token))
+                for owner, caption in zip(owners, captions, strict=True)
+                for token in caption
+            )[1],
+            "twin_of": number((token.text, token.word) for token in tokens)[1],
+        }
+        if self.settings.knowledge != "none":
+            matches = NameMatches(captions, self.kb.lexicons)
+            longest = self.settings.knowledge == "longest"
+            arrays["knowledge"] = matches.longest() if longest else matches.flags()
+        if self.settings.linguistic:
+            pairs = zip(texts, captions, strict=True)
+            arrays["linguistic"] = np.array([t for pair in pairs for t in linguistic_tags(*pair)])
+        tensors = {name: torch.from_numpy(array) for name, array in arrays.items()}
+        if self.context:
+            tensors["context"] = torch.cat([self.context.layers(text) for text in texts])
+        return Features(captions, tensors)
+
+
+def _pool(token: Token) -> str:
+    """Tokens with one key share what the article says of them. Short ones need their word."""
+    return token.text.lower() if len(token.text) > 2 else f"{token.text} {token.word}".lower()
