@@ -20,6 +20,8 @@ class Annotation:
     """The entries the name may stand for, as `NCBI gene:8878` or `Uniprot:Q13501`."""
     details: Mapping[str, str] = field(default_factory=dict, hash=False)
     """What a format may have room for: symbol, curator, time, model version and the like."""
+    weight: float = 1.0
+    """How much it counts when the linker is trained; 0 makes it mere context."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,8 +1,22 @@
-"""What a curator knows about an article, handed to the linker."""
+"""What curators know, handed to the models with an article."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from bioid_core.kb.entry import Entry
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    """What was decided for one name in other articles. Each article has one vote in all."""
+
+    entries: tuple[tuple[Entry, float], ...] = ()
+    no_id: float = 0.0
+    rejected: float = 0.0
+
+    @property
+    def accepted(self) -> float:
+        return self.no_id + sum(votes for _, votes in self.entries)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -11,3 +25,5 @@ class Evidence:
     """Taxonomy ids that the article is stated to be about. Empty means: infer them."""
     choices: tuple[tuple[str, Entry], ...] = ()
     """Each name that was decided directly in this article, with the entry chosen for it."""
+    lessons: Mapping[str, Lesson] = field(default_factory=dict, hash=False)
+    """By name, as written."""

@@ -66,7 +66,7 @@ class LinkerSettings(_Part):
     gate: bool = True
     evidence: bool = True
     """Join name and organism evidence to the classifier's input, and rank the article jointly."""
-    candidates: int = Field(32, ge=1)
+    candidates: int = Field(48, ge=1)
     """How many retrieved entries the network ranks."""
     generic_id: bool = True
     """Let "no ID" be the answer though there are candidates."""
@@ -78,7 +78,7 @@ class LinkerSettings(_Part):
     learning_rate: float = Field(3e-3, gt=0)
     epochs: int = Field(8, ge=1)
     batch_mentions: int = Field(256, ge=1)
-    embedding_steps: int = Field(300, ge=0)
+    embedding_steps: int = Field(150, ge=0)
     """Steps of training for the ID-embedding autoencoder."""
 
     temperature: float = Field(1.0, gt=0)

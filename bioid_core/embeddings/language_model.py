@@ -68,7 +68,9 @@ def train_language_model(
     """Learn to predict each token from those before it, and from those after it."""
     words = [token.text for text in texts for token in tokenize(text)]
     if len(words) < _ROW:
-        raise InputError(f"A language model needs {_ROW} tokens or more; the text has {len(words)}.")
+        raise InputError(
+            f"A language model needs {_ROW} tokens or more; the text has {len(words)}."
+        )
     vocabulary = Vocabulary(dict(Counter(words).most_common(_PREDICTED_WORDS)))
     torch.manual_seed(seed)
     model, output = LanguageModel(side_width), nn.Linear(side_width, len(vocabulary))

@@ -113,7 +113,9 @@ def train_word_vectors(
         apart = softplus(centres @ negatives.T).mean()
         return softplus(-(centres * neighbours).sum(1)).mean() + _NEGATIVES_A_PAIR * apart
 
-    plan = Plan(part="word vectors", optimizer="adamw", learning_rate=0.01, epochs=epochs, seed=seed)
+    plan = Plan(
+        part="word vectors", optimizer="adamw", learning_rate=0.01, epochs=epochs, seed=seed
+    )
     fit(tables, plan, batches=batches, loss_of=loss_of, watch=Watch(progress=watch.progress))
     rows = next(tables.parameters()).detach().numpy()[2:]
     with path.open("w", encoding="utf-8", errors="replace") as file:

@@ -14,7 +14,7 @@ from bioid_core.errors import BioidError
 from bioid_core.identifiers import without_isoform
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.folding import fold
-from bioid_core.kb.index import ENTRY_COLUMNS, FORMAT_VERSION, families_of
+from bioid_core.kb.index import ENTRY_COLUMNS, FORMAT_VERSION
 from bioid_core.kb.lexicon import WELL_STUDIED_PAPERS, Lexicon
 from bioid_core.kb.organisms import Organism, Organisms
 from bioid_core.kb.starter import split_values
@@ -57,27 +57,34 @@ class KnowledgeBase:
         if hasattr(self, "_connection"):
             self._connection.close()
 
-    def named(self, name: str) -> list[NameMatch]:
+    def named(self, name: str, *, organisms: Sequence[int] = ()) -> list[NameMatch]:
         """Entries with this name, whatever its case, punctuation or Greek spelling."""
-        rows = self._query("SELECT entry, source, name FROM names WHERE folded = ?", fold(name))
-        return [NameMatch(self._entry(entry), source, text) for entry, source, text in rows]
+        sql = f"SELECT entry, source, name FROM names WHERE folded = ? {_only(organisms)}"
+        return [NameMatch(self._entry(n), *rest) for n, *rest in self._query(sql, fold(name))]
 
-    def names_starting(self, prefix: str, *, longest: int = 200) -> list[str]:
-        """Folded names of up to `longest` characters that begin with the folded prefix."""
+    def names_starting(
+        self, prefix: str, *, lengths: tuple[int, int], organisms: Sequence[int] = ()
+    ) -> list[str]:
+        """Folded names between two lengths that are longer than the folded prefix."""
         prefix = fold(prefix)
         rows = self._query(
-            "SELECT DISTINCT folded FROM names "
-            "WHERE folded > ? AND folded < ? AND length(folded) <= ? LIMIT 2000",
-            *(prefix, prefix + _LAST_CHARACTER, longest),
+            "SELECT DISTINCT folded FROM names WHERE folded > ? AND folded < ? "
+            f"AND length(folded) BETWEEN ? AND ? {_only(organisms)} LIMIT 2000",
+            *(prefix, prefix + _LAST_CHARACTER, *lengths),
         )
         return [folded for (folded,) in rows]
+
+    def bearers(self, folded: str) -> list[tuple[int, str, int]]:
+        """How many entries have the folded name, for each taxonomy id and source."""
+        sql = "SELECT tax_id, source, count(*) FROM names WHERE folded = ? GROUP BY 1, 2"
+        return self._query(sql, folded)
 
     def completing(self, prefix: str, *, organisms: Sequence[int] = (), limit: int) -> list[Entry]:
         """Entries with a name that begins with the prefix: symbols first, then the most studied."""
         prefix = fold(prefix)
         return self._entries(
             "SELECT entry FROM (SELECT entry, source FROM names WHERE folded > ? AND folded < ? "
-            f"LIMIT 20000) JOIN entries ON id = entry {_only(organisms)} GROUP BY entry "
+            f"{_only(organisms)} LIMIT 20000) JOIN entries ON id = entry GROUP BY entry "
             "ORDER BY max(source = 'symbol') DESC, papers DESC, entry LIMIT ?",
             *(prefix, prefix + _LAST_CHARACTER, limit),
         )
@@ -108,10 +115,10 @@ class KnowledgeBase:
         sql = "SELECT successor FROM retired WHERE identifier = ?"
         return [successor for (successor,) in self._query(sql, without_isoform(identifier))]
 
-    def orthologs(self, entry: Entry) -> list[Entry]:
+    def orthologs(self, entry: Entry, *, organisms: Sequence[int] = ()) -> list[Entry]:
         """The same gene in other organisms, the best supported first."""
-        sql = "SELECT entry FROM families WHERE family = ?"
-        found = {e.key: e for family in families_of(entry) for e in self._entries(sql, family)}
+        sql = f"SELECT entry FROM families WHERE family = ? {_only(organisms)}"
+        found = {e.key: e for family in entry.families for e in self._entries(sql, family)}
         return [other for other in found.values() if other.tax_id != entry.tax_id]
 
     def entries(self) -> Iterator[Entry]:
@@ -149,4 +156,4 @@ class KnowledgeBase:
 
 def _only(organisms: Sequence[int]) -> str:
     listed = ", ".join(str(int(tax_id)) for tax_id in organisms)
-    return f"WHERE tax_id IN ({listed})" if listed else ""
+    return f"AND tax_id IN ({listed})" if listed else ""

@@ -4,6 +4,10 @@ from dataclasses import dataclass
 
 from bioid_core.captions import Kind
 from bioid_core.identifiers import GENE, UNIPROT
+from bioid_core.kb.folding import squeeze
+from bioid_core.kb.organisms import HUMAN
+
+SOURCES = ("symbol", "synonym", "name", "designation", "entry name")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -43,6 +47,28 @@ class Entry:
     def key(self) -> str:
         """The identifier that stands for the whole entry."""
         return self.identifier("gene")
+
+    @property
+    def families(self) -> tuple[str, ...]:
+        """Its ortholog groups: its human genes', best first, then HomoloGene's."""
+        human = (self.gene_id,) if self.tax_id == HUMAN and self.gene_id else self.human_orthologs
+        return (*human, f"H{self.homologene}") if self.homologene else human
+
+    @property
+    def family(self) -> str:
+        """What it shares with the same gene in other organisms."""
+        return (self.families or (self.key,))[0]
+
+    def names(self, sources: tuple[str, ...] = SOURCES) -> dict[str, tuple[str, str]]:
+        """Each distinct squeezed name with its most official source and its spelling there."""
+        mnemonics = [name.partition("_")[0] for name in self.entry_names]
+        groups = ([self.symbol], self.synonyms, [self.name], self.designations, mnemonics)
+        found: dict[str, tuple[str, str]] = {}
+        for source, group in zip(SOURCES, groups, strict=True):
+            for name in group if source in sources else ():
+                found.setdefault(squeeze(name), (source, name))
+        found.pop("", None)
+        return found
 
     def identifier(self, kind: Kind) -> str:
         """A gene gets the GeneID and a protein the accession; failing that one, the other."""

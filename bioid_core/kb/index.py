@@ -2,16 +2,15 @@
 
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass, fields
 from itertools import islice
 from pathlib import Path
 
 from bioid_core.kb.entry import Entry
-from bioid_core.kb.folding import squeeze
 from bioid_core.kb.lexicon import LexiconBuilder
-from bioid_core.kb.organisms import HUMAN, Organism
+from bioid_core.kb.organisms import Organism
 from bioid_core.progress import Progress
 
 FORMAT_VERSION = 1
@@ -27,17 +26,17 @@ PRAGMA user_version = {FORMAT_VERSION};
 CREATE TABLE about (key TEXT PRIMARY KEY, value TEXT);
 CREATE TABLE organisms (tax_id INTEGER, scientific_name, common_name, same_as);
 CREATE TABLE entries (id INTEGER PRIMARY KEY, {", ".join(ENTRY_COLUMNS)});
-CREATE TABLE names (folded TEXT, entry INTEGER, source TEXT, name TEXT);
+CREATE TABLE names (folded TEXT, tax_id INTEGER, entry INTEGER, source TEXT, name TEXT);
 CREATE TABLE identifiers (identifier TEXT, entry INTEGER);
-CREATE TABLE families (family TEXT, entry INTEGER);
+CREATE TABLE families (family TEXT, tax_id INTEGER, entry INTEGER);
 CREATE TABLE retired (identifier TEXT, successor TEXT);
 CREATE TABLE lexicons (name TEXT PRIMARY KEY, hashes BLOB, classes BLOB);
 CREATE VIRTUAL TABLE words USING fts5(names, content='', detail=none, columnsize=0);
 """
 _INDEXES = """
-CREATE INDEX names_by_folded ON names (folded, entry, source);
+CREATE INDEX names_by_folded ON names (folded, tax_id, source, entry);
 CREATE INDEX identifiers_by_identifier ON identifiers (identifier);
-CREATE INDEX families_by_family ON families (family, entry);
+CREATE INDEX families_by_family ON families (family, tax_id, entry);
 CREATE INDEX retired_by_identifier ON retired (identifier);
 """
 
@@ -50,21 +49,6 @@ class Contents:
     entry_count: int
     """Only for showing progress; an estimate will do."""
     retired: Iterable[tuple[str, str]]
-
-
-def names_of(entry: Entry) -> Iterator[tuple[str, str]]:
-    """The kind and text of each name, the most official first."""
-    yield "symbol", entry.symbol
-    yield from (("synonym", synonym) for synonym in entry.synonyms)
-    yield "name", entry.name
-    yield from (("designation", designation) for designation in entry.designations)
-    yield from (("entry name", name.partition("_")[0]) for name in entry.entry_names)
-
-
-def families_of(entry: Entry) -> list[str]:
-    """The ortholog groups of an entry: its human genes', best first, then HomoloGene's."""
-    human = (entry.gene_id,) if entry.tax_id == HUMAN and entry.gene_id else entry.human_orthologs
-    return [*human, f"H{entry.homologene}"] if entry.homologene else list(human)
 
 
 def write_index(contents: Contents, path: Path, progress: Progress) -> None:
@@ -118,15 +102,11 @@ def _insert(
     for number, entry in batch:
         values = (getattr(entry, column) for column in ENTRY_COLUMNS)
         entries.append((number, *("|".join(v) if isinstance(v, tuple) else v for v in values)))
-        seen = {""}
-        for source, name in names_of(entry):
-            squeezed = squeeze(name)
-            if squeezed not in seen:
-                seen.add(squeezed)
-                lexicons.add(entry, squeezed, source)
-                names.append((squeezed.lower(), number, source, name))
+        for squeezed, (source, name) in entry.names().items():
+            lexicons.add(entry, squeezed, source)
+            names.append((squeezed.lower(), entry.tax_id, number, source, name))
         identifiers.extend((each, number) for each in entry.identifiers + entry.cross_references)
-        families.extend((family, number) for family in families_of(entry))
+        families.extend((family, entry.tax_id, number) for family in entry.families)
         if entry.name or entry.designations:
             words.append((number, " ".join((entry.symbol, entry.name, *entry.designations))))
     for table, rows in tables.items():

@@ -82,6 +82,14 @@ def _likely(emissions: Array, transitions: Array) -> Iterator[tuple[int, int, in
         nexts /= futures[steps, rows, tag][:, None]
         steps = steps + 1
         ends = nexts[:, END] >= _LEAST_PROBABILITY
-        yield from zip(rows[ends], starts[ends], steps[ends], nexts[ends, END].tolist(), strict=True)
+        yield from zip(
+            rows[ends], starts[ends], steps[ends], nexts[ends, END].tolist(), strict=True
+        )
         on = nexts[:, INSIDE] >= _LEAST_PROBABILITY
-        starts, rows, steps, reached, tag = starts[on], rows[on], steps[on], nexts[on, INSIDE], INSIDE
+        starts, rows, steps, reached, tag = (
+            starts[on],
+            rows[on],
+            steps[on],
+            nexts[on, INSIDE],
+            INSIDE,
+        )

@@ -47,7 +47,9 @@ def repeat_names(texts: Sequence[str], found: Sequence[Sequence[Span]]) -> list[
     kinds, counts = dict(named), Counter(name for name, _ in named)
     extra: list[list[Span]] = [[] for _ in texts]
     for name in sorted(counts, key=len, reverse=True):
-        places = [(at, *place) for at, text in enumerate(texts) for place in occurrences(name, text)]
+        places = [
+            (at, *place) for at, text in enumerate(texts) for place in occurrences(name, text)
+        ]
         if len(name) > 1 and 2 * counts[name] >= len(places):
             for at, start, end in places:
                 extra[at].append(Span(start, end, kinds[name], _RULE_CONFIDENCE))

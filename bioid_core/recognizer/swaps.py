@@ -31,7 +31,9 @@ class NameSwapper:
             if _SYMBOL.fullmatch(name):
                 self._names[_shape(name)].append(name)
 
-    def swap(self, captions: Sequence[Caption], share: float, chance: random.Random) -> list[Caption]:
+    def swap(
+        self, captions: Sequence[Caption], share: float, chance: random.Random
+    ) -> list[Caption]:
         """A name gets one replacement in all the captions. Tags and reporters are kept."""
         names = {c.text[a.start : a.end] for c in captions for a in c.annotations if a.identifiers}
         chosen = {

@@ -47,7 +47,9 @@ def train_recognizer(
     featurizer = Featurizer(settings, words, whole_words, kb, open_context(settings.context))
     torch.manual_seed(settings.seed)
     network = Network(featurizer)
-    if settings.word_vectors and isinstance(table := getattr(network.tables, "words", 0), nn.Embedding):
+    if settings.word_vectors and isinstance(
+        table := getattr(network.tables, "words", 0), nn.Embedding
+    ):
         start_from(table, words, settings.word_vectors)
     recognizer = Recognizer(featurizer, network)
     fit_recognizer(recognizer, captions, watch)

@@ -1,0 +1,1 @@
+"""Ranks knowledge-base entries, and "no ID", for each mention."""
