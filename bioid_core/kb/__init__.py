@@ -2,10 +2,13 @@
 
 from typing import TYPE_CHECKING
 
+from bioid_core.kb.files import active_stamp
 from bioid_core.progress import Progress, silent
 
 if TYPE_CHECKING:
     from bioid_core.kb.base import KnowledgeBase
+
+__all__ = ["active_stamp", "open_knowledge_base"]
 
 
 def open_knowledge_base(*, progress: Progress = silent) -> "KnowledgeBase":

@@ -1,0 +1,53 @@
+"""Identifiers of the organisms' own databases, written as their owners write them."""
+
+import re
+from typing import NamedTuple
+
+
+class _Database(NamedTuple):
+    prefix: str
+    pattern: str
+    """A prefix is optional only where the identifier alone names its database."""
+    url: str
+
+
+_DATABASES = (
+    _Database(
+        "HGNC",
+        r"(?:HGNC: ?)+([0-9]{1,9})",
+        "https://www.genenames.org/data/gene-symbol-report/#!/hgnc_id/HGNC:",
+    ),
+    _Database("MGI", r"(?:MGI: ?)+([0-9]{1,9})", "https://www.informatics.jax.org/marker/MGI:"),
+    _Database(
+        "RGD", r"(?:RGD: ?)+([0-9]{1,12})", "https://rgd.mcw.edu/rgdweb/report/gene/main.html?id="
+    ),
+    _Database("FlyBase", r"(?:(?:FlyBase|FB): ?)?(FBgn[0-9]{7})", "https://flybase.org/reports/"),
+    _Database(
+        "WormBase",
+        r"(?:(?:WormBase|WB): ?)?(WBGene[0-9]{8})",
+        "https://wormbase.org/species/c_elegans/gene/",
+    ),
+    _Database("ZFIN", r"(?:ZFIN: ?)?(ZDB-[A-Z_]{1,20}-[0-9]{6}-[0-9]{1,9})", "https://zfin.org/"),
+    _Database("SGD", r"(?:SGD: ?)?(S[0-9]{9})", "https://www.yeastgenome.org/locus/"),
+)
+_PATTERN = re.compile("|".join(each.pattern for each in _DATABASES), re.IGNORECASE | re.ASCII)
+
+
+def parse_cross_reference(text: str) -> str | None:
+    """`HGNC:11280` or `FlyBase:FBgn0040373`, however it was typed; None for anything else."""
+    found = _find(text)
+    return f"{found[0].prefix}:{found[1]}" if found else None
+
+
+def cross_reference_url(reference: str) -> str | None:
+    """The gene's page at HGNC, MGI, RGD, FlyBase, WormBase, ZFIN or SGD; None for any other."""
+    found = _find(reference)
+    return found[0].url + found[1] if found else None
+
+
+def _find(text: str) -> tuple[_Database, str] | None:
+    match = _PATTERN.fullmatch(text.strip())
+    if not match or not match.lastindex:
+        return None
+    value = match[match.lastindex].upper().replace("FBGN", "FBgn").replace("WBGENE", "WBGene")
+    return _DATABASES[match.lastindex - 1], value
