@@ -13,6 +13,8 @@ class Lesson:
     entries: tuple[tuple[Entry, float], ...] = ()
     no_id: float = 0.0
     rejected: float = 0.0
+    added: float = 0.0
+    """Of the accepting votes, those for a span that the recognizer had missed."""
 
     @property
     def accepted(self) -> float:

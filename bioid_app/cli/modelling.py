@@ -1,3 +1,137 @@
+"""Commands that train and evaluate models."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
 import typer
 
+from bioid_app.cli.console import output, print_table, progress_bar, say
+from bioid_app.cli.options import AsJson, ClassesFile, Gold, Inputs, Model
+
 commands = typer.Typer()
+
+
+@commands.command()
+def evaluate(
+    gold: Gold,
+    classes: ClassesFile = None,
+    as_json: AsJson = False,
+    model: Model = None,
+    errors: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write each error here as a JSON line.")
+    ] = None,
+) -> None:
+    """Score the model against annotated captions."""
+    from bioid_core.formats import read_captions
+
+    import bioid_core
+    from bioid_core.evaluation import report
+    from bioid_core.evaluation.classes import Classes
+
+    with progress_bar() as progress:
+        captions = list(read_captions([gold], report=say))
+        pipeline = bioid_core.load(model, progress=progress)
+        same = Classes.read(classes, pipeline.kb)
+        result = report.evaluate(pipeline, captions, same, progress=progress)
+    if errors:
+        with output(errors) as file:
+            file.writelines(f"{json.dumps(asdict(each))}\n".encode() for each in result.mistakes)
+    if as_json:
+        print(json.dumps(result.figures))
+    else:
+        _print_figures(result.figures)
+
+
+@commands.command()
+def train(
+    inputs: Inputs,
+    folder: Annotated[
+        Path, typer.Option("-o", "--output", metavar="DIR", help="Where to write the result.")
+    ] = Path("model"),
+    what: Annotated[
+        str, typer.Option(help="models; or, from any plain text, word-vectors or language-model.")
+    ] = "models",
+    preset: Annotated[str, typer.Option(help="default or paper.")] = "default",
+    changes: Annotated[
+        list[str] | None, typer.Option("--set", metavar="PART.NAME=VALUE", help="Change a setting.")
+    ] = None,
+    epochs: Annotated[int | None, typer.Option(min=1, help="Passes over the data.")] = None,
+    width: Annotated[
+        int | None, typer.Option(min=4, help="Of word vectors or a language model.")
+    ] = None,
+    seed: int = 1,
+) -> None:
+    """Train a recognizer and a linker on annotated captions. Run it again to resume."""
+    from bioid_core.formats import read_captions
+
+    from bioid_core import InputError, settings, training
+    from bioid_core.embeddings.language_model import train_language_model
+    from bioid_core.embeddings.word_vectors import train_word_vectors
+    from bioid_core.fitting import Watch
+    from bioid_core.kb import open_knowledge_base
+    from bioid_core.versions import CONTEXT_FILE
+
+    if what not in (kinds := ("models", "word-vectors", "language-model")):
+        raise InputError(f'Cannot train "{what}". Choose one of: {", ".join(kinds)}.')
+    both = [f"seed={seed}", *([f"epochs={epochs}"] if epochs else [])]
+    shared = [f"{part}.{change}" for part in ("recognizer", "linker") for change in both]
+    chosen = settings.preset(preset).changed([*shared, *(changes or [])])
+    captions = list(read_captions(inputs, report=say))
+    texts = [caption.text for caption in captions]
+    training.make_folder(folder)
+    with progress_bar() as progress:
+        watch, written = Watch(progress=progress, checkpoints=folder), folder
+        if what == "word-vectors":
+            written = folder / "word_vectors.txt"
+            train_word_vectors(
+                texts, written, width=width or 200, epochs=epochs or 5, seed=seed, watch=watch
+            )
+        elif what == "language-model":
+            written = folder / CONTEXT_FILE
+            side = (width or 256) // 2
+            train_language_model(
+                texts, written, side_width=side, epochs=epochs or 5, seed=seed, watch=watch
+            )
+        else:
+            training.train(captions, open_knowledge_base(progress=progress), chosen, folder, watch)
+    say(f"Wrote {written}.")
+
+
+def _print_figures(figures: dict[str, Any]) -> None:
+    from bioid_core.evaluation.scoring import ERROR_CLASSES
+
+    def interval(name: str) -> str:
+        return "–".join(f"{bound:.3f}" for bound in figures["intervals"].get(name, ()))
+
+    print(
+        "Model {model} on {mentions:,} mentions in {captions:,} captions "
+        "of {articles:,} articles".format(**figures)
+    )
+    measures = ("strict", "overlap", "micro", "macro", "linked", "no_id")
+    print_table(
+        ("", "precision", "recall", "F1", "95% interval"),
+        ((name, *figures[name].values(), interval(name)) for name in measures),
+    )
+    accuracies = ("top1", "top5", "top1_told_organism", "calibration_error")
+    print_table(
+        ("on gold spans", "", "95% interval"),
+        ((name, figures[name], interval(name)) for name in accuracies),
+    )
+    groups = {f"{name} names": figures[name] for name in ("seen", "unseen")}
+    print_table(
+        ("", "with ID", "top1", "top5", "strict F1"),
+        (
+            (name, row["with_id"], row["top1"], row["top5"], row.get("strict", {}).get("f1", ""))
+            for name, row in (groups | figures["by_organism"]).items()
+        ),
+    )
+    print_table(("errors", ""), ((ERROR_CLASSES[k], n) for k, n in figures["errors"].items()))
+    print_table(
+        ("", "distinct", "with one", "with several", "rate"),
+        (
+            ("names (ambiguity)", *figures["names"]["ambiguity"].values()),
+            ("IDs (synonymy)", *figures["names"]["synonymy"].values()),
+        ),
+    )

@@ -43,6 +43,12 @@ class Linker:
     def settings(self) -> LinkerSettings:
         return self.builder.settings
 
+    def with_settings(self, settings: LinkerSettings) -> "Linker":
+        """The same weights with other settings for training or scoring."""
+        old = self.builder
+        builder = CaseBuilder(settings, old.kb, old.memory, old.classifier, old.words, old.context)
+        return Linker(builder, self.network)
+
     @torch.inference_mode()
     def link(
         self, captions: Sequence[Caption], places: Sequence[Place], evidence: Evidence

@@ -1,0 +1,29 @@
+"""Arguments that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Inputs = Annotated[
+    list[str],
+    typer.Argument(metavar="INPUT...", help="Files, folders, archives, or - for standard input."),
+]
+Gold = Annotated[str, typer.Argument(metavar="GOLD", help="An annotated file, folder or archive.")]
+Output = Annotated[
+    Path | None, typer.Option("-o", "--output", help="Write here, not to standard output.")
+]
+Format = Annotated[
+    str, typer.Option("--to", help="jsonl, tsv, csv, xlsx, bioc, bioc-json, pubtator or conll.")
+]
+Model = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="A model folder to use, not the active version.")
+]
+ClassesFile = Annotated[
+    Path | None,
+    typer.Option("--classes", help="A JSON list of lists of identifiers that count as the same."),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Project = Annotated[str, typer.Option(help="The project's name.")]
+
+DEFAULT_PROJECT = "Default"

@@ -1,0 +1,119 @@
+"""Runs a model over gold captions and sums the scores up."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+
+from bioid_core.captions import Caption, by_article
+from bioid_core.errors import InputError
+from bioid_core.evaluation.classes import Classes
+from bioid_core.evaluation.matching import Tally
+from bioid_core.evaluation.scoring import BINS, ERROR_CLASSES, ArticleScore, Mistake, Scorer
+from bioid_core.evaluation.statistics import name_statistics
+from bioid_core.evidence import Evidence
+from bioid_core.pipeline import Pipeline
+from bioid_core.progress import Progress, silent
+
+_PRF = ("strict", "overlap", "micro", "linked", "no_id")
+_ACCURACIES = ("top1", "top2", "top3", "top4", "top5", "top1_told_organism")
+_RESAMPLES = 1000
+
+
+@dataclass(frozen=True)
+class Report:
+    figures: dict[str, Any]
+    """What `bioid evaluate --json` prints."""
+    mistakes: list[Mistake]
+
+
+def evaluate(
+    pipeline: Pipeline,
+    captions: Sequence[Caption],
+    classes: Classes,
+    *,
+    thorough: bool = True,
+    progress: Progress = silent,
+) -> Report:
+    """Unless `thorough`, the pass in which the linker is told the organism is left out."""
+    if not any(caption.annotations for caption in captions):
+        raise InputError("The gold has no gene or protein annotations to score against.")
+    scorer, scores = Scorer(pipeline, classes), []
+    articles = by_article(captions)
+    for done, article in enumerate(articles):
+        progress("Evaluating", done / len(articles))
+        score = ArticleScore()
+        stated = Evidence(organisms=pipeline.stated_organisms(article))
+        passes = [(scorer.end_to_end, stated, False), (scorer.on_gold_spans, stated, True)]
+        if thorough:
+            told = Evidence(organisms=scorer.main_organism(article))
+            passes.append((scorer.told_organism, told, True))
+        for count, evidence, keep_spans in passes:
+            for each in pipeline.annotate_article(
+                article, evidence=evidence, keep_spans=keep_spans
+            ):
+                count(score, each.caption, each.mentions)
+        scores.append(score)
+    figures = {
+        "model": pipeline.version,
+        "knowledge_base": pipeline.kb.version,
+        "articles": len(articles),
+        "captions": len(captions),
+        "mentions": sum(len(caption.annotations) for caption in captions),
+        **summarize(scores),
+        "names": name_statistics(captions),
+    }
+    return Report(figures, [mistake for score in scores for mistake in score.mistakes])
+
+
+def summarize(scores: Sequence[ArticleScore]) -> dict[str, Any]:
+    names = {*_PRF, *(name for score in scores for name in score.tallies)}
+    rows = {name: np.array([score.tallies[name] for score in scores], float) for name in names}
+    totals = {name: Tally(*row.sum(0).tolist()) for name, row in rows.items()}
+
+    def accuracy(name: str) -> float | None:
+        return totals[name].scores()["r"] if name in totals else None
+
+    def group(prefix: str) -> dict[str, Any]:
+        count = totals[f"{prefix}/top1"].expected if f"{prefix}/top1" in totals else 0
+        return {"with_id": int(count), **{k: accuracy(f"{prefix}/{k}") for k in ("top1", "top5")}}
+
+    organisms = {name.split("/", 1)[1].rsplit("/", 1)[0] for name in names if "organism/" in name}
+    by_organism = {organism: group(f"organism/{organism}") for organism in sorted(organisms)}
+    macro = [each for score in scores for each in score.macro] or [Tally(0, 0, 0).scores()]
+    errors = Counter(mistake.kind for score in scores for mistake in score.mistakes)
+    return {
+        **{name: totals[name].scores() for name in _PRF},
+        "macro": {key: fmean(each[key] for each in macro) for key in ("p", "r", "f1")},
+        **{name: accuracy(name) for name in _ACCURACIES},
+        **_calibration([each for score in scores for each in score.bins]),
+        "intervals": {n: _interval(rows[n]) for n in (*_PRF, "top1", "top5") if n in rows},
+        "by_organism": dict(sorted(by_organism.items(), key=lambda pair: -pair[1]["with_id"])),
+        **{
+            name: {"strict": totals.get(f"{name}/strict", Tally(0, 0, 0)).scores(), **group(name)}
+            for name in ("seen", "unseen")
+        },
+        "errors": {kind: errors[kind] for kind in ERROR_CLASSES},
+    }
+
+
+def _interval(rows: np.ndarray) -> list[float]:
+    """95% of the F1s of seeded resamples of the articles."""
+    draws = np.random.default_rng(0).multinomial(
+        len(rows), np.full(len(rows), 1 / len(rows)), _RESAMPLES
+    )
+    f1s = [Tally(*totals).scores()["f1"] for totals in (draws @ rows).tolist()]
+    return [float(bound) for bound in np.percentile(f1s, [2.5, 97.5])]
+
+
+def _calibration(firsts: Sequence[tuple[int, float, bool]]) -> dict[str, Any]:
+    reliability, error = [], 0.0
+    for number in range(BINS):
+        if inside := [(score, right) for at, score, right in firsts if at == number]:
+            score, right = np.mean(inside, 0).tolist()
+            reliability.append({"score": score, "right": right, "count": len(inside)})
+            error += abs(score - right) * len(inside) / len(firsts)
+    return {"calibration_error": error, "reliability": reliability}

@@ -1,0 +1,173 @@
+"""Counts what was right and wrong, an article at a time."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from bioid_core.captions import Annotation, Caption
+from bioid_core.evaluation.classes import Classes
+from bioid_core.evaluation.matching import Tally, pair_up, tally_identifiers
+from bioid_core.kb.folding import fold
+from bioid_core.pipeline import Pipeline
+from bioid_core.suggestions import Mention
+
+BINS = 10
+ERROR_CLASSES = {
+    "spurious": "No gene, but recognized",
+    "missed": "A gene, but not recognized",
+    "missed_id": "The right ID is not among the candidates",
+    "incorrect_id": "The wrong candidate was chosen",
+}
+
+_AROUND = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Mistake:
+    kind: str
+    caption: str
+    before: str
+    text: str
+    after: str
+    gold: str
+    predicted: str
+
+
+@dataclass
+class ArticleScore:
+    tallies: dict[str, Tally] = field(default_factory=lambda: defaultdict(lambda: Tally(0, 0, 0)))
+    """Accuracies are tallies too, with as many predicted as expected."""
+    macro: list[dict[str, float]] = field(default_factory=list)
+    bins: list[tuple[int, float, bool]] = field(default_factory=list)
+    """For each gold span, the first candidate's bin, score and rightness."""
+    mistakes: list[Mistake] = field(default_factory=list)
+
+    def add(self, name: str, *more: float) -> None:
+        self.tallies[name] = Tally(*map(sum, zip(self.tallies[name], more, strict=True)))
+
+
+@dataclass(frozen=True)
+class Scorer:
+    pipeline: Pipeline
+    classes: Classes
+
+    def main_organism(self, captions: Sequence[Caption]) -> tuple[int, ...]:
+        """The commonest organism of the gold, if there is one."""
+        organisms = (self._organism(a) for caption in captions for a in caption.annotations)
+        return tuple(o for o, _ in Counter(o for o in organisms if o).most_common(1))
+
+    def end_to_end(self, score: ArticleScore, caption: Caption, found: Sequence[Mention]) -> None:
+        gold = caption.annotations
+        pairs = pair_up(gold, found)
+        exact = [
+            at
+            for at, to in pairs.items()
+            if (gold[at].start, gold[at].end) == (found[to].start, found[to].end)
+        ]
+        score.add("strict", len(exact), len(found), len(gold))
+        score.add("overlap", len(pairs), len(found), len(gold))
+        for at, each in enumerate(gold):
+            score.add(f"{self._novelty(caption, each)}/strict", at in exact, 0, 1)
+        for mention in found:
+            score.add(f"{self._novelty(caption, mention)}/strict", 0, 1, 0)
+        wanted = [self.classes.of(each.identifiers) for each in gold]
+        given = [self.classes.of(mention.identifiers) for mention in found]
+        identifiers = tally_identifiers(wanted, frozenset().union(*given))
+        score.add("micro", *identifiers)
+        if any(identifiers):
+            score.macro.append(identifiers.scores())
+        linked = sum(not wanted[at].isdisjoint(given[to]) for at, to in pairs.items())
+        score.add("linked", linked, sum(map(bool, given)), sum(map(bool, wanted)))
+        score.mistakes += self._mistakes(caption, found, pairs)
+
+    def on_gold_spans(
+        self, score: ArticleScore, caption: Caption, linked: Sequence[Mention]
+    ) -> None:
+        for gold, mention in _with_gold(caption, linked):
+            rights = self._rights(gold, mention)
+            if rights:
+                first = mention.candidates[0].score
+                score.bins.append((min(BINS - 1, int(first * BINS)), first, rights[0]))
+            else:
+                score.bins.append((0, 0.0, False))
+            none_given, none_wanted = not mention.identifiers, not gold.identifiers
+            score.add("no_id", none_given and none_wanted, none_given, none_wanted)
+            if gold.identifiers:
+                tax_id = self._organism(gold)
+                organism = (
+                    self.pipeline.kb.organisms.label(tax_id)
+                    if tax_id
+                    else "not in the knowledge base"
+                )
+                for k in range(1, 6):
+                    score.add(f"top{k}", any(rights[:k]), 1, 1)
+                for group in (self._novelty(caption, gold), f"organism/{organism}"):
+                    score.add(f"{group}/top1", any(rights[:1]), 1, 1)
+                    score.add(f"{group}/top5", any(rights), 1, 1)
+
+    def told_organism(
+        self, score: ArticleScore, caption: Caption, linked: Sequence[Mention]
+    ) -> None:
+        for gold, mention in _with_gold(caption, linked):
+            if gold.identifiers:
+                score.add("top1_told_organism", any(self._rights(gold, mention)[:1]), 1, 1)
+
+    def _rights(self, gold: Annotation, mention: Mention) -> list[bool]:
+        wanted = self.classes.of(gold.identifiers)
+        return [bool(wanted & self.classes.of(c.entry.identifiers)) for c in mention.candidates]
+
+    def _organism(self, gold: Annotation) -> int | None:
+        entries = (e for each in gold.identifiers for e in self.pipeline.kb.identified(each))
+        return next((entry.tax_id for entry in entries), None)
+
+    def _novelty(self, caption: Caption, span: Annotation | Mention) -> str:
+        """Whether the model was trained on this name."""
+        seen = self.pipeline.linker.builder.memory.names.get(
+            fold(caption.text[span.start : span.end])
+        )
+        return "seen" if seen else "unseen"
+
+    def _mistakes(
+        self, caption: Caption, found: Sequence[Mention], pairs: dict[int, int]
+    ) -> Iterator[Mistake]:
+        """The paper's four classes of linking error."""
+
+        def mistake(kind: str, span: Annotation | Mention, gold: str, predicted: str) -> Mistake:
+            text, start, end = caption.text, span.start, span.end
+            around = (
+                text[max(0, start - _AROUND) : start],
+                text[start:end],
+                text[end : end + _AROUND],
+            )
+            return Mistake(kind, caption.id, *around, gold, predicted)
+
+        for to, mention in enumerate(found):
+            if mention.identifiers and to not in pairs.values():
+                yield mistake("spurious", mention, "", self._label(mention.identifiers))
+        for at, gold in enumerate(caption.annotations):
+            wanted = self.classes.of(gold.identifiers)
+            if at not in pairs:
+                if wanted:
+                    yield mistake("missed", gold, self._label(gold.identifiers), "")
+                continue
+            mention = found[pairs[at]]
+            given = self.classes.of(mention.identifiers)
+            if (wanted or given) and wanted.isdisjoint(given):
+                offered = not wanted or any(self._rights(gold, mention))
+                labels = self._label(gold.identifiers), self._label(mention.identifiers)
+                yield mistake("incorrect_id" if offered else "missed_id", gold, *labels)
+
+    def _label(self, identifiers: Sequence[str]) -> str:
+        kb = self.pipeline.kb
+        labels = (
+            next(
+                (f"{e.symbol} ({kb.organisms.label(e.tax_id)})" for e in kb.identified(each)), each
+            )
+            for each in identifiers
+        )
+        return " | ".join(labels) or "no ID"
+
+
+def _with_gold(caption: Caption, linked: Sequence[Mention]) -> Iterator[tuple[Annotation, Mention]]:
+    by_span = {(mention.start, mention.end): mention for mention in linked}
+    return ((gold, by_span[gold.start, gold.end]) for gold in caption.annotations)

@@ -1,0 +1,201 @@
+"""Recognizer, linker and knowledge base together."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from bioid_core.captions import MAX_CAPTION_LENGTH, Caption, by_article
+from bioid_core.errors import InputError
+from bioid_core.evidence import Evidence, Lesson
+from bioid_core.kb.base import KnowledgeBase
+from bioid_core.linker.case import Place
+from bioid_core.linker.linker import Linker
+from bioid_core.recognizer.recognizer import Found, Recognizer
+from bioid_core.recognizer.spans import Span, add_free, occurrences
+from bioid_core.suggestions import AnnotatedCaption, Mention
+from bioid_core.versions import read_version
+
+# An "article" may be a file of a million captions; the models see this much of one at a time.
+_PART_CAPTIONS, _PART_CHARACTERS = 200, 60_000
+_WINDOW = 500
+_TAUGHT_CONFIDENCE = 0.5
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    recognizer: Recognizer
+    linker: Linker
+    kb: KnowledgeBase
+    version: str = ""
+
+    @classmethod
+    def load(cls, folder: Path, kb: KnowledgeBase) -> "Pipeline":
+        name = read_version(folder).name
+        try:
+            return cls(Recognizer.load(folder, kb), Linker.load(folder, kb), kb, name)
+        except InputError:
+            raise
+        except (KeyError, TypeError, ValueError, RuntimeError) as error:
+            raise InputError(f"The model in {folder} is damaged: {error!r:.200}") from error
+
+    def annotate(self, text: str, *, organism: str | int | None = None) -> AnnotatedCaption:
+        """One caption alone. `organism` is a name or a taxonomy id; without it, it is inferred."""
+        caption = Caption(id="", article="", text=text)
+        return next(self.annotate_all([caption], organism=organism))
+
+    def annotate_all(
+        self,
+        captions: Iterable[Caption],
+        *,
+        organism: str | int | None = None,
+        keep_spans: bool = False,
+    ) -> Iterator[AnnotatedCaption]:
+        """Any number of captions, streamed and in order. An article's captions help each other.
+
+        `keep_spans` links the captions' own annotations; their identifiers are never read.
+        """
+        told = () if organism is None else (self.kb.organisms.find(organism).tax_id,)
+        for window in windows(captions):
+            done = {}
+            for article in by_article(window):
+                evidence = Evidence(organisms=told or self.stated_organisms(article))
+                done[article[0].article] = iter(
+                    self.annotate_article(article, evidence=evidence, keep_spans=keep_spans)
+                )
+            yield from (next(done[caption.article]) for caption in window)
+
+    def annotate_article(
+        self, captions: Sequence[Caption], *, evidence: Evidence, keep_spans: bool = False
+    ) -> list[AnnotatedCaption]:
+        if keep_spans:
+            spans = [sorted(Span(a.start, a.end, a.kind) for a in c.annotations) for c in captions]
+        else:
+            spans = [
+                apply_lessons(caption.text, found.spans, evidence.lessons)
+                for caption, found in zip(captions, self.find(captions), strict=True)
+            ]
+        return self.link(captions, spans, evidence)
+
+    def find(self, captions: Sequence[Caption]) -> list[Found]:
+        """The spans in one article."""
+        for caption in captions:
+            if len(caption.text) > MAX_CAPTION_LENGTH:
+                raise InputError(
+                    f"A caption has {len(caption.text):,} characters, and the limit is "
+                    f"{MAX_CAPTION_LENGTH:,}. Split it into its figures."
+                )
+        found = []
+        for part in _parts(captions):
+            texts = [caption.text for caption in captions[part]]
+            found += self._weigh_jointly(captions[part], self.recognizer.find(texts))
+        return found
+
+    def link(
+        self, captions: Sequence[Caption], spans: Sequence[Sequence[Span]], evidence: Evidence
+    ) -> list[AnnotatedCaption]:
+        """Candidates for given spans in one article."""
+        mentions: list[tuple[Mention, ...]] = []
+        for part in _parts(captions):
+            places = [Place(at, s.start, s.end) for at, row in enumerate(spans[part]) for s in row]
+            links = iter(self.linker.link(captions[part], places, evidence))
+            mentions += [
+                tuple(
+                    Mention(
+                        start=span.start,
+                        end=span.end,
+                        text=caption.text[span.start : span.end],
+                        kind=span.kind,
+                        confidence=span.confidence,
+                        candidates=link.candidates,
+                        no_id_score=link.no_id_score,
+                    )
+                    for span, link in zip(row, links, strict=False)
+                )
+                for caption, row in zip(captions[part], spans[part], strict=True)
+            ]
+        organisms = _organism_shares(mention for row in mentions for mention in row)
+        return [
+            AnnotatedCaption(caption=caption, mentions=row, organisms=organisms)
+            for caption, row in zip(captions, mentions, strict=True)
+        ]
+
+    def stated_organisms(self, captions: Iterable[Caption]) -> tuple[int, ...]:
+        """Those of the captions' `organism` fields that the knowledge base knows."""
+        found = set()
+        for name in {name for c in captions for name in re.split("[,;|]", c.organism) if name}:
+            with suppress(InputError):
+                found.add(self.kb.organisms.find(name).tax_id)
+        return tuple(sorted(found))
+
+    def _weigh_jointly(self, captions: Sequence[Caption], found: list[Found]) -> list[Found]:
+        """Rescue doubtful spans that link well, and veto weak ones that do not."""
+        if not (weight := self.linker.settings.joint):
+            return found
+        options = [sorted(each.spans + each.doubtful) for each in found]
+        places = [Place(at, s.start, s.end) for at, row in enumerate(options) for s in row]
+        links = iter(self.linker.link(captions, places, Evidence()))
+        weighed = []
+        for each, row in zip(found, options, strict=True):
+            odds = {}
+            for span, link in zip(row, links, strict=False):
+                fit = max((candidate.score for candidate in link.candidates), default=0.0)
+                lead = 1.5 if span in each.spans else 1.0
+                odds[span] = (
+                    lead * span.confidence / (1.001 - span.confidence) * (2 * fit + 0.4) ** weight
+                )
+            kept = add_free([], sorted((s for s in row if odds[s] > 1), key=lambda s: -odds[s]))
+            weighed.append(Found(kept, [span for span in row if span not in kept]))
+        return weighed
+
+
+def apply_lessons(text: str, spans: Sequence[Span], lessons: Mapping[str, Lesson]) -> list[Span]:
+    """Drop the names that curators mostly rejected, and add those they mostly accepted."""
+    if not lessons:
+        return list(spans)
+    kept = []
+    for span in spans:
+        lesson = lessons.get(text[span.start : span.end], Lesson())
+        # The recognizer has a vote too, a little smaller than a curator's.
+        if lesson.rejected <= lesson.accepted + 0.9 * span.confidence:
+            kept.append(span)
+    taught = (
+        Span(start, end, "protein", _TAUGHT_CONFIDENCE)
+        for name in sorted(lessons, key=len, reverse=True)
+        if lessons[name].added > lessons[name].rejected and len(name) > 1
+        for start, end in occurrences(name, text)
+    )
+    return add_free(kept, taught)
+
+
+def windows(captions: Iterable[Caption]) -> Iterator[list[Caption]]:
+    """Some hundred captions at a time, cut between articles where possible."""
+    window: list[Caption] = []
+    for caption in captions:
+        between = window and caption.article != window[-1].article
+        if len(window) >= (_WINDOW if between else 4 * _WINDOW):
+            yield window
+            window = []
+        window.append(caption)
+    if window:
+        yield window
+
+
+def _parts(captions: Sequence[Caption]) -> Iterator[slice]:
+    start = size = 0
+    for at, caption in enumerate(captions):
+        size += len(caption.text)
+        if at > start and (at - start >= _PART_CAPTIONS or size > _PART_CHARACTERS):
+            yield slice(start, at)
+            start, size = at, len(caption.text)
+    if captions:
+        yield slice(start, len(captions))
+
+
+def _organism_shares(mentions: Iterable[Mention]) -> tuple[tuple[int, float], ...]:
+    totals: dict[int, float] = {}
+    for candidate in (each for mention in mentions for each in mention.candidates):
+        totals[candidate.entry.tax_id] = totals.get(candidate.entry.tax_id, 0) + candidate.score
+    whole = sum(totals.values()) or 1
+    return tuple(sorted(((o, n / whole) for o, n in totals.items()), key=lambda pair: -pair[1]))

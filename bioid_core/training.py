@@ -1,0 +1,75 @@
+"""Trains both models from annotated captions and writes them as a model folder."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+from bioid_core.captions import Caption, by_article
+from bioid_core.errors import InputError
+from bioid_core.fitting import Watch, fingerprint
+from bioid_core.kb.base import KnowledgeBase
+from bioid_core.linker.training import train_linker
+from bioid_core.pipeline import Pipeline
+from bioid_core.recognizer.training import train_recognizer
+from bioid_core.settings import LinkerSettings, RecognizerSettings, Settings
+from bioid_core.versions import CONTEXT_FILE, Version
+
+Part = TypeVar("Part", RecognizerSettings, LinkerSettings)
+
+
+def describe(captions: Sequence[Caption]) -> dict[str, int]:
+    return {
+        "articles": len(by_article(captions)),
+        "captions": len(captions),
+        "mentions": sum(bool(a.weight) for caption in captions for a in caption.annotations),
+    }
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot write a model to {folder}: {error.strerror}.") from error
+
+
+def train(
+    captions: Sequence[Caption], kb: KnowledgeBase, settings: Settings, folder: Path, watch: Watch
+) -> Version:
+    """A run that was interrupted goes on from its checkpoints in the folder."""
+    if not any(caption.annotations for caption in captions):
+        raise InputError("The input has no gene or protein annotations to train on.")
+    files = {part.context for part in (settings.recognizer, settings.linker)}
+    if sum(Path(each).is_file() for each in files) > 1:
+        raise InputError("Give the recognizer and the linker the same language model.")
+    checkpoints = folder / "checkpoints"
+    make_folder(checkpoints)
+    watch = replace(watch, checkpoints=checkpoints)
+    recognizer = train_recognizer(captions, kb, settings.recognizer, watch)
+    linker = train_linker(captions, kb, settings.linker, watch)
+    save(Pipeline(recognizer, linker, kb), folder)
+    version = Version(
+        name=f"trained-{fingerprint(captions, [settings])[:8]}",
+        data=describe(captions) | {"knowledge_base": kb.version},
+        settings=settings.model_dump(),
+    )
+    version.write(folder)
+    shutil.rmtree(checkpoints)
+    return version
+
+
+def save(pipeline: Pipeline, folder: Path, *, source: Path = Path()) -> None:
+    """Write both models, and a copy of the language model they use, which is under `source`."""
+
+    def portable(settings: Part) -> Part:
+        changes = {"word_vectors": Path(settings.word_vectors).name}
+        if (path := source / settings.context).is_file():
+            changes["context"] = CONTEXT_FILE
+            if path.resolve() != (folder / CONTEXT_FILE).resolve():
+                shutil.copyfile(path, folder / CONTEXT_FILE)
+        return settings.model_copy(update=changes)
+
+    folder.mkdir(parents=True, exist_ok=True)
+    pipeline.recognizer.with_settings(portable(pipeline.recognizer.settings)).save(folder)
+    pipeline.linker.with_settings(portable(pipeline.linker.settings)).save(folder)
