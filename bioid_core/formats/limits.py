@@ -1,0 +1,37 @@
+"""How much the readers take. Each limit lies far above real use; docs/formats.md lists them."""
+
+from bioid_core.captions import MAX_CAPTION_LENGTH
+from bioid_core.errors import InputError
+
+MIB = 2**20
+
+MAX_FILE_SIZE = 1024 * MIB
+MAX_WHOLE_FILE_SIZE = 256 * MIB
+"""For what cannot be read piece by piece: JSON, JATS, PDF, and Word or Excel once unpacked."""
+MAX_UNPACKED_SIZE = 2048 * MIB
+MAX_COMPRESSION_RATIO = 500
+"""Text packs about 5 to 1 and repetitive XML 50 to 1; a bomb reaches gzip's 1,000 to 1."""
+ANY_RATIO_BELOW = 64 * MIB
+MAX_NESTING = 4
+MAX_MEMBERS = 200_000
+MAX_LINE_LENGTH = 16 * MIB
+MAX_PDF_PAGES = 1000
+MAX_SHEET_ROWS = 1_048_576
+MAX_CELL_LENGTH = 32_767
+"""This and the number of rows are Excel's own limits."""
+
+
+def check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise InputError(
+            f"it holds more than {limit // MIB:,} MB, the limit for this kind of file. "
+            "Split it into smaller files."
+        )
+
+
+def check_caption_length(length: int, place: str) -> None:
+    if length > MAX_CAPTION_LENGTH:
+        raise InputError(
+            f"{place}: the caption is longer than the limit of {MAX_CAPTION_LENGTH:,} characters. "
+            "Split it into figures or panels."
+        )
