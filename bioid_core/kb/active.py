@@ -1,4 +1,4 @@
-"""Finds the knowledge base in use, and indexes the starter one when it is needed."""
+"""Opens the knowledge base in use, and indexes the starter one when it is needed."""
 
 import sqlite3
 from contextlib import suppress
@@ -6,23 +6,43 @@ from contextlib import suppress
 from filelock import FileLock
 
 from bioid_core.errors import BioidError
-from bioid_core.home import home
 from bioid_core.kb import starter
 from bioid_core.kb.base import KnowledgeBase
-from bioid_core.kb.index import FORMAT_VERSION, Contents, write_index
+from bioid_core.kb.index import Contents, write_index
+from bioid_core.kb.lab import read_lab
+from bioid_core.kb.overlay import KnowledgeBaseWithLab
+from bioid_core.kb.versions import STARTER, Version, active_version
 from bioid_core.progress import Progress
 
 
 def open_active(progress: Progress) -> KnowledgeBase:
-    folder = home() / "kb"
-    path = folder / f"{starter.VERSION}.v{FORMAT_VERSION}.sqlite"
+    lab = read_lab()
+    kb = open_version(active_version(), progress)
+    return KnowledgeBaseWithLab(kb.path, lab) if lab.synonyms or lab.entries else kb
+
+
+def open_version(version: Version, progress: Progress) -> KnowledgeBase:
+    """The providers' data alone, without the lab's."""
+    if version == STARTER:
+        return _open_starter(progress)
+    try:
+        return KnowledgeBase(version.path)
+    except sqlite3.Error as error:
+        raise BioidError(
+            f"The knowledge base {version.path} is missing or damaged ({error}). "
+            "Run `bioid kb rollback`, then update it again."
+        ) from error
+
+
+def _open_starter(progress: Progress) -> KnowledgeBase:
+    path = STARTER.path
     # A missing or damaged index is simply built again: it holds nothing of the user's.
     with suppress(sqlite3.Error):
         return KnowledgeBase(path)
     try:
-        folder.mkdir(exist_ok=True)
+        path.parent.mkdir(exist_ok=True)
         progress("Indexing the knowledge base", 0.0)
-        with FileLock(folder / "index.lock"):
+        with FileLock(path.parent / "index.lock"):
             with suppress(sqlite3.Error):
                 return KnowledgeBase(path)  # Another process built it while this one waited.
             contents = Contents(
@@ -35,7 +55,7 @@ def open_active(progress: Progress) -> KnowledgeBase:
             write_index(contents, path, progress)
     except (OSError, sqlite3.Error) as error:
         raise BioidError(
-            f"Cannot index the knowledge base in {folder}: {error}. It needs 200 MB there; "
+            f"Cannot index the knowledge base in {path.parent}: {error}. It needs 200 MB there; "
             "free some space or set BIOID_HOME to another folder."
         ) from error
     return KnowledgeBase(path)

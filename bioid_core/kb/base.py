@@ -3,6 +3,7 @@
 import re
 import sqlite3
 import threading
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -20,7 +21,7 @@ from bioid_core.kb.organisms import Organism, Organisms
 from bioid_core.kb.starter import split_values
 
 _LISTS = {name for name, kind in Entry.__annotations__.items() if kind == tuple[str, ...]}
-_LAST_CHARACTER = "\U0010ffff"
+LAST_CHARACTER = "\U0010ffff"
 _CACHED_ENTRIES = 50_000
 
 
@@ -70,7 +71,7 @@ class KnowledgeBase:
         rows = self._query(
             "SELECT DISTINCT folded FROM names WHERE folded > ? AND folded < ? "
             f"AND length(folded) BETWEEN ? AND ? {_only(organisms)} LIMIT 2000",
-            *(prefix, prefix + _LAST_CHARACTER, *lengths),
+            *(prefix, prefix + LAST_CHARACTER, *lengths),
         )
         return [folded for (folded,) in rows]
 
@@ -86,7 +87,7 @@ class KnowledgeBase:
             "SELECT entry FROM (SELECT entry, source FROM names WHERE folded > ? AND folded < ? "
             f"{_only(organisms)} LIMIT 20000) JOIN entries ON id = entry GROUP BY entry "
             "ORDER BY max(source = 'symbol') DESC, papers DESC, entry LIMIT ?",
-            *(prefix, prefix + _LAST_CHARACTER, limit),
+            *(prefix, prefix + LAST_CHARACTER, limit),
         )
 
     def described(
@@ -111,9 +112,21 @@ class KnowledgeBase:
         return list(dict.fromkeys(e for each in successors for e in self._entries(sql, each)))
 
     def successors(self, identifier: str) -> list[str]:
-        """What replaced a retired identifier; nothing for a current or unknown one."""
-        sql = "SELECT successor FROM retired WHERE identifier = ?"
+        """What replaced a retired identifier; nothing for a withdrawn, current or unknown one."""
+        sql = "SELECT successor FROM retired WHERE identifier = ? AND successor != ''"
         return [successor for (successor,) in self._query(sql, without_isoform(identifier))]
+
+    def is_retired(self, identifier: str) -> bool:
+        """Whether its provider merged, split or withdrew it. An unknown one is not retired."""
+        sql = (
+            "SELECT 1 FROM retired WHERE identifier = ? AND NOT EXISTS "
+            "(SELECT 1 FROM identifiers WHERE identifiers.identifier = retired.identifier)"
+        )
+        return bool(self._query(sql, without_isoform(identifier)))
+
+    def retirements(self) -> list[tuple[str, str]]:
+        """Each retired identifier with a successor, which is empty for a withdrawn one."""
+        return self._query("SELECT * FROM retired")
 
     def orthologs(self, entry: Entry, *, organisms: Sequence[int] = ()) -> list[Entry]:
         """The same gene in other organisms, the best supported first."""
@@ -125,6 +138,10 @@ class KnowledgeBase:
         last = self._query("SELECT coalesce(max(id), 0) FROM entries")[0][0]
         return map(self._read_entry, range(1, last + 1))
 
+    def entry_counts(self) -> Counter[int]:
+        """How many entries each taxonomy id has."""
+        return Counter(dict(self._query("SELECT tax_id, count(*) FROM entries GROUP BY 1")))
+
     def studied_names(self) -> list[str]:
         """Symbols and synonyms of the much studied genes, in every organism."""
         sql = "SELECT symbol, synonyms FROM entries WHERE papers >= ? AND swissprot != ''"
@@ -133,6 +150,9 @@ class KnowledgeBase:
 
     @cached_property
     def lexicons(self) -> dict[str, Lexicon]:
+        return self._read_lexicons()
+
+    def _read_lexicons(self) -> dict[str, Lexicon]:
         return {
             name: Lexicon(np.frombuffer(hashes, "<u8"), np.frombuffer(classes, np.uint8))
             for name, hashes, classes in self._query("SELECT * FROM lexicons")

@@ -20,7 +20,7 @@ _BASE = 0x9E3779B97F4A7C15
 
 
 def name_hash(name: str) -> tuple[int, int]:
-    """A polynomial hash and the factor that extends it: hash(a + b) = hash(a)·factor(b) + hash(b)."""
+    """A polynomial hash and the factor that extends it: hash(ab) = hash(a)·factor(b) + hash(b)."""
     value = 0
     data = name.encode("utf-8", "replace")
     for byte in data:
@@ -53,6 +53,17 @@ class Lexicon:
         hashes = _hash_all(list(names))
         order = np.argsort(hashes)
         return cls(hashes[order], np.array(list(names.values()), dtype=np.uint8)[order])
+
+    def joined(self, other: "Lexicon") -> "Lexicon":
+        """With the names of a much smaller lexicon too, without sorting again."""
+        places = np.searchsorted(self.hashes, other.hashes)
+        known = self.look_up(other.hashes) > 0
+        classes = self.classes.copy()
+        classes[places[known]] |= other.classes[known]
+        return Lexicon(
+            np.insert(self.hashes, places[~known], other.hashes[~known]),
+            np.insert(classes, places[~known], other.classes[~known]),
+        )
 
     def look_up(self, hashes: NDArray[np.uint64]) -> NDArray[np.uint8]:
         """The classes of each hash; 0 where it is no name."""

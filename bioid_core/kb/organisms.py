@@ -1,5 +1,6 @@
 """The organisms of a knowledge base, and the ways users name them."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -62,13 +63,23 @@ class Organisms:
     def get(self, tax_id: int) -> Organism | None:
         return self._by_name.get(str(tax_id))
 
+    def named(self, name: str) -> Organism | None:
+        return self._by_name.get(fold(name))
+
     def label(self, tax_id: int) -> str:
         organism = self.get(tax_id)
         return organism.label if organism else f"taxon {tax_id}"
 
+    def tax_id(self, name: str | int) -> int:
+        """As `find`, but a taxonomy id may also be that of an organism that is not here yet."""
+        text = str(name).strip()
+        if re.fullmatch("[1-9][0-9]{0,8}", text) and not self.get(int(text)):
+            return int(text)
+        return self.find(text).tax_id
+
     def find(self, name: str | int) -> Organism:
         """The organism with this common name, scientific name or taxonomy id."""
-        if organism := self._by_name.get(fold(str(name))):
+        if organism := self.named(str(name)):
             return organism
         choices = ", ".join(organism.label for organism in self._all)
         raise InputError(

@@ -6,6 +6,7 @@ from bioid_core.identifiers import parse_identifier
 from bioid_core.kb.base import KnowledgeBase
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.folding import fold
+from bioid_core.kb.links import parse_cross_reference
 
 _SHORTEST_PREFIX = 2
 
@@ -23,7 +24,7 @@ def search(
     `organisms` filters, except for identifiers, and `prefer` orders. A malformed identifier
     raises InputError.
     """
-    identifier = parse_identifier(query)
+    identifier = parse_cross_reference(query) or parse_identifier(query)
     found = kb.identified(identifier) if identifier else []
     if not fold(query):
         return found

@@ -11,6 +11,7 @@ from bioid_core.kb.organisms import Organism
 
 VERSION = "starter-1"
 """Change this with the files, so that users' indexes are built again."""
+DATED = "2014 to 2026"
 ENTRY_COUNT = 319_766
 
 

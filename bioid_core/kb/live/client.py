@@ -1,0 +1,83 @@
+"""Asks one provider for JSON, within its rate limit."""
+
+import json
+import threading
+import time
+from collections.abc import Mapping
+from typing import Any
+
+import requests
+
+from bioid_core.kb import web
+
+_TIMEOUT = (2.0, 3.0)
+_LONGEST_QUEUE = 1.5
+_LARGEST_REPLY = 5_000_000
+
+
+class UnreachableError(Exception):
+    """No answer, or one that asks us to stay away. Never holds the URL, which may hold a key."""
+
+    def __init__(self, wait: float = 0.0) -> None:
+        super().__init__()
+        self.wait = wait
+
+
+class UnansweredError(Exception):
+    """This search failed, and the next may work."""
+
+
+class Client:
+    def __init__(self, service: str, *, interval: float) -> None:
+        self._service, self._interval = service, interval
+        self._lock = threading.Lock()
+        self._next_turn = 0.0
+
+    def get(self, path: str, params: Mapping[str, str]) -> dict[str, Any]:
+        """The reply's object; an empty one for "not found"."""
+        status, body, wait = self._ask(path, params)
+        if status == 429 and wait <= _LONGEST_QUEUE:  # NCBI also sends it for no reason.
+            time.sleep(wait)
+            status, body, wait = self._ask(path, params)
+        if status == 429 or status >= 500:
+            raise UnreachableError(wait)
+        if status in (404, 410):
+            return {}
+        if status not in (200, 303) or not isinstance(body, dict):
+            raise UnansweredError
+        return body
+
+    def _ask(self, path: str, params: Mapping[str, str]) -> tuple[int, object, float]:
+        self._wait_for_turn()
+        try:
+            # A merged entry's 303 names the successor in its body; following it loses `fields`.
+            with requests.get(
+                web.url(self._service, path),
+                params,
+                headers=web.HEADERS,
+                timeout=_TIMEOUT,
+                allow_redirects=False,
+                stream=True,
+            ) as response:
+                data = bytearray()
+                for chunk in response.iter_content(1 << 16):
+                    data += chunk
+                    if len(data) > _LARGEST_REPLY:
+                        raise UnansweredError
+        except OSError:
+            raise UnreachableError from None
+        try:
+            body = json.loads(data)
+        except (ValueError, RecursionError):
+            body = None
+        limited = isinstance(body, dict) and "rate limit" in str(body.get("error"))
+        return 429 if limited else response.status_code, body, web.retry_after(response)
+
+    def _wait_for_turn(self) -> None:
+        with self._lock:
+            now = time.monotonic()
+            turn = max(now, self._next_turn)
+            if turn - now > _LONGEST_QUEUE:
+                raise UnansweredError
+            self._next_turn = turn + self._interval
+        time.sleep(turn - now)

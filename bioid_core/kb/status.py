@@ -1,0 +1,39 @@
+"""What the active knowledge base holds and how recent it is, in words for people."""
+
+from dataclasses import dataclass
+
+from bioid_core.kb import starter
+from bioid_core.kb.base import KnowledgeBase
+from bioid_core.kb.versions import STARTER, Version, active_version
+
+
+@dataclass(frozen=True)
+class Coverage:
+    tax_id: int
+    organism: str
+    entries: int
+    data: str
+
+
+def describe(version: Version) -> str:
+    if version == STARTER:
+        return f"the starter snapshot, from sources dated {starter.DATED}"
+    return f"built on {version.built} from {', '.join(each['name'] for each in version.sources)}"
+
+
+def coverage(kb: KnowledgeBase) -> list[Coverage]:
+    """A row for each organism, in the knowledge base's order."""
+    as_of, counts = active_version().as_of, kb.entry_counts()
+    original = {each.tax_id for each in starter.organisms()}
+    rows = []
+    for tax_id in dict.fromkeys([*(each.tax_id for each in kb.organisms), *counts]):
+        data = "; ".join(" ".join(each) for each in as_of.get(str(tax_id), {}).items())
+        data = data or ("starter snapshot" if tax_id in original else "the lab's entries")
+        rows.append(Coverage(tax_id, kb.organisms.label(tax_id), counts[tax_id], data))
+    return rows
+
+
+def meaning(kb: KnowledgeBase, identifier: str) -> str:
+    """What one of the lab's identifiers leads to now."""
+    found = (f"{e.symbol} ({kb.organisms.label(e.tax_id)})" for e in kb.identified(identifier))
+    return ", ".join(found) or "not in use: no entry has this identifier"
