@@ -43,7 +43,7 @@ def _documents(captions: Iterable[Caption]) -> Iterator[dict[str, Any]]:
                     }
                 ],
             }
-            for number, span in enumerate(sorted(spans, key=lambda span: span.start), 1)
+            for number, span in enumerate(spans, 1)
         ]
         infons = {
             "article": caption.article,

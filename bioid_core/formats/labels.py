@@ -15,7 +15,6 @@ _KINDS: dict[str, Kind] = {
     "geneorgeneproduct": "gene",
     "geneprotein": "gene",
     "geneprod": "gene",
-    "familyname": "gene",
     "protein": "protein",
     "proteins": "protein",
 }

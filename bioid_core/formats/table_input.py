@@ -36,7 +36,7 @@ def read_table(table: Table, chosen: Mapping[str, str], report: Report) -> Itera
     if "caption" not in columns:
         raise _no_caption_column(table)
     if not has_mentions(table):
-        for where, values in _records(table, columns, report):
+        for _, values in _records(table, columns, report):
             values["caption"] = clean_lines(values["caption"].splitlines())
             yield described_caption(values)
         return
