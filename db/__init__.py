@@ -1,0 +1,1 @@
+"""The store: projects, captions, suggestions, and the append-only log of decisions."""

@@ -1,3 +1,155 @@
+"""Commands that read and write captions."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from bioid_app.cli.console import output, progress_bar, say
+from bioid_app.cli.options import Format, Inputs, Model, Output, Project
+from bioid_core.errors import InputError
+
+if TYPE_CHECKING:
+    from bioid_core.captions import Caption
+
 commands = typer.Typer()
+
+
+class _Failures:
+    """A failed file is reported, the others go on, and the command then exits with 2."""
+
+    def __init__(self) -> None:
+        self.any = False
+
+    def __call__(self, error: InputError) -> None:
+        self.any = True
+        say(f"bioid: {error}")
+
+    def exit(self) -> None:
+        if self.any:
+            raise typer.Exit(2)
+
+
+@commands.command()
+def annotate(
+    inputs: Inputs,
+    out: Output = None,
+    to: Format = "jsonl",
+    organism: Annotated[
+        str | None, typer.Option(metavar="NAME|TAXID", help="State it; otherwise it is inferred.")
+    ] = None,
+    keep_spans: Annotated[
+        bool, typer.Option("--keep-spans", help="Link the input's own gene and protein spans.")
+    ] = False,
+    model: Model = None,
+) -> None:
+    """Find and link the genes and proteins in captions. Nothing is stored."""
+    from itertools import chain
+
+    import bioid_core
+    from bioid_core import formats
+
+    failures = _Failures()
+
+    def read() -> Iterator["Caption"]:
+        for source in formats.open_sources(inputs, failed=failures):
+            try:
+                yield from formats.read_source(source, report=say)
+            except InputError as error:
+                failures(error)
+
+    _check_format(to)
+    captions = read()
+    # Bad input should be refused before the models are loaded, and leave no output behind.
+    if (first := next(captions, None)) is not None:
+        with progress_bar() as progress:
+            pipeline = bioid_core.load(model, progress=progress)
+        if organism is not None:
+            pipeline.kb.organisms.find(organism)
+        annotated = pipeline.annotate_all(
+            chain([first], captions), organism=organism, keep_spans=keep_spans
+        )
+        with output(out) as file:
+            formats.write_suggestions(annotated, to, file)
+    failures.exit()
+
+
+@commands.command("import")
+def import_(
+    inputs: Annotated[
+        list[str],
+        typer.Argument(metavar="INPUT...", help="Files, folders, archives, -, PMCIDs or DOIs."),
+    ],
+    project: Project = None,
+    as_decisions: Annotated[
+        str | None,
+        typer.Option(metavar="CURATOR", help="Take the annotations as this curator's decisions."),
+    ] = None,
+    suggest: Annotated[
+        bool, typer.Option(help="Run the models now; otherwise the app does it later.")
+    ] = True,
+) -> None:
+    """Add captions to a project, for review in the app."""
+    import bioid_core
+    from bioid_app.importing import Imported, add_captions, read_each
+    from bioid_app.suggesting import suggest_stale
+    from bioid_core.kb import open_knowledge_base
+    from db.store import Store
+
+    failures, total = _Failures(), Imported()
+    with ExitStack() as stack:
+        progress, store = stack.enter_context(progress_bar()), None
+        for _, captions in read_each(inputs, failed=failures, report=say):
+            if store is None:
+                store, kb = stack.enter_context(Store()), open_knowledge_base(progress=progress)
+            total += add_captions(store, kb, project, captions, as_decisions=as_decisions)
+        if store:
+            say(total.summary())
+            if suggest:
+                pipeline = bioid_core.load()
+                suggest_stale(store, pipeline, project_id=total.project_id, progress=progress)
+    failures.exit()
+
+
+@commands.command()
+def export(
+    project: Project = None,
+    out: Output = None,
+    to: Format = "jsonl",
+    suggestions: Annotated[
+        bool, typer.Option("--suggestions", help="Add the undecided suggestions, marked as such.")
+    ] = False,
+    complete: Annotated[
+        bool, typer.Option("--complete", help="Only the captions marked complete.")
+    ] = False,
+    curator: Annotated[str | None, typer.Option(help="Only this curator's decisions.")] = None,
+) -> None:
+    """Write a project's captions with their decisions."""
+    from bioid_app.exporting import exported_captions
+    from bioid_core import formats
+    from db.projects import find_curator, find_project
+    from db.store import Store
+
+    _check_format(to)
+    with Store() as store:
+        with store.reading() as db:
+            project_id = find_project(db, project).id
+            layer = None if curator is None else find_curator(db, curator)
+        captions = exported_captions(
+            store,
+            project_id,
+            layer=layer,
+            suggestions=suggestions,
+            only_complete=complete,
+            report=say,
+        )
+        with output(out) as file:
+            formats.write_captions(captions, to, file)
+
+
+def _check_format(name: str) -> None:
+    from bioid_core.formats import FORMATS
+
+    if name not in FORMATS:
+        raise InputError(f'There is no format "{name}". The formats are: {", ".join(FORMATS)}.')

@@ -24,11 +24,10 @@ def evaluate(
     ] = None,
 ) -> None:
     """Score the model against annotated captions."""
-    from bioid_core.formats import read_captions
-
     import bioid_core
     from bioid_core.evaluation import report
     from bioid_core.evaluation.classes import Classes
+    from bioid_core.formats import read_captions
 
     with progress_bar() as progress:
         captions = list(read_captions([gold], report=say))
@@ -64,12 +63,11 @@ def train(
     seed: int = 1,
 ) -> None:
     """Train a recognizer and a linker on annotated captions. Run it again to resume."""
-    from bioid_core.formats import read_captions
-
     from bioid_core import InputError, settings, training
     from bioid_core.embeddings.language_model import train_language_model
     from bioid_core.embeddings.word_vectors import train_word_vectors
     from bioid_core.fitting import Watch
+    from bioid_core.formats import read_captions
     from bioid_core.kb import open_knowledge_base
     from bioid_core.versions import CONTEXT_FILE
 

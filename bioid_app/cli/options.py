@@ -24,6 +24,4 @@ ClassesFile = Annotated[
     typer.Option("--classes", help="A JSON list of lists of identifiers that count as the same."),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Project = Annotated[str, typer.Option(help="The project's name.")]
-
-DEFAULT_PROJECT = "Default"
+Project = Annotated[str | None, typer.Option(help='The project\'s name; "Default" if not given.')]

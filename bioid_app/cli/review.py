@@ -1,3 +1,78 @@
+"""Commands that start the app, or play its curator."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from bioid_app.cli.console import output, print_table, progress_bar, say
+from bioid_app.cli.options import AsJson, ClassesFile, Gold, Model
+
 commands = typer.Typer()
+
+
+@commands.command()
+def app(
+    host: Annotated[str, typer.Option(help="Any other address needs sign-in.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=1, max=65535)] = 8501,
+    browser: Annotated[bool, typer.Option(help="Open the app in a browser.")] = True,
+) -> None:
+    """Start the app."""
+    from bioid_app.web.server import serve
+
+    serve(host, port, open_browser=browser, say=say)
+
+
+@commands.command()
+def simulate(
+    gold: Gold,
+    classes: ClassesFile = None,
+    as_json: AsJson = False,
+    log: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a JSON line for each decision.")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option("-o", "--output", help="Write the final annotations as BioC.")
+    ] = None,
+    baseline: Annotated[bool, typer.Option(help="Also run without grouping.")] = True,
+    model: Model = None,
+) -> None:
+    """Count the decisions that a simulated curator needs to reach the gold annotations."""
+    import bioid_core
+    from bioid_app.review import simulation
+    from bioid_core import formats
+    from bioid_core.evaluation.classes import Classes
+
+    with progress_bar() as progress:
+        captions = list(formats.read_captions([gold], report=say))
+        pipeline = bioid_core.load(model, progress=progress)
+        same = Classes.read(classes, pipeline.kb)
+        result = simulation.simulate(pipeline, captions, same, progress=progress)
+        figures = result.figures()
+        if baseline:
+            alone = simulation.simulate(pipeline, captions, same, grouping=False, progress=progress)
+            figures["without_grouping"] = alone.figures()
+    if log:
+        with output(log) as file:
+            file.writelines(f"{json.dumps(entry)}\n".encode() for entry in result.log)
+    if out:
+        with output(out) as file:
+            formats.write_captions(result.captions, "bioc", file)
+    if as_json:
+        print(json.dumps(figures))
+        return
+    runs = {"with grouping": figures, "without": figures.get("without_grouping")}
+    print_table(
+        ("simulated", "decisions", "per 100 mentions", "Enter", "2-5", "search"),
+        (
+            (
+                name,
+                run["decisions"],
+                f"{run['decisions_per_100_mentions']:.1f}",
+                *(f"{share:.0%}" for share in run["shares"].values()),
+            )
+            for name, run in runs.items()
+            if run
+        ),
+    )

@@ -18,11 +18,12 @@ from bioid_core.linker.case import Case, CaseBuilder, Place
 from bioid_core.linker.memory import Memory
 from bioid_core.linker.network import Network, Output
 from bioid_core.linker.organism_classifier import OrganismClassifier
-from bioid_core.linker.reasons import count, name_reasons, organism_reasons
+from bioid_core.linker.reasons import name_reasons, organism_reasons
 from bioid_core.linker.steering import apply_lesson, favour_organisms
 from bioid_core.settings import LinkerSettings
 from bioid_core.suggestions import Candidate
 from bioid_core.weights import read_weights, write_weights
+from bioid_core.wording import count
 
 FILE_NAME = "linker.safetensors"
 SHOWN = 5

@@ -4,6 +4,7 @@ from bioid_core.kb.organisms import Organisms
 from bioid_core.linker.name_evidence import NameEvidence
 from bioid_core.linker.organism_evidence import OrganismEvidence
 from bioid_core.linker.retrieval import Hit
+from bioid_core.wording import count
 
 _SOURCES = {
     "symbol": "symbol",
@@ -43,10 +44,6 @@ def organism_reasons(tax_id: int, about: OrganismEvidence, caption: int) -> list
     if cue := about.main_cue(tax_id, caption):
         reasons.append(f'organism from "{cue}"')
     return reasons
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _matched(hit: Hit) -> list[str]:

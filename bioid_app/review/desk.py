@@ -1,0 +1,180 @@
+"""One article as one curator sees it: their decisions, and ranked suggestions for the rest."""
+
+from collections import defaultdict
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from bioid_app.picks import entry_of
+from bioid_app.review.lessons import gather_lessons
+from bioid_app.suggesting import suggest
+from bioid_core.errors import InputError
+from bioid_core.evidence import Evidence
+from bioid_core.kb.folding import fold, squeeze
+from bioid_core.pipeline import apply_lessons
+from bioid_core.recognizer.spans import Span, add_free
+from bioid_core.suggestions import Mention
+from db import articles, log
+from db.records import GONE, Decision, Place, States
+from db.store import Store
+from db.suggestions import read_suggestions
+
+if TYPE_CHECKING:
+    from bioid_core.pipeline import Pipeline
+
+# An organism with this share of an article's links makes it a mixed article.
+_SECOND_ORGANISM = 0.15
+_DISAGREEMENT = 0.5
+
+
+class Desk:
+    """Call `reload` after recording events, and `rank` when there is time to spare."""
+
+    def __init__(self, store: Store, pipeline: "Pipeline", article_id: int, layer: int) -> None:
+        self.store, self.pipeline, self.layer = store, pipeline, layer
+        suggest(store, pipeline, article_id)
+        with store.reading() as db:
+            if (article := articles.read_article(db, article_id)) is None:
+                raise InputError("This article has been deleted.")
+            self.article = article
+            stored = read_suggestions(db, article_id)
+            names = {each.text for each in stored}
+            self.lessons = gather_lessons(db, pipeline.kb, article, layer, names)
+        self.given = {s.place: tuple(s.identifiers) for s in stored if s.origin == "file"}
+        self.doubtful = [each for each in stored if each.origin == "doubtful"]
+        spans: dict[tuple[int, str], list[Span]] = defaultdict(list)
+        for each in stored:
+            span = Span(each.start, each.end, each.kind, each.confidence)
+            spans[each.caption_id, each.origin].append(span)
+        self._suggested = {
+            at: add_free(
+                spans[at, "file"], apply_lessons(caption.text, spans[at, "model"], self.lessons)
+            )
+            for at, caption in article.captions.items()
+        }
+        self.states: States = {}
+        self.mentions: dict[Place, Mention] = {}
+        """Every span that the desk may show, in reading order."""
+        self.organisms: tuple[tuple[int, float], ...] = ()
+        self._is_mixed = False
+        self._ranked_for: object = None
+        self.stacks = log.Stacks([], [], -1)
+        self.reload()
+        self.rank()
+
+    def reload(self) -> None:
+        with self.store.reading() as db:
+            stacks = log.stacks(db, self.article.id, self.layer)
+            if stacks.latest != self.stacks.latest:
+                self.states = log.read_states(db, self.article.id, self.layer, known=self.states)
+        self.stacks = stacks
+
+    @property
+    def told(self) -> tuple[int, ...]:
+        """The organisms that the curator set, or else those that the file stated."""
+        if decision := self.states.get(Place()):
+            return tuple(pick.tax_id for pick in decision.picks)
+        return self.pipeline.stated_organisms(self.article.captions.values())
+
+    @property
+    def is_ranked(self) -> bool:
+        return self._ranked_for == (self._evidence(), self._spans())
+
+    def rank(self) -> bool:
+        """Rank again if the spans, the organism or the choices changed; say whether they had."""
+        wanted = evidence, spans = self._evidence(), self._spans()
+        if wanted == self._ranked_for:
+            return False
+        captions = self.article.captions
+        linked = self.pipeline.link(list(captions.values()), spans, evidence)
+        self.mentions = {
+            Place(at, mention.start, mention.end): mention
+            for at, each in zip(captions, linked, strict=True)
+            for mention in each.mentions
+        }
+        self.organisms = linked[0].organisms
+        chosen = {entry.tax_id for _, entry in evidence.choices}
+        likely = {tax_id for tax_id, share in self.organisms if share >= _SECOND_ORGANISM}
+        self._is_mixed = len({*evidence.organisms, *chosen, *likely}) > 1
+        self._ranked_for = wanted
+        return True
+
+    def rank_new(self, place: Place) -> Mention:
+        """Candidates for a span that the curator is about to add."""
+        spans = self._spans()
+        at = list(self.article.captions).index(place.caption_id)
+        spans[at] = [Span(place.start, place.end, "protein"), *spans[at]]
+        captions = list(self.article.captions.values())
+        return self.pipeline.link(captions, spans, self._evidence())[at].mentions[0]
+
+    def is_complete(self, caption_id: int) -> bool:
+        decision = self.states.get(Place(caption_id))
+        return decision is not None and decision.outcome == "complete"
+
+    def group(self, name: str) -> str:
+        """Mentions of one group are decided together. Case tells organisms apart, if need be."""
+        return (squeeze(name) if self._is_mixed else fold(name)) or name
+
+    def disagreeing(self) -> list[Place]:
+        """Mentions whose own context speaks against the decision that was applied to them."""
+        sources = {d.action_id: d.place for d in self.states.values() if d.how == "direct"}
+        found = []
+        for place, decision in self.states.items():
+            source = self.mentions.get(sources.get(decision.action_id, Place()))
+            if decision.how != "applied" or source is None or place not in self.mentions:
+                continue
+            own = self.mentions[place]
+            if decision.outcome == "rejected":
+                against = own.confidence - source.confidence > _DISAGREEMENT
+            else:
+                support = _support(own, decision)
+                against = support < _DISAGREEMENT * min(_support(source, decision), 0.6)
+                against &= own.identifiers != replace(source, kind=own.kind).identifiers
+            if against:
+                found.append(place)
+        return found
+
+    def _evidence(self) -> Evidence:
+        named = {
+            (decision.text, pick.key): None
+            for decision in sorted(self.states.values(), key=lambda decision: decision.id)
+            if decision.outcome == "linked" and decision.how in ("direct", "imported")
+            for pick in decision.picks[:1]
+        }
+        kb = self.pipeline.kb
+        choices = tuple((name, entry) for name, key in named if (entry := entry_of(kb, key)))
+        return Evidence(organisms=self.told, choices=choices, lessons=self.lessons)
+
+    def _spans(self) -> list[list[Span]]:
+        """The suggested spans and the curator's own. The desk hides those that give way."""
+        spans = {
+            at: {(span.start, span.end): span for span in suggested}
+            for at, suggested in self._suggested.items()
+        }
+        for place, decision in self.states.items():
+            if place.is_span and decision.outcome != "replaced" and place.caption_id in spans:
+                own = Span(place.start, place.end, "protein")
+                spans[place.caption_id].setdefault((place.start, place.end), own)
+        return [sorted(found.values()) for found in spans.values()]
+
+    def shown(self) -> list[Place]:
+        """The mentions on the screen: decided spans, and the suggestions that those leave room for."""
+        standing = defaultdict(list)
+        for place, decision in self.states.items():
+            if place.is_span and decision.outcome not in GONE:
+                standing[place.caption_id].append(place)
+
+        def is_shown(place: Place) -> bool:
+            decision = self.states.get(place)
+            if decision and decision.outcome != "rejected":
+                return decision.outcome != "replaced"
+            covered = any(map(place.overlaps, standing[place.caption_id]))
+            return not covered and (decision is not None or not self.is_complete(place.caption_id))
+
+        return list(filter(is_shown, self.mentions))
+
+
+def _support(mention: Mention, decision: Decision) -> float:
+    if decision.outcome == "no_id":
+        return mention.no_id_score
+    keys = {pick.key for pick in decision.picks}
+    return sum(each.score for each in mention.candidates if each.entry.key in keys)

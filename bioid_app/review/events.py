@@ -1,0 +1,103 @@
+"""What a curator does, as the desk or a program sends it.
+
+An event names its spans and identifiers outright, so that it means the same when it arrives late.
+"""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter
+
+from bioid_core.captions import MAX_CAPTION_LENGTH, Kind
+from db.records import MentionOutcome, Place
+
+
+def _storable(text: str) -> str:
+    return text.replace("\0", "\ufffd")
+
+
+Number = Annotated[int, Field(ge=0, lt=2**31)]
+Short = Annotated[str, Field(max_length=200), AfterValidator(_storable)]
+Share = Annotated[float, Field(ge=0, le=1)]
+NoIdReason = Literal["", "tag or reporter", "not in the database", "unclear"]
+
+
+class _Message(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Span(_Message):
+    caption: Number
+    start: Number
+    end: Number
+    text: str = Field(max_length=MAX_CAPTION_LENGTH)
+    """Checked against the caption, which catches offsets counted in the wrong unit."""
+    kind: Kind = "protein"
+    added: bool = False
+    """Whether the curator made the span."""
+
+    @property
+    def place(self) -> Place:
+        return Place(self.caption, self.start, self.end)
+
+
+class Chosen(_Message):
+    key: Short
+    """An entry's GeneID or accession, prefixed; it need not be in the knowledge base."""
+    accession: Short = ""
+    """For a protein, which of the entry's accessions or isoforms."""
+
+
+class Verdict(_Message):
+    span: Span
+    outcome: MentionOutcome
+    chosen: list[Chosen] = Field([], max_length=50)
+    reason: NoIdReason = ""
+    note: Annotated[str, Field(max_length=5000), AfterValidator(_storable)] = ""
+    shown: list[tuple[Short, Share]] = Field([], max_length=10)
+    no_id_score: Share | None = None
+
+
+class _Event(_Message):
+    number: Number
+    """Counts up from 1 for each client. An event is applied once, however often it is sent."""
+    article: Number
+    seen: Number = 2**31 - 1
+    """The article's latest action that the curator had on the screen."""
+    adjudicating: bool = False
+    seconds: float = Field(0.0, ge=0, le=1e9)
+    strategy: Short = ""
+    model: Short = ""
+    knowledge_base: Short = ""
+
+
+class Decide(_Event):
+    type: Literal["decide"] = "decide"
+    verdict: Verdict
+    also: list[Span] = []
+    """Mentions of the same name that the verdict applies to."""
+    replaces: Span | None = None
+    """The span that was resized into this one."""
+
+
+class AcceptAll(_Event):
+    type: Literal["bulk"] = "bulk"
+    verdicts: list[Verdict]
+
+
+class Complete(_Event):
+    type: Literal["complete"] = "complete"
+    captions: list[Number]
+    done: bool = True
+
+
+class SetOrganisms(_Event):
+    type: Literal["organisms"] = "organisms"
+    organisms: list[Number] = Field(max_length=20)
+
+
+class Step(_Event):
+    type: Literal["undo", "redo"]
+
+
+Event = Annotated[Decide | AcceptAll | Complete | SetOrganisms | Step, Field(discriminator="type")]
+EVENT: TypeAdapter[Event] = TypeAdapter(Event)

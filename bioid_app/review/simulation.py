@@ -1,0 +1,297 @@
+"""A simulated curator, who makes gold annotations through the same functions as the desk.
+
+It reads in order, and judges each mention by that mention's gold alone. It remembers what it has
+decided, and never looks ahead or accepts in bulk.
+"""
+
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from bioid_app.access import User, user_named
+from bioid_app.exporting import exported_captions
+from bioid_app.importing import add_captions
+from bioid_app.picks import entry_of, pick_for
+from bioid_app.review import events
+from bioid_app.review.desk import Desk
+from bioid_app.review.recording import record
+from bioid_core.captions import Annotation, Caption, by_article
+from bioid_core.errors import InputError
+from bioid_core.evaluation.classes import Classes
+from bioid_core.evaluation.matching import pair_up
+from bioid_core.identifiers import parse_identifier
+from bioid_core.pipeline import Pipeline
+from bioid_core.progress import Progress, silent
+from bioid_core.recognizer.spans import occurrences
+from bioid_core.suggestions import Mention
+from db.articles import caption_digest
+from db.records import GENES, GONE, Decision, Place
+from db.store import Store
+
+Entry = dict[str, Any]
+"""One counted decision, as `--log` writes it."""
+
+
+@dataclass
+class Simulation:
+    log: list[Entry] = field(default_factory=list)
+    captions: list[Caption] = field(default_factory=list)
+    """With the annotations that the curator ended with."""
+    mentions: int = 0
+    unreachable: int = 0
+    """Gold mentions that the desk refuses: a malformed ID, or a span inside another."""
+
+    def figures(self) -> dict[str, Any]:
+        keys = Counter(entry["key"] for entry in self.log)
+        return {
+            "decisions_per_100_mentions": 100 * len(self.log) / max(1, self.mentions),
+            "decisions": len(self.log),
+            "mentions": self.mentions,
+            "unreachable_mentions": self.unreachable,
+            "actions": dict(Counter(entry["action"] for entry in self.log).most_common()),
+            "shares": {k: keys[k] / max(1, len(self.log)) for k in ("enter", "2-5", "search")},
+        }
+
+
+def simulate(
+    pipeline: Pipeline,
+    gold: Sequence[Caption],
+    classes: Classes,
+    *,
+    grouping: bool = True,
+    progress: Progress = silent,
+) -> Simulation:
+    """Uses a store of its own, in which the articles are one project."""
+    result = Simulation(mentions=sum(len(caption.annotations) for caption in gold))
+    if not result.mentions:
+        raise InputError("The gold has no gene or protein annotations to replay.")
+    step = f"Simulating a curator {'with' if grouping else 'without'} grouping"
+    with tempfile.TemporaryDirectory() as folder, Store(f"sqlite:///{Path(folder, 's')}") as store:
+        user = user_named(store, "simulated curator")
+        bare = (replace(caption, annotations=(), other_entities=()) for caption in gold)
+        imported = add_captions(store, pipeline.kb, "Simulation", bare)
+        for done, (article_id, article) in enumerate(
+            zip(imported.article_ids, by_article(gold), strict=True)
+        ):
+            progress(step, done / len(imported.article_ids))
+            desk = Desk(store, pipeline, article_id, user.id)
+            curator = SimulatedCurator(desk, user, classes, article, result.log.append, grouping)
+            curator.review(desk.article.captions)
+            result.unreachable += curator.unreachable
+        result.captions = list(exported_captions(store, imported.project_id))
+    return result
+
+
+class SimulatedCurator:
+    def __init__(
+        self,
+        desk: Desk,
+        user: User,
+        classes: Classes,
+        gold: Sequence[Caption],
+        count: Callable[[Entry], None],
+        grouping: bool = True,
+    ) -> None:
+        self.desk, self.user, self.classes = desk, user, classes
+        self.count, self.grouping = count, grouping
+        by_digest = {caption_digest(caption): caption for caption in gold}
+        self.gold = {
+            at: sorted(by_digest[caption_digest(c)].annotations, key=lambda a: (a.start, -a.end))
+            for at, c in desk.article.captions.items()
+        }
+        self.unreachable = 0
+
+    def review(self, captions: Iterable[int]) -> None:
+        """Put these captions right, and mark them complete in one step."""
+        captions = list(captions)
+        for caption_id in captions:
+            self._review_caption(caption_id)
+        self._send(events.Complete, captions=captions)
+        self.count({"article": self.desk.article.key, "action": "complete", "key": "other"})
+
+    def _review_caption(self, caption_id: int) -> None:
+        done: set[Place | int] = set()
+        gold = self.gold[caption_id]
+        while True:
+            # A decision can add or hide later spans, so the caption is looked at anew each time.
+            places = [place for place in self.desk.shown() if place.caption_id == caption_id]
+            pairs = pair_up(gold, places)
+            meant = {places[to]: at for at, to in pairs.items()}
+            todo: list[tuple[int, int, Place | int]] = [(p.start, 0, p) for p in places]
+            for at in set(range(len(gold))) - pairs.keys():
+                # What covers a missed mention must be dealt with before it can be added.
+                todo.append((gold[at].end - 1, 1, at))
+            left = [each for each in todo if each[2] not in done]
+            if not left:
+                return
+            item = min(left, key=lambda each: each[:2])[2]
+            done.add(item)
+            if isinstance(item, int):
+                self._add(caption_id, gold[item])
+            else:
+                self._judge(item, gold[meant[item]] if item in meant else None, gold)
+
+    def _judge(self, place: Place, gold: Annotation | None, all_gold: list[Annotation]) -> None:
+        desk = self.desk
+        held, mention = desk.states.get(place), desk.mentions[place]
+        if held and self._is_right(held, gold):
+            if held.how == "direct" or place not in desk.disagreeing():
+                return
+            action = "confirm"
+        else:
+            action = "correct" if held else ""
+        span = self._span(place, mention.text, mention.kind)
+        verdict, key = self._verdict(span, mention, gold)
+        if action == "confirm":
+            key = "enter"
+        alone = action == "confirm" or not self.grouping
+        also = [] if alone else self._followers(place, mention.text, held, verdict.outcome)
+        self._send(events.Decide, verdict=verdict, also=also)
+        default = {"enter": "accept", "search": "search"}.get(key, "choose")
+        self._count(span, action or ("reject" if gold is None else default), key, also)
+
+    def _add(self, caption_id: int, gold: Annotation) -> None:
+        desk = self.desk
+        place = Place(caption_id, gold.start, gold.end)
+        for other in desk.shown():
+            held = desk.states.get(other)
+            if other.overlaps(place) and held and held.outcome not in GONE:
+                if not self._shrink(held, gold):
+                    self.unreachable += 1
+                    return
+        mention = desk.rank_new(place)
+        span = self._span(place, mention.text, gold.kind, added=True)
+        verdict, key = self._verdict(span, mention, gold)
+        also = self._other_occurrences(place, mention.text) if self.grouping else []
+        self._send(events.Decide, verdict=verdict, also=also)
+        self._count(span, "add", key, also)
+
+    def _shrink(self, held: Decision, missed: Annotation) -> bool:
+        """Resize a span that covers two mentions to the one it stands for."""
+        caption_id = held.place.caption_id
+        text = self.desk.article.captions[caption_id].text
+        for gold in self.gold[caption_id]:
+            place = Place(caption_id, gold.start, gold.end)
+            apart = gold.end <= missed.start or missed.end <= gold.start
+            if apart and place.overlaps(held.place) and self._is_right(held, gold):
+                span = self._span(place, text[gold.start : gold.end], held.kind, added=True)
+                chosen = [events.Chosen(key=pick.identifier) for pick in held.picks]
+                verdict = events.Verdict(span=span, outcome=held.outcome, chosen=chosen)  # type: ignore[arg-type]
+                old = self._span(held.place, held.text, held.kind)
+                if self._send(events.Decide, verdict=verdict, replaces=old):
+                    self._count(span, "resize", "other", [])
+                    return True
+        return False
+
+    def _followers(
+        self, place: Place, name: str, held: Decision | None, outcome: str
+    ) -> list[events.Span]:
+        """The desk's rule for which mentions a decision applies to (see `article.js`)."""
+        desk, found = self.desk, []
+        for other in desk.shown():
+            mention, state = desk.mentions[other], desk.states.get(other)
+            if other == place or desk.group(mention.text) != desk.group(name):
+                continue
+            if desk.is_complete(other.caption_id):
+                continue
+            is_exception = held is not None and held.how != "direct" and outcome == "rejected"
+            follows = state is not None and state.how != "direct" and other > place
+            if state is None or (follows and not is_exception):
+                found.append(self._span(other, mention.text, mention.kind))
+        return found
+
+    def _other_occurrences(self, place: Place, name: str) -> list[events.Span]:
+        desk = self.desk
+        taken = [place, *desk.shown()]
+        return self._followers(place, name, None, "linked") + [
+            self._span(other, name, "protein", added=True)
+            for at, caption in desk.article.captions.items()
+            for other in (Place(at, *found) for found in occurrences(name, caption.text))
+            if other > place and not desk.is_complete(at) and not any(map(other.overlaps, taken))
+        ]
+
+    def _verdict(
+        self, span: events.Span, mention: Mention, gold: Annotation | None
+    ) -> tuple[events.Verdict, str]:
+        """What the curator decides, and with which key."""
+        shown = [(each.entry.key, min(1.0, each.score)) for each in mention.candidates]
+        verdict = events.Verdict(
+            span=span, outcome="no_id", shown=shown, no_id_score=min(1.0, mention.no_id_score)
+        )
+        if gold is None:
+            return verdict.model_copy(update={"outcome": "rejected"}), "other"
+        if not gold.identifiers:
+            return verdict, "other" if mention.identifiers else "enter"
+        wanted = self.classes.of(gold.identifiers)
+        for rank, candidate in enumerate(mention.candidates):
+            if wanted & self.classes.of(candidate.entry.identifiers):
+                chosen = events.Chosen(key=candidate.entry.key)
+                key = "2-5" if rank else "enter" if mention.identifiers else "other"
+                break
+        else:
+            valid = [each for each in gold.identifiers if _is_well_formed(each)]
+            if not valid:
+                self.unreachable += 1
+                return verdict, "search"
+            chosen, key = events.Chosen(key=valid[0]), "search"
+        return self._linked(verdict, chosen, wanted), key
+
+    def _linked(
+        self, verdict: events.Verdict, chosen: events.Chosen, wanted: frozenset[str]
+    ) -> events.Verdict:
+        """Where the entry's usual identifier is not the gold's, set the kind and accession too."""
+        kb, span = self.desk.pipeline.kb, verdict.span
+        entry = entry_of(kb, chosen.key)
+        if entry and not wanted & self.classes.of([pick_for(kb, chosen.key, span.kind).identifier]):
+            right = (i for i in (chosen.key, *entry.identifiers) if wanted & self.classes.of([i]))
+            provider, _, value = next(right).partition(":")
+            is_protein = provider == "Uniprot"
+            span = span.model_copy(update={"kind": "protein" if is_protein else "gene"})
+            chosen = events.Chosen(key=chosen.key, accession=value if is_protein else "")
+        return verdict.model_copy(update={"outcome": "linked", "chosen": [chosen], "span": span})
+
+    def _is_right(self, held: Decision, gold: Annotation | None) -> bool:
+        if gold is None or held.outcome not in GENES:
+            return gold is None and held.outcome == "rejected"
+        wanted, given = self.classes.of(gold.identifiers), self.classes.of(held.identifiers)
+        return bool(wanted & given) or not (wanted or given)
+
+    def _span(self, place: Place, text: str, kind: Any, *, added: bool = False) -> events.Span:
+        caption, start, end = place
+        return events.Span(caption=caption, start=start, end=end, text=text, kind=kind, added=added)
+
+    def _send(self, kind: Callable[..., events.Event], **fields: Any) -> bool:
+        desk, pipeline = self.desk, self.desk.pipeline
+        event = kind(number=1, article=desk.article.id, model=pipeline.version, **fields)
+        client = f"simulation {desk.article.id} {desk.stacks.latest}"
+        receipt = record(desk.store, pipeline.kb, self.user, client, [event])
+        desk.reload()
+        desk.rank()
+        return not receipt.refusals
+
+    def _count(self, span: events.Span, action: str, key: str, also: list[events.Span]) -> None:
+        held = self.desk.states.get(span.place)
+        self.count(
+            {
+                "article": self.desk.article.key,
+                "caption": self.desk.article.captions[span.caption].id,
+                "start": span.start,
+                "end": span.end,
+                "text": span.text,
+                "action": action,
+                "key": key,
+                "outcome": held.outcome if held else "refused",
+                "identifiers": list(held.identifiers) if held else [],
+                "applied_to": len(also),
+            }
+        )
+
+
+def _is_well_formed(identifier: str) -> bool:
+    try:
+        return parse_identifier(identifier) is not None
+    except InputError:
+        return False

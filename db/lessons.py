@@ -1,0 +1,56 @@
+"""What was decided for names in a project's other articles."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from sqlalchemy import Connection, func, or_, select
+
+from db.articles import Article
+from db.models import ArticleRow, DecisionRow, StateRow
+from db.records import ADJUDICATION, Pick
+
+_NAMES_A_QUERY = 5_000
+_LATEST = 200
+
+
+class Vote(NamedTuple):
+    name: str
+    article_id: int
+    layer: int
+    outcome: str
+    picks: tuple[Pick, ...]
+    added: bool
+
+
+def votes(db: Connection, article: Article, layer: int, names: Iterable[str]) -> Iterator[Vote]:
+    """The latest standing direct decisions on each name; a blind one only for its own curator."""
+    left = iter(names)
+    while some := list(islice(left, _NAMES_A_QUERY)):
+        age = func.row_number().over(
+            partition_by=StateRow.name, order_by=StateRow.decision_id.desc()
+        )
+        standing = (
+            select(
+                StateRow.name,
+                StateRow.article_id,
+                StateRow.layer,
+                StateRow.decision_id,
+                age.label("age"),
+            )
+            .join(ArticleRow)
+            .where(
+                StateRow.name.in_(some),
+                ArticleRow.project_id + 0 == article.project_id,  # Start from the names' index.
+                ArticleRow.id != article.id,
+                or_(~ArticleRow.blind, StateRow.layer.in_((layer, ADJUDICATION))),
+            )
+            .subquery()
+        )
+        query = (
+            select(*standing.c[:3], DecisionRow.outcome, DecisionRow.picks, DecisionRow.added)
+            .join(DecisionRow, DecisionRow.id == standing.c.decision_id)
+            .where(standing.c.age <= _LATEST)
+        )
+        for name, article_id, by, outcome, picks, added in db.execute(query):
+            yield Vote(name, article_id, by, outcome, tuple(Pick(*p) for p in picks), added)

@@ -1,0 +1,223 @@
+"""The tables. Change them only together with a migration."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Any
+
+from sqlalchemy import JSON, DateTime, ForeignKey, Index, MetaData, Text, UniqueConstraint
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+Id = Annotated[int, mapped_column(primary_key=True)]
+# A deleted row's id is never given out again, so a late event cannot land on another article.
+_FRESH_IDS = {"sqlite_autoincrement": True}
+
+
+def now() -> datetime:
+    """Times are stored in UTC, without a zone."""
+    return datetime.now(UTC).replace(tzinfo=None)
+
+
+def _part_of(table: str, **options: Any) -> Any:
+    return mapped_column(ForeignKey(f"{table}.id", ondelete="CASCADE"), **options)
+
+
+class Base(DeclarativeBase):
+    metadata = MetaData(
+        naming_convention={
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "pk": "pk_%(table_name)s",
+        }
+    )
+    type_annotation_map = {str: Text, datetime: DateTime, list[Any]: JSON}  # noqa: RUF012
+
+
+class About(Base):
+    __tablename__ = "about"
+
+    key: Mapped[str] = mapped_column(primary_key=True)
+    value: Mapped[str]
+
+
+class ProjectRow(Base):
+    __tablename__ = "projects"
+
+    id: Mapped[Id]
+    name: Mapped[str] = mapped_column(unique=True)
+    archived: Mapped[bool] = mapped_column(default=False)
+    blind_share: Mapped[float] = mapped_column(default=0.0)
+    """The share of its articles that two curators review, blind to each other."""
+
+
+class CuratorRow(Base):
+    __tablename__ = "curators"
+
+    id: Mapped[Id]
+    name: Mapped[str] = mapped_column(unique=True)
+
+
+class ArticleRow(Base):
+    __tablename__ = "articles"
+    __table_args__ = (UniqueConstraint("project_id", "key"), _FRESH_IDS)
+
+    id: Mapped[Id]
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"))
+    key: Mapped[str]
+    title: Mapped[str]
+    abstract: Mapped[str]
+    doi: Mapped[str]
+    added_at: Mapped[datetime] = mapped_column(default=now)
+    blind: Mapped[bool] = mapped_column(default=False)
+    suggested_with: Mapped[str] = mapped_column(default="")
+    """The model and knowledge base behind its suggestions; empty while some are missing."""
+    tax_id: Mapped[int] = mapped_column(default=0)
+    """The main organism of its suggestions."""
+
+
+class CaptionRow(Base):
+    __tablename__ = "captions"
+    __table_args__ = (UniqueConstraint("article_id", "digest"), _FRESH_IDS)
+
+    id: Mapped[Id]
+    article_id: Mapped[int] = _part_of("articles")
+    digest: Mapped[str]
+    name: Mapped[str]
+    figure: Mapped[str]
+    organism: Mapped[str]
+    text: Mapped[str]
+
+
+class PriorityRow(Base):
+    """What the queue sorts a caption by. It is apart from the text, to be scanned quickly."""
+
+    __tablename__ = "priorities"
+
+    caption_id: Mapped[int] = _part_of("captions", primary_key=True)
+    article_id: Mapped[int]
+    draw: Mapped[float] = mapped_column(index=True)
+    uncertainty: Mapped[float] = mapped_column(index=True)
+    confidence: Mapped[float]
+    """That of its least sure mention."""
+    missed: Mapped[float]
+    """The probability of the likeliest span that was not suggested."""
+
+
+class SuggestionRow(Base):
+    __tablename__ = "suggestions"
+
+    caption_id: Mapped[int] = _part_of("captions", primary_key=True)
+    start: Mapped[int] = mapped_column(primary_key=True)
+    end: Mapped[int] = mapped_column(primary_key=True)
+    text: Mapped[str] = mapped_column(index=True)
+    kind: Mapped[str]
+    origin: Mapped[str]
+    """`model`; `doubtful` for a span that the model nearly suggested; or `file`."""
+    confidence: Mapped[float]
+    identifiers: Mapped[list[Any]]
+    """The prediction, or what the file gave."""
+    candidates: Mapped[list[Any]]
+    """Pairs of entry key and score."""
+    no_id_score: Mapped[float]
+    model: Mapped[str]
+    knowledge_base: Mapped[str]
+
+
+class ActionRow(Base):
+    """One step of a curator's: what is undone as a whole. Rows are never changed."""
+
+    __tablename__ = "actions"
+    __table_args__ = (
+        Index(None, "article_id", "layer"),
+        Index(None, "curator_id", "id"),
+        _FRESH_IDS,
+    )
+
+    id: Mapped[Id]
+    article_id: Mapped[int] = _part_of("articles")
+    curator_id: Mapped[int] = mapped_column(ForeignKey("curators.id"))
+    layer: Mapped[int]
+    """Whose state it changes: the curator's id, or 0 for the adjudication."""
+    kind: Mapped[str]
+    target_id: Mapped[int | None]
+    """The action that an undo or a redo is about."""
+    at: Mapped[datetime] = mapped_column(default=now)
+    client: Mapped[str]
+    seconds: Mapped[float]
+    strategy: Mapped[str]
+
+
+class DecisionRow(Base):
+    """Rows are never changed. See `db.records.Decision` for the columns."""
+
+    __tablename__ = "decisions"
+    __table_args__ = (Index(None, "caption_id", "start"), _FRESH_IDS)
+
+    id: Mapped[Id]
+    action_id: Mapped[int] = _part_of("actions", index=True)
+    replaces_id: Mapped[int | None]
+    """The decision that held its place before, and holds it again after an undo."""
+    caption_id: Mapped[int]
+    start: Mapped[int]
+    end: Mapped[int]
+    outcome: Mapped[str]
+    text: Mapped[str]
+    kind: Mapped[str]
+    picks: Mapped[list[Any]]
+    reason: Mapped[str]
+    note: Mapped[str]
+    how: Mapped[str]
+    added: Mapped[bool]
+    shown: Mapped[list[Any]]
+    rank: Mapped[int | None]
+    score: Mapped[float | None]
+    model: Mapped[str]
+    knowledge_base: Mapped[str]
+
+
+class StateRow(Base):
+    """The decision that holds at each place. It follows from the log, and is kept for speed."""
+
+    __tablename__ = "states"
+    __table_args__ = (
+        Index(None, "outcome", "layer", "article_id", "caption_id"),
+        Index(None, "name", "article_id"),
+    )
+
+    article_id: Mapped[int] = _part_of("articles", primary_key=True)
+    layer: Mapped[int] = mapped_column(primary_key=True)
+    caption_id: Mapped[int] = mapped_column(primary_key=True)
+    start: Mapped[int] = mapped_column(primary_key=True)
+    end: Mapped[int] = mapped_column(primary_key=True)
+    decision_id: Mapped[int] = mapped_column(index=True)
+    outcome: Mapped[str]
+    name: Mapped[str | None]
+    """The mention's text, where the decision is evidence for other articles."""
+
+
+class ClientRow(Base):
+    """The last event applied from each browser tab or program."""
+
+    __tablename__ = "clients"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    curator_id: Mapped[int] = mapped_column(ForeignKey("curators.id"), primary_key=True)
+    last_number: Mapped[int]
+
+
+class AssignmentRow(Base):
+    __tablename__ = "assignments"
+
+    article_id: Mapped[int] = _part_of("articles", primary_key=True)
+    curator_id: Mapped[int] = mapped_column(ForeignKey("curators.id"), primary_key=True)
+    at: Mapped[datetime] = mapped_column(default=now)
+
+
+class TokenRow(Base):
+    __tablename__ = "tokens"
+
+    id: Mapped[Id]
+    curator_id: Mapped[int] = mapped_column(ForeignKey("curators.id"))
+    label: Mapped[str]
+    digest: Mapped[str] = mapped_column(unique=True)
+    created_at: Mapped[datetime] = mapped_column(default=now)
+    revoked_at: Mapped[datetime | None]

@@ -1,0 +1,93 @@
+"""What the store takes and gives, free of SQLAlchemy."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from bioid_core.captions import Kind
+
+ADJUDICATION = 0
+"""The layer that settles what curators' own layers disagree on."""
+
+MentionOutcome = Literal["linked", "no_id", "rejected", "skipped", "flagged", "open"]
+"""`open` is a span of the curator's own that waits for its link."""
+Outcome = MentionOutcome | Literal["replaced", "complete", "reopened", "organisms"]
+How = Literal["direct", "applied", "bulk", "imported"]
+
+GENES = ("linked", "no_id")
+UNSETTLED = ("skipped", "flagged", "open")
+GONE = ("rejected", "replaced")
+
+
+class Place(NamedTuple):
+    """A span; without one, the caption; without that, the article."""
+
+    caption_id: int = 0
+    start: int = -1
+    end: int = -1
+
+    @property
+    def is_span(self) -> bool:
+        return self.start >= 0
+
+    def overlaps(self, other: "Place") -> bool:
+        same = self.caption_id == other.caption_id
+        return same and self.start < other.end and other.start < self.end
+
+
+class Pick(NamedTuple):
+    """A chosen identifier, with what the knowledge base said of it then."""
+
+    identifier: str
+    symbol: str = ""
+    tax_id: int = 0
+    key: str = ""
+    """Its entry's key; empty for an unverified identifier."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Decision:
+    place: Place
+    outcome: Outcome
+    text: str = ""
+    kind: Kind = "protein"
+    picks: tuple[Pick, ...] = ()
+    reason: str = ""
+    """Why there is no ID."""
+    note: str = ""
+    how: How = "direct"
+    added: bool = False
+    """Whether the curator made the span."""
+    shown: tuple[tuple[str, float], ...] = ()
+    """Key and score of the candidates on the screen."""
+    rank: int | None = None
+    """Of the choice among those; 0 for the proposed "no ID", None for anything else."""
+    score: float | None = None
+    """The probability of what was proposed."""
+    model: str = ""
+    knowledge_base: str = ""
+
+    # The store fills these in.
+    id: int = 0
+    action_id: int = 0
+    curator: str = ""
+    at: datetime | None = None
+
+    @property
+    def identifiers(self) -> tuple[str, ...]:
+        return tuple(pick.identifier for pick in self.picks)
+
+
+States = dict[Place, Decision]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Author:
+    """Who makes an action, where, and how."""
+
+    article_id: int
+    curator_id: int
+    layer: int
+    client: str = ""
+    seconds: float = 0.0
+    strategy: str = ""
