@@ -9,10 +9,10 @@ from lxml import etree
 
 from bioid_core.captions import Annotation, Caption
 from bioid_core.formats.bioc_documents import UNIT_INFON
+from bioid_core.formats.characters import xml_safe
 from bioid_core.formats.labels import bioid_label, written_details
 from bioid_core.formats.names import UniqueIds, as_pmcid
 from bioid_core.formats.spans import BYTES, Span, unit_offsets
-from bioid_core.formats.table_output import xml_safe
 from bioid_core.formats.xml_parsing import Element
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
 from bioid_core.captions import Annotation, Caption
-from bioid_core.formats.table_output import on_one_line
+from bioid_core.formats.characters import on_one_line
 
 _TOKEN = re.compile(r"\w+|\S")
 

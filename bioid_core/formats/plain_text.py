@@ -16,9 +16,10 @@ FIGURE = (
     r"(?:[a-z](?:[-–,][a-z])?\b)?(?:\s*[-–—]\s*figure\s+supplement\s+[0-9]+)?"
     r"|S[0-9]{1,3}\s+Fig(?:ure)?\b)"
 )
-# Without punctuation, only a capital tells "Figure 2 Loss of" from "Figure 2 shows".
+# Without punctuation, a capital or a name tells "Figure 2 p53 binds" from "Figure 2 shows".
 _LABEL = re.compile(
-    rf"\s*(?P<figure>{FIGURE})(?:\s*(?:\.(?![0-9])|[:|│—]|[-–](?=\s))\s*|\s*$|\s+(?=[A-Z(])|\t)"
+    rf"\s*(?P<figure>{FIGURE})(?:\s*(?:\.(?![0-9])|[:|│—]|[-–](?=\s))\s*|\s*$|\t"
+    r"|\s+(?=[A-Z(α-ω]|[a-z]+[A-Z0-9]))"
 )
 _LEADS_TO_REFERENCE = re.compile(
     r"(?:\b(?:in|see|also|of|to|from|and|with|for|as|cf\.)|[(,])\s*$", re.IGNORECASE

@@ -7,10 +7,10 @@ from typing import BinaryIO
 
 from bioid_core.captions import Annotation, Caption
 from bioid_core.errors import InputError
+from bioid_core.formats.characters import on_one_line
 from bioid_core.formats.labels import split_identifiers
 from bioid_core.formats.names import UniqueIds, article_name
 from bioid_core.formats.spans import Claim, Report, place, whole_number, with_spans
-from bioid_core.formats.table_output import on_one_line
 from bioid_core.identifiers import GENE
 
 _TEXT_LINE = re.compile(r"([^|\t]+)\|([ta])\|(.*)", re.DOTALL)
@@ -40,7 +40,7 @@ def read_pubtator(lines: Iterable[str], report: Report) -> Iterator[Caption]:
         if match := _TEXT_LINE.match(line):
             name, part, text = match[1].strip(), match[2], match[3]
             if part == "a" and document and document.id == name and not document.has_abstract:
-                document.text += f" {text}" if text else ""
+                document.text += f" {text}" if text.strip() else ""
                 document.has_abstract = True
                 continue
             if part == "a":

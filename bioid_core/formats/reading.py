@@ -11,6 +11,7 @@ from bioid_core.captions import Caption
 from bioid_core.errors import InputError
 from bioid_core.formats import limits
 from bioid_core.formats.bioc_input import read_bioc_xml
+from bioid_core.formats.characters import storable
 from bioid_core.formats.decoding import find_encoding, opening_text, read_lines
 from bioid_core.formats.jats import read_jats
 from bioid_core.formats.json_input import read_json
@@ -35,6 +36,7 @@ _READERS = {
 _XML_ROOTS = {"collection": "bioc", "document": "bioc", "article": "jats", "pmc-articleset": "jats"}
 _XML = re.compile(r"\s*<(\?xml|!|[A-Za-z][\w:.-]*[\s>/])")
 _JSON = re.compile(r"\s*(\{\s*([\"'}]|\w+\s*:|$)|\[\s*([\[{\"\]]|$))")
+_REMARKS = re.compile(r"(\s*+(```|//|/\*|#).*+)++")
 _UNREADABLE = {
     b"\xd0\xcf\x11\xe0": "it is an old or password-protected Office file. Save it as docx or xlsx.",
     b"{\\rtf": "it is an RTF file. Save it as docx or as plain text.",
@@ -43,8 +45,6 @@ _UNREADABLE = {
     b"\x89PNG": "it is an image, not text. Paste the caption instead.",
     b"\xff\xd8\xff": "it is an image, not text. Paste the caption instead.",
 }
-# Neither SQLite nor PostgreSQL can store these.
-_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
 
 def _ignore(message: str) -> None:
@@ -68,7 +68,7 @@ def read_source(
     """
 
     def named(message: str) -> None:
-        report(_storable(f"{source.name}: {message}"))
+        report(storable(f"{source.name}: {message}"))
 
     with _naming(source.name):
         yield from _finished(_read(source, columns or {}, named), source.short_name, named)
@@ -76,10 +76,10 @@ def read_source(
 
 def read_paste(text: str, *, article: str = "") -> list[Caption]:
     """Captions from text that was typed or pasted, which may be cells from a spreadsheet."""
-    content = _storable(text).strip().encode()
+    content = storable(text).strip().encode()
     source = Source.of_bytes("The pasted text", content)
     captions = read_source(replace(source, short_name=paste_name(content)))
-    article = _storable(article.strip())
+    article = storable(article.strip())
     return [replace(caption, article=article or caption.article) for caption in captions]
 
 
@@ -98,11 +98,9 @@ def _naming(name: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(_storable(f"{name}: {error}")) from error
+        raise InputError(storable(f"{name}: {error}")) from error
     except UNPACKING_ERRORS as error:
-        raise InputError(
-            _storable(f"{name}: it is damaged or cannot be read ({error}).")
-        ) from error
+        raise InputError(storable(f"{name}: it is damaged or cannot be read ({error}).")) from error
 
 
 def _recognise(source: Source) -> str:
@@ -129,6 +127,9 @@ def _recognise(source: Source) -> str:
         return _XML_ROOTS[root]
     if _JSON.match(opening):
         return "json"
+    remark = _REMARKS.match(opening)
+    if remark and any(start.match(opening, remark.end()) for start in (_JSON, _XML)):
+        raise InputError("line 1: a comment or code fence stands before the data. Remove it.")
     return "pubtator" if is_pubtator(opening) else "text"
 
 
@@ -181,18 +182,13 @@ def _finished(captions: Iterable[Caption], file_name: str, report: Report) -> It
             report(f'left out "{name}", which has no text.')
             continue
         limits.check_caption_length(len(caption.text), f'"{name}"')
-        if _UNSTORABLE.search(caption.text):
+        if storable(caption.text) != caption.text:
             report(f'"{name}": replaced NUL or half a surrogate pair by \ufffd.')
-        name = ids.claim(_storable(name))
+        name = ids.claim(storable(name))
         found = True
         yield _storable_caption(replace(caption, id=name, article=caption.article or file_name))
     if not found:
         raise InputError("it holds no captions.")
-
-
-def _storable(text: str) -> str:
-    """One character for one, so that offsets hold."""
-    return _UNSTORABLE.sub("\ufffd", text)
 
 
 def _storable_caption(caption: Caption) -> Caption:
@@ -201,16 +197,17 @@ def _storable_caption(caption: Caption) -> Caption:
     labels = [entity.label for entity in caption.other_entities]
     for annotation in caption.annotations:
         labels += (*annotation.identifiers, *annotation.details.values())
-    if not _UNSTORABLE.search("".join([*texts.values(), *labels])):
+    everything = "".join([*texts.values(), *labels])
+    if storable(everything) == everything:
         return caption
     annotations = tuple(
         replace(
             annotation,
-            identifiers=tuple(map(_storable, annotation.identifiers)),
-            details={key: _storable(value) for key, value in annotation.details.items()},
+            identifiers=tuple(map(storable, annotation.identifiers)),
+            details={key: storable(value) for key, value in annotation.details.items()},
         )
         for annotation in caption.annotations
     )
-    others = tuple(replace(e, label=_storable(e.label)) for e in caption.other_entities)
-    texts = {name: _storable(text) for name, text in texts.items()}
+    others = tuple(replace(e, label=storable(e.label)) for e in caption.other_entities)
+    texts = {name: storable(text) for name, text in texts.items()}
     return replace(caption, annotations=annotations, other_entities=others, **texts)

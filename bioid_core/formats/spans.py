@@ -59,7 +59,7 @@ def locate(text: str, claims: Iterable[Claim], unit: str) -> list[tuple[int, int
 
 
 def _agrees(found: str, stated: str) -> bool:
-    if not stated or found == stated:
+    if not stated or found in (stated, stated.strip()):
         return True
     # PubTator writes ASCII stand-ins, such as TNF-a for TNF-α.
     return (

@@ -78,11 +78,12 @@ def guess_columns(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> dict
     if len(named.get("caption", ())) > 1:
         del columns["caption"]
     elif "caption" not in named:
+        left = {header: cells[header] for header in cells if header not in columns.values()}
+        words = 2 if len(left) == 1 else 4
         prose = [
             header
-            for header, column in cells.items()
-            if header not in columns.values()
-            and sum(len(cell.split()) for cell in column) >= 4 * len(column)
+            for header, column in left.items()
+            if sum(len(cell.split()) for cell in column) >= words * len(column)
         ]
         if len(prose) == 1:
             columns["caption"] = prose[0]
@@ -93,7 +94,7 @@ def described_caption(values: Mapping[str, str]) -> Caption:
     """The caption that a row or a record describes, from its value for each role."""
 
     def value(role: str) -> str:
-        return values.get(role, "").strip()
+        return " ".join(values.get(role, "").split())
 
     return Caption(
         id=value("id") or value("figure"),

@@ -23,6 +23,8 @@ _MENTION_FIELDS = {
     plain_name(name): name for name in ("start", "end", "mention", "kind", "type", *DETAILS)
 } | {"identifiers": "identifier", "identifier": "identifier"}
 
+_LONGEST_TITLE = 120
+
 Record = tuple[str, dict[str, str]]
 
 
@@ -98,6 +100,8 @@ def _records(table: Table, columns: Mapping[str, str], report: Report) -> Iterat
     width = len(table.headers)
     for number, row in table.rows():
         where = table.place(number)
+        if number < table.header_row and max(map(len, row)) > _LONGEST_TITLE:
+            report(f"{where}: left out, as it stands above the header.")
         if number <= table.header_row or [cell.strip() for cell in row] == table.headers:
             continue
         if not table.sheet and any(map(str.strip, row[width:])):

@@ -10,24 +10,13 @@ from typing import Any, BinaryIO
 
 from bioid_core.errors import InputError
 from bioid_core.formats import limits
+from bioid_core.formats.characters import on_one_line, xml_safe
 
 TABLE_FORMATS = ("tsv", "csv", "xlsx")
 
 # Apostrophes before the sign count too, so that `unguarded` undoes exactly what was added.
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
-_LINE_BREAKS = re.compile(r"[\t\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]")
-_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _LIKE_EXCEL_ESCAPE = re.compile("_(?=x(00[01][0-9A-Fa-f]|005[Ff])_)")
-
-
-def on_one_line(text: str) -> str:
-    """One space for each tab or line break, so that offsets hold."""
-    return _LINE_BREAKS.sub(" ", text)
-
-
-def xml_safe(text: str) -> str:
-    """One space for each character that XML forbids, so that offsets hold."""
-    return _NOT_IN_XML.sub(" ", text)
 
 
 def unguarded(cell: str) -> str:

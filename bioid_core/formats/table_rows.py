@@ -3,8 +3,8 @@
 import csv
 import re
 import warnings
-from collections.abc import Callable, Generator
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -25,6 +25,8 @@ _SEPARATORS = "\t,;|"
 _NO_SEPARATOR = "\x1f"
 _SAMPLE_ROWS = 60
 _LONGEST_HEADER = 60
+_HEADER_WORDS = re.compile(r"[\w#.-]*( [\w#.-]+){0,2}")
+_KEY = re.compile(r"[\w-]+")
 _EXCEL_HINT = re.compile(r'"?sep=.?"?', re.IGNORECASE)
 _EXCEL_ESCAPE = re.compile("_x(00[01][0-9A-Fa-f]|005[Ff])_")
 
@@ -57,12 +59,20 @@ def text_table(source: Source, encoding: str) -> Table | None:
     if best is None:
         return None
     separator, header, sample = best
-    rows = partial(_text_rows, source, encoding, separator)
+    if separator == _NO_SEPARATOR and _is_wrapped_legend(sample, header):
+        return None
+    names = next((row[1:] for number, row in sample if number == header), [])
+    spaced = bool(names) and all(name.startswith(" ") for name in names)
+    rows = partial(_text_rows, source, encoding, separator, skipinitialspace=spaced)
     if separator in ("\t", _NO_SEPARATOR) and not _is_well_quoted(rows):
         # Scripts write TSV without quoting, so a quotation mark there is part of the text.
         rows = partial(rows, quoting=csv.QUOTE_NONE)
-        sample = _sample(rows)
-    return _table(rows, sample, header)
+    return _table(rows, _sample(partial(rows, strict=False)), header)
+
+
+def _is_wrapped_legend(sample: list[Row], header: int) -> bool:
+    labelled = [bool(split_label(row[0])) for number, row in sample if number > header]
+    return any(labelled) and not all(labelled)
 
 
 def _text_rows(
@@ -70,9 +80,7 @@ def _text_rows(
 ) -> Rows:
     csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_LINE_LENGTH))
     with closing(read_lines(source, encoding)) as lines:
-        reader = csv.reader(
-            lines, delimiter=separator, strict=strict, skipinitialspace=False, **options
-        )
+        reader = csv.reader(lines, delimiter=separator, strict=strict, **options)
         number = 1
         try:
             for row in reader:
@@ -111,7 +119,8 @@ def _find_header(sample: list[Row], *, alone: bool) -> tuple[int, int]:
             # "Figure legends" heads running text; "caption" heads a column.
             singular = plain_name(cells[0]).endswith(("caption", "legend", "text"))
             first = number == sample[0][0] or "caption" in cells[0].lower()
-            score = int("caption" in roles and singular and first and (alone or len(row) > 1))
+            heads = singular and first and not cells[0].endswith(":")
+            score = int("caption" in roles and heads and (alone or len(row) > 1))
         else:
             named = len({header for found in roles.values() for header in found})
             short = sum(len(cell) <= _LONGEST_HEADER and cell[-1] != "." for cell in cells)
@@ -131,12 +140,19 @@ def _is_grid(sample: list[Row], separator: str) -> bool:
         del rows[0]
     if len(rows) < 2 or len(rows[0]) < 2 or any(len(row) != len(rows[0]) for row in rows):
         return False
-    # Running text has a space after its commas, and no column of short cells.
-    spaced = separator != "\t" and any(cell[:1] == " " for row in rows for cell in row[1:])
-    columns = zip(*rows, strict=True)
-    return not spaced and any(
-        all(len(cell.split()) <= 3 for cell in column) and any(column) for column in columns
+    if separator == "\t":
+        return any(all(len(cell.split()) <= 3 for cell in cells) for cells in _columns(rows))
+    # Running text has a space after its commas, or has them inside names such as PI(4,5)P2.
+    if any(cell.startswith(" ") for row in rows for cell in row[1:]):
+        return False
+    return all(map(_HEADER_WORDS.fullmatch, rows[0])) or any(
+        all(role_of_cell(cell) or _KEY.fullmatch(cell) for cell in cells)
+        for cells in _columns(rows)
     )
+
+
+def _columns(rows: list[list[str]]) -> list[tuple[str, ...]]:
+    return [cells for cells in zip(*rows, strict=True) if any(cells)]
 
 
 def _unnamed_header(sample: list[Row]) -> int:
@@ -159,19 +175,19 @@ def _table(rows: Callable[[], Rows], sample: list[Row], header: int, sheet: str 
 
 def workbook_tables(source: Source) -> list[Table]:
     """A table for each sheet that is not empty, those with a caption header first."""
+    with _workbook(source) as workbook:
+        samples = {s.title: _sample(partial(_cells, s)) for s in workbook.worksheets}
     tables = []
-    with closing(_sheet_rows(source, None)) as names:
-        sheets = next(names)[1]
-    for sheet in sheets:
-        rows = partial(_sheet_rows, source, sheet)
-        if sample := _sample(rows):
+    for name, sample in samples.items():
+        if sample:
             header, score = _find_header(sample, alone=True)
-            tables.append(_table(rows, sample, header if score else _unnamed_header(sample), sheet))
+            rows = partial(_sheet_rows, source, name)
+            tables.append(_table(rows, sample, header if score else _unnamed_header(sample), name))
     return sorted(tables, key=lambda table: "caption" not in named_columns(tuple(table.headers)))
 
 
-def _sheet_rows(source: Source, name: str | None) -> Rows:
-    """A sheet's rows; without a name, one row that lists the sheets."""
+@contextmanager
+def _workbook(source: Source) -> Iterator[Any]:
     import openpyxl
 
     try:
@@ -181,20 +197,25 @@ def _sheet_rows(source: Source, name: str | None) -> Rows:
                     stream, read_only=True, data_only=True, keep_links=False
                 )
             with closing(workbook):
-                if name is None:
-                    yield 0, [sheet.title for sheet in workbook.worksheets]
-                    return
-                sheet: Any = workbook[name]
-                # Some programs state a wrong extent, which would cut rows off.
-                sheet.reset_dimensions()
-                for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-                    if number > limits.MAX_SHEET_ROWS:
-                        raise ValueError("more rows than a sheet can have")
-                    row = list(map(_cell_text, values))
-                    if any(map(str.strip, row)):
-                        yield number, row
+                yield workbook
     except Exception as error:  # openpyxl has no error class of its own for a damaged file.
         raise InputError(f"the workbook is damaged ({error}).") from error
+
+
+def _sheet_rows(source: Source, name: str) -> Rows:
+    with _workbook(source) as workbook:
+        yield from _cells(workbook[name])
+
+
+def _cells(sheet: Any) -> Rows:
+    # Some programs state a wrong extent, which would cut rows off.
+    sheet.reset_dimensions()
+    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+        if number > limits.MAX_SHEET_ROWS:
+            raise ValueError("more rows than a sheet can have")
+        row = list(map(_cell_text, values))
+        if any(map(str.strip, row)):
+            yield number, row
 
 
 def _cell_text(value: object) -> str:

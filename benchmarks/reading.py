@@ -1,0 +1,71 @@
+"""Time and peak memory of reading 10,000 and 100,000 captions.
+
+Run `python -m benchmarks.reading [FORMAT...]` on Linux or macOS. Each file is read in a process of
+its own, so that one reader's peak does not hide another's.
+"""
+
+import multiprocessing
+import resource
+import sys
+import time
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from bioid_core.captions import Annotation, Caption
+from bioid_core.formats import read_captions, write_captions
+
+SIZES = (10_000, 100_000)
+FORMATS = ("text", "tsv", "csv", "jsonl", "pubtator", "bioc", "bioc-json")
+TEXT = (
+    "Immunoblot of p62 in Atg5−/− MEFs that were starved for 2 h or treated with 5 µM rapamycin. "
+    "Lysates were resolved on gradient gels, and the bands of three independent experiments were "
+    "measured. Bars show the mean ± SEM; a two-tailed test was used for comparison {number}."
+)
+ANNOTATIONS = (
+    Annotation(14, 17, "protein", ("Uniprot:Q64337",)),
+    Annotation(21, 25, "gene", ("NCBI gene:11793",)),
+)
+
+
+def captions(count: int) -> Iterator[Caption]:
+    for number in range(1, count + 1):
+        text, article = TEXT.format(number=number), f"PMC{number // 20 + 1}"
+        yield Caption(id=f"Figure {number}", article=article, text=text, annotations=ANNOTATIONS)
+
+
+def write(path: Path, format: str, count: int) -> None:
+    with path.open("wb") as stream:
+        if format == "text":
+            stream.writelines(f"{c.id}. {c.text}\n\n".encode() for c in captions(count))
+        else:
+            write_captions(captions(count), format, stream)
+
+
+def read(path: Path) -> tuple[int, float, float]:
+    """The number of captions, CPU seconds, and the process's peak memory in MB."""
+    start = time.process_time()
+    count = sum(1 for _ in read_captions([path]))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return count, time.process_time() - start, peak / 2 ** (20 if sys.platform == "darwin" else 10)
+
+
+def main() -> None:
+    print("| Format | Captions | File, MB | CPU seconds | Peak memory, MB |\n|---|--:|--:|--:|--:|")
+    context = multiprocessing.get_context("spawn")
+    with (
+        TemporaryDirectory() as folder,
+        ProcessPoolExecutor(1, context, max_tasks_per_child=1) as pool,
+    ):
+        path = Path(folder, "captions")
+        for format in sys.argv[1:] or FORMATS:
+            for size in SIZES:
+                pool.submit(write, path, format, size).result()
+                count, seconds, peak = pool.submit(read, path).result()
+                megabytes = path.stat().st_size / 2**20
+                print(f"| {format} | {count:,} | {megabytes:.0f} | {seconds:.1f} | {peak:.0f} |")
+
+
+if __name__ == "__main__":
+    main()
