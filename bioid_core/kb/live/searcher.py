@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from bioid_core.errors import InputError
 from bioid_core.identifiers import parse_identifier
@@ -52,8 +53,8 @@ class _Provider:
                 if resting_until is not None:
                     self._resting_until = now + _REST
                 # A daemon, because a name server that does not answer must not hold up the exit.
-                arguments = name, identifier, future
-                threading.Thread(target=self._run, args=arguments, daemon=True).start()
+                run = partial(self._run, name, identifier, future)
+                threading.Thread(target=run, name="live search", daemon=True).start()
             if resting_until is not None and not (now < expiry and future.done()):
                 # Whether the provider is back is found out in the background; nobody waits.
                 future = Future()

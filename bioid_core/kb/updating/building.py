@@ -148,8 +148,7 @@ class _Job:
             self._progress("Joining genes and proteins", done / (len(wanted) + 1))
             before, label = groups[tax_id], self._organism(tax_id).label
             refresh = Refresh(tax_id, before, retirements)
-            genes, proteins = self._sources.genes, self._sources.proteins
-            after = groups[tax_id] = refresh.run(genes.get(tax_id, {}), proteins.get(tax_id, {}))
+            after = groups[tax_id] = refresh.run(self._sources)
             old, new = ({i for e in each for i in e.identifiers} for each in (before, after))
             if fresh or before != after:
                 added = sum(old.isdisjoint(entry.identifiers) for entry in after)

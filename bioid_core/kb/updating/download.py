@@ -1,9 +1,9 @@
 """Fetches files with retries, and takes none that is not whole."""
 
-import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from time import sleep
 from typing import TypeVar
 from urllib.parse import urlsplit
 
@@ -51,7 +51,7 @@ def with_retries(what: str, attempt: Callable[[], T], progress: Progress) -> T:
                     "base is unchanged. Try again later, or use `bioid kb build` on local files."
                 ) from error
             progress(f"Trying {what} again: {cause}", 0.0)
-            time.sleep(min(_LONGEST_PAUSE, max(pauses.pop(0), getattr(error, "wait", 0.0))))
+            sleep(min(_LONGEST_PAUSE, max(pauses.pop(0), getattr(error, "wait", 0.0))))
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from dataclasses import replace
 from bioid_core.identifiers import GENE, UNIPROT
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.updating.retirement import Retirements
+from bioid_core.kb.updating.sources import Sources
 from bioid_core.kb.updating.uniprot import Protein
 
 # A file that lacks more of the known genes than this is an extract, not news of their withdrawal.
@@ -30,8 +31,10 @@ class Refresh:
         self.unlisted = 0
         """Known genes that the files lack, and that were kept all the same."""
 
-    def run(self, genes: Mapping[str, Entry], proteins: Mapping[str, Protein]) -> list[Entry]:
-        gone = self._gone(genes)
+    def run(self, sources: Sources) -> list[Entry]:
+        genes = sources.genes.get(self._tax_id, {})
+        proteins = sources.proteins.get(self._tax_id, {})
+        gone = self._gone(genes, sources)
         for key, gene in genes.items():
             if key in self._genes:
                 self._genes[key] = _joined(gene, self._genes[key])
@@ -49,9 +52,11 @@ class Refresh:
         entries = [self._without_retired(entry, proteins, held) for entry in entries]
         return [entry for entry in entries if entry.identifiers]
 
-    def _gone(self, genes: Mapping[str, Entry]) -> list[str]:
-        absent = [key for key in self._genes if key not in genes]
+    def _gone(self, genes: Mapping[str, Entry], sources: Sources) -> list[str]:
+        absent = [key for key in self._genes if key not in genes and key not in sources.stray_genes]
         listed = [key for key in absent if self._retirements.is_news(key)]
+        if self._tax_id in sources.with_history:
+            return listed
         # GeneIDs are given out in order, so a higher one is newer than the file.
         newest = max(map(_number, genes), default=0)
         missed = [k for k in absent if _number(k) < newest and not self._retirements.is_news(k)]

@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from bioid_core.errors import InputError
-from bioid_core.identifiers import UNIPROT
+from bioid_core.identifiers import GENE, UNIPROT
 from bioid_core.kb.base import KnowledgeBase
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.updating import ncbi, uniprot
@@ -16,6 +16,7 @@ from bioid_core.progress import Progress
 
 # NCBI's file for one organism also holds a few genes of its subspecies and strains.
 _SHARE_OF_A_NEW_ORGANISM = 0.1
+_MOST_STRAY_GENES = 10_000
 _AGREEMENT = 0.9
 
 
@@ -28,6 +29,9 @@ class Sources:
         self.proteins: dict[int, dict[str, Protein]] = defaultdict(dict)
         self.retired: dict[str, list[str]] = defaultdict(list)
         """Successors by identifier; an empty string among them stands for none."""
+        self.stray_genes: set[str] = set()
+        """Genes listed under other taxa, which the knowledge base may hold under their species."""
+        self.with_history: set[int] = set()
         self.modified: dict[int, str] = defaultdict(str)
         self.notes: list[str] = []
 
@@ -57,7 +61,9 @@ class Sources:
         found, others = False, set[str]()
         for row in table.rows(self._progress, skip=others):
             if (tax_id := self._own(row.number("taxid", "taxonomy id"))) not in wanted:
-                others.add(row["taxid"])
+                self.stray_genes.add(GENE + row["geneid"])
+                if len(self.stray_genes) > _MOST_STRAY_GENES:
+                    others.add(row["taxid"])
             elif gene := ncbi.read_gene(row, tax_id):
                 self.genes[tax_id][gene.key] = gene
                 self.modified[tax_id] = max(self.modified[tax_id], ncbi.modified(row))
@@ -68,7 +74,8 @@ class Sources:
         wanted = self._chosen or {*self.genes, *(each.tax_id for each in self._kb.organisms)}
         found, others = False, set[str]()
         for row in table.rows(self._progress, skip=others):
-            if self._own(row.number("taxid", "taxonomy id")) in wanted:
+            if (tax_id := self._own(row.number("taxid", "taxonomy id"))) in wanted:
+                self.with_history.add(tax_id)
                 found = self._retire([ncbi.read_retirement(row)])
             else:
                 others.add(row["taxid"])
