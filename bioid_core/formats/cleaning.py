@@ -23,7 +23,7 @@ _SECOND_PARTS = re.compile(
     "(in)?dependent|induced|mediated|treated|tagged|labell?ed|specific|positive|negative|deficient"
     "|binding|bound|expressing|containing|associated|related|like|type|null|free|fold|derived"
     "|based|stained|depleted|transfected|infected|conjugated|activated|stimulated|terminal|linked"
-    "|tailed|sided|resistant|sensitive|rich|actin|tubulin|catenin|cadherin|old|knockout"
+    "|tailed|sided|resistant|sensitive|rich|actin|tubulin|catenin|cadherin|old|knockout|coded"
 )
 _CLOSED_WORDS = re.compile(
     "anti(bod|gen|biot|sen|ser|vir|oxid|mycin).*|phospho(ryl|lip|inos|prot|pept|rus).*|cellul.*"
@@ -50,9 +50,11 @@ def _with_joint(line: str, following: str, words: set[str]) -> str:
     broken = line.endswith(("-", "‐", "‑")) and _BROKEN_END.search(line[-80:])
     rest = _WORD.match(following)
     if not broken:
-        return line if re.search(r"\w[/–]$", line[-2:]) else f"{line} "
-    if rest and rest[0] in ("and", "or", "to"):
+        return line if re.search(r"\w[/–—]$", line[-2:]) else f"{line} "
+    if following.startswith(("and ", "or ", "to ")):
         return f"{line} "
+    if broken[1] in ("to", "of", "and", "by") and line.endswith(f"-{broken[0]}"):
+        return line
     return line[:-1] if rest and _is_one_word(broken[1], rest[0], words) else line
 
 

@@ -91,7 +91,10 @@ def read_pdf(source: Source, report: Report) -> Iterator[Caption]:
         )
     if scanned := [str(number) for number, lines in enumerate(pages, 1) if not lines]:
         report(f"left out the pages without text, which may be scanned: {', '.join(scanned)}.")
-    yield from _legends(_pdf_lines(_without_margins(pages)), report)
+    pages = _without_margins(pages)
+    yield from _legends(_pdf_lines(pages), report)
+    if not any(LEGENDS_HEADING.fullmatch(line[:100]) for lines in pages for line in lines):
+        report('it has no "Figure legends" heading, so check where each legend ends.')
 
 
 def _pdf_pages(source: Source) -> list[list[str]]:
@@ -143,9 +146,9 @@ def _pdf_lines(pages: list[list[str]]) -> Iterator[Line]:
     """A PDF marks no paragraphs; one ends where a sentence ends short of the margin."""
     for number, lines in enumerate(pages, 1):
         width = 0
-        for index, line in enumerate(lines, 1):
+        for line in lines:
             yield f"page {number}", line
-            short = len(line) < 0.75 * width or index == len(lines)
+            short = len(line) < 0.75 * width
             width = max(width, len(line)) if not split_label(line) else len(line)
             if short and _SENTENCE_END.search(line[-8:]):
                 width = 0

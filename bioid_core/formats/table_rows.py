@@ -25,6 +25,7 @@ _SEPARATORS = "\t,;|"
 _NO_SEPARATOR = "\x1f"
 _SAMPLE_ROWS = 60
 _LONGEST_HEADER = 60
+_MOST_COLUMNS = 16_384
 _HEADER_WORDS = re.compile(r"[\w#.-]*( [\w#.-]+){0,2}")
 _KEY = re.compile(r"[\w-]+")
 _EXCEL_HINT = re.compile(r'"?sep=.?"?', re.IGNORECASE)
@@ -112,7 +113,7 @@ def _find_header(sample: list[Row], *, alone: bool) -> tuple[int, int]:
     best = (0, 0)
     for number, row in sample:
         cells = tuple(cell.strip() for cell in row if cell.strip())
-        if split_label(row[0]) and len(cells[0]) > _LONGEST_HEADER:
+        if len(cells) > _MOST_COLUMNS or (split_label(row[0]) and len(cells[0]) > _LONGEST_HEADER):
             break
         roles = named_columns(cells)
         if len(cells) == 1:

@@ -97,7 +97,8 @@ def test_a_pdf_legend_in_the_body_ends_with_its_paragraph(read):
     reports = []
     captions = read(pdf(lines, []), reports)
     assert legends(captions) == [("Figure 1", "Blot of p62 in cells that were starved.")]
-    assert reports == ["input: left out the pages without text, which may be scanned: 2."]
+    assert reports[0] == "input: left out the pages without text, which may be scanned: 2."
+    assert "check where each legend ends" in reports[1]
 
 
 @pytest.mark.parametrize(

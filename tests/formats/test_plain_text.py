@@ -35,6 +35,7 @@ def test_a_label_starts_a_caption(opening, figure):
         ("phospho-\nrylation", "phosphorylation"),
         ("anti-\ntubulin anti-\nbody", "anti-tubulin antibody"),
         ("wild-\ntype", "wild-type"),
+        ("back-\nto-back or end-to-\nend", "back-to-back or end-to-end"),
         ("β-\nactin", "β-actin"),
         ("GFP-\nand RFP-LC3", "GFP- and RFP-LC3"),
         ("Atg5-/-\nMEFs", "Atg5-/- MEFs"),
