@@ -11,13 +11,14 @@ _REPLACEMENTS = str.maketrans(
     | dict.fromkeys(map(chr, [*range(0x09), *range(0x0E, 0x1C)]), " ")
 )
 _BROKEN_END = re.compile(r"(\w*)(?<=[\w)\]])[-‐‑]$")
+_WITHIN_PHRASE = re.compile("-(to|of|and|by)-")
 _WORD = re.compile(r"\w+")
 _WORD_OR_COMPOUND = re.compile(r"\w+(?:-\w+)?")
 
 # A hyphen after or before one of these belongs to the text, not to the line break.
 _FIRST_PARTS = re.compile(
     "anti|non|wild|phospho|alpha|beta|gamma|delta|kappa|self|cross|half|full|long|short|high|low"
-    "|one|two|three|four|double|single|triple|time|dose|cell|live|real|well|pan|co|pull|knock"
+    "|one|two|three|four|double|single|triple|time|dose|cell|live|real|well|pan|pull|knock"
 )
 _SECOND_PARTS = re.compile(
     "(in)?dependent|induced|mediated|treated|tagged|labell?ed|specific|positive|negative|deficient"
@@ -28,7 +29,7 @@ _SECOND_PARTS = re.compile(
 _CLOSED_WORDS = re.compile(
     "anti(bod|gen|biot|sen|ser|vir|oxid|mycin).*|phospho(ryl|lip|inos|prot|pept|rus).*|cellul.*"
     "|(geno|pheno|sub|iso|sero|haplo|karyo|proto)type|un[a-z]+|inde.*|(scaf|un)fold|nonsense"
-    "|co(l[ou]|lon|ll|ver|he|di|ef|fac|var|rr|mm|nn).*|lower|lowest|higher|highest|highl.*|liver"
+    "|lower|lowest|higher|highest|highl.*|liver"
     "|longer|shorter|longi.*|knock(out|down)s?|fourth"
 )
 
@@ -53,7 +54,7 @@ def _with_joint(line: str, following: str, words: set[str]) -> str:
         return line if re.search(r"\w[/–—]$", line[-2:]) else f"{line} "
     if following.startswith(("and ", "or ", "to ")):
         return f"{line} "
-    if broken[1] in ("to", "of", "and", "by") and line.endswith(f"-{broken[0]}"):
+    if _WITHIN_PHRASE.search(line[-6:] + following[:5]):
         return line
     return line[:-1] if rest and _is_one_word(broken[1], rest[0], words) else line
 
