@@ -4,8 +4,10 @@ import getpass
 from dataclasses import dataclass
 
 from bioid_core.errors import BioidError
-from db.projects import clean_name, curators, ensure_curator
+from db.projects import clean_name, curators, ensure_curator, read_about, write_about
 from db.store import Store
+
+_LOCAL_CURATOR = "local curator"
 
 
 class AccessError(BioidError):
@@ -34,7 +36,21 @@ def user_named(store: Store, name: str, *, is_admin: bool = True) -> User:
     return User(curator_id, name, is_admin)
 
 
-def account_name() -> str:
+def local_user(store: Store, name: str | None = None) -> User:
+    """The named curator, or else the one who last gave a name here, or else the account."""
+    with store.reading() as db:
+        last = read_about(db, _LOCAL_CURATOR)
+    return user_named(store, name or last or _account_name())
+
+
+def remember_local_user(store: Store, name: str) -> User:
+    user = user_named(store, name)
+    with store.writing() as db:
+        write_about(db, _LOCAL_CURATOR, user.name)
+    return user
+
+
+def _account_name() -> str:
     try:
         return getpass.getuser()
     except (OSError, KeyError):

@@ -60,7 +60,8 @@ def _resolve_caption(caption_id: int, by_layer: dict[int, States], resolved: Res
         genes = [decision for decision in said if decision.outcome in GENES]
         if not genes:
             settled &= not any(decision.outcome in UNSETTLED for decision in said)
-            resolved.decisions |= {place: d for d in said if d.outcome == "rejected"}
+            if rejections := [decision for decision in said if decision.outcome == "rejected"]:
+                resolved.decisions[place] = rejections[0]
         elif any(_contradicts(s, whole[layer], genes[0]) for layer, s in by_layer.items()):
             resolved.disputed.append(place)
             settled = False

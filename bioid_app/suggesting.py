@@ -1,7 +1,7 @@
 """Runs the models over stored articles, and stores what they suggest."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -27,11 +27,14 @@ def suggest_stale(
     *,
     project_id: int | None = None,
     progress: Progress = silent,
+    go_on: Callable[[], bool] = lambda: True,
 ) -> None:
     """Each article is stored as it is done, so an interrupted run loses nothing."""
     with store.reading() as db:
         stale = suggestions.stale_articles(db, made_with(pipeline), project_id=project_id)
     for done, article_id in enumerate(stale):
+        if not go_on():
+            break
         progress("Finding genes and proteins", done / len(stale))
         suggest(store, pipeline, article_id)
 

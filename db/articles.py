@@ -111,6 +111,10 @@ def article_keys(db: Connection, project_id: int) -> dict[int, str]:
     return {article_id: key for article_id, key in db.execute(query.order_by(ArticleRow.id))}
 
 
+def article_exists(db: Connection, article_id: int) -> bool:
+    return db.scalar(select(ArticleRow.id).filter_by(id=article_id)) is not None
+
+
 def lock_article(db: Connection, article_id: int) -> bool:
     """Keep other writers off the article until the transaction ends; False if it is gone."""
     query = select(ArticleRow.id).filter_by(id=article_id).with_for_update()

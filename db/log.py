@@ -10,8 +10,8 @@ from typing import Any, Literal
 from sqlalchemy import Connection, Row, Select, delete, insert, select, update
 
 from db.dialects import upsert
-from db.models import ActionRow, ClientRow, CuratorRow, DecisionRow, StateRow
-from db.records import GENES, Author, Decision, Pick, Place, States
+from db.models import ActionRow, AssignmentRow, ClientRow, CuratorRow, DecisionRow, StateRow
+from db.records import ADJUDICATION, GENES, Author, Decision, Pick, Place, States
 
 Step = Literal["undo", "redo"]
 
@@ -87,6 +87,9 @@ def append(db: Connection, author: Author, kind: str, decisions: Sequence[Decisi
     )
     before = {Place(*row[:3]): row.decision_id for row in held}
     action_id = _add_action(db, author, kind)
+    if author.layer != ADJUDICATION:  # Working on an article claims it.
+        claim = {"article_id": author.article_id, "curator_id": author.curator_id}
+        db.execute(upsert(db, AssignmentRow).on_conflict_do_nothing(), claim)
     rows = [
         {name: getattr(decision, name) for name in _STORED}
         | place._asdict()
@@ -157,7 +160,7 @@ def changed_elsewhere(db: Connection, author: Author, since: int) -> set[Place]:
 def history(
     db: Connection, article_id: int, layer: int, place: Place
 ) -> list[tuple[Decision, bool]]:
-    """All that was decided on spans that overlap this one, oldest first, and whether it is undone."""
+    """Each decision on a span that overlaps this one, oldest first, and whether it is undone."""
     query = DECISIONS.where(
         ActionRow.article_id == article_id,
         ActionRow.layer == layer,

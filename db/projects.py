@@ -6,7 +6,7 @@ from sqlalchemy import Connection, select
 
 from bioid_core.errors import InputError
 from db.dialects import upsert
-from db.models import CuratorRow, ProjectRow
+from db.models import About, CuratorRow, ProjectRow
 
 DEFAULT_PROJECT = "Default"
 
@@ -63,3 +63,12 @@ def ensure_curator(db: Connection, name: str) -> int:
     name = clean_name(name, "curator")
     db.execute(upsert(db, CuratorRow).values(name=name).on_conflict_do_nothing())
     return db.execute(select(CuratorRow.id).filter_by(name=name)).scalar_one()
+
+
+def read_about(db: Connection, key: str) -> str | None:
+    return db.scalar(select(About.value).filter_by(key=key))
+
+
+def write_about(db: Connection, key: str, value: str) -> None:
+    statement = upsert(db, About).values(key=key, value=value)
+    db.execute(statement.on_conflict_do_update(index_elements=["key"], set_={"value": value}))

@@ -21,7 +21,7 @@ def app(
     """Start the app."""
     from bioid_app.web.server import serve
 
-    serve(host, port, open_browser=browser, say=say)
+    serve(host, port, open_browser=browser)
 
 
 @commands.command()

@@ -157,7 +157,7 @@ class Desk:
         return [sorted(found.values()) for found in spans.values()]
 
     def shown(self) -> list[Place]:
-        """The mentions on the screen: decided spans, and the suggestions that those leave room for."""
+        """What is on the screen: decided spans, and the suggestions that they leave room for."""
         standing = defaultdict(list)
         for place, decision in self.states.items():
             if place.is_span and decision.outcome not in GONE:

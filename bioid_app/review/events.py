@@ -3,7 +3,7 @@
 An event names its spans and identifiers outright, so that it means the same when it arrives late.
 """
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter
 
@@ -97,6 +97,12 @@ class SetOrganisms(_Event):
 
 class Step(_Event):
     type: Literal["undo", "redo"]
+
+
+class Unreadable(NamedTuple):
+    number: int
+    cause: str
+    article: int = 0
 
 
 Event = Annotated[Decide | AcceptAll | Complete | SetOrganisms | Step, Field(discriminator="type")]

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from bioid_app.access import AccessError, User
 from bioid_app.picks import pick_for
 from bioid_app.review import events
-from bioid_app.review.events import Event, Span, Verdict
+from bioid_app.review.events import Event, Span, Unreadable, Verdict
 from bioid_core.errors import InputError
 from bioid_core.identifiers import UNIPROT, parse_identifier
 from bioid_core.kb.base import KnowledgeBase
@@ -36,7 +36,7 @@ def record(
     kb: KnowledgeBase,
     user: User,
     client: str,
-    sent: Sequence[Event],
+    sent: Sequence[Event | Unreadable],
     *,
     wait: float = _WAIT_SECONDS,
 ) -> Receipt:
@@ -50,6 +50,8 @@ def record(
                 continue
             receipt.last_number = event.number
             try:
+                if isinstance(event, Unreadable):
+                    raise InputError(event.cause)
                 if event.article not in there:
                     raise InputError("Its article has been deleted.")
                 receipt.changed = _Recorder(db, kb, user, client, event).apply()

@@ -132,9 +132,9 @@ class SimulatedCurator:
             if isinstance(item, int):
                 self._add(caption_id, gold[item])
             else:
-                self._judge(item, gold[meant[item]] if item in meant else None, gold)
+                self._judge(item, gold[meant[item]] if item in meant else None)
 
-    def _judge(self, place: Place, gold: Annotation | None, all_gold: list[Annotation]) -> None:
+    def _judge(self, place: Place, gold: Annotation | None) -> None:
         desk = self.desk
         held, mention = desk.states.get(place), desk.mentions[place]
         if held and self._is_right(held, gold):
@@ -158,10 +158,10 @@ class SimulatedCurator:
         place = Place(caption_id, gold.start, gold.end)
         for other in desk.shown():
             held = desk.states.get(other)
-            if other.overlaps(place) and held and held.outcome not in GONE:
-                if not self._shrink(held, gold):
-                    self.unreachable += 1
-                    return
+            in_the_way = held and other.overlaps(place) and held.outcome not in GONE
+            if held and in_the_way and not self._shrink(held, gold):
+                self.unreachable += 1
+                return
         mention = desk.rank_new(place)
         span = self._span(place, mention.text, gold.kind, added=True)
         verdict, key = self._verdict(span, mention, gold)

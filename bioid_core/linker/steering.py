@@ -17,8 +17,7 @@ Array = NDArray[np.float64]
 
 # The model's opinion weighs as much as this many articles' decisions.
 _MODEL_VOTES = 0.8
-_STATED_ODDS = 30.0
-_CHOSEN_ODDS = 3.0
+_FAVOURED_ODDS = 3.0
 
 
 def favour_organisms(
@@ -29,14 +28,13 @@ def favour_organisms(
     `chances` is mentions × entries and then "no ID", whose share stays. A mention with an
     organism's name just before it (`human p62`) is left alone.
     """
-    favoured, odds = set(about.told), _STATED_ODDS
+    favoured = set(about.told)
     if not favoured:
         total = about.chosen.total()
         favoured = {o for o, n in about.chosen.items() if n >= 2 and 4 * n >= 3 * total}
-        odds = _CHOSEN_ODDS
     if not favoured or not entries:
         return chances
-    factors = np.array([odds if entry.tax_id in favoured else 1.0 for entry in entries])
+    factors = np.array([_FAVOURED_ODDS if entry.tax_id in favoured else 1.0 for entry in entries])
     moved = chances[:, :-1] * np.where(named_beside[:, None] > 0, 1.0, factors)
     moved *= (1 - chances[:, -1:]) / np.maximum(moved.sum(1, keepdims=True), 1e-300)
     return np.hstack([moved, chances[:, -1:]])

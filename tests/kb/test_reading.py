@@ -25,6 +25,7 @@ FORMS = {
     "byte order mark": lambda text: text.encode("utf-8-sig"),
     "UTF-16": lambda text: text.encode("utf-16"),
     "Windows-1252": lambda text: text.encode("cp1252"),
+    "no-break spaces": lambda text: text.replace(" ", "\xa0").encode(),
     "old Mac line ends": lambda text: text.replace("\n", "\r").encode(),
     "title and blank rows": lambda text: ("My genes\n\n" + text.replace("\n", "\n\t\n")).encode(),
     "joined to itself": lambda text: (text + text).encode(),

@@ -41,7 +41,7 @@ def lines(path: Path, progress: Progress = silent) -> Iterator[str]:
                         )
                     if not line.isascii() and _UNDECODED.search(line):
                         line = line.encode(errors="surrogateescape").decode("cp1252", "replace")
-                    yield line.rstrip("\n")
+                    yield line.rstrip("\n").replace("\N{NO-BREAK SPACE}", " ")
     except (EOFError, zlib.error, gzip.BadGzipFile, UnicodeError) as error:
         raise InputError(f"{path.name} is cut off or damaged. Download it again.") from error
     except OSError as error:

@@ -1,0 +1,77 @@
+"""First indexing, search latency, and how soon a lab's synonym takes effect.
+
+Run `python -m benchmarks.knowledge_base`. It works in a temporary data folder.
+"""
+
+import os
+import random
+import statistics
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from tempfile import TemporaryDirectory
+
+from bioid_core.kb import lab, open_knowledge_base
+from bioid_core.kb.entry import Entry
+from bioid_core.kb.lexicon import WELL_STUDIED_PAPERS
+from bioid_core.kb.organisms import HUMAN, MOUSE
+from bioid_core.kb.search import search
+
+GENES = 200
+LAB_SYNONYMS = 200
+
+
+@contextmanager
+def timed(what: str) -> Iterator[None]:
+    wall, cpu = time.perf_counter(), time.process_time()
+    yield
+    print(f"{what}: {time.perf_counter() - wall:.2f} s ({time.process_time() - cpu:.2f} s of CPU)")
+
+
+def queries(entries: list[Entry]) -> dict[str, list[str]]:
+    """What a curator sends; the desk searches at every key, so starts of names count too."""
+    return {
+        "symbol": [entry.symbol for entry in entries],
+        "identifier": [entry.identifier("protein") for entry in entries],
+        "start of a symbol": [e.symbol[:n] for e in entries for n in range(1, len(e.symbol))],
+        "start of a full name": [e.name[:n] for e in entries for n in (4, 8, 12, 20)],
+    }
+
+
+def measure_search(kinds: dict[str, list[str]]) -> None:
+    kb = open_knowledge_base()
+    times: dict[str, list[float]] = {kind: [] for kind in kinds}
+    for kind, texts in kinds.items():
+        for text in texts:
+            start = time.perf_counter()
+            search(kb, text, prefer=[MOUSE])
+            times[kind].append(1000 * (time.perf_counter() - start))
+    times["all"] = [each for group in times.values() for each in group]
+    print("| Query | Count | Median, ms | p95, ms |\n|---|--:|--:|--:|")
+    for kind, group in times.items():
+        p95 = statistics.quantiles(group, n=20)[-1]
+        print(f"| {kind} | {len(group):,} | {statistics.median(group):.1f} | {p95:.1f} |")
+
+
+def main() -> None:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        os.environ["BIOID_HOME"] = folder
+        with timed("First indexing"):
+            kb = open_knowledge_base()
+        studied = [
+            entry
+            for entry in kb.entries()
+            if entry.tax_id in (HUMAN, MOUSE) and entry.name and entry.papers >= WELL_STUDIED_PAPERS
+        ]
+        sample = random.Random(0).sample(studied, GENES)
+        measure_search(queries(sample))
+        for number, entry in enumerate(sample[: LAB_SYNONYMS - 1]):
+            lab.add_synonym(kb, f"ours{number}", entry.key)
+        with timed(f"Adding the lab's {LAB_SYNONYMS}th synonym and reopening, with lexicons"):
+            lab.add_synonym(kb, "newest", sample[-1].key)
+            _ = open_knowledge_base().lexicons
+        measure_search(queries(sample))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""What the pages share: the server, the session, and the review desk."""

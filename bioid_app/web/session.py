@@ -1,0 +1,147 @@
+"""What every page starts with: who is working, on which project."""
+
+import logging
+import re
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from bioid_app import resources
+from bioid_app.access import User, local_user, remember_local_user
+from bioid_app.background import suggester
+from bioid_app.projects import Project, open_projects
+from bioid_core.errors import BioidError
+from bioid_core.progress import Progress
+from db.store import Store
+
+if TYPE_CHECKING:
+    from bioid_core.pipeline import Pipeline
+
+ICON = str(Path(__file__).with_name("icon.svg"))
+LOGO = str(Path(__file__).with_name("logo.svg"))
+
+_STYLE = """<style>
+[data-testid="stMainBlockContainer"] { padding: 4rem 2rem 1rem; max-width: 110rem; }
+h1 { padding: 0.2rem 0 !important; }
+</style>"""
+
+
+@dataclass(frozen=True)
+class Session:
+    store: Store
+    user: User
+    project: Project
+    toolbar: st.delta_generator.DeltaGenerator
+    """Room for the page's own controls, beside its title."""
+
+
+def start(title: str) -> Session:
+    """Check access and draw the page's head. Each page calls this first."""
+    store = resources.current_store()
+    user = _user(store)
+    projects = open_projects(store, user)
+    wanted = st.session_state.setdefault("project", st.query_params.get("project"))
+    project = next((each for each in projects if each.name == wanted), projects[0])
+    st.session_state["project"] = project.name
+
+    st.html(_STYLE)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title(title, anchor=False, width="content")
+        toolbar = st.container(
+            horizontal=True, horizontal_alignment="right", vertical_alignment="center"
+        )
+        with st.popover(plain(f"{user.name} · {project.name}"), icon=":material/person:"):
+            st.text_input("Curator", user.name, key="new_curator", on_change=_change_curator)
+            names = [each.name for each in projects]
+            st.selectbox(
+                "Project",
+                names,
+                names.index(project.name),
+                key="new_project",
+                on_change=lambda: st.session_state.update(project=st.session_state["new_project"]),
+            )
+    return Session(store, user, project, toolbar)
+
+
+def models() -> "Pipeline":
+    """The active models, with a progress bar while they load."""
+    if not resources.pipeline_is_loaded():
+        with progress_bar() as progress, ThreadPoolExecutor(1) as pool:
+            # The background thread may be the one that indexes the knowledge base.
+            suggester.wake()
+            loading = pool.submit(resources.current_pipeline, suggester.report)
+            while not loading.done():
+                activity = suggester.activity
+                progress(activity.step or "Loading the models", activity.share)
+                time.sleep(0.1)
+            return loading.result()
+    return resources.current_pipeline()
+
+
+def plain(text: object) -> str:
+    """Streamlit reads labels and messages as Markdown; this makes users' text stay text."""
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", str(text)).replace("\\:", "\\:\u200b")
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    slot = st.empty()
+    drawn = 0.0
+
+    def draw(step: str, share: float) -> None:
+        nonlocal drawn
+        if time.monotonic() - drawn > 0.1:
+            drawn = time.monotonic()
+            slot.progress(min(1.0, share), plain(step))
+
+    try:
+        yield draw
+    finally:
+        slot.empty()
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Show what went wrong as a message. No page shows a traceback."""
+    try:
+        yield
+    except BioidError as error:
+        st.error(plain(error), icon=":material/error:")
+    except Exception:
+        logging.getLogger(__name__).exception("A page failed")
+        st.error(
+            "Something went wrong on this page. Saved decisions are safe. Reload to try again; "
+            "the details are in the terminal that runs the app.",
+            icon=":material/error:",
+        )
+
+
+def nothing_here(message: str, page: str = "add_captions", label: str = "Add captions") -> None:
+    """An empty state that says what to do next."""
+    st.info(message, icon=":material/lightbulb:")
+    if st.button(label, type="primary"):
+        go_to(page)
+    st.stop()
+
+
+def go_to(page: str) -> None:
+    st.switch_page(f"pages/{page}.py")
+
+
+def _user(store: Store) -> User:
+    if "user" not in st.session_state:
+        st.session_state["user"] = local_user(store, st.query_params.get("curator"))
+    user: User = st.session_state["user"]
+    return user
+
+
+def _change_curator() -> None:
+    with explained():
+        name = st.session_state["new_curator"]
+        st.session_state["user"] = remember_local_user(resources.current_store(), name)

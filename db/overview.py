@@ -1,0 +1,85 @@
+"""How far the work has come."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import Connection, func, select
+
+from db.models import ActionRow, ArticleRow, AssignmentRow, CaptionRow, CuratorRow, StateRow
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ArticleProgress:
+    id: int
+    key: str
+    title: str
+    added_at: datetime
+    tax_id: int
+    blind: bool
+    has_suggestions: bool
+    captions: int
+    complete: int
+    """Of its captions, by this curator."""
+    set_aside: int
+    """Mentions that this curator skipped or flagged."""
+    curators: tuple[str, ...]
+    """Who has claimed it, or was assigned to it."""
+
+
+def article_progress(db: Connection, project_id: int, layer: int) -> list[ArticleProgress]:
+    def states(*outcomes: str) -> dict[int, int]:
+        query = select(StateRow.article_id, func.count()).where(
+            StateRow.outcome.in_(outcomes), StateRow.layer == layer
+        )
+        return {at: n for at, n in db.execute(query.group_by(StateRow.article_id))}
+
+    sizes = select(CaptionRow.article_id, func.count()).group_by(CaptionRow.article_id)
+    captions = {at: n for at, n in db.execute(sizes)}
+    complete, set_aside = states("complete"), states("skipped", "flagged")
+    curators = defaultdict(list)
+    for at, name in db.execute(select(AssignmentRow.article_id, CuratorRow.name).join(CuratorRow)):
+        curators[at].append(name)
+    return [
+        ArticleProgress(
+            id=row.id,
+            key=row.key,
+            title=row.title,
+            added_at=row.added_at,
+            tax_id=row.tax_id,
+            blind=row.blind,
+            has_suggestions=bool(row.suggested_with),
+            captions=captions.get(row.id, 0),
+            complete=complete.get(row.id, 0),
+            set_aside=set_aside.get(row.id, 0),
+            curators=tuple(curators[row.id]),
+        )
+        for row in db.execute(
+            select(ArticleRow).filter_by(project_id=project_id).order_by(ArticleRow.id)
+        )
+    ]
+
+
+def last_project(db: Connection, curator_id: int) -> int | None:
+    query = select(ArticleRow.project_id).join(ActionRow).where(ActionRow.curator_id == curator_id)
+    return db.scalar(query.order_by(ActionRow.id.desc()).limit(1))
+
+
+def last_article(db: Connection, project_id: int, curator_id: int) -> int | None:
+    """Where the curator stopped."""
+    query = (
+        select(ActionRow.article_id)
+        .join(ArticleRow)
+        .where(ActionRow.curator_id == curator_id, ArticleRow.project_id + 0 == project_id)
+        .where(ActionRow.layer == curator_id, ActionRow.kind != "import")
+    )
+    return db.scalar(query.order_by(ActionRow.id.desc()).limit(1))
+
+
+def has_articles(db: Connection, project_id: int) -> bool:
+    return db.scalar(select(ArticleRow.id).filter_by(project_id=project_id).limit(1)) is not None
+
+
+def other_curators(db: Connection, article_id: int, curator_id: int) -> list[str]:
+    query = select(CuratorRow.name).join(AssignmentRow).where(CuratorRow.id != curator_id)
+    return list(db.scalars(query.where(AssignmentRow.article_id == article_id)))

@@ -1,0 +1,140 @@
+"""The captions that wait for a curator."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from sqlalchemy import Connection, Select, and_, bindparam, exists, func, or_, select
+
+from db.models import (
+    ArticleRow,
+    AssignmentRow,
+    CaptionRow,
+    PriorityRow,
+    StateRow,
+    SuggestionRow,
+)
+
+Order = Literal["reading", "random", "uncertain"]
+State = Literal["not complete", "skipped or flagged", "complete"]
+
+MAYBE_MISSED = 0.15
+
+_COUNTED = 200
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Filters:
+    article: str = ""
+    """Part of the article's identifier or title."""
+    tax_id: int = 0
+    state: State = "not complete"
+    below: float = 1.0
+    """Only captions with a mention whose confidence is under this."""
+    maybe_missed: bool = False
+
+
+class Waiting(NamedTuple):
+    caption_id: int
+    article_id: int
+    uncertainty: float | None
+    confidence: float | None
+    missed: float | None
+    """These three are None until the caption has suggestions."""
+
+
+def waiting(
+    db: Connection,
+    project_id: int,
+    curator_id: int,
+    *,
+    order: Order,
+    filters: Filters,
+    limit: int,
+    passed_captions: Collection[int] = (),
+    passed_articles: Collection[int] = (),
+) -> list[Waiting]:
+    """Articles that others have claimed are left out, unless they need a second, blind reader."""
+    priority = PriorityRow
+    scores = priority.uncertainty, priority.confidence, priority.missed
+    if order == "reading":
+        caption, article = CaptionRow.id, CaptionRow.article_id
+        query = select(caption, article, *scores).outerjoin(priority).order_by(caption)
+    else:
+        caption, article = priority.caption_id, priority.article_id
+        key = priority.draw if order == "random" else priority.uncertainty.desc()
+        query = select(caption, article, *scores).order_by(key)
+    # Adding 0 makes the database walk the order's index and stop early, not sort the project.
+    query = query.where(
+        (article + 0).in_(_articles(project_id, curator_id, filters, passed_articles)),
+        caption.not_in(passed_captions),
+    )
+    own = (
+        StateRow.article_id == article,
+        StateRow.layer == curator_id,
+        StateRow.caption_id == caption,
+    )
+    if filters.state == "skipped or flagged":
+        query = query.where(exists().where(*own, StateRow.outcome.in_(("skipped", "flagged"))))
+    else:
+        complete = exists().where(*own, StateRow.outcome == "complete")
+        query = query.where(complete if filters.state == "complete" else ~complete)
+    if filters.below < 1:
+        query = query.where(priority.confidence < filters.below)
+    if filters.maybe_missed:
+        query = query.where(priority.missed >= MAYBE_MISSED)
+    return [Waiting(*row) for row in db.execute(query.limit(limit))]
+
+
+def _articles(
+    project_id: int, curator_id: int, filters: Filters, passed: Collection[int]
+) -> Select[Any]:
+    claims = select(func.count()).where(AssignmentRow.article_id == ArticleRow.id)
+    everyone = claims.scalar_subquery()
+    mine = claims.where(AssignmentRow.curator_id == curator_id).scalar_subquery()
+    query = select(ArticleRow.id).where(
+        ArticleRow.project_id == project_id,
+        ArticleRow.id.not_in(passed),
+        or_(everyone == 0, mine > 0, and_(ArticleRow.blind, everyone < 2)),
+    )
+    if text := filters.article.strip():
+        columns = ArticleRow.key, ArticleRow.title
+        query = query.where(or_(*(column.icontains(text, autoescape=True) for column in columns)))
+    return query.where(ArticleRow.tax_id == filters.tax_id) if filters.tax_id else query
+
+
+def suggested_names(db: Connection, captions: Sequence[int]) -> dict[int, dict[str, float]]:
+    """Each caption's names, with the least confidence of each."""
+    row = SuggestionRow
+    query = select(row.caption_id, row.text, row.confidence).where(row.caption_id.in_(captions))
+    names: dict[int, dict[str, float]] = {caption: {} for caption in captions}
+    for caption, name, confidence in db.execute(query):
+        names[caption][name] = min(confidence, names[caption].get(name, 1.0))
+    return names
+
+
+def recurrence(db: Connection, name: str) -> int:
+    """How often the name is suggested in the store, counted up to a few hundred."""
+    some = select(SuggestionRow.start).filter_by(text=name).limit(_COUNTED).subquery()
+    return db.scalar(select(func.count()).select_from(some)) or 0
+
+
+def decided_names(db: Connection, project_id: int, curator_id: int, names: set[str]) -> set[str]:
+    decided = (
+        exists()
+        .where(StateRow.name == bindparam("name"), StateRow.article_id == ArticleRow.id)
+        .where(ArticleRow.project_id + 0 == project_id)
+        .where(or_(~ArticleRow.blind, StateRow.layer == curator_id))
+    )
+    query = select(decided)
+    return {name for name in names if db.scalar(query, {"name": name})}
+
+
+def texts(db: Connection, captions: Sequence[int]) -> dict[int, str]:
+    query = select(CaptionRow.id, CaptionRow.text).where(CaptionRow.id.in_(captions))
+    return {caption: text for caption, text in db.execute(query)}
+
+
+def recently_completed(db: Connection, curator_id: int, limit: int) -> list[int]:
+    query = select(StateRow.caption_id).filter_by(outcome="complete", layer=curator_id)
+    return list(db.scalars(query.order_by(StateRow.decision_id.desc()).limit(limit)))

@@ -1,0 +1,196 @@
+"""The knowledge base: what it holds, its updates, the lab's own names, and live search."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from bioid_app.background import suggester
+from bioid_app.web import session
+from bioid_app.web.session import plain
+from bioid_core.home import home
+from bioid_core.identifiers import identifier_url
+from bioid_core.kb import active_stamp, lab, live, open_knowledge_base, versions
+from bioid_core.kb.base import KnowledgeBase
+from bioid_core.kb.entry import Entry
+from bioid_core.kb.links import cross_reference_url
+from bioid_core.kb.search import search
+from bioid_core.kb.status import Coverage, coverage, describe, meaning
+from bioid_core.kb.updating.background import BackgroundUpdate, UpdateState
+
+here = session.start("Knowledge base")
+locked = not here.user.is_admin
+
+
+@st.cache_resource
+def updater() -> BackgroundUpdate:
+    return BackgroundUpdate()
+
+
+@st.cache_data(max_entries=1, show_spinner=False)
+def organism_rows(_kb: KnowledgeBase, folder: str, stamp: str) -> list[Coverage]:
+    return coverage(_kb)
+
+
+def change(action: Callable[[], object], done: str = "") -> None:
+    with session.explained():
+        here.user.require_admin("change the knowledge base")
+        action()
+        suggester.wake()
+        st.session_state["kb_done"] = done
+        st.rerun()
+
+
+def show_entries(kb: KnowledgeBase, entries: list[Entry]) -> None:
+    for entry in entries:
+        links = (
+            f"[{plain(each)}]({identifier_url(each) or cross_reference_url(each)})"
+            for each in (*entry.identifiers[:3], *entry.cross_references)
+        )
+        about = " · ".join(filter(None, (kb.organisms.label(entry.tax_id), entry.name)))
+        also = f"  \n:gray[{plain(', '.join(entry.synonyms))}]" if entry.synonyms else ""
+        st.markdown(f"**{plain(entry.symbol)}** · {plain(about)}  \n{' · '.join(links)}{also}")
+
+
+def search_tab(kb: KnowledgeBase) -> None:
+    left, right = st.columns([3, 1])
+    query = left.text_input("Name or identifier", placeholder="p62, 8878, Q13501 or MGI:107931")
+    tax_ids = right.multiselect(
+        "Organisms", list(rows), format_func=kb.organisms.label, placeholder="All"
+    )
+    allowed = live.live_search_enabled()
+    if st.toggle("Also search UniProt and NCBI Gene live", allowed, disabled=locked) != allowed:
+        change(lambda: live.set_live_search(not allowed))
+    st.caption("For everyone, here and in Review. Only the searched name leaves this machine.")
+    if not query.strip():
+        return
+    found = search(kb, query, organisms=tax_ids, limit=20)
+    show_entries(kb, found)
+    result = live.live_search(query)
+    known = {each for entry in found for each in entry.identifiers}
+    more = [e for e in result.entries if e.key not in known and e.tax_id in (tax_ids or [e.tax_id])]
+    if result.notice:
+        st.warning(plain(result.notice))
+    if more:
+        st.subheader("From UniProt and NCBI Gene", anchor=False)
+        show_entries(kb, more)
+    if not found and not more:
+        st.info("Nothing matches. Try the start of the name, or add it under “The lab's names”.")
+
+
+def update_tab() -> None:
+    tax_ids: dict[str, str | int] = {row.organism: row.tax_id for row in rows.values()}
+    chosen = st.multiselect(
+        "Organisms to update",
+        list(tax_ids),
+        accept_new_options=True,
+        placeholder="Choose, or type the taxonomy id of any other organism",
+    )
+    st.caption(
+        "Downloads current NCBI Gene and Swiss-Prot data. Decisions, other organisms and the lab's "
+        "names stay. A rarely studied organism takes NCBI's very large file of all species."
+    )
+    if st.button("Update", type="primary", disabled=locked or running or not chosen):
+        organisms = [tax_ids.get(each, each) for each in chosen]
+        change(lambda: updater().start(organisms, then=suggester.wake))
+    table = [
+        {"Organism": r.organism, "Taxonomy id": str(r.tax_id), "Entries": r.entries, "Data": r.data}
+        for r in rows.values()
+    ]
+    st.dataframe(
+        table, column_config={"Entries": st.column_config.NumberColumn(format="localized")}
+    )
+
+
+def synonyms_column(kb: KnowledgeBase) -> None:
+    with st.form("synonym"):
+        name = st.text_input("Synonym", placeholder="The lab's name for a gene or protein")
+        identifier = st.text_input("Its GeneID or accession", placeholder="8878")
+        if st.form_submit_button("Add synonym", disabled=locked):
+            change(lambda: lab.add_synonym(kb, name, identifier), f"Added {name}.")
+    labels = {
+        f"{each.name} → {meaning(kb, each.identifier)} · {each.identifier}": each
+        for each in lab.read_lab().synonyms
+    }
+    if gone := labels.get(listed("Synonyms", list(labels))):
+        change(lambda: lab.remove_synonym(gone.name, gone.identifier), f"Removed {gone.name}.")
+
+
+def entries_column(kb: KnowledgeBase) -> None:
+    with st.form("entry"):
+        left, right = st.columns(2)
+        symbol = left.text_input("Symbol", placeholder="GFP")
+        name = right.text_input("Full name (optional)")
+        organism = left.text_input("Organism or taxonomy id", placeholder="6100")
+        species = right.text_input("A new organism's name (optional)")
+        typed = st.text_input("GeneID and accessions, with commas between", placeholder="P42212")
+        identifiers = [each for each in typed.split(",") if each.strip()]
+        if st.form_submit_button("Add entry", disabled=locked):
+            details = {"organism": organism, "name": name, "organism_name": species}
+            change(lambda: lab.add_entry(kb, symbol, identifiers, **details), f"Added {symbol}.")
+    labels = {
+        f"{each.symbol} ({kb.organisms.label(each.tax_id)}) · {', '.join(each.identifiers)}": each
+        for each in lab.read_lab().entries
+    }
+    if gone := labels.get(listed("Entries", list(labels))):
+        change(lambda: lab.remove_entry(gone.identifiers[0]), f"Removed {gone.symbol}.")
+
+
+def listed(what: str, labels: list[str]) -> str:
+    """Shows the labels, and gives the one whose removal was just asked for."""
+    if not labels:
+        st.caption(f"No {what.lower()} of the lab's own yet.")
+        return ""
+    table = st.dataframe(
+        {what: labels}, on_select="rerun", selection_mode="single-row", key=what + active_stamp()
+    )
+    selected = table["selection"]["rows"]
+    pressed = st.button("Remove selected", key=f"remove {what}", disabled=locked or not selected)
+    return labels[selected[0]] if pressed and selected else ""
+
+
+@st.fragment(run_every=0.5)
+def update_progress() -> None:
+    if not (now := updater().state).step:
+        st.rerun()
+    st.progress(min(1.0, now.share), plain(now.step))
+
+
+def roll_back() -> None:
+    versions.roll_back()
+    updater().state = UpdateState()
+
+
+state, active = updater().state, versions.active_version()
+running = bool(state.step)
+# Drawn before the knowledge base is opened, since a rollback is the way out of a damaged one.
+if previous := versions.previous_version():
+    label = plain(f"Roll back to {previous.name}")
+    if here.toolbar.button(label, icon=":material/undo:", disabled=locked or running):
+        change(roll_back, f"Version {previous.name} is active again.")
+if done := st.session_state.pop("kb_done", ""):
+    st.toast(plain(done))
+with st.container():
+    with session.progress_bar() as progress:
+        stamp, opened = active_stamp(), open_knowledge_base(progress=progress)
+    rows = {row.tax_id: row for row in organism_rows(opened, str(home()), stamp)}
+    total = sum(row.entries for row in rows.values())
+    summary = f"{total:,} entries of {len(rows)} organisms. Version {active.name}"
+    st.markdown(plain(f"{summary}: {describe(active)}."))
+    if running:
+        update_progress()
+    elif state.error:
+        st.error(plain(state.error), icon=":material/error:")
+    elif state.report and state.report.version == active.name:
+        st.success("  \n".join(map(plain, state.report.lines())))
+    elif active == versions.STARTER:
+        st.caption("Newer genes and names are missing from it. The Update tab fetches them.")
+
+searching, updating, own = st.tabs(["Search", "Update", "The lab's names"])
+with searching, session.explained():
+    search_tab(opened)
+with updating:
+    update_tab()
+with own:
+    for column, draw in zip(st.columns(2), (synonyms_column, entries_column), strict=True):
+        with column:
+            draw(opened)
