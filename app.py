@@ -20,6 +20,8 @@ PAGES = {
         ("evaluation", "Evaluation", "fact_check"),
     ],
     "Manage": [
+        ("team", "Team", "groups"),
+        ("adjudication", "Adjudication", "balance"),
         ("knowledge_base", "Knowledge base", "database"),
     ],
 }

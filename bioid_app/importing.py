@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from bioid_app.picks import pick_as_given
 from bioid_core import formats
 from bioid_core.captions import Caption, by_article
-from bioid_core.errors import InputError
+from bioid_core.errors import BioidError, InputError
 from bioid_core.kb.base import KnowledgeBase
 from bioid_core.wording import count
 from db import articles, log
@@ -64,8 +64,8 @@ def read_each(
         if _PUBLISHED.fullmatch(each) and not Path(each).exists():
             try:
                 yield each, formats.fetch_article(each)
-            except InputError as error:
-                failed(error)
+            except BioidError as error:
+                failed(InputError(str(error)))
             continue
         for source in formats.open_sources([each], failed=failed):
             try:

@@ -4,9 +4,12 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import expect
 
 import bioid_core
+from benchmarks.harness import AppServer, chromium, chromium_path
 from bioid_core.kb import open_knowledge_base
+from db.store import Store
 
 SHARED = Path(__file__).parents[2] / "shared"
 
@@ -69,3 +72,32 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("the Bio-ID corpus and the sample files are not beside the checkout")
     return SHARED
+
+
+@pytest.fixture
+def store(home):
+    with Store() as opened:
+        yield opened
+
+
+@pytest.fixture
+def server(home):
+    with AppServer(home) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if chromium_path() is None:
+        pytest.skip("Chromium is not on PATH, and BIOID_CHROMIUM does not name it")
+    expect.set_options(timeout=60_000)
+    with chromium() as opened:
+        yield opened
+
+
+@pytest.fixture
+def page(browser):
+    context = browser.new_context(viewport={"width": 1366, "height": 768})
+    context.set_default_timeout(60_000)
+    yield context.new_page()
+    context.close()

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from bioid_app.cli import files, knowledge, modelling, review
+from bioid_app.cli import files, knowledge, learning, modelling, review, team
 from bioid_app.cli.console import say
 from bioid_core.errors import BioidError
 
@@ -16,7 +16,7 @@ cli = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for module in (review, files, modelling, knowledge):
+for module in (review, files, modelling, learning, knowledge, team):
     cli.add_typer(module.commands)
 
 

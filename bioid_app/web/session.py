@@ -13,9 +13,10 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from bioid_app import resources
-from bioid_app.access import User, local_user, remember_local_user
+from bioid_app.access import User
 from bioid_app.background import suggester
 from bioid_app.projects import Project, open_projects
+from bioid_app.web import identity
 from bioid_core.errors import BioidError
 from bioid_core.progress import Progress
 from db.store import Store
@@ -44,7 +45,7 @@ class Session:
 def start(title: str) -> Session:
     """Check access and draw the page's head. Each page calls this first."""
     store = resources.current_store()
-    user = _user(store)
+    user = identity.current_user(store)
     projects = open_projects(store, user)
     wanted = st.session_state.setdefault("project", st.query_params.get("project"))
     project = next((each for each in projects if each.name == wanted), projects[0])
@@ -57,7 +58,8 @@ def start(title: str) -> Session:
             horizontal=True, horizontal_alignment="right", vertical_alignment="center"
         )
         with st.popover(plain(f"{user.name} · {project.name}"), icon=":material/person:"):
-            st.text_input("Curator", user.name, key="new_curator", on_change=_change_curator)
+            with explained():
+                identity.account_controls(store, user)
             names = [each.name for each in projects]
             st.selectbox(
                 "Project",
@@ -132,16 +134,3 @@ def nothing_here(message: str, page: str = "add_captions", label: str = "Add cap
 
 def go_to(page: str) -> None:
     st.switch_page(f"pages/{page}.py")
-
-
-def _user(store: Store) -> User:
-    if "user" not in st.session_state:
-        st.session_state["user"] = local_user(store, st.query_params.get("curator"))
-    user: User = st.session_state["user"]
-    return user
-
-
-def _change_curator() -> None:
-    with explained():
-        name = st.session_state["new_curator"]
-        st.session_state["user"] = remember_local_user(resources.current_store(), name)

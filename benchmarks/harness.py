@@ -1,0 +1,76 @@
+"""A real server and a real browser, for benchmarks, screenshots and tests."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import requests
+from playwright.sync_api import Browser, sync_playwright
+
+_START_SECONDS = 120
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return int(listener.getsockname()[1])
+
+
+class AppServer:
+    """`bioid app` on loopback. It can be killed, and started again on the same port."""
+
+    def __init__(self, home: Path, environment: Mapping[str, str] | None = None) -> None:
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.log = home / "server.log"
+        self.command = [sys.executable, "-m", "bioid_app", "app", "--no-browser"]
+        self.command += ["--port", str(self.port)]
+        self._environment = {**os.environ, "BIOID_HOME": str(home), **(environment or {})}
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def __enter__(self) -> "AppServer":
+        self.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.kill()
+
+    def start(self) -> None:
+        with self.log.open("ab") as log:
+            self._process = subprocess.Popen(
+                self.command, env=self._environment, stdout=log, stderr=log
+            )
+        deadline = time.monotonic() + _START_SECONDS
+        while self._process.poll() is None and time.monotonic() < deadline:
+            with suppress(requests.RequestException):
+                if requests.get(f"{self.url}/_stcore/health", timeout=5).ok:
+                    return
+            time.sleep(0.1)
+        self.kill()
+        raise RuntimeError(f"The app did not start:\n{self.log.read_text()}")
+
+    def kill(self) -> None:
+        """Without warning, as `kill -9` does."""
+        if self._process:
+            self._process.kill()
+            self._process.wait()
+
+
+def chromium_path() -> str | None:
+    names = os.environ.get("BIOID_CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome"
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium_path())
+        try:
+            yield browser
+        finally:
+            browser.close()

@@ -1,0 +1,3 @@
+from bioid_app.web import session
+
+session.start("add_captions")
