@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from bioid_app.access import User
 from bioid_app.resolving import Resolved, resolve
 from bioid_core.captions import Annotation, Caption
 from bioid_core.wording import count
@@ -15,16 +16,22 @@ from db.suggestions import Suggestion, read_suggestions
 
 
 def resolved_articles(
-    store: Store, project_id: int, *, layer: int | None = None
+    store: Store, project_id: int, *, layer: int | None = None, viewer: User | None = None
 ) -> Iterator[tuple[Article, Resolved]]:
-    """Each article with what is settled in it, or with what one curator decided."""
+    """Each article with what is settled in it, or with what one curator decided.
+
+    In a blind article, a `viewer` who is no admin gets only their own decisions.
+    """
     with store.reading() as db:
         ids = articles.article_keys(db, project_id)
     for article_id in ids:
         with store.reading() as db:
             article, layers = articles.read_article(db, article_id), log.read_layers(db, article_id)
-        if article:
-            yield article, resolve(layers if layer is None else {layer: layers.get(layer, {})})
+        if article is None:
+            continue
+        if article.blind and viewer and not viewer.is_admin:
+            layers = {viewer.id: layers.get(viewer.id, {})}
+        yield article, resolve(layers if layer is None else {layer: layers.get(layer, {})})
 
 
 def exported_captions(
@@ -32,13 +39,14 @@ def exported_captions(
     project_id: int,
     *,
     layer: int | None = None,
+    viewer: User | None = None,
     suggestions: bool = False,
     only_complete: bool = False,
     report: Callable[[str], None] = lambda message: None,
 ) -> Iterator[Caption]:
     """With `suggestions`, undecided mentions come too, and are marked as such."""
     disputed = 0
-    for article, resolved in resolved_articles(store, project_id, layer=layer):
+    for article, resolved in resolved_articles(store, project_id, layer=layer, viewer=viewer):
         disputed += len(resolved.disputed)
         annotations = defaultdict(list)
         for place, decision in resolved.decisions.items():

@@ -12,6 +12,7 @@ from bioid_core import formats
 from bioid_core.captions import Caption, by_article
 from bioid_core.errors import BioidError, InputError
 from bioid_core.kb.base import KnowledgeBase
+from bioid_core.progress import Progress, silent
 from bioid_core.wording import count
 from db import articles, log
 from db.projects import DEFAULT_PROJECT, ensure_curator, ensure_project
@@ -83,6 +84,7 @@ def add_captions(
     captions: Iterable[Caption],
     *,
     as_decisions: str | None = None,
+    progress: Progress = silent,
 ) -> Imported:
     """Store the captions, all or none. `suggesting.suggest` then gives them suggestions.
 
@@ -97,7 +99,8 @@ def add_captions(
             raise InputError(f'The project "{target.name}" is archived. Restore it first.')
         result.project_id = target.id
         curator_id = None if as_decisions is None else ensure_curator(db, as_decisions)
-        for article in grouped:
+        for done, article in enumerate(grouped):
+            progress("Storing captions", done / len(grouped))
             article_id, new = articles.add_article(db, target, article)
             result.article_ids.append(article_id)
             result.duplicates += new.count(None)

@@ -111,8 +111,8 @@ def article_keys(db: Connection, project_id: int) -> dict[int, str]:
     return {article_id: key for article_id, key in db.execute(query.order_by(ArticleRow.id))}
 
 
-def article_exists(db: Connection, article_id: int) -> bool:
-    return db.scalar(select(ArticleRow.id).filter_by(id=article_id)) is not None
+def project_of(db: Connection, article_id: int) -> int | None:
+    return db.scalar(select(ArticleRow.project_id).filter_by(id=article_id))
 
 
 def lock_article(db: Connection, article_id: int) -> bool:

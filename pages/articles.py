@@ -1,3 +1,76 @@
-from bioid_app.web import session
+"""The project's articles with their progress: open one, or delete some."""
 
-session.start("articles")
+import pandas as pd
+import streamlit as st
+
+from bioid_app import projects
+from bioid_app.projects import ArticleProgress
+from bioid_app.web import session
+from bioid_app.web.session import plain
+from bioid_core.kb import open_knowledge_base
+from bioid_core.wording import count
+
+here = session.start("Articles")
+
+
+@st.dialog("Delete for good?")
+def confirm_deletion(chosen: list[ArticleProgress]) -> None:
+    names = ", ".join(each.key for each in chosen[:5]) + ", …" * (len(chosen) > 5)
+    captions = count(sum(each.captions for each in chosen), "caption")
+    st.markdown(
+        f"This deletes **{plain(names)}**: {captions} and every curator's decisions on them. "
+        "It cannot be undone. Backups and retrained models keep what they already hold."
+    )
+    if st.button(f"Delete {count(len(chosen), 'article')}", type="primary"):
+        with session.explained():
+            projects.delete_articles(here.store, here.user, [each.id for each in chosen])
+            session.go_to("articles", news=f"Deleted {count(len(chosen), 'article')}.")
+
+
+everything = projects.article_progress(here.store, here.user, here.project.id)
+if not everything:
+    session.nothing_here("This project has no captions yet. Add some, or try the examples.")
+with session.progress_bar() as progress:
+    organisms = open_knowledge_base(progress=progress).organisms
+done = sum(each.complete == each.captions for each in everything)
+st.markdown(
+    f"You have completed {done:,} of {count(len(everything), 'article')}, and "
+    f"{sum(each.complete for each in everything):,} of "
+    f"{count(sum(each.captions for each in everything), 'caption')}."
+)
+controls = st.container(horizontal=True, vertical_alignment="center")
+wanted = controls.text_input(
+    "Find", placeholder="Find an article or title", label_visibility="collapsed", width=320
+).casefold()
+articles = [each for each in everything if wanted in f"{each.key} {each.title}".casefold()]
+table = pd.DataFrame(
+    {
+        "Article": [each.key for each in articles],
+        "Title": [each.title for each in articles],
+        "Organism": [organisms.label(each.tax_id) if each.tax_id else "" for each in articles],
+        "Captions": [each.captions for each in articles],
+        "Complete": [each.complete / each.captions for each in articles],
+        "Skipped or flagged": [each.set_aside for each in articles],
+        "Curators": [", ".join(each.curators) for each in articles],
+        "Added": [each.added_at.date() for each in articles],
+    }
+)
+selection = st.dataframe(
+    table,
+    hide_index=True,
+    on_select="rerun",
+    # Rows are selected by position, so a selection must not outlive the list it was made in.
+    key=f"articles {hash(tuple(each.id for each in articles))}",
+    height=min(500, 38 + 35 * max(1, len(articles))),
+    column_config={"Complete": st.column_config.ProgressColumn(format="percent", color="primary")},
+)
+chosen = [articles[at] for at in selection["selection"]["rows"]]
+if len(articles) == 1:
+    chosen = articles
+if controls.button("Review", type="primary", disabled=len(chosen) != 1):
+    session.go_to("review", article=chosen[0].id)
+if controls.button("Delete…", disabled=not chosen or not here.user.is_admin):
+    confirm_deletion(chosen)
+if not chosen:
+    controls.caption("Tick an article to review or delete it.")
+session.preparation()

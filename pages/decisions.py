@@ -1,3 +1,97 @@
-from bioid_app.web import session
+"""The project's decisions: a table to filter and download, and the export."""
 
-session.start("decisions")
+import io
+
+import pandas as pd
+import streamlit as st
+
+from bioid_app import decision_table
+from bioid_app.decision_table import HEADERS, OUTCOMES, DecisionFilters
+from bioid_app.exporting import exported_captions
+from bioid_app.web import session
+from bioid_core import formats
+from bioid_core.kb import open_knowledge_base
+from bioid_core.wording import count
+
+SHOWN = 1000
+VIEWS = {
+    "present": "As they stand",
+    "history": "With changed and undone ones",
+    "retired": "On retired or merged IDs",
+}
+
+here = session.start("Decisions")
+store, user, project = here.store, here.user, here.project
+with session.progress_bar() as progress:
+    kb = open_knowledge_base(progress=progress)
+
+
+def export_controls() -> None:
+    name = st.selectbox("Format", formats.FORMATS, format_func=lambda f: formats.FORMATS[f].label)
+    only_complete = st.checkbox("Only complete captions")
+    suggestions = st.checkbox("Add undecided suggestions, marked as such")
+
+    def write() -> bytes:
+        file = io.BytesIO()
+        captions = exported_captions(
+            store, project.id, viewer=user, suggestions=suggestions, only_complete=only_complete
+        )
+        formats.write_captions(captions, name, file)
+        return file.getvalue()
+
+    chosen = formats.FORMATS[name]
+    file_name = f"{project.name}{chosen.suffix}"
+    st.download_button("Download", write, file_name, chosen.media_type, type="primary")
+    st.caption("Skipped and flagged mentions and open disagreements are left out.")
+
+
+def write_table() -> bytes:
+    file = io.BytesIO()
+    found = decision_table.decisions(store, user, project.id, filters)
+    formats.write_table(HEADERS, (decision_table.row_of(each, kb) for each in found), "csv", file)
+    return file.getvalue()
+
+
+with here.toolbar.popover("Export the project", icon=":material/download:", type="primary"):
+    export_controls()
+if not list(
+    decision_table.decisions(store, user, project.id, DecisionFilters(with_history=True), 1)
+):
+    session.nothing_here("Nothing has been decided in this project yet.", "review", "Go to Review")
+
+columns = st.columns([3, 3, 2, 3])
+curators = decision_table.curators(store)
+text = columns[0].text_input("Find", placeholder="Mention, symbol, ID, note or article")
+outcomes = columns[1].multiselect("Decision", OUTCOMES, format_func=OUTCOMES.get, placeholder="Any")
+curator = columns[2].selectbox("Curator", curators, index=None, placeholder="Anyone")
+view = columns[3].selectbox("Show", VIEWS, format_func=VIEWS.get, key="show", bind="query-params")
+filters = DecisionFilters(
+    text=text,
+    outcomes=tuple(outcomes),
+    curator_id=curators[curator] if curator else None,
+    with_history=view == "history",
+    identifier_test=kb.is_retired if view == "retired" else None,
+)
+listed = list(decision_table.decisions(store, user, project.id, filters, SHOWN))
+if not listed:
+    st.info("No decision matches these filters.")
+    st.stop()
+table = pd.DataFrame([decision_table.row_of(each, kb) for each in listed], columns=HEADERS)
+selection = st.dataframe(
+    table,
+    hide_index=True,
+    on_select="rerun",
+    selection_mode="single-row",
+    key=f"decisions {hash(tuple(each.decision.id for each in listed))}",
+    height=min(460, 38 + 35 * len(listed)),
+    column_order=[header for header in HEADERS if header not in ("Start", "End")],
+    placeholder="",
+)
+chosen = [listed[at] for at in selection["selection"]["rows"]]
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.download_button("Download this table", write_table, "decisions.csv", "text/csv")
+    if st.button("Open the ticked row in Review", disabled=not chosen):
+        caption = chosen[0].decision.place.caption_id
+        session.go_to("review", article=chosen[0].article_id, caption=caption)
+    more = f"The latest {SHOWN:,} decisions are shown; the download has all."
+    st.caption(more if len(listed) == SHOWN else count(len(listed), "decision"))

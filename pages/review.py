@@ -1,3 +1,79 @@
-from bioid_app.web import session
+"""The review desk. `?article=ID&caption=ID` opens it there."""
 
-session.start("review")
+import streamlit as st
+
+from bioid_app.review import queue
+from bioid_app.review.queue import Filters
+from bioid_app.review.sitting import Sitting
+from bioid_app.web import desk, session
+
+here = session.start("Review", courier=False)
+
+
+def asked(name: str) -> int:
+    value = st.query_params.get(name, "")
+    return int(value) if value.isdecimal() and len(value) < 10 else 0
+
+
+def current_sitting() -> Sitting:
+    wanted = here.user, here.project.id, bool(asked("adjudicate"))
+    if st.session_state.get("sitting_for") != wanted:
+        st.session_state["sitting"] = Sitting(here.store, *wanted[:2], adjudicating=wanted[2])
+        st.session_state["sitting_for"] = wanted
+    found: Sitting = st.session_state["sitting"]
+    return found
+
+
+def queue_controls() -> None:
+    organisms = session.models().kb.organisms
+    strategy, filters = st.session_state.get("strategy", sitting.strategy), sitting.filters
+    with here.toolbar.popover(f"Queue: {queue.STRATEGIES[strategy]}", icon=":material/sort:"):
+        strategies, tax_ids = list(queue.STRATEGIES), [0, *(each.tax_id for each in organisms)]
+        states = ("not complete", "skipped or flagged", "complete")
+        strategy = st.radio(
+            "Order",
+            strategies,
+            strategies.index(sitting.strategy),
+            format_func=queue.STRATEGIES.__getitem__,
+            help="Reading order serves whole articles. The others serve single captions, "
+            "to collect training data.",
+            key="strategy",
+        )
+        filters = Filters(
+            article=st.text_input("Article or title contains", filters.article, key="f_article"),
+            tax_id=st.selectbox(
+                "Organism",
+                tax_ids,
+                tax_ids.index(filters.tax_id) if filters.tax_id in tax_ids else 0,
+                format_func=lambda tax_id: organisms.label(tax_id) if tax_id else "Any",
+                key="f_organism",
+            ),
+            state=st.selectbox("Captions", states, states.index(filters.state), key="f_state"),  # type: ignore[arg-type]
+            below=st.slider("With a confidence under", 0.1, 1.0, filters.below, key="f_below"),
+            maybe_missed=st.checkbox(
+                "Where a mention may have been missed", filters.maybe_missed, key="f_missed"
+            ),
+        )
+    sitting.use_queue(strategy, filters)
+
+
+# After a server restart the browser holds a dead fragment, unless it is one that reruns itself.
+@st.fragment(run_every=60)
+def review_desk() -> None:
+    with session.explained():
+        data = sitting.view(session.models())
+        desk.mount("desk", data, lambda sent: sitting.receive(session.models(), sent))
+        # With this in the address, a reload or a restarted server stays on the article.
+        place = {"project": here.project.name, "article": str(sitting.article_id or "")}
+        if any(st.query_params.get(name, "") != value for name, value in place.items()):
+            st.query_params.update(place)
+
+
+sitting = current_sitting()
+if not sitting.has_articles():
+    session.nothing_here("This project has no captions yet. Add some, or try the examples.")
+sitting.open_article(asked("article"), asked("caption"))
+if "caption" in st.query_params:
+    del st.query_params["caption"]
+queue_controls()
+review_desk()

@@ -11,7 +11,7 @@ from bioid_core.errors import InputError
 from bioid_core.evidence import Evidence
 from bioid_core.kb.folding import fold, squeeze
 from bioid_core.pipeline import apply_lessons
-from bioid_core.recognizer.spans import Span, add_free
+from bioid_core.recognizer.spans import Span, add_free, occurrences
 from bioid_core.suggestions import Mention
 from db import articles, log
 from db.records import GONE, Decision, Place, States
@@ -105,6 +105,21 @@ class Desk:
         spans[at] = [Span(place.start, place.end, "protein"), *spans[at]]
         captions = list(self.article.captions.values())
         return self.pipeline.link(captions, spans, self._evidence())[at].mentions[0]
+
+    def free_occurrences(self, place: Place) -> list[Place]:
+        """Where else a new span's text stands unmarked, in captions that are not complete."""
+        captions = self.article.captions
+        name, taken = captions[place.caption_id].text[place.start : place.end], self.shown()
+        return [
+            other
+            for at, caption in captions.items()
+            if not self.is_complete(at)
+            for other in (Place(at, *found) for found in occurrences(name, caption.text))
+            if not any(map(other.overlaps, [place, *taken]))
+        ]
+
+    def is_suggested(self, place: Place) -> bool:
+        return any(span[:2] == place[1:] for span in self._suggested[place.caption_id])
 
     def is_complete(self, caption_id: int) -> bool:
         decision = self.states.get(Place(caption_id))

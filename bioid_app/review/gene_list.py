@@ -1,14 +1,17 @@
 """An article's gene list."""
 
 from collections import defaultdict
+from typing import TYPE_CHECKING
 
-from bioid_app.review.desk import Desk
 from db.records import GENES
+
+if TYPE_CHECKING:
+    from bioid_app.review.desk import Desk
 
 HEADERS = ("name", "mentions", "symbol", "organism", "identifiers", "status", "confidence")
 
 
-def gene_list(desk: Desk) -> list[tuple[object, ...]]:
+def gene_list(desk: "Desk") -> list[tuple[object, ...]]:
     """A row for each name and choice. Those still undecided are marked as suggestions."""
     organisms = desk.pipeline.kb.organisms
     confidences: dict[tuple[str, ...], list[float]] = defaultdict(list)

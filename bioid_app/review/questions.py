@@ -3,13 +3,12 @@
 import io
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import lru_cache
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel, Field
 
 from bioid_app.picks import entry_of
 from bioid_app.review import gene_list
-from bioid_app.review.desk import Desk
 from bioid_app.review.events import Number
 from bioid_app.review.view import Catalogue, Json, decision_json, entry_json, unverified_json
 from bioid_core.errors import InputError
@@ -19,6 +18,9 @@ from bioid_core.kb import live
 from bioid_core.kb.search import search
 from db import log
 from db.records import Place
+
+if TYPE_CHECKING:
+    from bioid_app.review.desk import Desk
 
 _online = ThreadPoolExecutor(2)
 
@@ -31,7 +33,7 @@ class Question(BaseModel):
     place: tuple[Number, Number, Number] = (0, 0, 0)
 
 
-def answer(desk: Desk, question: Question) -> Json:
+def answer(desk: "Desk", question: Question) -> Json:
     kb, place = desk.pipeline.kb, Place(*question.place)
     match question.kind:
         case "search":
@@ -49,7 +51,11 @@ def answer(desk: Desk, question: Question) -> Json:
                 raise InputError("The selection is not inside a caption.")
             catalogue, mention = Catalogue(kb), desk.rank_new(place)
             found = catalogue.mention(mention) | {"group": desk.group(mention.text)}
-            return {"mention": found, **catalogue.json()}
+            return {
+                "mention": found,
+                "occurrences": desk.free_occurrences(place),
+                **catalogue.json(),
+            }
         case "why":
             candidates = desk.mentions[place].candidates if place in desk.mentions else ()
             return {"attention": {each.entry.key: each.attention for each in candidates}}
@@ -70,7 +76,7 @@ def answer(desk: Desk, question: Question) -> Json:
     return {}
 
 
-def _search(desk: Desk, question: Question) -> Json:
+def _search(desk: "Desk", question: Question) -> Json:
     kb = desk.pipeline.kb
     prefer = desk.told or [tax_id for tax_id, _ in desk.organisms[:1]]
     only = [question.organism] if question.organism else []
@@ -91,7 +97,7 @@ def _search(desk: Desk, question: Question) -> Json:
     return {"found": found, "notice": notice}
 
 
-def _search_live(desk: Desk, name: str) -> Json:
+def _search_live(desk: "Desk", name: str) -> Json:
     """The services are asked on another thread, so that saving never waits for them."""
     asked = _ask(name)
     if not asked.done():

@@ -25,7 +25,6 @@ from bioid_core.evaluation.matching import pair_up
 from bioid_core.identifiers import parse_identifier
 from bioid_core.pipeline import Pipeline
 from bioid_core.progress import Progress, silent
-from bioid_core.recognizer.spans import occurrences
 from bioid_core.suggestions import Mention
 from db.articles import caption_digest
 from db.records import GENES, GONE, Decision, Place
@@ -103,12 +102,14 @@ class SimulatedCurator:
             for at, c in desk.article.captions.items()
         }
         self.unreachable = 0
+        self._read: set[int] = set()
 
     def review(self, captions: Iterable[int]) -> None:
         """Put these captions right, and mark them complete in one step."""
         captions = list(captions)
         for caption_id in captions:
             self._review_caption(caption_id)
+            self._read.add(caption_id)
         self._send(events.Complete, captions=captions)
         self.count({"article": self.desk.article.key, "action": "complete", "key": "other"})
 
@@ -165,9 +166,15 @@ class SimulatedCurator:
         mention = desk.rank_new(place)
         span = self._span(place, mention.text, gold.kind, added=True)
         verdict, key = self._verdict(span, mention, gold)
-        also = self._other_occurrences(place, mention.text) if self.grouping else []
+        free = desk.free_occurrences(place) if self.grouping else []
+        also = self._followers(place, mention.text, None, "linked") if self.grouping else []
+        also += [self._span(other, mention.text, "protein", added=True) for other in free]
         self._send(events.Decide, verdict=verdict, also=also)
         self._count(span, "add", key, also)
+        # In the captions already read, the curator had found these to be no mention.
+        for other in (each for each in free if each.caption_id in self._read):
+            if other in desk.mentions:
+                self._judge(other, None)
 
     def _shrink(self, held: Decision, missed: Annotation) -> bool:
         """Resize a span that covers two mentions to the one it stands for."""
@@ -202,16 +209,6 @@ class SimulatedCurator:
             if state is None or (follows and not is_exception):
                 found.append(self._span(other, mention.text, mention.kind))
         return found
-
-    def _other_occurrences(self, place: Place, name: str) -> list[events.Span]:
-        desk = self.desk
-        taken = [place, *desk.shown()]
-        return self._followers(place, name, None, "linked") + [
-            self._span(other, name, "protein", added=True)
-            for at, caption in desk.article.captions.items()
-            for other in (Place(at, *found) for found in occurrences(name, caption.text))
-            if other > place and not desk.is_complete(at) and not any(map(other.overlaps, taken))
-        ]
 
     def _verdict(
         self, span: events.Span, mention: Mention, gold: Annotation | None

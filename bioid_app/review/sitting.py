@@ -3,43 +3,23 @@
 import uuid
 from typing import TYPE_CHECKING, Any
 
-from pydantic import BaseModel, ValidationError
-
 from bioid_app.access import User
 from bioid_app.review import queue
 from bioid_app.review.desk import Desk
-from bioid_app.review.events import EVENT, Event, Number, Short, Unreadable
+from bioid_app.review.inbox import Inbox
 from bioid_app.review.questions import Question, answer
 from bioid_app.review.queue import Filters, Item
-from bioid_app.review.recording import record
 from bioid_app.review.view import Json, ranking_json, state_json
 from bioid_core.errors import InputError
 from bioid_core.kb.live import live_search_enabled
 from db import articles, overview
 from db.records import ADJUDICATION
-from db.store import Store, StoreError
+from db.store import Store
 
 if TYPE_CHECKING:
     from bioid_core.pipeline import Pipeline
 
 _REMEMBERED_ITEMS = 200
-
-
-class _Numbered(BaseModel):
-    number: Number
-
-
-class Message(BaseModel):
-    id: int
-    scope: str
-    """The store and curator that the script believes it works for."""
-    outboxes: dict[Short, list[dict[str, Any]]] = {}
-    """The unacknowledged events of this tab, and of tabs that were closed, by client."""
-    question: Question | None = None
-    ranking: str = ""
-    """The ranking that the script has, which need not be sent again."""
-    idle: bool = False
-    """Nothing waits, so there is time to rank again."""
 
 
 class Sitting:
@@ -50,7 +30,7 @@ class Sitting:
             user.require_admin("adjudicate")
         self.store, self.user, self.project_id = store, user, project_id
         self.layer = ADJUDICATION if adjudicating else user.id
-        self.scope = f"{store.id}:{user.id}"
+        self._inbox = Inbox(store, user)
         self.strategy, self.filters = "reading", Filters()
         self.item = queue.resume(store, user, project_id)
         self._passed: list[Item] = []
@@ -58,8 +38,10 @@ class Sitting:
         self._visit = self._ranking = ""
         self._held = ""
         self._others: list[str] = []
-        self._reply: Json = {}
-        self._refusals: dict[str, str] = {}
+
+    @property
+    def article_id(self) -> int | None:
+        return self.item.article_id if self.item else None
 
     def open(self, item: Item | None) -> None:
         self.item, self._desk = item, None
@@ -69,39 +51,38 @@ class Sitting:
             self.strategy, self.filters, self._passed = strategy, filters, []
             self.open(None)
 
+    def open_article(self, article_id: int, caption_id: int = 0) -> None:
+        """Unless it is open already, or belongs to another project."""
+        with self.store.reading() as db:
+            if articles.project_of(db, article_id) != self.project_id:
+                return
+        if caption_id or article_id != self.article_id:
+            self.open(Item(article_id, caption_id))
+
     def has_articles(self) -> bool:
         with self.store.reading() as db:
             return overview.has_articles(db, self.project_id)
 
     def receive(self, pipeline: "Pipeline", sent: Any) -> None:
         """Store the message's events, and keep the reply for `view`."""
-        message = Message.model_validate(sent)
-        self._held, self._reply = message.ranking, {"to": message.id}
-        if message.scope != self.scope:
+        if (message := self._inbox.receive(pipeline.kb, sent)) is None:
             return
-        try:
-            for client, events in message.outboxes.items():
-                receipt = record(self.store, pipeline.kb, self.user, client, [*map(_read, events)])
-                self._reply.setdefault("saved", {})[client] = receipt.last_number
-                self._reply["changed"] = receipt.changed[:1]
-                self._refusals |= {f"{client}:{n}": why for n, why in receipt.refusals.items()}
-        except StoreError as error:
-            self._reply["error"] = str(error)
+        self._held, reply = message.ranking, self._inbox.reply
         question = message.question
         if question and question.kind in ("next", "back"):
-            self._reply["answer"] = {"id": question.id, **self._move(question)}
+            reply["answer"] = {"id": question.id, **self._move(question)}
         elif question and (desk := self._open_desk(pipeline)):
             try:
-                self._reply["answer"] = {"id": question.id, **answer(desk, question)}
+                reply["answer"] = {"id": question.id, **answer(desk, question)}
             except InputError as error:
-                self._reply["answer"] = {"id": question.id, "error": str(error)}
+                reply["answer"] = {"id": question.id, "error": str(error)}
         elif message.idle and (desk := self._open_desk(pipeline)) and desk.rank():
             self._ranking = uuid.uuid4().hex
 
     def view(self, pipeline: "Pipeline") -> Json:
         """Without an article, it still carries the replies that closed tabs' events wait for."""
         desk = self._open_desk(pipeline)
-        common = {"scope": self.scope, "reply": self._reply, "refusals": self._refusals}
+        common = self._inbox.view()
         if desk is None or self.item is None:
             return common
         return common | {
@@ -119,7 +100,7 @@ class Sitting:
 
     def _open_desk(self, pipeline: "Pipeline") -> Desk | None:
         with self.store.reading() as db:
-            if self.item and not articles.article_exists(db, self.item.article_id):
+            if self.item and articles.project_of(db, self.item.article_id) is None:
                 self.open(None)
         self.item = self.item or self._next()
         if self.item is None:
@@ -162,13 +143,3 @@ class Sitting:
                 return {}
             self._passed = before
         return {"error": "Nothing else waits in the queue. Add captions, or export your decisions."}
-
-
-def _read(sent: dict[str, Any]) -> Event | Unreadable:
-    """An event that cannot be read is refused in its turn, so that it blocks no later one."""
-    try:
-        return EVENT.validate_python(sent)
-    except ValidationError as error:
-        problem = error.errors()[0]
-        cause = f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}."
-        return Unreadable(_Numbered.model_validate(sent).number, cause)

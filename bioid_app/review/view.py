@@ -1,11 +1,10 @@
 """What the desk's script is sent, as JSON. Offsets are code points."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from bioid_app.picks import entry_of, pick_as_given
-from bioid_app.review.desk import Desk
 from bioid_core.captions import Caption
 from bioid_core.identifiers import GENE, UNIPROT, identifier_url
 from bioid_core.kb.base import KnowledgeBase
@@ -14,6 +13,10 @@ from bioid_core.kb.links import cross_reference_url
 from bioid_core.suggestions import Mention
 from db.queue import MAYBE_MISSED
 from db.records import Decision, Pick, Place
+
+if TYPE_CHECKING:
+    from bioid_app.review.desk import Desk
+    from bioid_core.pipeline import Pipeline
 
 Json = dict[str, Any]
 
@@ -83,12 +86,14 @@ class Catalogue:
         return {"entries": self.entries, "reasons": list(self.reasons)}
 
 
-def ranking_json(desk: Desk) -> Json:
+def ranking_json(desk: "Desk") -> Json:
     """What changes only when the article is ranked again."""
     kb, article = desk.pipeline.kb, desk.article
     catalogue, mentions = Catalogue(kb), []
     for place, mention in desk.mentions.items():
         more: Json = {"caption": place.caption_id, "group": desk.group(mention.text)}
+        if not desk.is_suggested(place):
+            more["own"] = True
         if given := [pick_as_given(kb, each) for each in desk.given.get(place, ())]:
             catalogue.add_picks(given)
             more["given"] = [_pick_json(pick) for pick in given]
@@ -115,7 +120,16 @@ def ranking_json(desk: Desk) -> Json:
     }
 
 
-def state_json(desk: Desk) -> Json:
+def demo_json(pipeline: "Pipeline", text: str, organism: int | None) -> Json:
+    catalogue = Catalogue(pipeline.kb)
+    mentions = [
+        catalogue.mention(mention) | {"attention": [c.attention for c in mention.candidates]}
+        for mention in pipeline.annotate(text, organism=organism).mentions
+    ]
+    return catalogue.json() | {"text": text, "mentions": mentions}
+
+
+def state_json(desk: "Desk") -> Json:
     """What changes with every decision."""
     states = {place_key(place): decision_json(each) for place, each in desk.states.items()}
     for place in desk.disagreeing():

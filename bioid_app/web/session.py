@@ -16,8 +16,10 @@ from bioid_app import resources
 from bioid_app.access import User
 from bioid_app.background import suggester
 from bioid_app.projects import Project, open_projects
-from bioid_app.web import identity
+from bioid_app.review.inbox import Inbox
+from bioid_app.web import desk, identity
 from bioid_core.errors import BioidError
+from bioid_core.kb import open_knowledge_base
 from bioid_core.progress import Progress
 from db.store import Store
 
@@ -29,6 +31,7 @@ LOGO = str(Path(__file__).with_name("logo.svg"))
 
 _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 4rem 2rem 1rem; max-width: 110rem; }
+[data-testid="stLayoutWrapper"]:has(.st-key-courier):not(:has(.bd-problem)) { display: none; }
 h1 { padding: 0.2rem 0 !important; }
 </style>"""
 
@@ -42,7 +45,7 @@ class Session:
     """Room for the page's own controls, beside its title."""
 
 
-def start(title: str) -> Session:
+def start(title: str, *, courier: bool = True) -> Session:
     """Check access and draw the page's head. Each page calls this first."""
     store = resources.current_store()
     user = identity.current_user(store)
@@ -54,9 +57,8 @@ def start(title: str) -> Session:
     st.html(_STYLE)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(title, anchor=False, width="content")
-        toolbar = st.container(
-            horizontal=True, horizontal_alignment="right", vertical_alignment="center"
-        )
+        st.space("stretch")
+        toolbar = st.container(horizontal=True, vertical_alignment="center", width="content")
         with st.popover(plain(f"{user.name} · {project.name}"), icon=":material/person:"):
             with explained():
                 identity.account_controls(store, user)
@@ -68,7 +70,18 @@ def start(title: str) -> Session:
                 key="new_project",
                 on_change=lambda: st.session_state.update(project=st.session_state["new_project"]),
             )
+    if courier:
+        _courier(store, user)
+    if news := st.session_state.pop("news", ""):
+        st.toast(plain(news), icon=":material/check_circle:")
     return Session(store, user, project, toolbar)
+
+
+@st.fragment
+def _courier(store: Store, user: User) -> None:
+    """Decisions that were unsaved when their desk was closed are delivered from any page."""
+    inbox = st.session_state.setdefault(f"inbox {user.id}", Inbox(store, user))
+    desk.mount("courier", inbox.view(), lambda sent: inbox.receive(open_knowledge_base(), sent))
 
 
 def models() -> "Pipeline":
@@ -84,6 +97,16 @@ def models() -> "Pipeline":
                 time.sleep(0.1)
             return loading.result()
     return resources.current_pipeline()
+
+
+@st.fragment(run_every=1)
+def preparation() -> None:
+    """What the background is busy with: the first start, or a large import."""
+    activity = suggester.activity
+    if activity.error:
+        st.error(plain(activity.error), icon=":material/error:")
+    elif activity.step:
+        st.progress(min(1.0, activity.share), plain(f"{activity.step}, in the background"))
 
 
 def plain(text: object) -> str:
@@ -132,5 +155,7 @@ def nothing_here(message: str, page: str = "add_captions", label: str = "Add cap
     st.stop()
 
 
-def go_to(page: str) -> None:
-    st.switch_page(f"pages/{page}.py")
+def go_to(page: str, *, news: str = "", **query: object) -> None:
+    """`news` is shown there for a moment."""
+    st.session_state["news"] = news
+    st.switch_page(f"pages/{page}.py", query_params={k: str(v) for k, v in query.items()})
