@@ -3,13 +3,14 @@
 import os
 import shutil
 import tempfile
+import time
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO, Literal
 
 from filelock import FileLock
 from pydantic import BaseModel, Field, ValidationError
@@ -25,20 +26,39 @@ CONTEXT_FILE = "language_model.safetensors"
 
 _FILES = (CARD, "recognizer.safetensors", "linker.safetensors", CONTEXT_FILE)
 _LARGEST_FILE = 2**30
+_ABANDONED_SECONDS = 24 * 3600
 
 
-class Version(BaseModel):
+class Gate(BaseModel):
+    """How a new version compared with the one in use, on articles that neither was trained on."""
+
+    outcome: Literal["accepted", "refused", "asked"]
+    against: str
+    articles: int
+    captions: int
+    mentions: int
+    old: dict[str, float] = {}
+    new: dict[str, float] = {}
+
+
+class _Format(BaseModel):
     format: int = FORMAT_VERSION
+
+
+class Version(_Format):
     version: int = SHIPPED
     name: str
     """What suggestions and decisions record as their model."""
     parent: str = ""
+    base: int | None = None
+    """The version here that it was fine-tuned from; None for a shipped or imported one."""
     created: datetime = Field(default_factory=lambda: datetime.now(UTC))
     data: dict[str, Any] = {}
     settings: dict[str, Any] = {}
     scores: dict[str, Any] = {}
+    gate: Gate | None = None
     verdict: str = ""
-    """What the gate said of it."""
+    """What the gate said of it, or where it came from."""
 
     def write(self, folder: Path) -> None:
         replace_text(folder / CARD, self.model_dump_json(indent=2) + "\n")
@@ -62,17 +82,18 @@ def models_folder() -> Path:
 
 def read_version(folder: Path) -> Version:
     try:
-        version = Version.model_validate_json((folder / CARD).read_bytes())
+        card = (folder / CARD).read_bytes()
+        # A newer format may have other fields, so the format is read on its own first.
+        if (found := _Format.model_validate_json(card).format) > FORMAT_VERSION:
+            raise InputError(
+                f"The model in {folder} has format {found}, and this release reads up to "
+                f"{FORMAT_VERSION}. Upgrade BioID Curator."
+            )
+        return Version.model_validate_json(card)
     except OSError as error:
         raise InputError(f"{folder} holds no model: cannot read {CARD} there.") from error
     except ValidationError as error:
         raise InputError(f"{folder / CARD} is damaged: {error.errors()[0]['msg']}.") from error
-    if version.format > FORMAT_VERSION:
-        raise InputError(
-            f"The model has format {version.format}, and this release reads up to "
-            f"{FORMAT_VERSION}. Upgrade BioID Curator."
-        )
-    return version
 
 
 def numbers() -> list[int]:
@@ -88,12 +109,18 @@ def folder_of(number: int) -> Path:
 
 
 def versions() -> list[Version]:
-    return [read_version(folder_of(number)) for number in numbers()]
+    """A damaged one is listed too, with the cause as its verdict."""
+    found = []
+    for number in numbers():
+        try:
+            found.append(read_version(folder_of(number)))
+        except InputError as error:
+            found.append(Version(version=number, name=f"v{number}", verdict=str(error)))
+    return found
 
 
-class _Active(BaseModel):
-    format: int = FORMAT_VERSION
-    history: list[int] = [SHIPPED]
+class _Active(_Format):
+    history: list[int] = Field([SHIPPED], min_length=1)
     """The versions that were put to use, the present one last."""
 
 
@@ -113,17 +140,26 @@ def active_model() -> Path:
     return folder_of(active_number())
 
 
-def activate(number: int) -> None:
+def previous_number() -> int | None:
+    """Where `roll_back` leads."""
+    return next(iter(_history_before()[-1:]), None)
+
+
+def activate(number: int, *, instead_of: int | None = None) -> bool:
+    """With `instead_of`, only if that version is still the one in use."""
     read_version(folder_of(number))
     with _lock():
         history = _active().history
+        if instead_of not in (None, history[-1]):
+            return False
         _write_history(history if history[-1] == number else [*history, number])
+    return True
 
 
 def roll_back() -> int:
     """Go back to the version that was in use before this one."""
     with _lock():
-        history = _active().history[:-1]
+        history = _history_before()
         if not history:
             raise InputError("There is no earlier version to go back to.")
         _write_history(history)
@@ -133,6 +169,10 @@ def roll_back() -> int:
 @contextmanager
 def draft() -> Iterator[Path]:
     """A folder in which to make a version; `add` turns it into one."""
+    for left in models_folder().glob("draft-*"):  # By a process that was killed.
+        with suppress(OSError):
+            if time.time() - left.stat().st_mtime > _ABANDONED_SECONDS:
+                shutil.rmtree(left)
     folder = Path(tempfile.mkdtemp(prefix="draft-", dir=models_folder()))
     try:
         yield folder
@@ -143,48 +183,72 @@ def draft() -> Iterator[Path]:
 def add(folder: Path, version: Version) -> Version:
     """Number a draft. It appears whole or not at all, and is not yet in use."""
     with _lock():
-        number = numbers()[-1] + 1
+        # A number that was in use stays taken, even if its folder was deleted.
+        number = max(*numbers(), *_active().history) + 1
         version = version.model_copy(update={"version": number, "name": f"v{number}"})
         version.write(folder)
+        folder.chmod(0o755)
         folder.rename(models_folder() / str(number))
     return version
 
 
-def export_version(number: int, path: Path) -> None:
+def export_version(number: int, file: BinaryIO) -> None:
     folder = folder_of(number)
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(file, "w", strict_timestamps=False) as archive:
         for name in _FILES:
             if (folder / name).exists():
                 archive.write(folder / name, name)
 
 
-def import_version(path: Path) -> Version:
+def import_version(source: Path | BinaryIO, name: str) -> Version:
     """Add a file made by `export_version`, or a folder made by training, once it proves to work."""
-    import bioid_core
-
     with draft() as folder:
-        if path.is_dir():
-            for name in _FILES:
-                if (path / name).exists():
-                    shutil.copyfile(path / name, folder / name)
-        else:
-            _unpack(path, folder)
+        try:
+            if isinstance(source, Path) and source.is_dir():
+                for each in (each for each in _FILES if (source / each).exists()):
+                    shutil.copyfile(source / each, folder / each)
+            else:
+                _unpack(source, folder)
+        except OSError as error:
+            raise InputError(f"Cannot read {name}: {error.strerror or error}.") from error
+        except (EOFError, zipfile.BadZipFile, zlib.error, RuntimeError, ValueError) as error:
+            raise InputError(f"{name} is damaged or is no exported model: {error}.") from error
         try:
             version = read_version(folder)
-            bioid_core.load(folder).annotate("p53")
+            try_out(folder)
         except InputError as error:
-            raise InputError(str(error).replace(str(folder), path.name)) from error
-        return add(folder, version.model_copy(update={"verdict": f"Imported from {path.name}."}))
+            raise InputError(str(error).replace(str(folder), name)) from error
+        # Its gate compared it with another installation's model, on that one's articles.
+        verdict = f"Imported from {name}, where it is {version.name}."
+        return add(
+            folder, version.model_copy(update={"base": None, "gate": None, "verdict": verdict})
+        )
 
 
-def _unpack(path: Path, folder: Path) -> None:
+def try_out(folder: Path) -> None:
+    """Raises InputError unless the model loads and gives sound scores."""
+    import bioid_core
+
+    pipeline = bioid_core.load(folder)
+    networks = pipeline.recognizer.network, pipeline.linker.network
+    if not all(each.isfinite().all() for one in networks for each in one.state_dict().values()):
+        raise InputError(f"The model in {folder} is damaged: some weights are not numbers.")
     try:
-        with zipfile.ZipFile(path) as archive:
-            for member in archive.infolist():
-                if member.filename in _FILES and member.file_size <= _LARGEST_FILE:
-                    archive.extract(member, folder)
-    except (OSError, EOFError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
-        raise InputError(f"{path.name} is damaged or is no exported model: {error}.") from error
+        pipeline.annotate("Immunoblot of p53 in HeLa cells.")
+    except (LookupError, TypeError, ValueError, RuntimeError, AttributeError) as error:
+        raise InputError(f"The model in {folder} is damaged: {error!r:.200}") from error
+
+
+def _unpack(source: Path | BinaryIO, folder: Path) -> None:
+    with zipfile.ZipFile(source) as archive:
+        for member in archive.infolist():
+            if member.filename in _FILES and member.file_size <= _LARGEST_FILE:
+                archive.extract(member, folder)
+
+
+def _history_before() -> list[int]:
+    there = numbers()
+    return [number for number in _active().history[:-1] if number in there]
 
 
 def _lock() -> FileLock:

@@ -1,3 +1,136 @@
-from bioid_app.web import session
+"""How far the project has come, and how well the suggestions serve its curators."""
 
-session.start("dashboard")
+from collections.abc import Callable
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from bioid_app.learning import charts
+from bioid_app.learning.insights import insights
+from bioid_app.web import session
+from bioid_core.kb import open_knowledge_base
+
+here = session.start("Dashboard")
+only_random = here.toolbar.toggle(
+    "Judge models on random items only",
+    help="The uncertainty orders serve hard captions on purpose. What the queue drew at random "
+    "shows acceptance and calibration without that bias.",
+)
+with session.progress_bar() as progress:
+    kb = open_knowledge_base(progress=progress)
+exact = st.session_state.get("dashboard_exact", False)
+found = insights(here.store, kb, here.user, here.project.id, only_random=only_random, exact=exact)
+if found is None:
+    session.nothing_here(
+        "This project has no decisions yet. Review a few captions, and this page shows your "
+        "progress and how often the suggestions were right.",
+        "review",
+        "Review",
+    )
+    st.stop()
+
+NO_LINKS = (
+    "No mention has been linked in a random item yet. Choose the random order in Review."
+    if only_random
+    else "Appears once a mention is linked in Review."
+)
+
+
+def panel(title: str, about: str, table: pd.DataFrame, draw: Callable[..., Any], none: str) -> None:
+    st.markdown(f"**{title}**", help=about)
+    if table.empty:
+        st.caption(none)
+    else:
+        st.plotly_chart(draw(table), key=title, config={"displayModeBar": False})
+
+
+def names(title: str, about: str, table: pd.DataFrame, none: str) -> None:
+    st.markdown(f"**{title}**", help=about)
+    if table.empty:
+        st.caption(none)
+    else:
+        st.dataframe(table, hide_index=True, height=min(35 * len(table) + 38, 283))
+
+
+def figure(name: str, style: str) -> str:
+    return format(found.overall[name], style) if found and name in found.overall else "–"
+
+
+totals, outcomes = found.totals, found.totals.outcomes
+headline = {
+    "Complete captions": f"{totals.complete_captions:,} / {totals.captions:,}",
+    "Complete articles": f"{totals.complete_articles:,} / {totals.articles:,}",
+    "Mentions decided": f"{outcomes['linked'] + outcomes['no_id'] + outcomes['rejected']:,}",
+    "Decisions an hour": figure("decisions_an_hour", ",.0f"),
+    "Top-1 acceptance": figure("top1", ".0%"),
+    "Top-5 acceptance": figure("top5", ".0%"),
+}
+with st.container(horizontal=True, horizontal_alignment="distribute", border=True):
+    for label, value in headline.items():
+        st.metric(label, value, width="content")
+if found.share < 1 or exact:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.toggle("Read every decision (slower)", key="dashboard_exact")
+        if found.share < 1:
+            st.caption(f"Rates, charts and names are estimated from an even {found.share:.1%}.")
+
+left, middle, right = st.columns(3, border=True)
+with left:
+    panel(
+        "Complete captions",
+        "Times are UTC. The dotted line is the size of the project.",
+        found.progress,
+        lambda table: charts.progress(table, totals.captions),
+        "Appears once a caption is marked complete.",
+    )
+with middle:
+    panel(
+        "An hour of review",
+        "A wait of over two minutes counts as two. A decision settles a name's other mentions too.",
+        found.pace,
+        charts.pace,
+        "Appears with the first decision made in Review; imported ones have no time.",
+    )
+with right:
+    panel(
+        "Acceptance over time",
+        "Of the mentions linked directly: how often to the first candidate, or to any of the five.",
+        found.over_time,
+        charts.acceptance_over_time,
+        NO_LINKS,
+    )
+
+left, right = st.columns(2, border=True)
+with left:
+    panel(
+        "Acceptance by model version",
+        "Each version met other captions. The Models page compares versions on the same ones.",
+        found.by_model,
+        charts.acceptance_by_model,
+        NO_LINKS,
+    )
+with right:
+    panel(
+        "Calibration",
+        "On the dotted line, a proposal scored 80% is taken 80% of the time.",
+        found.calibration,
+        charts.calibration,
+        NO_LINKS,
+    )
+
+left, right = st.columns(2, border=True)
+with left:
+    names(
+        "Names most corrected",
+        "Given another answer than the proposal, rejected, or added by hand.",
+        found.corrected,
+        "No suggestion has been corrected.",
+    )
+with right:
+    names(
+        "Names missing from the knowledge base",
+        "Add them on the Knowledge base page, under “The lab's names”, or update the organism.",
+        found.missing,
+        "The knowledge base has every name that was searched for.",
+    )

@@ -1,5 +1,154 @@
-"""Commands."""
+"""Commands that retrain on the stored decisions and manage the model versions."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from bioid_app.cli.console import output, print_table, progress_bar, say
+from bioid_app.cli.options import AsJson, Output
+from bioid_core.wording import count
+
+if TYPE_CHECKING:
+    from bioid_app.access import User
+
 commands = typer.Typer()
+models = typer.Typer(invoke_without_command=True)
+commands.add_typer(models, name="models")
+
+Which = Annotated[str, typer.Argument(metavar="VERSION", help="Its number; 0 is the shipped one.")]
+Suggest = Annotated[
+    bool, typer.Option(help="Refresh the suggestions now; otherwise the app does it later.")
+]
+
+
+@commands.command()
+def retrain(
+    seed: int = 1,
+    suggest: Suggest = True,
+    cancel: Annotated[bool, typer.Option("--cancel", help="Stop the running retraining.")] = False,
+) -> None:
+    """Fine-tune the models on the stored decisions, and use the result if it passes the gate."""
+    from bioid_app.learning import jobs
+    from bioid_core import versions
+
+    if cancel:
+        jobs.cancel(_user())
+        say("Asked the retraining to stop.")
+        return
+    with progress_bar() as progress:
+        version = jobs.run(_user(), seed=seed, progress=progress)
+    print(f"Version {version.version}. {version.verdict}")
+    if versions.active_number() == version.version:
+        _now_in_use(version.version, suggest)
+    else:
+        say(f"Version {versions.active_number()} stays in use.")
+        say(f"To use the new one: bioid models activate {version.version}")
+
+
+@commands.command()
+def training_data(
+    project: Annotated[str | None, typer.Option(help="Only this project's decisions.")] = None,
+    out: Output = None,
+) -> None:
+    """Write the decisions as JSON lines, with the candidates that were passed over."""
+    from bioid_app.access import local_user
+    from bioid_app.learning.training_data import write_training_data
+    from db.projects import find_project
+    from db.store import Store
+
+    with Store() as store:
+        with store.reading() as db:
+            project_id = None if project is None else find_project(db, project).id
+        with output(out) as file:
+            written = write_training_data(store, local_user(store), file, project_id=project_id)
+    say(f"Wrote {count(written, 'caption')}.")
+
+
+@models.callback()
+def list_versions(context: typer.Context, as_json: AsJson = False) -> None:
+    """List the model versions; or activate, roll back, export or import one."""
+    if context.invoked_subcommand:
+        return
+    from bioid_core import versions
+
+    known, active = versions.versions(), versions.active_number()
+    if as_json:
+        listed = [v.model_dump(mode="json") | {"active": v.version == active} for v in known]
+        print(json.dumps(listed))
+        return
+    print_table(
+        ("version", "in use", "made", "parent", "captions", "verdict"),
+        (
+            (
+                v.version,
+                "yes" if v.version == active else "",
+                f"{v.created:%Y-%m-%d}",
+                v.parent,
+                v.data.get("captions", ""),
+                v.verdict or f"Shipped as {v.name}.",
+            )
+            for v in known
+        ),
+    )
+
+
+@models.command()
+def activate(version: Which, suggest: Suggest = True) -> None:
+    """Put a version to use."""
+    from bioid_app.learning import models
+
+    number = models.number_of(version)
+    models.activate(_user(), number)
+    _now_in_use(number, suggest)
+
+
+@models.command()
+def rollback(suggest: Suggest = True) -> None:
+    """Go back to the version that was in use before."""
+    from bioid_app.learning import models
+
+    _now_in_use(models.roll_back(_user()), suggest)
+
+
+@models.command()
+def export(version: Which, path: Annotated[Path, typer.Argument(metavar="FILE")]) -> None:
+    """Write a version as one file."""
+    from bioid_app.learning import models
+
+    number = models.number_of(version)
+    with output(path) as file:
+        models.export_version(_user(), number, file)
+    say(f"Wrote version {number} to {path}.")
+
+
+@models.command("import")
+def import_(
+    path: Annotated[Path, typer.Argument(metavar="FILE", help="Or a folder from `bioid train`.")],
+) -> None:
+    """Add an exported version. It is not used until it is activated."""
+    from bioid_app.learning import models
+
+    number = models.import_version(_user(), path, path.name or str(path)).version
+    print(f"Imported as version {number}.")
+    say(f"To use it: bioid models activate {number}")
+
+
+def _user() -> "User":
+    from bioid_app.access import local_user
+    from db.store import Store
+
+    with Store() as store:
+        return local_user(store)
+
+
+def _now_in_use(number: int, suggest: bool) -> None:
+    say(f"Version {number} is now in use.")
+    if suggest:
+        import bioid_core
+        from bioid_app.suggesting import suggest_stale
+        from db.store import Store
+
+        with Store() as store, progress_bar() as progress:
+            suggest_stale(store, bioid_core.load(progress=progress), progress=progress)

@@ -1,0 +1,92 @@
+"""The figures of the Dashboard and Models pages."""
+
+import html
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+
+TEAL, AMBER, GRAY = "#14a394", "#e08a1e", "#8a94a3"
+
+_ACCEPTANCE = (("top1", "Top-1", TEAL), ("top5", "Top-5", AMBER))
+_SHARE_AXIS = {"tickformat": ".0%", "range": [0, 1.04]}
+
+
+def progress(table: pd.DataFrame, captions: int) -> go.Figure:
+    line = _line(table["period"], table["done"], "Complete", TEAL, fill="tozeroy")
+    figure = _figure([line], yaxis={"range": [0, 1.05 * captions]}, showlegend=False)
+    figure.add_hline(captions, line={"color": GRAY, "dash": "dot", "width": 1})
+    return figure
+
+
+def pace(table: pd.DataFrame) -> go.Figure:
+    lines = [
+        _line(table["period"], (table[name] / table["hours"]).round(), label, colour)
+        for name, label, colour in (
+            ("decisions", "Decisions", TEAL),
+            ("mentions", "Mentions they settle", AMBER),
+        )
+    ]
+    return _figure(lines, yaxis={"rangemode": "tozero"})
+
+
+def acceptance_over_time(table: pd.DataFrame) -> go.Figure:
+    lines = [
+        _line(table["period"], table[name], label, colour, **_counted(table))
+        for name, label, colour in _ACCEPTANCE
+    ]
+    return _figure(lines, yaxis=_SHARE_AXIS)
+
+
+def acceptance_by_model(table: pd.DataFrame) -> go.Figure:
+    # Plotly reads HTML in labels, and a program can send any text as its model's name.
+    names = [html.escape(name) for name in table["model"]]
+    bars = [
+        go.Bar(
+            x=names,
+            y=table[name],
+            name=label,
+            marker_color=colour,
+            texttemplate="%{y:.0%}",
+            **_counted(table),
+        )
+        for name, label, colour in _ACCEPTANCE
+    ]
+    gap = 0.6 if len(names) == 1 else 0.3
+    return _figure(bars, yaxis=_SHARE_AXIS, xaxis={"type": "category"}, bargap=gap)
+
+
+def calibration(table: pd.DataFrame) -> go.Figure:
+    dotted = {"color": GRAY, "dash": "dot", "width": 1}
+    ideal = go.Scatter(x=[0, 1], y=[0, 1], mode="lines", line=dotted, name="Ideal")
+    sizes = 6 + 14 * (table["count"] / table["count"].max()) ** 0.5
+    seen = _line(table["score"], table["taken"], "Taken", TEAL, **_counted(table))
+    seen.marker.size = sizes
+    axis = _SHARE_AXIS | {"title": "Score of the proposal"}
+    return _figure([ideal, seen], yaxis=_SHARE_AXIS, xaxis=axis, hovermode="closest")
+
+
+def loss(points: Sequence[tuple[int, float]]) -> go.Figure:
+    steps, losses = [step for step, _ in points], [loss for _, loss in points]
+    line = go.Scatter(x=steps, y=losses, mode="lines", line={"color": TEAL}, name="Loss")
+    return _figure([line], xaxis={"title": "Step"}, yaxis={"rangemode": "tozero"}, height=190)
+
+
+def _line(x: Any, y: Any, name: str, colour: str, **more: Any) -> go.Scatter:
+    return go.Scatter(x=x, y=y, name=name, mode="lines+markers", line={"color": colour}, **more)
+
+
+def _counted(table: pd.DataFrame) -> dict[str, Any]:
+    return {"customdata": table["count"], "hovertemplate": "%{y:.0%} of %{customdata:,}"}
+
+
+def _figure(traces: Sequence[Any], **layout: Any) -> go.Figure:
+    common = {
+        "height": 220,
+        "margin": {"l": 0, "r": 0, "t": 0, "b": 0},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        "hovermode": "x unified",
+        "dragmode": False,
+    }
+    return go.Figure(traces, common | layout)

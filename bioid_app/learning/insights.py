@@ -1,0 +1,184 @@
+"""What the decisions say about the work and about the models: the dashboard's figures."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from bioid_app.access import User
+from bioid_core.kb.base import KnowledgeBase
+from db import statistics
+from db.records import GENES
+from db.statistics import Totals
+from db.store import Store
+
+SAMPLED_ABOVE = 15_000
+"""With more decisions than this, an even sample of that size stands for them."""
+
+_PAUSE_SECONDS = 120
+_BINS = 10
+_LISTED = 50
+_PERIODS = ("1min", "5min", "15min", "1h", "6h", "1D", "7D", "28D")
+_MOST_PERIODS = 60
+_MENTIONS = (*GENES, "rejected")
+
+
+@dataclass(frozen=True)
+class Insights:
+    totals: Totals
+    share: float
+    """Of the decisions that were read."""
+    overall: dict[str, float]
+    """`decisions_an_hour`, `mentions_an_hour`, `top1` and `top5`, where they can be known."""
+    progress: pd.DataFrame
+    pace: pd.DataFrame
+    over_time: pd.DataFrame
+    by_model: pd.DataFrame
+    calibration: pd.DataFrame
+    corrected: pd.DataFrame
+    missing: pd.DataFrame
+
+
+def insights(
+    store: Store,
+    kb: KnowledgeBase,
+    user: User,
+    project_id: int,
+    *,
+    only_random: bool = False,
+    exact: bool = False,
+) -> Insights | None:
+    """None before the first decision. `only_random` judges the models on the random items only."""
+    with store.reading() as db:
+        totals = statistics.totals(db, project_id)
+        share = 1.0 if exact else min(1.0, SAMPLED_ABOVE / max(1, totals.outcomes.total()))
+        rows = statistics.standing(db, project_id, user.id, share)
+    if not rows:
+        return None
+    table = pd.DataFrame(rows, columns=list(rows[0]._fields))
+    table = table.astype({"rank": float, "score": float, "added": bool, "open_to_reader": bool})
+    span = table["at"].max() - table["at"].min()
+    fitting = (each for each in _PERIODS if span <= _MOST_PERIODS * pd.Timedelta(each))
+    table["period"] = table["at"].dt.floor(next(fitting, _PERIODS[-1]))
+
+    mentions = table[table["outcome"].isin(_MENTIONS)]
+    direct = mentions[mentions["how"] == "direct"]
+    direct = direct.assign(taken=[_took_proposal(row) for row in direct.itertuples()])
+    judged = direct[direct["score"].notna() & direct["outcome"].isin(GENES)]
+    if only_random:
+        judged = judged[judged["strategy"] == "random"]
+    linked = judged[judged["outcome"] == "linked"]
+    linked = linked.assign(top1=linked["rank"] == 1, top5=linked["rank"].between(1, 5))
+    pace = _pace(table)
+    overall = {name: float(linked[name].mean()) for name in ("top1", "top5") if len(linked)}
+    if hours := pace["hours"].sum():
+        overall |= {f"{n}_an_hour": pace[n].sum() / hours for n in ("decisions", "mentions")}
+    return Insights(
+        totals=totals,
+        share=share,
+        overall=overall,
+        progress=_progress(table, totals),
+        pace=pace,
+        over_time=_acceptance(linked, "period"),
+        by_model=_acceptance(linked.replace({"model": {"": "unknown"}}), "model"),
+        calibration=_calibration(judged),
+        corrected=_corrected(direct[direct["open_to_reader"]], kb, share),
+        missing=_missing(mentions[mentions["open_to_reader"]], kb, share),
+    )
+
+
+def _took_proposal(row: Any) -> bool:
+    """Rank 0 is a proposed "no ID". The first candidate was proposed unless that one was."""
+    return bool(row.rank == 0 or (row.rank == 1 and row.score <= row.shown[0][1]))
+
+
+def _progress(table: pd.DataFrame, totals: Totals) -> pd.DataFrame:
+    marks = table[table["outcome"] == "complete"].drop_duplicates("caption_id")
+    so_far = marks.groupby("period").size().cumsum()
+    return (so_far * totals.complete_captions / max(1, len(marks))).round().reset_index(name="done")
+
+
+def _pace(table: pd.DataFrame) -> pd.DataFrame:
+    """By the desk's clock. A longer wait counts as a pause, not as time spent on a decision."""
+    timed = table[table["seconds"] > 0]
+    actions = (
+        timed.assign(is_mention=timed["outcome"].isin(_MENTIONS))
+        .groupby("action_id")
+        .agg(period=("period", "first"), seconds=("seconds", "max"), mentions=("is_mention", "sum"))
+    )
+    actions["hours"] = actions["seconds"].clip(upper=_PAUSE_SECONDS) / 3600
+    actions["decisions"] = actions["mentions"] > 0
+    return actions.groupby("period")[["hours", "decisions", "mentions"]].sum().reset_index()
+
+
+def _acceptance(linked: pd.DataFrame, by: str) -> pd.DataFrame:
+    groups = linked.groupby(by, sort=by == "period")
+    columns = {"top1": ("top1", "mean"), "top5": ("top5", "mean"), "count": ("top1", "size")}
+    return groups.agg(**columns).reset_index()
+
+
+def _calibration(judged: pd.DataFrame) -> pd.DataFrame:
+    bins = judged.groupby((judged["score"] * _BINS).astype(int).clip(upper=_BINS - 1).to_numpy())
+    return bins.agg(score=("score", "mean"), taken=("taken", "mean"), count=("taken", "size"))
+
+
+def _corrected(direct: pd.DataFrame, kb: KnowledgeBase, share: float) -> pd.DataFrame:
+    answers: dict[str, Counter[str]] = defaultdict(Counter)
+    for row in direct.itertuples():
+        if row.outcome == "rejected" or row.added or (pd.notna(row.score) and not row.taken):
+            answers[str(row.text)][_answer(row, kb)] += 1
+    decided = direct["text"].value_counts()
+    worst = sorted(answers, key=lambda name: (-answers[name].total(), name))[:_LISTED]
+    return pd.DataFrame(
+        [
+            (
+                name,
+                round(answers[name].total() / share),
+                round(decided[name] / share),
+                answers[name].most_common(1)[0][0],
+            )
+            for name in worst
+        ],
+        columns=["Name", "Corrected", "Decided", "Mostly to"],
+    )
+
+
+def _answer(row: Any, kb: KnowledgeBase) -> str:
+    if row.outcome == "rejected":
+        return "not a gene"
+    chosen = " | ".join(
+        f"{symbol} ({kb.organisms.label(tax_id)})" if symbol else identifier
+        for identifier, symbol, tax_id, _ in row.picks
+    )
+    return (chosen or "no ID") + (", span added" if row.added else "")
+
+
+def _missing(mentions: pd.DataFrame, kb: KnowledgeBase, share: float) -> pd.DataFrame:
+    """Checked against today's knowledge base, so a name leaves the list once it is added."""
+    articles: dict[tuple[str, str], set[object]] = defaultdict(set)
+    found = mentions[(mentions["how"] != "applied") & mentions["rank"].fillna(0).eq(0)]
+    row: Any
+    for row in found.itertuples():
+        if row.reason == "not in the database":
+            articles[row.text, ""].add(row.article_id)
+        for identifier, _, _, key in row.picks:
+            if row.how == "direct" or not key:
+                articles[row.text, key or identifier].add(row.article_id)
+    listed: list[tuple[str, int, str, str]] = []
+    for name, identifier in sorted(articles, key=lambda pair: (-len(articles[pair]), pair)):
+        if lack := _lack(name, identifier, kb):
+            listed.append((name, round(len(articles[name, identifier]) / share), lack, identifier))
+            if len(listed) == _LISTED:
+                break
+    return pd.DataFrame(listed, columns=["Name", "Articles", "What is missing", "Identifier"])
+
+
+def _lack(name: str, identifier: str, kb: KnowledgeBase) -> str:
+    if not identifier:
+        return "" if kb.named(name) else "an entry; no ID was found"
+    if not (entries := kb.identified(identifier)):
+        return "an entry for this ID"
+    bearers = kb.named(name, organisms=[entry.tax_id for entry in entries])
+    known = any(match.entry in entries for match in bearers)
+    return "" if known else f"this synonym of {entries[0].symbol}"

@@ -1,0 +1,216 @@
+"""Retraining as a job: one at a time in a data folder, visible to every process.
+
+The job holds a file lock, which the system releases however the process ends. So a record that
+says "running" beside a free lock is that of a job that was killed.
+"""
+
+import logging
+import os
+import subprocess
+import sys
+import threading
+import time
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal
+
+from filelock import FileLock, Timeout
+from pydantic import BaseModel, Field, ValidationError
+
+from bioid_app.access import User
+from bioid_app.learning.material import estimate
+from bioid_core.errors import BioidError, InputError
+from bioid_core.progress import Progress, silent
+from bioid_core.versions import Version, models_folder, replace_text
+from db.store import Store
+
+_SAVE_SECONDS = 0.5
+_START_SECONDS = 120
+_LOSS_POINTS = 120
+_BUSY = "A retraining is running already. Wait for it, or cancel it."
+_KILLED = "The retraining was stopped from outside, or ran out of memory."
+
+
+class Cancelled(BioidError):
+    """Someone asked the job to stop."""
+
+
+class Job(BaseModel):
+    format: int = 1
+    id: str = Field(default_factory=lambda: uuid.uuid4().hex)
+    curator: str
+    started: datetime = Field(default_factory=lambda: datetime.now(UTC))
+    state: Literal["running", "done", "failed", "cancelled"] = "running"
+    step: str = "Starting"
+    share: float = 0.0
+    seconds: float = 0.0
+    losses: dict[str, list[tuple[int, float]]] = {}
+    """For each model, training steps and the mean loss since the point before."""
+    error: str = ""
+    version: int | None = None
+
+
+def latest() -> Job | None:
+    """The running job, or else the last one."""
+    with _turn():
+        job = _read()
+        if job and job.state == "running" and not _is_locked():
+            job.state, job.error = "failed", _KILLED
+            _write(job)
+    return job
+
+
+def start(store: Store, user: User, *, then: Callable[[], None] = lambda: None) -> None:
+    """Retrain in a process of its own, which outlives this one. `then` is called at its end."""
+    user.require_admin("retrain the models")
+    if shortfall := estimate(store).shortfall():
+        raise InputError(shortfall)
+    if (job := latest()) and job.state == "running":
+        raise BioidError(_BUSY)
+    job_id, log = uuid.uuid4().hex, _path("log")
+    environment = os.environ | {
+        "PYTHONPATH": os.pathsep.join(sys.path),
+        "BIOID_DATABASE_URL": store.engine.url.render_as_string(hide_password=False),
+    }
+    with log.open("ab") as file:
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "bioid_app.learning.worker", job_id, user.name],
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=file,
+            stderr=file,
+            start_new_session=True,
+        )
+
+    def wait() -> None:
+        process.wait()
+        then()
+
+    waiter = threading.Thread(target=wait, name="retraining", daemon=True)
+    waiter.start()
+    deadline = time.monotonic() + _START_SECONDS
+    while True:
+        gone = process.returncode is not None or time.monotonic() > deadline
+        if (job := latest()) and job.id == job_id:
+            return
+        if gone:
+            busy = job and job.state == "running"
+            raise BioidError(_BUSY if busy else f"The retraining did not start. See {log}.")
+        waiter.join(0.05)
+
+
+def cancel(user: User) -> None:
+    """The job stops at its next step."""
+    user.require_admin("cancel a retraining")
+    if (job := latest()) is None or job.state != "running":
+        raise InputError("No retraining is running.")
+    replace_text(_path("cancel"), job.id)
+
+
+def run(user: User, *, job_id: str = "", seed: int = 1, progress: Progress = silent) -> Version:
+    """Retrain in this process."""
+    user.require_admin("retrain the models")
+    job = Job(curator=user.name)
+    job.id = job_id or job.id
+    with _running(job, progress) as reporter, Store() as store:
+        from bioid_app.learning.retraining import make_version
+        from bioid_core.finetuning import Recipe
+        from bioid_core.fitting import Watch
+
+        watch = Watch(progress=reporter.progress, loss=reporter.loss)
+        version = make_version(store, Recipe(seed=seed), watch)
+        job.version = version.version
+    return version
+
+
+class _Reporter:
+    def __init__(self, job: Job, also: Progress) -> None:
+        self._job, self._also = job, also
+        self._losses: dict[str, list[float]] = {}
+        self._began = self._saved = time.monotonic()
+
+    def loss(self, part: str, loss: float) -> None:
+        self._losses.setdefault(part, []).append(loss)
+
+    def progress(self, step: str, share: float) -> None:
+        self._also(step, share)
+        is_new = step != self._job.step
+        self._job.step, self._job.share = step, share
+        if is_new or time.monotonic() - self._saved > _SAVE_SECONDS:
+            if _path("cancel").exists() and _path("cancel").read_text("utf-8") == self._job.id:
+                raise Cancelled("The retraining was cancelled. The model in use is unchanged.")
+            with _turn():
+                self.save()
+
+    def save(self) -> None:
+        self._saved = time.monotonic()
+        self._job.seconds = self._saved - self._began
+        self._job.losses = {part: _thinned(losses) for part, losses in self._losses.items()}
+        _write(self._job)
+
+
+@contextmanager
+def _running(job: Job, progress: Progress) -> Iterator[_Reporter]:
+    lock, reporter = FileLock(_path("lock")), _Reporter(job, progress)
+    with _turn():
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            raise BioidError(_BUSY) from None
+        reporter.save()
+    try:
+        yield reporter
+        job.state = "done"
+    except (Cancelled, KeyboardInterrupt):
+        job.state = "cancelled"
+        raise
+    except BioidError as error:
+        job.state, job.error = "failed", str(error)
+        raise
+    except Exception as error:
+        logging.getLogger(__name__).exception("Retraining failed")
+        job.state, job.error = "failed", f"The retraining failed: {error!r:.300}"
+        raise BioidError(job.error) from error
+    finally:
+        with _turn():
+            try:
+                reporter.save()
+            finally:
+                lock.release()
+
+
+def _thinned(losses: list[float]) -> list[tuple[int, float]]:
+    size = max(3, len(losses) // _LOSS_POINTS)
+    ends = range(size, len(losses) + 1, size)
+    return [(end, round(sum(losses[end - size : end]) / size, 4)) for end in ends]
+
+
+def _path(suffix: str) -> Path:
+    return models_folder() / f"retraining.{suffix}"
+
+
+def _turn() -> FileLock:
+    """Held to touch the record or the job's lock, since a look at that lock briefly takes it."""
+    return FileLock(_path("turn"))
+
+
+def _is_locked() -> bool:
+    try:
+        with FileLock(_path("lock")).acquire(blocking=False):
+            return False
+    except Timeout:
+        return True
+
+
+def _read() -> Job | None:
+    try:
+        return Job.model_validate_json(_path("json").read_bytes())
+    except (FileNotFoundError, ValidationError):
+        return None
+
+
+def _write(job: Job) -> None:
+    replace_text(_path("json"), job.model_dump_json())

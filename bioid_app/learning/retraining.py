@@ -1,0 +1,71 @@
+"""From the stored decisions to a new model version."""
+
+from dataclasses import replace
+
+import bioid_core
+from bioid_app.learning import gate
+from bioid_app.learning.material import gather
+from bioid_core import training, versions
+from bioid_core.errors import InputError
+from bioid_core.finetuning import Examples, Recipe, fine_tune, stage
+from bioid_core.fitting import Watch
+from bioid_core.pipeline import Pipeline
+from bioid_core.versions import Version
+from db.store import Store
+
+
+def make_version(store: Store, recipe: Recipe, watch: Watch) -> Version:
+    """Train, judge, and put the result to use if the gate accepts it."""
+    progress = watch.progress
+    material = gather(store, stage(progress, 0.0, 0.03))
+    amount = material.amount()
+    if shortfall := amount.shortfall():
+        raise InputError(shortfall)
+    progress("Loading the models", 0.03)
+    base = _base()
+    start = bioid_core.load(versions.folder_of(base))
+    tuned = fine_tune(
+        start,
+        Examples(material.complete, material.articles),
+        recipe,
+        replace(watch, progress=stage(progress, 0.05, 0.85)),
+    )
+    with versions.draft() as folder:
+        training.save(tuned, folder, source=versions.folder_of(base))
+        version = Version(
+            name="draft",
+            parent=start.version,
+            base=base,
+            data={
+                "articles": len(material.articles),
+                "captions": amount.captions,
+                "mentions": amount.mentions,
+                "knowledge_base": start.kb.version,
+            },
+            settings=recipe.model_dump(),
+        )
+        version.write(folder)
+
+        def scores(pipeline: Pipeline, step: str, first: float) -> dict[str, float]:
+            report = stage(lambda _, share: progress(step, share), first, first + 0.07)
+            return gate.measure(pipeline, material.held_out, report)
+
+        # What is judged is what was written, and whatever is in use by now.
+        new = scores(Pipeline.load(folder, start.kb), "Scoring the new version", 0.85)
+        in_use = versions.active_number()
+        active = Pipeline.load(versions.folder_of(in_use), start.kb)
+        old = scores(active, "Scoring the version in use", 0.92)
+        result = gate.judge(old, new, material.held_out, against=active.version)
+        progress("Saving", 1.0)
+        changes = {"scores": new, "gate": result, "verdict": gate.explain(result)}
+        version = versions.add(folder, version.model_copy(update=changes))
+    if result.outcome == "accepted":
+        versions.activate(version.version, instead_of=in_use)
+    return version
+
+
+def _base() -> int:
+    """Starting afresh from the shipped or imported model lets an undone decision be forgotten."""
+    number = versions.active_number()
+    base = versions.read_version(versions.folder_of(number)).base
+    return number if base is None else base

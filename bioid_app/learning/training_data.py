@@ -1,0 +1,61 @@
+"""The decisions as training data for other systems, with hard negatives."""
+
+import json
+from typing import Any, BinaryIO
+
+from bioid_app.access import User
+from bioid_app.learning.material import WEIGHTS, Reviewed, is_held_out, reviewed_articles
+from db.records import GENES, Decision
+from db.store import Store
+
+FORMAT_VERSION = 1
+
+
+def write_training_data(
+    store: Store, user: User, file: BinaryIO, *, project_id: int | None = None
+) -> int:
+    """A JSON line for each caption that is complete or has a decision; gives their number."""
+    user.require_admin("export training data")
+    written = 0
+    for article in reviewed_articles(store, project_id=project_id):
+        for each in (each for each in article if each.decisions or each.complete):
+            file.write(f"{json.dumps(_line(each))}\n".encode())
+            written += 1
+    return written
+
+
+def _line(reviewed: Reviewed) -> dict[str, Any]:
+    caption, decisions = reviewed.caption, reviewed.decisions
+    return {
+        "format": FORMAT_VERSION,
+        "id": caption.id,
+        "article": caption.article,
+        "text": caption.text,
+        "complete": reviewed.complete,
+        "held_out": is_held_out(caption.article),
+        "mentions": [_mention(each) for each in decisions if each.outcome in GENES],
+        "rejected": [_span(each) for each in decisions if each.outcome == "rejected"],
+    }
+
+
+def _span(decision: Decision) -> dict[str, Any]:
+    return {
+        "start": decision.place.start,
+        "end": decision.place.end,
+        "text": decision.text,
+        "how": decision.how,
+        "weight": WEIGHTS[decision.how],
+    }
+
+
+def _mention(decision: Decision) -> dict[str, Any]:
+    chosen = {pick.key for pick in decision.picks}
+    return _span(decision) | {
+        "kind": decision.kind,
+        "identifiers": list(decision.identifiers),
+        "hard_negatives": [
+            {"identifier": key, "rank": rank, "score": score}
+            for rank, (key, score) in enumerate(decision.shown, 1)
+            if key not in chosen
+        ],
+    }

@@ -1,0 +1,187 @@
+"""Fits trained models further to a lab's decisions, without the corpus they were trained on.
+
+Three things keep what they knew: each step is pulled back towards the starting weights, invented
+captions are rehearsed with the starting model's labels, and the result is averaged with the start.
+"""
+
+import copy
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import torch
+from pydantic import BaseModel, ConfigDict
+from torch import nn
+
+from bioid_core.captions import Caption, by_article
+from bioid_core.embeddings.vocabulary import UNKNOWN, Vocabulary
+from bioid_core.evidence import Evidence
+from bioid_core.fitting import Watch
+from bioid_core.home import PACKAGE_DATA
+from bioid_core.linker.linker import Linker
+from bioid_core.linker.training import fit_linker, make_exercises, remember
+from bioid_core.pipeline import Pipeline
+from bioid_core.progress import Progress
+from bioid_core.recognizer.network import Network
+from bioid_core.recognizer.recognizer import Recognizer
+from bioid_core.recognizer.training import fit_recognizer
+from bioid_core.tokens import tokenize
+
+_BATCH_CHARACTERS = 6_000
+# Beyond this many characters read, more data takes the place of more passes.
+_ENOUGH_CHARACTERS = 6_000_000
+
+
+class Recipe(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    seed: int = 1
+    recognizer_passes: int = 5
+    recognizer_rate: float = 1.5e-3
+    recognizer_share: float = 0.7
+    """Of the way from the starting weights to the fitted ones."""
+    rehearsal: float = 0.2
+    """Characters of invented captions for each character of the lab's."""
+    linker_passes: int = 4
+    linker_rate: float = 1e-3
+    linker_share: float = 0.7
+    pull_back: float = 0.002
+
+
+@dataclass(frozen=True)
+class Examples:
+    complete: list[Caption]
+    """For the recognizer: whatever is not annotated in these is no gene."""
+    articles: list[list[Caption]]
+    """For the linker: the decided mentions, with the articles' other captions as context."""
+
+
+def stage(progress: Progress, first: float, last: float) -> Progress:
+    """For a part of the work that fills the bar from `first` to `last`."""
+    return lambda step, share: progress(step, first + share * (last - first))
+
+
+def fine_tune(start: Pipeline, examples: Examples, recipe: Recipe, watch: Watch) -> Pipeline:
+    """New models; `start` stays as it is."""
+    first = replace(watch, progress=stage(watch.progress, 0.0, 0.6))
+    second = replace(watch, progress=stage(watch.progress, 0.6, 1.0))
+    return replace(
+        start,
+        recognizer=tune_recognizer(start, examples.complete, recipe, first),
+        linker=tune_linker(start, examples.articles, recipe, second),
+    )
+
+
+def tune_recognizer(
+    start: Pipeline, captions: Sequence[Caption], recipe: Recipe, watch: Watch
+) -> Recognizer:
+    if not (size := _characters(captions)):
+        return start.recognizer
+    recognizer = _with_words_of(start.recognizer, captions)
+    before = copy.deepcopy(recognizer.network.state_dict())
+    passes = max(1, min(recipe.recognizer_passes, _ENOUGH_CHARACTERS // size))
+    rehearsed = rehearsal(start)
+    rehearsals = round(recipe.rehearsal * passes * size / _characters(rehearsed))
+    chance = random.Random(recipe.seed)
+    lesson = [*_passes(captions, passes, chance), *_passes(rehearsed, rehearsals, chance)]
+    changes = {
+        "seed": recipe.seed,
+        "optimizer": "adamw",
+        "learning_rate": recipe.recognizer_rate,
+        "epochs": 1,
+        "batch_captions": max(2, _BATCH_CHARACTERS * len(lesson) // max(1, _characters(lesson))),
+        "other_entities": 0.0,  # Curators do not label organisms or cell lines.
+    }
+    learner = recognizer.with_settings(recognizer.settings.model_copy(update=changes))
+    step = replace(watch, progress=lambda _, done: watch.progress("Training the recognizer", done))
+    fit_recognizer(learner, lesson, step, pull_back=recipe.pull_back)
+    _average(recognizer.network, before, recipe.recognizer_share)
+    return recognizer
+
+
+def tune_linker(
+    start: Pipeline, articles: Sequence[Sequence[Caption]], recipe: Recipe, watch: Watch
+) -> Linker:
+    old = start.linker
+    changes = {
+        "seed": recipe.seed,
+        "optimizer": "adamw",
+        "learning_rate": recipe.linker_rate,
+        "epochs": recipe.linker_passes,
+    }
+    builder = old.with_settings(old.settings.model_copy(update=changes)).builder
+    builder.memory = copy.deepcopy(builder.memory)
+    learner = Linker(builder, type(old.network)(builder))
+    learner.network.load_state_dict(old.network.state_dict())
+    remember(builder, articles)
+    exercises = []
+    for done, article in enumerate(articles):
+        watch.progress("Gathering candidates", 0.6 * done / len(articles))
+        exercises += make_exercises(builder, [article])
+    step = replace(
+        watch, progress=lambda _, done: watch.progress("Training the linker", 0.6 + 0.4 * done)
+    )
+    fit_linker(learner, exercises, step, pull_back=recipe.pull_back)
+    _average(learner.network, old.network.state_dict(), recipe.linker_share)
+    return learner.with_settings(old.settings)
+
+
+def rehearsal(teacher: Pipeline) -> list[Caption]:
+    """The invented captions, as the teacher annotates them."""
+    blocks = (PACKAGE_DATA / "rehearsal.txt").read_text("utf-8").split("\n\n")[1:]
+    articles = (
+        [Caption(id="", article=f"\0rehearsal {at}", text=line) for line in block.splitlines()]
+        for at, block in enumerate(blocks)
+    )
+    return [
+        each.predicted()
+        for article in articles
+        for each in teacher.annotate_article(article, evidence=Evidence())
+    ]
+
+
+def _characters(captions: Sequence[Caption]) -> int:
+    return sum(len(caption.text) for caption in captions)
+
+
+def _passes(captions: Sequence[Caption], count: int, chance: random.Random) -> Iterator[Caption]:
+    """A caption whose decisions weigh a half is read in half of the passes."""
+    for caption in captions:
+        weights = [each.weight for each in caption.annotations] or [1.0]
+        times = int(count * sum(weights) / len(weights) + chance.random())
+        for number in chance.sample(range(count), min(count, times)):
+            yield replace(caption, article=f"{number} {caption.article}")
+
+
+def _with_words_of(old: Recognizer, captions: Sequence[Caption]) -> Recognizer:
+    """A copy with a vector for each of the lab's words, which starts as the unknown word's."""
+    articles = [[t for c in each for t in tokenize(c.text)] for each in by_article(captions)]
+
+    def grown(known: Vocabulary, part: str) -> Vocabulary:
+        found = Vocabulary.of((getattr(t, part).lower() for t in each) for each in articles)
+        counts = known.article_counts
+        return Vocabulary(
+            counts | {w: n + counts.get(w, 0) for w, n in found.article_counts.items()}
+        )
+
+    featurizer = replace(
+        old.featurizer,
+        words=grown(old.featurizer.words, "text"),
+        whole_words=grown(old.featurizer.whole_words, "word"),
+    )
+    network, weights = Network(featurizer), old.network.state_dict()
+    for name, fresh in network.state_dict().items():
+        if fresh.shape != weights[name].shape:
+            more = weights[name][UNKNOWN].expand(len(fresh) - len(weights[name]), -1)
+            weights[name] = torch.cat([weights[name], more])
+    network.load_state_dict(weights)
+    return Recognizer(featurizer, network)
+
+
+def _average(network: nn.Module, start: dict[str, torch.Tensor], share: float) -> None:
+    network.load_state_dict(
+        {
+            name: torch.lerp(start[name], value, share) if value.is_floating_point() else value
+            for name, value in network.state_dict().items()
+        }
+    )
