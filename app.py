@@ -4,7 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from bioid_app.web import server, session
+from bioid_app.resources import current_store
+from bioid_app.web import identity, server, session
 
 PAGES = {
     "": [
@@ -39,7 +40,9 @@ def main() -> None:
         for section, listed in PAGES.items()
     }
     with session.explained():
-        st.navigation(pages, position="top").run()
+        page = st.navigation(pages, position="top" if identity.may_be_let_in() else "hidden")
+        identity.current_user(current_store())  # No page runs before this, whatever it does first.
+        page.run()
 
 
 # Given a function, Streamlit does not serve the files in pages/ by itself, without `main`.

@@ -36,8 +36,14 @@ def resolve(layers: Mapping[int, States]) -> Resolved:
 
 def same_answer(one: Decision, other: Decision) -> bool:
     """A gene's GeneID and its protein's accession are the same entry, so they agree."""
-    entries = [{pick.key or pick.identifier for pick in each.picks} for each in (one, other)]
-    return one.outcome == other.outcome and entries[0] == entries[1]
+    return answer(one) == answer(other)
+
+
+def answer(decision: Decision) -> str:
+    """The entries that it names, or else its outcome."""
+    if decision.outcome != "linked":
+        return decision.outcome
+    return "|".join(sorted({pick.key or pick.identifier for pick in decision.picks}))
 
 
 def _resolve_caption(caption_id: int, by_layer: dict[int, States], resolved: Resolved) -> None:
@@ -45,7 +51,7 @@ def _resolve_caption(caption_id: int, by_layer: dict[int, States], resolved: Res
     ruled = {p: d for p, d in final.items() if d.outcome in (*GENES, "rejected", "replaced")}
     resolved.decisions |= {p: d for p, d in ruled.items() if d.outcome != "replaced"}
     whole = {
-        layer: _is_complete(caption_id, states)
+        layer: is_complete(caption_id, states)
         for layer, states in {**by_layer, ADJUDICATION: final}.items()
     }
     settled = True
@@ -71,13 +77,11 @@ def _resolve_caption(caption_id: int, by_layer: dict[int, States], resolved: Res
         resolved.complete.add(caption_id)
 
 
-def _is_complete(caption_id: int, states: States) -> bool:
+def is_complete(caption_id: int, states: States) -> bool:
     return Place(caption_id) in states and states[Place(caption_id)].outcome == "complete"
 
 
-def _contradicts(states: States, is_complete: bool, gene: Decision) -> bool:
+def _contradicts(states: States, whole: bool, gene: Decision) -> bool:
     if own := states.get(gene.place):
         return own.outcome not in UNSETTLED and not same_answer(own, gene)
-    return is_complete or any(
-        p.overlaps(gene.place) and d.outcome in GENES for p, d in states.items()
-    )
+    return whole or any(p.overlaps(gene.place) and d.outcome in GENES for p, d in states.items())

@@ -3,7 +3,17 @@
 from datetime import UTC, datetime
 from typing import Annotated, Any
 
-from sqlalchemy import JSON, DateTime, ForeignKey, Index, MetaData, Text, UniqueConstraint
+from sqlalchemy import (
+    JSON,
+    DateTime,
+    Dialect,
+    ForeignKey,
+    Index,
+    MetaData,
+    Text,
+    TypeDecorator,
+    UniqueConstraint,
+)
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 Id = Annotated[int, mapped_column(primary_key=True)]
@@ -18,6 +28,16 @@ def now() -> datetime:
 
 def _part_of(table: str, **options: Any) -> Any:
     return mapped_column(ForeignKey(f"{table}.id", ondelete="CASCADE"), **options)
+
+
+class _Name(TypeDecorator[str]):
+    """A text too long for PostgreSQL's B-tree is no gene's name, and is stored as NULL."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return value if value is not None and len(value) <= 500 else None
 
 
 class Base(DeclarativeBase):
@@ -104,11 +124,13 @@ class PriorityRow(Base):
 
 class SuggestionRow(Base):
     __tablename__ = "suggestions"
+    # Unlike a B-tree, this kind of index takes a text of any length.
+    __table_args__ = (Index(None, "text", postgresql_using="spgist"),)
 
     caption_id: Mapped[int] = _part_of("captions", primary_key=True)
     start: Mapped[int] = mapped_column(primary_key=True)
     end: Mapped[int] = mapped_column(primary_key=True)
-    text: Mapped[str] = mapped_column(index=True)
+    text: Mapped[str]
     kind: Mapped[str]
     origin: Mapped[str]
     """`model`; `doubtful` for a span that the model nearly suggested; or `file`."""
@@ -190,7 +212,7 @@ class StateRow(Base):
     end: Mapped[int] = mapped_column(primary_key=True)
     decision_id: Mapped[int] = mapped_column(index=True)
     outcome: Mapped[str]
-    name: Mapped[str | None]
+    name: Mapped[str | None] = mapped_column(_Name)
     """The mention's text, where the decision is evidence for other articles."""
 
 
@@ -212,6 +234,19 @@ class AssignmentRow(Base):
     at: Mapped[datetime] = mapped_column(default=now)
 
 
+class ComparisonRow(Base):
+    """How an article's curators compare. It follows from the log, and is kept for speed."""
+
+    __tablename__ = "comparisons"
+
+    article_id: Mapped[int] = _part_of("articles", primary_key=True)
+    format: Mapped[int]
+    action_id: Mapped[int]
+    """The article's latest action that it covers."""
+    disputes: Mapped[int]
+    pairs: Mapped[list[Any]]
+
+
 class TokenRow(Base):
     __tablename__ = "tokens"
 
@@ -219,5 +254,7 @@ class TokenRow(Base):
     curator_id: Mapped[int] = mapped_column(ForeignKey("curators.id"))
     label: Mapped[str]
     digest: Mapped[str] = mapped_column(unique=True)
+    admin: Mapped[bool]
+    """Whether it may do an admin's work, for as long as its curator may."""
     created_at: Mapped[datetime] = mapped_column(default=now)
     revoked_at: Mapped[datetime | None]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, select, update
 
 from bioid_core.errors import InputError
 from db.dialects import upsert
@@ -11,6 +11,7 @@ from db.models import About, CuratorRow, ProjectRow
 DEFAULT_PROJECT = "Default"
 
 _LONGEST_NAME = 120
+_COLUMNS = ProjectRow.id, ProjectRow.name, ProjectRow.archived, ProjectRow.blind_share
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +30,7 @@ def clean_name(name: str, of: str) -> str:
 
 
 def projects(db: Connection) -> list[Project]:
-    return [Project(*row) for row in db.execute(select(ProjectRow).order_by(ProjectRow.id))]
+    return [Project(*row) for row in db.execute(select(*_COLUMNS).order_by(ProjectRow.id))]
 
 
 def find_project(db: Connection, name: str | None) -> Project:
@@ -47,6 +48,13 @@ def ensure_project(db: Connection, name: str) -> Project:
     name = clean_name(name, "project")
     db.execute(upsert(db, ProjectRow).values(name=name).on_conflict_do_nothing())
     return find_project(db, name)
+
+
+def update_project(db: Connection, project_id: int, **changes: object) -> Project:
+    statement = update(ProjectRow).filter_by(id=project_id).values(changes)
+    if (row := db.execute(statement.returning(*_COLUMNS)).first()) is None:
+        raise InputError(f"There is no project number {project_id}.")
+    return Project(*row)
 
 
 def curators(db: Connection) -> dict[str, int]:

@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -12,16 +13,19 @@ from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from filelock import FileLock
-from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url, select
+from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url, select, text
 
 from bioid_core.errors import BioidError
 from bioid_core.home import home
 from db.models import About
 
 FILE_NAME = "bioid.sqlite"
+MIGRATIONS = Path(__file__).parent / "migrations"
 
 _WAIT_SECONDS = 30.0
 _MIGRATION_LOCK = 0xB101D
+# PostgreSQL's codes for a missing right, no schema to create in, and another program's tables.
+_NOT_OUR_MISTAKE = ("42501", "3F000", "42P07")
 
 
 class StoreError(BioidError):
@@ -30,14 +34,24 @@ class StoreError(BioidError):
 
 def database_url() -> str:
     """`BIOID_DATABASE_URL`, or the SQLite file in the data folder."""
-    default = URL.create("sqlite", database=str(home() / FILE_NAME))
-    return os.environ.get("BIOID_DATABASE_URL") or default.render_as_string()
+    return os.environ.get("BIOID_DATABASE_URL") or sqlite_url(home() / FILE_NAME)
+
+
+def sqlite_url(path: Path) -> str:
+    return URL.create("sqlite", database=str(path)).render_as_string()
+
+
+def sqlite_file(url: str) -> Path | None:
+    """None for a PostgreSQL database."""
+    parsed = _parse(url)
+    return Path(str(parsed.database)) if parsed.get_backend_name() == "sqlite" else None
 
 
 class Store:
     def __init__(self, url: str | None = None) -> None:
         self.engine = _engine(url or database_url())
         self.is_sqlite = self.engine.dialect.name == "sqlite"
+        self._turn = threading.Lock()
         try:
             self._migrate()
             with self.reading() as db:
@@ -55,6 +69,16 @@ class Store:
     def close(self) -> None:
         self.engine.dispose()
 
+    @property
+    def place(self) -> str:
+        """Where the store is, for messages: never with a password."""
+        url = self.engine.url
+        if self.is_sqlite:
+            return str(url.database)
+        return URL.create(
+            "postgresql", url.username, None, url.host, url.port, url.database
+        ).render_as_string()
+
     @contextmanager
     def reading(self) -> Iterator[Connection]:
         """One consistent view of the store."""
@@ -68,13 +92,12 @@ class Store:
     @contextmanager
     def writing(self, *, wait: float = _WAIT_SECONDS) -> Iterator[Connection]:
         """On disk when the block ends, or not stored at all. `wait` is for other writers."""
-        with self._explained(), self.engine.begin() as db:
-            if self.is_sqlite:
-                db.exec_driver_sql(f"PRAGMA busy_timeout = {int(1000 * wait)}")
-                # Taking the lock first means that what is read in the block stays true.
-                db.exec_driver_sql("BEGIN IMMEDIATE")
-            else:
-                db.exec_driver_sql(f"SET LOCAL lock_timeout = {int(1000 * wait)}")
+        with (
+            self._explained(),
+            self._in_turn(wait),
+            self.engine.connect() as db,
+            self._transaction(db, wait),
+        ):
             yield db
 
     def scrub(self) -> None:
@@ -85,78 +108,128 @@ class Store:
 
     def copy_to(self, path: Path) -> None:
         """A consistent copy of a SQLite store, also while it is in use."""
-        with (
-            closing(sqlite3.connect(str(self.engine.url.database))) as source,
-            closing(sqlite3.connect(path)) as copy,
-        ):
-            source.backup(copy)
+        try:
+            with (
+                closing(sqlite3.connect(self.place, _WAIT_SECONDS)) as source,
+                closing(sqlite3.connect(path)) as copy,
+            ):
+                source.backup(copy)
+                copy.execute("PRAGMA journal_mode = DELETE")  # One file, with no log beside it.
+        except sqlite3.Error as error:
+            raise StoreError(f"Cannot copy {self.place} to {path}: {error}.") from error
+
+    @contextmanager
+    def _in_turn(self, wait: float) -> Iterator[None]:
+        """SQLite's writers poll for its lock, and some would starve. Threads queue here instead."""
+        if not self.is_sqlite:
+            yield
+            return
+        if not self._turn.acquire(timeout=wait):
+            raise StoreError(f"Cannot use the database {self.place}: database is locked.")
+        try:
+            yield
+        finally:
+            self._turn.release()
+
+    @contextmanager
+    def _transaction(self, db: Connection, wait: float) -> Iterator[None]:
+        milliseconds = max(1, int(1000 * wait))
+        with db.begin():
+            if self.is_sqlite:
+                db.exec_driver_sql(f"PRAGMA busy_timeout = {milliseconds}")
+                # Taking the lock first means that what is read in the block stays true.
+                db.exec_driver_sql("BEGIN IMMEDIATE")
+            else:
+                db.exec_driver_sql(f"SET LOCAL lock_timeout = {milliseconds}")
+            yield
 
     def _migrate(self) -> None:
         config = Config()
-        folder = str(Path(__file__).parent / "migrations")
-        config.set_main_option("script_location", folder.replace("%", "%%"))
+        config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
         known = [each.revision for each in ScriptDirectory.from_config(config).walk_revisions()]
         with self.reading() as db:
             found = MigrationContext.configure(db).get_current_revision()
+            encoding = "UTF8" if self.is_sqlite else db.scalar(text("SHOW server_encoding"))
         if found is not None and found not in known:
             raise StoreError(
                 f"The database has schema version {found}, from a newer release than this one "
                 f"({known[0]}). It was not changed. Upgrade BioID Curator."
             )
+        if encoding != "UTF8":
+            raise StoreError(
+                f"The database {self.place} has the encoding {encoding}, which cannot hold every "
+                "caption. Make one with `createdb --encoding UTF8 --template template0`."
+            )
         if self.is_sqlite:
             self._use_write_ahead_log()
-        if found == known[0]:
-            return
-        with self.writing() as db:
-            if not self.is_sqlite:
-                db.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
-            elif found and MigrationContext.configure(db).get_current_revision() == found:
-                self.copy_to(Path(f"{self.engine.url.database}.before-{known[0]}"))
-            config.attributes["connection"] = db
-            command.upgrade(config, "head")
+        if found != known[0]:
+            self._upgrade(config, found, known[0])
+
+    def _upgrade(self, config: Config, found: str | None, newest: str) -> None:
+        """In one transaction. Of two processes that start at once, the second finds it done."""
+        with self._explained(), self.engine.connect() as db:
+            if self.is_sqlite:
+                # SQLite alters a table by making it anew, and dropping the old one would cascade.
+                db.exec_driver_sql("PRAGMA foreign_keys = OFF")
+                db.commit()
+            with self._transaction(db, _WAIT_SECONDS):
+                if not self.is_sqlite:
+                    db.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
+                elif found and MigrationContext.configure(db).get_current_revision() == found:
+                    self.copy_to(Path(f"{self.place}.before-{newest}"))
+                config.attributes["connection"] = db
+                command.upgrade(config, "head")
+                if self.is_sqlite and db.exec_driver_sql("PRAGMA foreign_key_check").first():
+                    raise StoreError(f"Upgrading {self.place} would damage it. It was not changed.")
+        self.engine.dispose()  # Later connections have their foreign keys on again.
 
     def _use_write_ahead_log(self) -> None:
         with self._explained(), self.engine.connect() as db:
             if db.exec_driver_sql("PRAGMA journal_mode").scalar() != "wal":
                 # SQLite does not wait for its lock here, so two first starts must take turns.
-                with FileLock(f"{self.engine.url.database}.lock"):
+                with FileLock(f"{self.place}.lock"):
                     db.exec_driver_sql("PRAGMA journal_mode = WAL")
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except (exc.IntegrityError, exc.ProgrammingError):
-            raise  # Our mistake, not the database's state.
         except (exc.DBAPIError, exc.TimeoutError) as error:
-            cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
-            where = self.engine.url.database if self.is_sqlite else self.engine.url
-            raise StoreError(f"Cannot use the database {where}: {cause}.") from error
+            original = getattr(error, "orig", error)
+            ours = isinstance(error, exc.IntegrityError | exc.ProgrammingError)
+            if ours and getattr(original, "sqlstate", None) not in _NOT_OUR_MISTAKE:
+                raise  # Our mistake, not the database's state.
+            cause = str(original).strip().partition("\n")[0]
+            raise StoreError(f"Cannot use the database {self.place}: {cause}.") from error
 
 
-def _engine(text: str) -> Engine:
+def _parse(written: str) -> URL:
     try:
-        url = make_url(text)
+        url = make_url(written)
     except (exc.ArgumentError, ValueError):
         url = URL.create("")
     if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
+        return url
+    if url.get_backend_name() in ("postgresql", "postgres"):
+        query = {"connect_timeout": "10", "client_encoding": "utf8", **url.query}
+        return url.set(drivername="postgresql+psycopg", query=query)
+    raise StoreError(
+        "The database URL must look like sqlite:///path/to/file or postgresql://user@host/name."
+    )
+
+
+def _engine(written: str) -> Engine:
+    url = _parse(written)
+    if url.get_backend_name() == "sqlite":
         engine = create_engine(
             url, connect_args={"timeout": _WAIT_SECONDS, "isolation_level": None}, max_overflow=-1
         )
         event.listen(engine, "connect", _prepare_sqlite)
         return engine
-    if url.get_backend_name() in ("postgresql", "postgres"):
-        try:
-            return create_engine(
-                url.set(drivername="postgresql+psycopg"), pool_pre_ping=True, max_overflow=30
-            )
-        except ImportError as error:
-            raise StoreError(
-                'PostgreSQL needs an optional extra: pip install ".[postgres]"'
-            ) from error
-    raise StoreError(
-        "The database URL must look like sqlite:///path/to/file or postgresql://user@host/name."
-    )
+    try:
+        return create_engine(url, pool_pre_ping=True, pool_size=20, max_overflow=20)
+    except ImportError as error:
+        raise StoreError('PostgreSQL needs an optional extra: pip install ".[postgres]"') from error
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _: Any) -> None:

@@ -1,22 +1,48 @@
 """Starts the web server."""
 
+import os
 import socket
+import sys
+import threading
+import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
+from starlette.middleware import Middleware
+from starlette.routing import Mount
 
 import bioid_app
+from bioid_app.api.application import create_api
 from bioid_app.background import suggester
 from bioid_app.resources import current_store
-from bioid_core.errors import InputError
+from bioid_app.sign_in import FILE_NAME, SignIn, is_loopback, read_sign_in
+from bioid_app.team.running import serving
+from bioid_app.web.guard import Guard
+from bioid_core.errors import BioidError, InputError
+from bioid_core.home import home
+
+_when_ready: list[threading.Timer] = []
 
 
 def options() -> dict[str, Any]:
-    """What `st.App` is made with."""
-    return {"lifespan": _lifespan}
+    """What `st.App` is made with. Every way of starting the app comes through here."""
+    try:
+        # Streamlit knows no address where another server runs the app; the guard still holds.
+        address = st.get_option("server.address")
+        sign_in = _sign_in_for("127.0.0.1" if address is None else address)
+        secrets = sign_in and {"auth": sign_in.streamlit_secrets()}
+    except BioidError as error:
+        print(f"bioid: {error}", file=sys.stderr)
+        sys.exit(2)
+    return {
+        "lifespan": _lifespan,
+        "routes": [Mount("/api", create_api())],
+        "middleware": [Middleware(Guard, origin=sign_in.origin if sign_in else None)],
+        "secrets": secrets,
+    }
 
 
 def app_script() -> Path:
@@ -28,6 +54,7 @@ def app_script() -> Path:
 def serve(host: str, port: int, *, open_browser: bool) -> None:
     from streamlit.web import cli
 
+    sign_in = _sign_in_for(host)
     try:
         family = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0][0]
         socket.create_server((host, port), family=family).close()
@@ -35,15 +62,36 @@ def serve(host: str, port: int, *, open_browser: bool) -> None:
         raise InputError(
             f"Cannot listen on {host}:{port}: {error.strerror}. Try another --port or --host."
         ) from error
-    current_store()  # A database that cannot be used is reported here, not on a page.
-    flags = [f"--server.address={host}", f"--server.port={port}"]
-    cli.main(
-        ["run", str(app_script()), *flags, *([] if open_browser else ["--server.headless=true"])]
-    )
+    with serving():
+        current_store()  # A database that cannot be used is reported here, not on a page.
+    url = sign_in.origin if sign_in else f"http://{f'[{host}]' if ':' in host else host}:{port}"
+    if open_browser and _has_screen():
+        _when_ready.append(threading.Timer(0.3, webbrowser.open, [url]))
+    print(f"BioID Curator is at {url}\nIts data are in {home()}", file=sys.stderr, flush=True)
+    flags = [f"--server.address={host}", f"--server.port={port}", "--server.headless=true"]
+    cli.main(["run", str(app_script()), *flags, "--logger.hideWelcomeMessage=true"])
+
+
+def _sign_in_for(host: str) -> SignIn | None:
+    sign_in = read_sign_in()
+    if sign_in is None and not is_loopback(host):
+        raise BioidError(
+            f'The address "{host}" would let other machines in, and sign-in is not set up. '
+            f"Use 127.0.0.1, or write {home() / FILE_NAME} as docs/deployment.md shows."
+        )
+    return sign_in
+
+
+def _has_screen() -> bool:
+    """Without one, `webbrowser` would start a text browser in the server's terminal."""
+    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
 
 
 @asynccontextmanager
 async def _lifespan(app: st.App) -> AsyncIterator[None]:
-    # Loads the models, and finishes any import that a crash interrupted.
-    suggester.wake()
-    yield
+    with serving():
+        # Loads the models, and finishes any import that a crash interrupted.
+        suggester.wake()
+        while _when_ready:
+            _when_ready.pop().start()
+        yield

@@ -63,6 +63,7 @@ def upgrade() -> None:
         sa.Column("curator_id", sa.Integer(), nullable=False),
         sa.Column("label", sa.Text(), nullable=False),
         sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("admin", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("revoked_at", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(["curator_id"], ["curators.id"], name="fk_tokens_curator_id"),
@@ -116,6 +117,18 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_captions"),
         sa.UniqueConstraint("article_id", "digest", name="uq_captions_article_id_digest"),
         sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "comparisons",
+        sa.Column("article_id", sa.Integer(), nullable=False),
+        sa.Column("format", sa.Integer(), nullable=False),
+        sa.Column("action_id", sa.Integer(), nullable=False),
+        sa.Column("disputes", sa.Integer(), nullable=False),
+        sa.Column("pairs", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["article_id"], ["articles.id"], name="fk_comparisons_article_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("article_id", name="pk_comparisons"),
     )
     op.create_table(
         "states",
@@ -204,7 +217,7 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("caption_id", "start", "end", name="pk_suggestions"),
     )
-    op.create_index("ix_suggestions_text", "suggestions", ["text"])
+    op.create_index("ix_suggestions_text", "suggestions", ["text"], postgresql_using="spgist")
     about = sa.table("about", sa.column("key"), sa.column("value"))
     op.bulk_insert(about, [{"key": "id", "value": uuid.uuid4().hex}])
     _forbid_changes("actions", "decisions")

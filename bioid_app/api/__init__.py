@@ -1,0 +1,1 @@
+"""The REST API, which the app's server carries under /api."""

@@ -1,0 +1,53 @@
+"""A stored article, as one curator's program sees it."""
+
+from collections import defaultdict
+from dataclasses import asdict
+
+from bioid_app.access import User
+from bioid_app.api import messages
+from bioid_app.resolving import is_complete
+from db import articles, log
+from db.store import Store
+from db.suggestions import read_suggestions
+
+
+def stored_article(store: Store, user: User, article_id: int) -> messages.Article | None:
+    with store.reading() as db:
+        if (article := articles.read_article(db, article_id)) is None:
+            return None
+        states = log.read_states(db, article_id, user.id)
+        latest = log.stacks(db, article_id, user.id).latest
+        stored = read_suggestions(db, article_id)
+    suggestions, decisions = defaultdict(list), defaultdict(list)
+    for each in stored:
+        if each.origin != "doubtful":
+            suggestions[each.caption_id].append(messages.Suggestion(**asdict(each)))
+    for place, decision in sorted(states.items()):
+        if place.is_span and decision.outcome != "replaced":
+            decisions[place.caption_id].append(
+                messages.Decision(
+                    start=place.start,
+                    end=place.end,
+                    text=decision.text,
+                    kind=decision.kind,
+                    identifiers=list(decision.identifiers),
+                    outcome=decision.outcome,
+                )
+            )
+    return messages.Article(
+        id=article.id,
+        key=article.key,
+        has_suggestions=bool(article.suggested_with),
+        latest_action=latest,
+        captions=[
+            messages.StoredCaption(
+                id=at,
+                name=caption.id,
+                text=caption.text,
+                complete=is_complete(at, states),
+                suggestions=suggestions[at],
+                decisions=decisions[at],
+            )
+            for at, caption in article.captions.items()
+        ],
+    )

@@ -1,0 +1,121 @@
+"""Who works on which article. An article has one curator, and a blind one has two."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import Connection
+
+from bioid_app.access import User, allowed_user, colleagues
+from bioid_core.errors import InputError
+from db import articles, assignments, overview
+from db.projects import curators
+from db.store import Store
+
+
+@dataclass(frozen=True, slots=True)
+class Workload:
+    curator: str
+    articles: int
+    captions: int
+    complete: int
+
+
+def claim(store: Store, user: User, article_ids: Sequence[int]) -> None:
+    """All of them or none. The first decision in an article also claims it."""
+    user.require_access()
+    with store.writing() as db:
+        for article_id in _locked(db, article_ids):
+            key, blind = assignments.heading(db, article_id)
+            held = assignments.holders(db, article_id)
+            if user.id not in held and len(held) >= _seats(blind):
+                raise InputError(
+                    f"{key} is with {' and '.join(sorted(held.values()))}. They can release it, "
+                    "or an admin can assign it anew."
+                )
+            assignments.add_holder(db, article_id, user.id)
+
+
+def release(store: Store, user: User, article_ids: Sequence[int]) -> None:
+    """The articles return to the others' queues. Decisions already made stay."""
+    user.require_access()
+    with store.writing() as db:
+        for article_id in _locked(db, article_ids):
+            assignments.remove_holders(db, article_id, [user.id])
+
+
+def assign(store: Store, user: User, article_ids: Sequence[int], names: Sequence[str]) -> None:
+    """These curators replace the present ones. Naming two makes an article blind."""
+    user.require_admin("assign articles")
+    if len(names) > 2:
+        raise InputError("An article takes one curator, or two who are blind to each other.")
+    chosen = {allowed_user(store, name).id for name in names}
+    with store.writing() as db:
+        for article_id in _locked(db, article_ids):
+            leaving = assignments.holders(db, article_id).keys() - chosen
+            assignments.remove_holders(db, article_id, leaving)
+            for curator_id in chosen:
+                assignments.add_holder(db, article_id, curator_id)
+            if len(chosen) == 2:
+                assignments.make_blind(db, article_id)
+
+
+def share_out(store: Store, user: User, project_id: int, names: Sequence[str]) -> int:
+    """Fill every free place, evening out the captions left to do. Gives the number filled."""
+    user.require_admin("assign articles")
+    if not names:
+        raise InputError("Choose the curators among whom to share the articles.")
+    chosen = [allowed_user(store, name).id for name in names]
+    filled = 0
+    with store.writing() as db:
+        sizes = assignments.caption_counts(db, project_id)
+        held, done = assignments.held_articles(db, project_id), assignments.completed_counts(db)
+        load = {
+            curator: sum(sizes[at] - done.get((curator, at), 0) for at in held.get(curator, ()))
+            for curator in chosen
+        }
+        there = [at for at in sorted(sizes) if articles.lock_article(db, at)]
+        for article_id in sorted(there, key=lambda at: -sizes[at]):
+            holders = assignments.holders(db, article_id)
+            free = _seats(assignments.heading(db, article_id)[1]) - len(holders)
+            others = sorted((each for each in load if each not in holders), key=load.__getitem__)
+            for curator in others[: max(0, free)]:
+                assignments.add_holder(db, article_id, curator)
+                load[curator] += sizes[article_id]
+                filled += 1
+    return filled
+
+
+def workloads(store: Store, project_id: int) -> list[Workload]:
+    """Of everyone who can be given work, or still holds some."""
+    with store.reading() as db:
+        ids, sizes = curators(db), assignments.caption_counts(db, project_id)
+        held, done = assignments.held_articles(db, project_id), assignments.completed_counts(db)
+    found = []
+    for name in dict.fromkeys([*colleagues(store), *(n for n, at in ids.items() if at in held)]):
+        own = held.get(ids.get(name, -1), set())
+        complete = sum(done.get((ids[name], at), 0) for at in own)
+        found.append(Workload(name, len(own), sum(sizes[at] for at in own), complete))
+    return found
+
+
+def still_blind(store: Store, user: User, project_id: int) -> dict[int, str]:
+    """The keys, by id, of blind articles that the user has yet to finish or may yet be given."""
+    with store.reading() as db:
+        return {
+            each.id: each.key
+            for each in overview.article_progress(db, project_id, user.id)
+            if each.blind
+            and each.complete < each.captions
+            and (user.name in each.curators or len(each.curators) < 2)
+        }
+
+
+def _seats(blind: bool) -> int:
+    return 2 if blind else 1
+
+
+def _locked(db: Connection, article_ids: Sequence[int]) -> Iterator[int]:
+    for article_id in sorted(set(article_ids)):
+        if not articles.lock_article(db, article_id):
+            raise InputError("One of the articles has been deleted. Reload the page.")
+        yield article_id
