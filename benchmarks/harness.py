@@ -40,6 +40,10 @@ class AppServer:
     def __exit__(self, *_: object) -> None:
         self.kill()
 
+    @property
+    def pid(self) -> int:
+        return self._process.pid if self._process else 0
+
     def start(self) -> None:
         with self.log.open("ab") as log:
             self._process = subprocess.Popen(

@@ -55,14 +55,24 @@ def pipeline(kb):
     return bioid_core.load()
 
 
+@pytest.fixture(scope="session")
+def new_home(kb, session_home, tmp_path_factory):
+    """Makes a data folder with the knowledge base already indexed."""
+
+    def make():
+        folder = tmp_path_factory.mktemp("home")
+        (folder / "kb").mkdir()
+        # An index is never written to once it is built, so tests can share the file.
+        for index in (session_home / "kb").glob("*.sqlite"):
+            (folder / "kb" / index.name).hardlink_to(index)
+        return folder
+
+    return make
+
+
 @pytest.fixture
-def home(kb, session_home, tmp_path, monkeypatch):
-    """A data folder of the test's own, with the knowledge base already indexed."""
-    folder = tmp_path / "home"
-    (folder / "kb").mkdir(parents=True)
-    # An index is never written to once it is built, so tests can share the file.
-    for index in (session_home / "kb").glob("*.sqlite"):
-        (folder / "kb" / index.name).hardlink_to(index)
+def home(new_home, monkeypatch):
+    folder = new_home()
     monkeypatch.setenv("BIOID_HOME", str(folder))
     return folder
 
@@ -90,7 +100,7 @@ def server(home):
 def browser():
     if chromium_path() is None:
         pytest.skip("Chromium is not on PATH, and BIOID_CHROMIUM does not name it")
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=45_000)
     with chromium() as opened:
         yield opened
 

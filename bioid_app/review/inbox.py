@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from bioid_app.access import User
+from bioid_app.access import AccessError, User
 from bioid_app.review.events import EVENT, Event, Number, Short, Unreadable
 from bioid_app.review.questions import Question
 from bioid_app.review.recording import record
@@ -50,7 +50,7 @@ class Inbox:
                 self.reply.setdefault("saved", {})[client] = receipt.last_number
                 self.reply["changed"] = receipt.changed[:1]
                 self._refusals |= {f"{client}:{n}": why for n, why in receipt.refusals.items()}
-        except StoreError as error:
+        except (StoreError, AccessError) as error:
             self.reply["error"] = str(error)
         return message
 

@@ -41,6 +41,7 @@ def record(
     wait: float = _WAIT_SECONDS,
 ) -> Receipt:
     """One transaction holds the decisions and the client's last number. May raise StoreError."""
+    user.require_access()
     with store.writing(wait=wait) as db:
         receipt = Receipt(log.last_number(db, client, user.id))
         # Taking the articles' locks in one order keeps two writers from waiting on each other.

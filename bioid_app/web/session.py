@@ -31,7 +31,8 @@ LOGO = str(Path(__file__).with_name("logo.svg"))
 
 _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 4rem 2rem 1rem; max-width: 110rem; }
-[data-testid="stLayoutWrapper"]:has(.st-key-courier):not(:has(.bd-problem)) { display: none; }
+[data-testid="stLayoutWrapper"]:has(.st-key-courier .bd:empty) { display: none; }
+[data-testid="stToastContainer"] { top: auto; bottom: 2.5rem; }
 h1 { padding: 0.2rem 0 !important; }
 </style>"""
 

@@ -34,6 +34,10 @@ def search(
 
     matches = [m for m in kb.named(query) if not organisms or m.entry.tax_id in organisms]
     matches.sort(key=lambda m: (elsewhere(m.entry), m.source != "symbol", -m.entry.papers))
+    if prefer and not organisms and matches and elsewhere(matches[0].entry):
+        # The name may be recorded only for the gene's orthologs, as Parkin is not for mouse.
+        studied = max((match.entry for match in matches), key=lambda entry: entry.papers)
+        found += kb.orthologs(studied, organisms=prefer)
     found += [match.entry for match in matches]
     if len(found) < limit and len(fold(query)) >= _SHORTEST_PREFIX:
         more = kb.completing(query, organisms=organisms, limit=5 * limit)

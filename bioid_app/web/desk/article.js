@@ -41,8 +41,10 @@ class Article {
     for (const [place, state] of Object.entries(this.states)) {
       const [caption, start, end] = place.split(":").map(Number);
       if (!state || start < 0 || !standing.has(caption)) continue;
-      if (!spans.has(place)) spans.set(place, this.own.get(place) ?? this.bare({ caption, start, end }));
-      if (!["rejected", "replaced"].includes(state.outcome)) standing.get(caption).push(spans.get(place));
+      if (!spans.has(place))
+        spans.set(place, this.own.get(place) ?? this.bare({ caption, start, end }));
+      if (!["rejected", "replaced"].includes(state.outcome))
+        standing.get(caption).push(spans.get(place));
     }
     // The same rule as `Desk.shown`.
     const isShown = (mention) => {
@@ -111,7 +113,9 @@ class Article {
 
   entryOf(pick) {
     const symbol = pick.symbol || pick.key;
-    return this.entries[pick.key] ?? { key: pick.key, symbol, organism: "", accessions: [], links: [] };
+    return (
+      this.entries[pick.key] ?? { key: pick.key, symbol, organism: "", accessions: [], links: [] }
+    );
   }
 
   /** In words: what was decided, or else what is proposed. */
@@ -122,7 +126,9 @@ class Article {
   describe({ outcome, picks = [], reason }) {
     const entries = picks.map((pick) => this.entryOf(pick));
     return {
-      linked: entries.map((e) => (e.organism ? `${e.symbol} (${e.organism})` : e.symbol)).join(", "),
+      linked: entries
+        .map((e) => (e.organism ? `${e.symbol} (${e.organism})` : e.symbol))
+        .join(", "),
       no_id: reason ? `No ID: ${reason}` : "No ID",
       rejected: "Not a gene",
       skipped: "Skipped",

@@ -31,7 +31,14 @@ function markedText(characters, marks) {
   for (const mark of marks.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
     nodes.push(upTo(mark.start));
     const node = mark.looks
-      ? h("mark", { "data-place": mark.place, "data-looks": mark.looks.join(" "), role: "button", "aria-label": mark.label, "aria-current": mark.looks.includes("current") && "true", title: mark.label })
+      ? h("mark", {
+          "data-place": mark.place,
+          "data-looks": mark.looks.join(" "),
+          role: "button",
+          "aria-label": mark.label,
+          "aria-current": mark.looks.includes("current") && "true",
+          title: mark.label,
+        })
       : h("span");
     if (mark.weight) {
       node.classList.add("bd-attended");
@@ -61,8 +68,14 @@ function entryLines(entry, reasons = []) {
   return h(
     ".bd-entry",
     {},
-    h("div", {}, h("b", {}, entry.symbol), h("span.bd-organism", {}, entry.organism), h("span.bd-ids", {}, joined(links))),
-    h(".bd-about", { title: [entry.name, ...reasons].join("\n") }, entry.name, reasons.length && h("i", {}, entry.name && " — ", reasons.join("; "))),
+    h(
+      "div",
+      {},
+      h("b", {}, entry.symbol),
+      h("span.bd-organism", {}, entry.organism),
+      h("span.bd-ids", {}, joined(links)),
+    ),
+    [entry.name, reasons.join("; ")].map((line) => line && h(".bd-about", { title: line }, line)),
   );
 }
 
@@ -71,7 +84,16 @@ function answerRow(key, body, score, { label, onclick, isChosen = false, isPropo
   return h(
     "li.bd-answer",
     { onclick, "data-chosen": isChosen, "data-proposed": isProposed },
-    h("button.bd-rank", { type: "button", "aria-label": label, "aria-pressed": String(isChosen), onmousedown: (event) => event.preventDefault() }, isChosen ? "✓" : key),
+    h(
+      "button.bd-rank",
+      {
+        type: "button",
+        "aria-label": label,
+        "aria-pressed": String(isChosen),
+        onmousedown: (event) => event.preventDefault(),
+      },
+      isChosen ? "✓" : key,
+    ),
     body,
     score != null && h(".bd-score", {}, percent(score), bar(score)),
   );

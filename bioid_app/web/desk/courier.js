@@ -22,8 +22,11 @@ class Courier {
   }
 
   draw() {
-    const text = [this.outbox.status.problem ?? "", ...this.outbox.refused.values()].join(" ").trim();
-    if (text !== this.root.textContent) fill(this.root, text && h("p.bd-problem", { role: "alert" }, text));
+    const text = [this.outbox.status.problem ?? "", ...this.outbox.refused.values()]
+      .join(" ")
+      .trim();
+    if (text !== this.root.textContent)
+      fill(this.root, text && h("p.bd-problem", { role: "alert" }, text));
   }
 
   close() {

@@ -13,7 +13,10 @@ class Decisions {
 
   accept(alone) {
     const { current: mention, edit } = this.desk;
-    if (edit.several) return edit.picks.length ? this.decide({ outcome: "linked", picks: edit.picks }, alone) : this.desk.say("Choose at least one entry, or press Esc.");
+    if (edit.several)
+      return edit.picks.length
+        ? this.decide({ outcome: "linked", picks: edit.picks }, alone)
+        : this.desk.say("Choose at least one entry, or press Esc.");
     if (isSettled(mention) && mention.state.how === "direct") return this.desk.advance();
     if (isSettled(mention)) return this.decide(mention.state, true);
     if (mention.noId == null) return this.desk.say("Its candidates are still on their way.");
@@ -42,7 +45,9 @@ class Decisions {
     const mention = { ...desk.current, kind: desk.kind };
     const also = alone || desk.edit.alone ? [] : desk.followers(verdict.outcome);
     for (const each of [mention, ...also]) if (each.own) desk.article.own.set(each.place, each);
-    const patch = Object.fromEntries(also.map((each) => [each.place, stateOf(each, verdict, "applied")]));
+    const patch = Object.fromEntries(
+      also.map((each) => [each.place, stateOf(each, verdict, "applied")]),
+    );
     patch[mention.place] = stateOf(mention, verdict, "direct");
     const event = { type: "decide", verdict: verdictOf(mention, verdict), also: also.map(spanOf) };
     this.send(event, patch, `The decision on “${mention.text}”`, mention);
@@ -65,7 +70,8 @@ class Decisions {
   switchKind() {
     const { desk } = this;
     desk.edit.kind = desk.kind === "gene" ? "protein" : "gene";
-    if (GENES.includes(desk.current.state?.outcome)) this.decide(desk.current.state, true, { stay: true });
+    if (GENES.includes(desk.current.state?.outcome))
+      this.decide(desk.current.state, true, { stay: true });
   }
 
   /** Another span takes this one's place, and keeps what was decided. */
@@ -74,8 +80,15 @@ class Decisions {
     const { article } = desk;
     const inTheWay = article.byCaption
       .get(span.caption)
-      .find((other) => other.place !== mention.place && other.state && other.state.outcome !== "rejected" && overlap(other, span));
-    if (inTheWay) return desk.say(`That would overlap “${inTheWay.text}”. Resize or reject that first.`);
+      .find(
+        (other) =>
+          other.place !== mention.place &&
+          other.state &&
+          other.state.outcome !== "rejected" &&
+          overlap(other, span),
+      );
+    if (inTheWay)
+      return desk.say(`That would overlap “${inTheWay.text}”. Resize or reject that first.`);
     const text = article.textOf(span);
     const resized = { ...mention, ...span, text, place: placeOf(span), own: true };
     article.own.set(resized.place, resized);
@@ -95,7 +108,9 @@ class Decisions {
 
   acceptAll(mentions) {
     const verdicts = mentions.map((mention) => verdictOf(mention, proposal(mention)));
-    const patch = Object.fromEntries(mentions.map((m) => [m.place, stateOf(m, proposal(m), "bulk")]));
+    const patch = Object.fromEntries(
+      mentions.map((m) => [m.place, stateOf(m, proposal(m), "bulk")]),
+    );
     this.send({ type: "bulk", verdicts }, patch, "Accepting in bulk", mentions[0]);
     this.desk.say(`Accepted ${count(mentions.length, "mention")}`);
     this.desk.advance({ orStay: true });
@@ -105,23 +120,41 @@ class Decisions {
   complete(captions) {
     const { desk } = this;
     const done = !captions.every((id) => desk.article.isComplete(id));
-    const open = captions.flatMap((id) => desk.article.byCaption.get(id)).filter((m) => !isDecided(m));
+    const open = captions
+      .flatMap((id) => desk.article.byCaption.get(id))
+      .filter((m) => !isDecided(m));
     if (done && open.length) {
       desk.focus(open[0]);
-      return desk.say(`${count(open.length, "mention")} still to decide. Decide or skip them first.`);
+      return desk.say(
+        `${count(open.length, "mention")} still to decide. Decide or skip them first.`,
+      );
     }
     const state = { outcome: done ? "complete" : "reopened", how: "direct" };
     const patch = Object.fromEntries(captions.map((id) => [captionPlace(id), state]));
     const what = captions.length > 1 ? "the article" : "the caption";
-    this.send({ type: "complete", captions, done }, patch, `${done ? "Completing" : "Reopening"} ${what}`, { caption: desk.cursor.caption });
+    this.send(
+      { type: "complete", captions, done },
+      patch,
+      `${done ? "Completing" : "Reopening"} ${what}`,
+      { caption: desk.cursor.caption },
+    );
     desk.say(`${done ? "Completed" : "Reopened"} ${what}`);
     if (done && desk.served && captions.includes(desk.served)) desk.move("next");
     else desk.advance({ orStay: true });
   }
 
   setOrganisms(organisms) {
-    const state = { outcome: "organisms", how: "direct", picks: organisms.map((taxId) => ({ taxId })) };
-    this.send({ type: "organisms", organisms }, { [ARTICLE]: state }, "The organism", this.desk.cursor);
+    const state = {
+      outcome: "organisms",
+      how: "direct",
+      picks: organisms.map((taxId) => ({ taxId })),
+    };
+    this.send(
+      { type: "organisms", organisms },
+      { [ARTICLE]: state },
+      "The organism",
+      this.desk.cursor,
+    );
     this.desk.say("Ranking the undecided mentions again");
   }
 
@@ -140,7 +173,9 @@ class Decisions {
 
   send(event, patch, about, at) {
     const { states } = this.desk.article;
-    const before = Object.fromEntries(Object.keys(patch).map((place) => [place, states[place] ?? null]));
+    const before = Object.fromEntries(
+      Object.keys(patch).map((place) => [place, states[place] ?? null]),
+    );
     this.stacks.undo.push({ undo: before, redo: patch, at });
     this.stacks.redo = [];
     this.desk.followsServer = false;

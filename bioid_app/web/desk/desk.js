@@ -52,7 +52,11 @@ class Desk {
     this.draw();
     this.outbox.goOn();
     clearTimeout(this.idleTimer);
-    if (data.stale) this.idleTimer = setTimeout(() => this.outbox.isBusy || this.outbox.send({ idle: true }), IDLE_MS);
+    if (data.stale)
+      this.idleTimer = setTimeout(
+        () => this.outbox.isBusy || this.outbox.send({ idle: true }),
+        IDLE_MS,
+      );
   }
 
   take(data, isReply) {
@@ -60,7 +64,8 @@ class Desk {
     this.data = data;
     // A restarted server begins a new visit, which should not move a curator who stays put.
     const isSameItem = this.article && data.item.caption === before.item.caption;
-    const isNew = data.visit !== this.visit && !(isSameItem && data.ranking?.article.id === this.article.id);
+    const isNew =
+      data.visit !== this.visit && !(isSameItem && data.ranking?.article.id === this.article.id);
     this.visit = data.visit;
     if (isNew) this.article = new Article();
     if (data.ranking && data.rankingId !== this.rankingId) this.article.setRanking(data.ranking);
@@ -73,8 +78,12 @@ class Desk {
 
   overlay() {
     const { article, data } = this;
-    const here = ({ event }) => event.article === article.id && event.adjudicating === data.adjudicating;
-    article.setStates(data.states, this.outbox.pending.filter(here).map(({ patch }) => patch));
+    const here = ({ event }) =>
+      event.article === article.id && event.adjudicating === data.adjudicating;
+    article.setStates(
+      data.states,
+      this.outbox.pending.filter(here).map(({ patch }) => patch),
+    );
   }
 
   begin() {
@@ -87,10 +96,12 @@ class Desk {
     this.isMoving = false;
     const { captions } = this.article;
     if (captions.has(item.caption)) this.focusCaption(item.caption);
-    else if (stoppedAt) this.focus({ caption: stoppedAt[0], start: stoppedAt[1], end: stoppedAt[2] });
+    else if (stoppedAt)
+      this.focus({ caption: stoppedAt[0], start: stoppedAt[1], end: stoppedAt[2] });
     else this.focus({ caption: [...captions.keys()][0] });
     if (!item.caption || !this.current) this.advance({ orStay: true });
-    if (!document.activeElement?.matches("input, textarea")) this.root.focus({ preventScroll: true });
+    if (!document.activeElement?.matches("input, textarea"))
+      this.root.focus({ preventScroll: true });
   }
 
   get current() {
@@ -107,7 +118,9 @@ class Desk {
   }
 
   get told() {
-    return this.article.states[ARTICLE] ? (this.article.states[ARTICLE].picks ?? []).map(({ taxId }) => taxId) : this.data.told;
+    return this.article.states[ARTICLE]
+      ? (this.article.states[ARTICLE].picks ?? []).map(({ taxId }) => taxId)
+      : this.data.told;
   }
 
   /** A span that is about to be added, with its other occurrences. */
@@ -117,12 +130,16 @@ class Desk {
 
   get attention() {
     const key = this.current && leadingEntry(this)?.key;
-    return this.explains && this.explained?.place === this.current?.place ? this.explained?.attention?.[key] : undefined;
+    return this.explains && this.explained?.place === this.current?.place
+      ? this.explained?.attention?.[key]
+      : undefined;
   }
 
   followers(outcome) {
     const { current } = this;
-    return current ? [...this.article.followers(current, outcome), ...(this.draft?.occurrences ?? [])] : [];
+    return current
+      ? [...this.article.followers(current, outcome), ...(this.draft?.occurrences ?? [])]
+      : [];
   }
 
   /** Wraps an action of the curator's, so that its effect is drawn at once. */
@@ -158,15 +175,20 @@ class Desk {
   advance({ orStay = false } = {}) {
     if (orStay && this.current && needsCurator(this.current)) return;
     const isServed = this.served === this.cursor.caption;
-    const open = (isServed ? this.article.byCaption.get(this.served) : this.article.mentions).filter(needsCurator);
+    const open = (
+      isServed ? this.article.byCaption.get(this.served) : this.article.mentions
+    ).filter(needsCurator);
     const next = open.find((mention) => inReadingOrder(mention, this.cursor) > 0) ?? open[0];
     this.focus(next ?? { caption: this.cursor.caption });
   }
 
   stepMention(direction) {
     if (this.showsNames) return this.stepCaption(direction);
-    const beyond = this.article.mentions.filter((mention) => direction * inReadingOrder(mention, this.cursor) > 0);
-    const last = !this.current && direction < 0 && this.article.byCaption.get(this.cursor.caption).at(-1);
+    const beyond = this.article.mentions.filter(
+      (mention) => direction * inReadingOrder(mention, this.cursor) > 0,
+    );
+    const last =
+      !this.current && direction < 0 && this.article.byCaption.get(this.cursor.caption).at(-1);
     const next = last || beyond.at(direction > 0 ? 0 : -1);
     if (next) this.focus(next);
   }
@@ -174,7 +196,11 @@ class Desk {
   stepCaption(direction) {
     if (this.showsNames) {
       const rows = this.article.names();
-      const row = rows[rows.findIndex((each) => each.some(({ place }) => place === this.current?.place)) + direction];
+      const row =
+        rows[
+          rows.findIndex((each) => each.some(({ place }) => place === this.current?.place)) +
+            direction
+        ];
       return row && this.focus(row.find(needsCurator) ?? row[0]);
     }
     const ids = [...this.article.captions.keys()];
@@ -183,14 +209,20 @@ class Desk {
   }
 
   chooseSeveral() {
-    Object.assign(this.edit, { several: !this.edit.several, picks: this.current.state?.picks ?? [] });
+    Object.assign(this.edit, {
+      several: !this.edit.several,
+      picks: this.current.state?.picks ?? [],
+    });
   }
 
   /** A span that the curator pointed at: a mention, a new size for one, or a new mention. */
   select(span) {
     if (this.article.byPlace.has(placeOf(span))) return this.focus(span);
-    const touched = this.article.byCaption.get(span.caption).filter((m) => overlap(m, span) && m.state?.outcome !== "rejected");
-    if (touched.length) this.decisions.resize(touched.find(({ state }) => state) ?? touched[0], span);
+    const touched = this.article.byCaption
+      .get(span.caption)
+      .filter((m) => overlap(m, span) && m.state?.outcome !== "rejected");
+    if (touched.length)
+      this.decisions.resize(touched.find(({ state }) => state) ?? touched[0], span);
     else this.propose(span);
   }
 
@@ -205,11 +237,24 @@ class Desk {
     if (!this.draft) this.before = this.cursor;
     this.focus(span);
     const draft = (this.draft = { ...article.bare(span), occurrences: [] });
-    const answer = await this.outbox.ask({ kind: "span", place: [span.caption, span.start, span.end] });
+    const answer = await this.outbox.ask({
+      kind: "span",
+      place: [span.caption, span.start, span.end],
+    });
     if (this.draft !== draft) return;
     if (answer.error) return this.say(answer.error);
-    const mention = { ...article.unpack({ ...answer.mention, caption: span.caption }, answer), own: true, state: null };
-    const occurrences = answer.occurrences.map(([caption, start, end]) => ({ ...mention, caption, start, end, place: placeOf({ caption, start, end }) }));
+    const mention = {
+      ...article.unpack({ ...answer.mention, caption: span.caption }, answer),
+      own: true,
+      state: null,
+    };
+    const occurrences = answer.occurrences.map(([caption, start, end]) => ({
+      ...mention,
+      caption,
+      start,
+      end,
+      place: placeOf({ caption, start, end }),
+    }));
     this.draft = { ...mention, occurrences };
     this.draw();
   }
@@ -228,7 +273,9 @@ class Desk {
     const { place, caption, start, end } = this.current;
     if (this.explained?.place === place) return;
     const explained = (this.explained = { place });
-    explained.attention = (await this.outbox.ask({ kind: "why", place: [caption, start, end] })).attention;
+    explained.attention = (
+      await this.outbox.ask({ kind: "why", place: [caption, start, end] })
+    ).attention;
     this.draw();
   }
 
@@ -236,7 +283,20 @@ class Desk {
     const { head, why, panel: side, body, bar } = this.parts;
     this.root.toggleAttribute("data-empty", !this.article);
     this.drawStatus();
-    if (!this.article) return fill(body, h(".bd-next", {}, h("h2", {}, "Nothing waits in the queue"), h("p", {}, "Add captions, change the queue's filters, or open an article from the Articles page.")));
+    if (!this.article)
+      return fill(
+        body,
+        h(
+          ".bd-next",
+          {},
+          h("h2", {}, "Nothing waits in the queue"),
+          h(
+            "p",
+            {},
+            "Add captions, change the queue's filters, or open an article from the Articles page.",
+          ),
+        ),
+      );
     if (this.explains && this.current) this.explain();
     replaceIfChanged(head, headline(this));
     why.textContent = this.data.why;
@@ -256,7 +316,8 @@ class Desk {
     };
     replaceIfChanged(problems, [
       status.problem && h("p.bd-problem", {}, status.problem),
-      refused.size > 0 && h("p.bd-problem", {}, [...refused.values()].join(" "), " ", button("Dismiss", "", dismiss)),
+      refused.size > 0 &&
+        h("p.bd-problem", {}, [...refused.values()].join(" "), " ", button("Dismiss", "", dismiss)),
     ]);
   }
 }

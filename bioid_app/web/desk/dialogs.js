@@ -13,11 +13,25 @@ function entryOptions(desk, entries) {
 }
 
 function searchEntries(desk) {
-  const organisms = desk.article.ranking.organisms.map(([id, label]) => h("option", { value: id }, label));
-  const filter = h("select", { "aria-label": "Organism" }, h("option", { value: 0 }, "All organisms"), organisms);
+  const organisms = desk.article.ranking.organisms.map(([id, label]) =>
+    h("option", { value: id }, label),
+  );
+  const filter = h(
+    "select",
+    { "aria-label": "Organism" },
+    h("option", { value: 0 }, "All organisms"),
+    organisms,
+  );
   const find = async (text) => {
-    const { found = [], notice, error } = await desk.outbox.ask({ kind: "search", text, organism: Number(filter.value) });
-    const nothing = text.trim() && !found.length && "Nothing matches. Try the start of the name, or paste a GeneID, an accession or a link.";
+    const {
+      found = [],
+      notice,
+      error,
+    } = await desk.outbox.ask({ kind: "search", text, organism: Number(filter.value) });
+    const nothing =
+      text.trim() &&
+      !found.length &&
+      "Nothing matches. Try the start of the name, or paste a GeneID, an accession or a link.";
     const local = { options: entryOptions(desk, found), notice: error || notice || nothing || "" };
     const more = async (isCurrent) => {
       let live = { waiting: true };
@@ -26,12 +40,22 @@ function searchEntries(desk) {
         if (!isCurrent()) return local;
         live = await desk.outbox.ask({ kind: "live", text });
       }
-      const added = (live.found ?? []).filter((entry) => !found.some(({ key }) => key === entry.key));
-      return { options: entryOptions(desk, [...found, ...added]), notice: live.notice || (added.length ? notice : local.notice) };
+      const added = (live.found ?? []).filter(
+        (entry) => !found.some(({ key }) => key === entry.key),
+      );
+      return {
+        options: entryOptions(desk, [...found, ...added]),
+        notice: live.notice || (added.length ? notice : local.notice),
+      };
     };
     return desk.data.live && text.trim() && !error ? { ...local, more } : local;
   };
-  openPicker(desk, `Search for “${desk.current.text}”`, { label: "Symbol, name, GeneID, accession or link", text: desk.current.text, find, beside: filter });
+  openPicker(desk, `Search for “${desk.current.text}”`, {
+    label: "Symbol, name, GeneID, accession or link",
+    text: desk.current.text,
+    find,
+    beside: filter,
+  });
 }
 
 /** The entry that is chosen, or else the one that leads. */
@@ -46,7 +70,12 @@ function chooseOrtholog(desk) {
   const asked = desk.outbox.ask({ kind: "orthologs", text: entry.key });
   const find = async (text) => {
     const found = ((await asked).found ?? []).filter(({ organism }) => containing(text, organism));
-    return { options: entryOptions(desk, found), notice: found.length ? "" : "The knowledge base knows no such ortholog. Close this and press / to search." };
+    return {
+      options: entryOptions(desk, found),
+      notice: found.length
+        ? ""
+        : "The knowledge base knows no such ortholog. Close this and press / to search.",
+    };
   };
   openPicker(desk, `${entry.symbol} in another organism`, { label: "Organism", find });
 }
@@ -59,24 +88,39 @@ function chooseAccession(desk) {
     body: h(".bd-entry", {}, h("div", {}, h("b", {}, accession), h("span.bd-ids", {}, about))),
     choose: (alone) => {
       desk.edit.kind = "protein";
-      desk.decisions.decide({ outcome: "linked", picks: [{ key: entry.key, id: `Uniprot:${accession}` }, ...others] }, alone);
+      desk.decisions.decide(
+        { outcome: "linked", picks: [{ key: entry.key, id: `Uniprot:${accession}` }, ...others] },
+        alone,
+      );
     },
   });
   const find = (text) => {
     const typed = text.trim().toUpperCase();
-    const options = entry.accessions.filter((each) => each.startsWith(typed)).map((each) => option(each, ""));
+    const options = entry.accessions
+      .filter((each) => each.startsWith(typed))
+      .map((each) => option(each, ""));
     const isOwn = entry.accessions.includes(typed.split("-")[0]);
-    if (ACCESSION.test(typed) && !entry.accessions.includes(typed)) options.unshift(option(typed, isOwn ? "isoform" : `not listed for ${entry.symbol}`));
-    return { options, notice: options.length ? "" : "An accession looks like Q13501, and an isoform like P04637-2." };
+    if (ACCESSION.test(typed) && !entry.accessions.includes(typed))
+      options.unshift(option(typed, isOwn ? "isoform" : `not listed for ${entry.symbol}`));
+    return {
+      options,
+      notice: options.length ? "" : "An accession looks like Q13501, and an isoform like P04637-2.",
+    };
   };
-  openPicker(desk, `Accession or isoform of ${entry.symbol}`, { label: `For example ${entry.accessions[0] ?? "P04637"}-2`, find });
+  openPicker(desk, `Accession or isoform of ${entry.symbol}`, {
+    label: `For example ${entry.accessions[0] ?? "P04637"}-2`,
+    find,
+  });
 }
 
 function chooseReason(desk) {
   const find = (text) => ({
     options: ["tag or reporter", "not in the database", "unclear"]
       .filter((reason) => containing(text, reason))
-      .map((reason) => ({ body: reason, choose: (alone) => desk.decisions.decide({ outcome: "no_id", reason }, alone) })),
+      .map((reason) => ({
+        body: reason,
+        choose: (alone) => desk.decisions.decide({ outcome: "no_id", reason }, alone),
+      })),
   });
   openPicker(desk, `Why has “${desk.current.text}” no ID?`, { label: "Reason", find });
 }
@@ -88,7 +132,8 @@ function chooseOrganisms(desk) {
   const weight = ([id]) => (told.includes(id) ? 2 : (shares.get(id) ?? 0));
   const option = ([id, label, scientific]) => {
     const isTold = told.includes(id);
-    const toggle = () => decisions.setOrganisms(isTold ? told.filter((each) => each !== id) : [...told, id]);
+    const toggle = () =>
+      decisions.setOrganisms(isTold ? told.filter((each) => each !== id) : [...told, id]);
     const onclick = (event) => {
       event.stopPropagation();
       desk.dialog.dismiss();
@@ -96,8 +141,24 @@ function chooseOrganisms(desk) {
     };
     return {
       body: [
-        h(".bd-entry", {}, h("div", {}, h("b", {}, isTold && "✓ ", label), h("span.bd-ids", {}, joined([scientific, shares.get(id) && `${percent(shares.get(id))} of the links`])))),
-        told.length > 0 && button(isTold ? "Remove" : "Add", "", onclick, { "aria-label": `${isTold ? "Remove" : "Add"} ${label}` }),
+        h(
+          ".bd-entry",
+          {},
+          h(
+            "div",
+            {},
+            h("b", {}, isTold && "✓ ", label),
+            h(
+              "span.bd-ids",
+              {},
+              joined([scientific, shares.get(id) && `${percent(shares.get(id))} of the links`]),
+            ),
+          ),
+        ),
+        told.length > 0 &&
+          button(isTold ? "Remove" : "Add", "", onclick, {
+            "aria-label": `${isTold ? "Remove" : "Add"} ${label}`,
+          }),
       ],
       choose: (shift) => (shift ? toggle() : decisions.setOrganisms([id])),
     };
@@ -105,36 +166,77 @@ function chooseOrganisms(desk) {
   const find = (text) => {
     const starts = ([, label]) => label.toLowerCase().startsWith(text.trim().toLowerCase());
     const found = organisms.filter((each) => containing(text, each.join(" ")));
-    const options = found.toSorted((a, b) => starts(b) - starts(a) || weight(b) - weight(a)).map(option);
-    if (told.length && containing(text, "infer")) options.unshift({ body: "Infer it from the captions", choose: () => decisions.setOrganisms([]) });
+    const options = found
+      .toSorted((a, b) => starts(b) - starts(a) || weight(b) - weight(a))
+      .map(option);
+    if (told.length && containing(text, "infer"))
+      options.unshift({
+        body: "Infer it from the captions",
+        choose: () => decisions.setOrganisms([]),
+      });
     return { options };
   };
-  openPicker(desk, "The article's organisms", { label: "Organism", find, hint: "Enter sets the organism · Shift Enter adds or removes one" });
+  openPicker(desk, "The article's organisms", {
+    label: "Organism",
+    find,
+    hint: "Enter sets the organism · Shift Enter adds or removes one",
+  });
 }
 
 function addMention(desk) {
   const { article, cursor } = desk;
   const find = (text) => {
-    const options = spansToAdd(article, cursor.caption, text).map((span) => ({ body: h("span", {}, inContext(article, span, 36)), choose: () => desk.select(span) }));
-    return { options, notice: options.length ? "" : "The current caption does not have this text." };
+    const options = spansToAdd(article, cursor.caption, text).map((span) => ({
+      body: h("span", {}, inContext(article, span, 36)),
+      choose: () => desk.select(span),
+    }));
+    return {
+      options,
+      notice: options.length ? "" : "The current caption does not have this text.",
+    };
   };
-  openPicker(desk, "Add a mention in this caption", { label: "Type the name as it is written", find });
+  openPicker(desk, "Add a mention in this caption", {
+    label: "Type the name as it is written",
+    find,
+  });
 }
 
 function flagMention(desk) {
-  const note = h("input", { type: "text", autofocus: true, "aria-label": "Note", placeholder: "What should be checked?", maxlength: 5000 });
+  const note = h("input", {
+    type: "text",
+    autofocus: true,
+    "aria-label": "Note",
+    placeholder: "What should be checked?",
+    maxlength: 5000,
+  });
   note.value = desk.current.state?.note ?? "";
   const onsubmit = (event) => {
     event.preventDefault();
     desk.dialog.dismiss();
     desk.doing(() => desk.decisions.flag(note.value.toWellFormed()))();
   };
-  openDialog(desk, `Flag “${desk.current.text}”`, h("form.bd-fields", { onsubmit }, note, button("Flag", "Enter", null, { type: "submit", "data-primary": true })));
+  openDialog(
+    desk,
+    `Flag “${desk.current.text}”`,
+    h(
+      "form.bd-fields",
+      { onsubmit },
+      note,
+      button("Flag", "Enter", null, { type: "submit", "data-primary": true }),
+    ),
+  );
 }
 
 function acceptInBulk(desk) {
   const { article } = desk;
-  const slider = h("input", { type: "range", min: 50, max: 99, value: 90, autofocus: true, "aria-label": "Least confidence" });
+  const slider = h("input", {
+    type: "range",
+    min: 50,
+    max: 99,
+    value: 90,
+    autofocus: true,
+    "aria-label": "Least confidence",
+  });
   const [least, preview, action] = [h("b"), h(".bd-options"), h("span")];
   let chosen = [];
   const accept = () => {
@@ -143,23 +245,50 @@ function acceptInBulk(desk) {
     desk.doing(() => desk.decisions.acceptAll(chosen))();
   };
   slider.oninput = () => {
-    chosen = article.mentions.filter((mention) => !mention.state && confidenceOf(mention) >= slider.value / 100);
+    chosen = article.mentions.filter(
+      (mention) => !mention.state && confidenceOf(mention) >= slider.value / 100,
+    );
     const rows = new Map();
     for (const mention of chosen) {
       const key = JSON.stringify([mention.text, article.choiceOf(mention)]);
       rows.set(key, [...(rows.get(key) ?? []), confidenceOf(mention)]);
     }
-    const cells = ([key, scores]) => [...JSON.parse(key), String(scores.length), percent(Math.min(...scores))];
+    const cells = ([key, scores]) => [
+      ...JSON.parse(key),
+      String(scores.length),
+      percent(Math.min(...scores)),
+    ];
     least.textContent = `${slider.value}%`;
-    fill(preview, chosen.length ? table(["Name", "Choice", "Mentions", "Confidence"], [...rows].map(cells)) : h("p.bd-note", {}, "No undecided mention is that sure."));
-    fill(action, button(`Accept ${count(chosen.length, "mention")}`, "Enter", accept, { "data-primary": true, disabled: !chosen.length }));
+    fill(
+      preview,
+      chosen.length
+        ? table(["Name", "Choice", "Mentions", "Confidence"], [...rows].map(cells))
+        : h("p.bd-note", {}, "No undecided mention is that sure."),
+    );
+    fill(
+      action,
+      button(`Accept ${count(chosen.length, "mention")}`, "Enter", accept, {
+        "data-primary": true,
+        disabled: !chosen.length,
+      }),
+    );
   };
   slider.onkeydown = (event) => {
     if (event.key !== "Enter") return;
     event.preventDefault();
     accept();
   };
-  openDialog(desk, "Accept all above a confidence", h(".bd-fields", {}, least, slider, action), preview, h("p.bd-hint", {}, "← → change the confidence. The log marks these as bulk, and one undo takes them all back."));
+  openDialog(
+    desk,
+    "Accept all above a confidence",
+    h(".bd-fields", {}, least, slider, action),
+    preview,
+    h(
+      "p.bd-hint",
+      {},
+      "← → change the confidence. The log marks these as bulk, and one undo takes them all back.",
+    ),
+  );
   slider.oninput();
 }
 
@@ -175,14 +304,26 @@ async function showHistory(desk) {
     joined([desk.article.describe(step), step.note && `“${step.note}”`]),
     step.undone ? `${step.how}, undone` : step.how,
   ]);
-  fill(body, rows.length ? table(["When", "Who", "Span", "Decision", "How"], rows) : h("p.bd-note", {}, "Nothing has been decided here yet."));
+  fill(
+    body,
+    rows.length
+      ? table(["When", "Who", "Span", "Decision", "How"], rows)
+      : h("p.bd-note", {}, "Nothing has been decided here yet."),
+  );
 }
 
 function showHelp(desk) {
-  const keys = COMMANDS.filter(({ help }) => help).map(({ shown, help }) => h("div", {}, h("span", {}, h("kbd", {}, shown)), help));
-  const sample = (looks) => (["applied", "bulk", "look"].includes(looks) ? `linked ${looks}` : looks);
-  const legend = Object.entries(LOOKS).map(([looks, label]) => h("span", {}, h("mark", { "data-looks": sample(looks) }, "p62"), " ", label));
-  openDialog(desk, "Keys", h(".bd-help", {}, keys), h(".bd-legend", {}, legend)).classList.add("bd-wide");
+  const keys = COMMANDS.filter(({ help }) => help).map(({ shown, help }) =>
+    h("div", {}, h("span", {}, h("kbd", {}, shown)), help),
+  );
+  const sample = (looks) =>
+    ["applied", "bulk", "look"].includes(looks) ? `linked ${looks}` : looks;
+  const legend = Object.entries(LOOKS).map(([looks, label]) =>
+    h("span", {}, h("mark", { "data-looks": sample(looks) }, "p62"), " ", label),
+  );
+  openDialog(desk, "Keys", h(".bd-help", {}, keys), h(".bd-legend", {}, legend)).classList.add(
+    "bd-wide",
+  );
 }
 
 async function downloadGeneList(desk) {
@@ -193,6 +334,20 @@ async function downloadGeneList(desk) {
 }
 
 function table(headers, rows) {
-  const line = (tag, cells) => h("tr", {}, cells.map((cell) => h(tag, {}, cell)));
-  return h("table.bd-table", {}, h("thead", {}, line("th", headers)), h("tbody", {}, rows.map((row) => line("td", row))));
+  const line = (tag, cells) =>
+    h(
+      "tr",
+      {},
+      cells.map((cell) => h(tag, {}, cell)),
+    );
+  return h(
+    "table.bd-table",
+    {},
+    h("thead", {}, line("th", headers)),
+    h(
+      "tbody",
+      {},
+      rows.map((row) => line("td", row)),
+    ),
+  );
 }

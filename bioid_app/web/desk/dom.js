@@ -43,7 +43,7 @@ function count(number, noun) {
 }
 
 function percent(share) {
-  if (share > 0 && share < 0.005) return "<1%";
+  if (share < 0.005) return "<1%";
   return share >= 0.995 ? ">99%" : `${Math.round(100 * share)}%`;
 }
 

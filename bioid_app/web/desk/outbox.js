@@ -76,7 +76,14 @@ class Outbox {
     this.sentAt = Date.now();
     this.waitingSince ||= this.sentAt;
     const question = this.questions[0]?.question ?? null;
-    this.post({ id: ++this.lastId, scope: this.scope, outboxes, question, ...this.extras(), ...more });
+    this.post({
+      id: ++this.lastId,
+      scope: this.scope,
+      outboxes,
+      question,
+      ...this.extras(),
+      ...more,
+    });
   }
 
   /** Says whether the data answers a message of this outbox. Call `flush` after drawing. */
@@ -110,9 +117,14 @@ class Outbox {
     const kept = this.isFragile ? "Keep this tab open" : "They are kept in this browser";
     const isSilent = this.waitingSince && Date.now() - this.waitingSince > SILENT_MS;
     if (!this.pending.length) return { state: "saved", label: "All saved" };
-    if (!this.error && !isSilent) return { state: "saving", label: `Saving ${this.pending.length}…` };
+    if (!this.error && !isSilent)
+      return { state: "saving", label: `Saving ${this.pending.length}…` };
     const cause = this.error || "The server does not answer.";
-    return { state: "unsaved", label: unsaved, problem: `${cause} ${unsaved}. ${kept}, and sent again until they are saved.` };
+    return {
+      state: "unsaved",
+      label: unsaved,
+      problem: `${cause} ${unsaved}. ${kept}, and sent again until they are saved.`,
+    };
   }
 
   tick() {
@@ -131,7 +143,9 @@ class Outbox {
         .map((key) => JSON.parse(localStorage.getItem(key)))
         .filter(Boolean);
       // A client's events go together, or a later one could overtake an earlier one.
-      const old = new Set(found.filter((i) => this.adoptedAt - i.at >= leastAge).map((i) => i.client));
+      const old = new Set(
+        found.filter((i) => this.adoptedAt - i.at >= leastAge).map((i) => i.client),
+      );
       const taken = found.filter((item) => !leastAge || old.has(item.client));
       taken.sort((one, other) => one.at - other.at || one.event.number - other.event.number);
       this.pending.push(...taken);

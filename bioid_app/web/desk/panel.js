@@ -7,7 +7,8 @@ function panel(desk) {
 function mentionPanel(desk) {
   const { current: mention, article, edit, decisions } = desk;
   const { state } = mention;
-  const proposed = isSettled(mention) || edit.several || mention.noId == null ? null : proposal(mention);
+  const proposed =
+    isSettled(mention) || edit.several || mention.noId == null ? null : proposal(mention);
   const picks = edit.several ? edit.picks : (state?.picks ?? []);
   const listed = new Set(mention.candidates.map(({ entry }) => entry.key));
   const has = (some, key) => Boolean(some?.some((pick) => pick.key === key));
@@ -18,17 +19,45 @@ function mentionPanel(desk) {
       isChosen: has(picks, entry.key),
       isProposed: has(proposed?.picks, entry.key),
     });
-  const unlisted = [...picks, ...(proposed?.picks ?? [])].filter(({ key }) => !listed.has(key) && listed.add(key));
+  const unlisted = [...picks, ...(proposed?.picks ?? [])].filter(
+    ({ key }) => !listed.has(key) && listed.add(key),
+  );
   const rows = [
-    unlisted.map((pick) => article.entryOf(pick)).map((entry) => row("↵", entry, null, has(mention.given, entry.key) ? ["from the imported file"] : [], (alone) => decisions.pick(entry, alone))),
-    mention.candidates.map(({ entry, score, reasons }, at) => row(String(at + 1), entry, score, reasons, (alone) => decisions.choose(at + 1, alone))),
+    unlisted
+      .map((pick) => article.entryOf(pick))
+      .map((entry) =>
+        row(
+          "↵",
+          entry,
+          null,
+          has(mention.given, entry.key) ? ["from the imported file"] : [],
+          (alone) => decisions.pick(entry, alone),
+        ),
+      ),
+    mention.candidates.map(({ entry, score, reasons }, at) =>
+      row(String(at + 1), entry, score, reasons, (alone) => decisions.choose(at + 1, alone)),
+    ),
     !edit.several &&
-      answerRow("0", h(".bd-entry", {}, h("div", {}, h("b", {}, "No ID"), h("span.bd-ids", {}, "a tag, a reporter, or not in the databases"))), mention.noId, {
-        label: "No ID",
-        onclick: desk.doing((event) => decisions.decide({ outcome: "no_id" }, event.shiftKey)),
-        isChosen: state?.outcome === "no_id",
-        isProposed: proposed?.outcome === "no_id",
-      }),
+      answerRow(
+        "0",
+        h(
+          ".bd-entry",
+          {},
+          h(
+            "div",
+            {},
+            h("b", {}, "No ID"),
+            h("span.bd-ids", {}, "a tag, a reporter, or not in the databases"),
+          ),
+        ),
+        mention.noId,
+        {
+          label: "No ID",
+          onclick: desk.doing((event) => decisions.decide({ outcome: "no_id" }, event.shiftKey)),
+          isChosen: state?.outcome === "no_id",
+          isProposed: proposed?.outcome === "no_id",
+        },
+      ),
   ];
   return [
     mentionHead(desk),
@@ -45,19 +74,31 @@ function mentionPanel(desk) {
 function mentionHead(desk) {
   const { current: mention, edit } = desk;
   const others = desk.followers().length;
-  const scope = desk.draft ? `Also add ${count(others, "other occurrence")}` : `Also ${others} more in this article`;
+  const scope = desk.draft
+    ? `Also add ${count(others, "other occurrence")}`
+    : `Also ${others} more in this article`;
   return h(
     "header",
     {},
     h("h2", {}, mention.text),
-    button(desk.kind, "g", desk.doing(() => desk.decisions.switchKind()), { "aria-label": `A ${desk.kind}. Switch between gene and protein` }),
+    button(
+      desk.kind,
+      "g",
+      desk.doing(() => desk.decisions.switchKind()),
+      { "aria-label": `A ${desk.kind}. Switch between gene and protein` },
+    ),
     others > 0 &&
-      button(`${edit.alone ? "☐" : "☑"} ${scope}`, "t", desk.doing(() => (edit.alone = !edit.alone)), {
-        role: "checkbox",
-        "aria-label": scope,
-        "aria-checked": String(!edit.alone),
-        title: "Hold Shift while you decide, to decide this mention only",
-      }),
+      button(
+        `${edit.alone ? "☐" : "☑"} ${scope}`,
+        "t",
+        desk.doing(() => (edit.alone = !edit.alone)),
+        {
+          role: "checkbox",
+          "aria-label": scope,
+          "aria-checked": String(!edit.alone),
+          title: "Hold Shift while you decide, to decide this mention only",
+        },
+      ),
   );
 }
 
@@ -65,15 +106,54 @@ function mentionNotes(desk) {
   const { current: mention, article, edit } = desk;
   const { state } = mention;
   const notes = [];
-  if (desk.draft) notes.push(["A new mention. Choose its entry to add it. ", button("Cancel", "Esc", desk.doing(() => desk.cancel()))]);
-  if (edit.several) notes.push(["Tick each entry that the name stands for. ", button(`Save ${edit.picks.length}`, "Enter", desk.doing((event) => desk.decisions.accept(event.shiftKey)))]);
+  if (desk.draft)
+    notes.push([
+      "A new mention. Choose its entry to add it. ",
+      button(
+        "Cancel",
+        "Esc",
+        desk.doing(() => desk.cancel()),
+      ),
+    ]);
+  if (edit.several)
+    notes.push([
+      "Tick each entry that the name stands for. ",
+      button(
+        `Save ${edit.picks.length}`,
+        "Enter",
+        desk.doing((event) => desk.decisions.accept(event.shiftKey)),
+      ),
+    ]);
   else if (isDecided(mention)) {
-    const how = { applied: "Applied from another mention", bulk: "Accepted in bulk", imported: "Imported" }[state.how];
-    const identifiers = state.picks?.map((pick) => pick.id).filter(Boolean).join(", ");
-    notes.push(joined([h("b", {}, article.choiceOf(mention)), identifiers, how, state.note && `“${state.note}”`]));
-    if (state.look) notes.push("⚠ This mention's own context points elsewhere. Enter keeps the decision.");
-  } else if (mention.confidence < 0.7) notes.push(`This may not be a gene or protein: the span has ${percent(mention.confidence)} confidence.`);
-  if (!mention.candidates.length) notes.push(mention.noId == null ? "Looking for candidates…" : "The knowledge base has no entry of this name. Press / to search.");
+    const how = {
+      applied: "Applied from another mention",
+      bulk: "Accepted in bulk",
+      imported: "Imported",
+    }[state.how];
+    const identifiers = state.picks
+      ?.map((pick) => pick.id)
+      .filter(Boolean)
+      .join(", ");
+    notes.push(
+      joined([
+        h("b", {}, article.choiceOf(mention)),
+        identifiers,
+        how,
+        state.note && `“${state.note}”`,
+      ]),
+    );
+    if (state.look)
+      notes.push("⚠ This mention's own context points elsewhere. Enter keeps the decision.");
+  } else if (mention.confidence < 0.7)
+    notes.push(
+      `This may not be a gene or protein: the span has ${percent(mention.confidence)} confidence.`,
+    );
+  if (!mention.candidates.length)
+    notes.push(
+      mention.noId == null
+        ? "Looking for candidates…"
+        : "The knowledge base has no entry of this name. Press / to search.",
+    );
   if (desk.attention?.length) {
     const words = weighedWords(article.captions.get(mention.caption).characters, desk.attention);
     notes.push(["The context words weighed most: ", h("b", {}, words)]);
@@ -89,34 +169,68 @@ function nextStepPanel(desk) {
   const left = mentions.filter(needsCurator).length;
   const setAside = mentions.filter((mention) => isDecided(mention) && !isSettled(mention)).length;
   const missed = captions.flatMap((id) => article.maybeMissed(id)).length;
-  const primary = (label, key, action) => button(label, key, desk.doing(action), { "data-primary": true });
+  const primary = (label, key, action) =>
+    button(label, key, desk.doing(action), { "data-primary": true });
   const toggle = () => decisions.complete(captions);
   const key = desk.served ? "d" : "Shift D";
   let content;
   if (captions.every((id) => article.isComplete(id))) {
     content = [
       h("h2", {}, `✓ This ${what} is complete`),
-      h("p", {}, `${count(mentions.filter((m) => GENES.includes(m.state?.outcome)).length, "mention")} of genes and proteins.`),
+      h(
+        "p",
+        {},
+        `${count(mentions.filter((m) => GENES.includes(m.state?.outcome)).length, "mention")} of genes and proteins.`,
+      ),
       primary(`Next ${what}`, "n", () => desk.move("next")),
-      button("Download the gene list", "", desk.doing(() => downloadGeneList(desk))),
+      button(
+        "Download the gene list",
+        "",
+        desk.doing(() => downloadGeneList(desk)),
+      ),
       button(`Reopen ${what}`, key, desk.doing(toggle)),
     ];
   } else if (left) {
     content = [
-      h("h2", {}, article.byCaption.get(cursor.caption).length ? "No mention is chosen" : "Nothing is suggested in this caption"),
+      h(
+        "h2",
+        {},
+        article.byCaption.get(cursor.caption).length
+          ? "No mention is chosen"
+          : "Nothing is suggested in this caption",
+      ),
       h("p", {}, "Select any text to add a mention that was missed."),
       primary(`Go to the ${count(left, "open mention")}`, "Enter", () => desk.advance()),
     ];
   } else {
     content = [
       h("h2", {}, mentions.length ? "Every suggestion is decided" : "No gene or protein was found"),
-      h("p", {}, `Read the ${what} for missed mentions, and select any to add it. Then mark it complete: that teaches the models that the rest is no gene.`),
-      missed > 0 && h("p", {}, `Dotted underlines show ${count(missed, "word")} that the model nearly suggested.`),
+      h(
+        "p",
+        {},
+        `Read the ${what} for missed mentions, and select any to add it. Then mark it complete: that teaches the models that the rest is no gene.`,
+      ),
+      missed > 0 &&
+        h(
+          "p",
+          {},
+          `Dotted underlines show ${count(missed, "word")} that the model nearly suggested.`,
+        ),
       primary(`Complete ${what}`, key, toggle),
-      button(`Next ${what}, leaving this one open`, "n", desk.doing(() => desk.move("next"))),
+      button(
+        `Next ${what}, leaving this one open`,
+        "n",
+        desk.doing(() => desk.move("next")),
+      ),
     ];
   }
-  return h(".bd-next", {}, content, setAside > 0 && h("p", {}, `Skipped or flagged: ${count(setAside, "mention")}. Exports leave them out.`));
+  return h(
+    ".bd-next",
+    {},
+    content,
+    setAside > 0 &&
+      h("p", {}, `Skipped or flagged: ${count(setAside, "mention")}. Exports leave them out.`),
+  );
 }
 
 function headline(desk) {
@@ -125,15 +239,32 @@ function headline(desk) {
   const ids = [...article.captions.keys()];
   const decided = article.mentions.filter(isDecided).length;
   const label = (taxId) => ranking.organisms.find(([id]) => id === taxId)?.[1] ?? String(taxId);
-  const inferred = ranking.inferred.filter(([, share], at) => !at || share >= 0.15).map(([id]) => label(id));
-  const organisms = desk.told.length ? desk.told.map(label).join(", ") : inferred.length ? `${inferred.join(", ")} (inferred)` : "unknown";
+  const inferred = ranking.inferred
+    .filter(([, share], at) => !at || share >= 0.15)
+    .map(([id]) => label(id));
+  const organisms = desk.told.length
+    ? desk.told.map(label).join(", ")
+    : inferred.length
+      ? `${inferred.join(", ")} (inferred)`
+      : "unknown";
   const { key, title } = ranking.article;
   return [
-    h(".bd-title", { title: joined([key, title]).join("") }, h("b", {}, ranking.url ? link(key, ranking.url) : key), title && ` · ${title}`),
+    h(
+      ".bd-title",
+      { title: joined([key, title]).join("") },
+      h("b", {}, ranking.url ? link(key, ranking.url) : key),
+      title && ` · ${title}`,
+    ),
     data.adjudicating && h("span.bd-tag", {}, "Adjudicating"),
     data.blind && !data.adjudicating && h("span.bd-tag", {}, "Blind review"),
-    !data.blind && data.others.length > 0 && h("span.bd-tag", {}, `Also with ${data.others.join(", ")}`),
-    button(`Organism: ${organisms} ▾`, "o", desk.doing(() => chooseOrganisms(desk))),
+    !data.blind &&
+      data.others.length > 0 &&
+      h("span.bd-tag", {}, `Also with ${data.others.join(", ")}`),
+    button(
+      `Organism: ${organisms} ▾`,
+      "o",
+      desk.doing(() => chooseOrganisms(desk)),
+    ),
     h(
       "span.bd-progress",
       {},

@@ -10,7 +10,11 @@ function openDialog(desk, title, ...content) {
   };
   const dialog = h(
     "dialog.bd-dialog",
-    { "aria-label": title, onclose: close, onmousedown: (event) => event.target === dialog && close() },
+    {
+      "aria-label": title,
+      onclose: close,
+      onmousedown: (event) => event.target === dialog && close(),
+    },
     h("div", {}, h("header", {}, h("h2", {}, title), button("Close", "Esc", close)), content),
   );
   // The close event comes a frame late, and a quick typist's next key must not be lost.
@@ -32,11 +36,33 @@ function openDialog(desk, title, ...content) {
  * `find(text)` gives or promises { options, notice }, and an option is { body, choose(shift) }.
  * Enter waits for the options that belong to the typed text.
  */
-function openPicker(desk, title, { label, text = "", find, beside, hint = "↑ ↓ move · Enter chooses" }) {
-  const input = h("input", { type: "text", autofocus: true, "aria-label": label, placeholder: label, maxlength: 500, spellcheck: "false", autocomplete: "off", role: "combobox", "aria-expanded": "true", "aria-controls": "bd-options" });
+function openPicker(
+  desk,
+  title,
+  { label, text = "", find, beside, hint = "↑ ↓ move · Enter chooses" },
+) {
+  const input = h("input", {
+    type: "text",
+    autofocus: true,
+    "aria-label": label,
+    placeholder: label,
+    maxlength: 500,
+    spellcheck: "false",
+    autocomplete: "off",
+    role: "combobox",
+    "aria-expanded": "true",
+    "aria-controls": "bd-options",
+  });
   const list = h("ul.bd-options", { role: "listbox", id: "bd-options" });
   const notice = h("p.bd-note", { role: "status", hidden: true });
-  const dialog = openDialog(desk, title, h(".bd-fields", {}, input, beside), notice, list, h("p.bd-hint", {}, hint));
+  const dialog = openDialog(
+    desk,
+    title,
+    h(".bd-fields", {}, input, beside),
+    notice,
+    list,
+    h("p.bd-hint", {}, hint),
+  );
   let options = [];
   let [active, asked, answered, waitingEnter] = [0, 0, 0, null];
 
@@ -46,7 +72,21 @@ function openPicker(desk, title, { label, text = "", find, beside, hint = "↑ �
     desk.doing(() => options[at].choose(shift))();
   };
   const draw = () => {
-    fill(list, options.map(({ body }, at) => h("li", { role: "option", id: `bd-option-${at}`, "aria-selected": String(at === active), onclick: (event) => choose(at, event.shiftKey) }, body)));
+    fill(
+      list,
+      options.map(({ body }, at) =>
+        h(
+          "li",
+          {
+            role: "option",
+            id: `bd-option-${at}`,
+            "aria-selected": String(at === active),
+            onclick: (event) => choose(at, event.shiftKey),
+          },
+          body,
+        ),
+      ),
+    );
     input.setAttribute("aria-activedescendant", `bd-option-${active}`);
     list.children[active]?.scrollIntoView({ block: "nearest" });
   };

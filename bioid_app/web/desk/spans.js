@@ -7,7 +7,8 @@ function selectedSpan(article) {
   const selection = getSelection();
   if (!selection.rangeCount || selection.isCollapsed) return null;
   const range = selection.getRangeAt(0);
-  const holder = (node) => (node.nodeType === Node.TEXT_NODE ? node.parentElement : node).closest(".bd-text");
+  const holder = (node) =>
+    (node.nodeType === Node.TEXT_NODE ? node.parentElement : node).closest(".bd-text");
   const text = holder(range.startContainer);
   if (!text || text !== holder(range.endContainer)) return null;
   const offset = (node, at) => {
@@ -35,7 +36,10 @@ function nudged(article, { caption, start, end }, edge, direction) {
     at = next;
   }
   const span = { caption, start, end };
-  span[edge] = direction > 0 ? stops.find((stop) => stop > span[edge]) : stops.findLast((stop) => stop < span[edge]);
+  span[edge] =
+    direction > 0
+      ? stops.find((stop) => stop > span[edge])
+      : stops.findLast((stop) => stop < span[edge]);
   return span.start < span.end ? span : null;
 }
 
@@ -50,5 +54,8 @@ function spansToAdd(article, caption, typed) {
   });
   if (literal) return found;
   const taken = [...article.byCaption.get(caption), ...article.maybeMissed(caption)];
-  return [...article.maybeMissed(caption), ...found.filter((span) => !taken.some((m) => overlap(m, span)))];
+  return [
+    ...article.maybeMissed(caption),
+    ...found.filter((span) => !taken.some((m) => overlap(m, span))),
+  ];
 }

@@ -1,0 +1,129 @@
+"""The command line's contract."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from bioid_app.cli.main import main
+
+CAPTION = "Figure 2B. Immunoblot of p62 and GFP in MEFs."
+GOLD = {
+    "id": "1",
+    "article": "A",
+    "text": "α-blot of p62 and GFP in MEFs.",
+    "mentions": [
+        {"start": 10, "end": 13, "kind": "protein", "identifiers": ["Uniprot:Q64337"]},
+        {"start": 18, "end": 21, "kind": "protein", "identifiers": []},
+    ],
+}
+
+
+@pytest.fixture
+def bioid(home, tmp_path, monkeypatch, capfd):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "caption.txt").write_text(CAPTION)
+    (tmp_path / "gold.jsonl").write_text(json.dumps(GOLD))
+
+    def run(line, status=0):
+        monkeypatch.setattr(sys, "argv", ["bioid", *line.split()])
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        printed = capfd.readouterr()
+        assert (stopped.value.code or 0) == status, printed.err
+        return printed
+
+    return run
+
+
+def spans(line):
+    return [(m["start"], m["end"], m["identifiers"]) for m in json.loads(line)["mentions"]]
+
+
+def test_annotate_reads_standard_input_and_stores_nothing(home):
+    done = subprocess.run(
+        [sys.executable, "-m", "bioid_app", "annotate", "-"],
+        input=CAPTION.encode(),
+        capture_output=True,
+        check=True,
+    )
+    caption = json.loads(done.stdout)
+    p62, gfp = caption["mentions"]
+    assert caption["text"][p62["start"] : p62["end"]] == p62["text"] == "p62"
+    assert (p62["identifiers"], gfp["identifiers"]) == (["Uniprot:Q64337"], [])
+    assert len(p62["candidates"]) == 5
+    assert p62["candidates"][0].items() >= {"gene_id": "18412", "symbol": "Sqstm1"}.items()
+    assert sum(c["score"] for c in p62["candidates"]) + p62["no_id_score"] <= 1.001
+    assert not (home / "bioid.sqlite").exists()
+
+
+def test_the_organism_can_be_stated(bioid, tmp_path):
+    (tmp_path / "plain.txt").write_text("Immunoblot of p62.")
+    for organism, accession in (("rat", "O08623"), ("9606", "Q13501")):
+        printed = bioid(f"annotate plain.txt --organism {organism}")
+        assert spans(printed.out) == [(14, 17, [f"Uniprot:{accession}"])]
+    assert "unicorn" in bioid("annotate plain.txt --organism unicorn", 2).err
+
+
+def test_keep_spans_never_reads_the_identifiers(bioid, tmp_path):
+    wrong = {"start": 10, "end": 13, "kind": "gene", "identifiers": ["NCBI gene:7157"]}
+    (tmp_path / "wrong.jsonl").write_text(json.dumps(GOLD | {"mentions": [wrong]}))
+    assert spans(bioid("annotate wrong.jsonl --keep-spans").out) == [(10, 13, ["NCBI gene:18412"])]
+
+
+@pytest.mark.parametrize("command", ["annotate", "import", "evaluate", "simulate"])
+@pytest.mark.parametrize("content", [b"", bytes(range(256)), b"<collection><document>", None])
+def test_bad_input_exits_2_and_stores_nothing(bioid, home, tmp_path, command, content):
+    if content is not None:
+        (tmp_path / "bad.xml").write_bytes(content)
+    printed = bioid(f"{command} bad.xml", 2)
+    assert printed.out == ""
+    assert "bad.xml" in printed.err
+    assert not (home / "bioid.sqlite").exists()
+
+
+def test_a_failed_file_gives_nothing_and_the_others_go_on(bioid, tmp_path):
+    (tmp_path / "cut.jsonl").write_text(json.dumps(GOLD) + '\n{"text": ')
+    printed = bioid("annotate cut.jsonl caption.txt", 2)
+    assert [json.loads(line)["id"] for line in printed.out.splitlines()] == ["Figure 2B"]
+    assert "line 2" in bioid("import cut.jsonl caption.txt", 2).err.lower()
+    assert [json.loads(line)["id"] for line in bioid("export").out.splitlines()] == ["Figure 2B"]
+
+
+def test_suggestions_are_exported_only_on_request_and_marked(bioid):
+    bioid("import gold.jsonl")
+    assert "Already there: 1 caption" in bioid("import gold.jsonl").err
+    assert spans(bioid("export").out) == []
+    marked = json.loads(bioid("export --suggestions").out)["mentions"]
+    assert [each["status"] for each in marked] == ["suggestion"] * 2
+
+
+@pytest.mark.parametrize("to", ["jsonl", "tsv", "csv", "xlsx", "bioc", "bioc-json", "pubtator"])
+def test_decisions_survive_export_and_import(bioid, to):
+    bioid("import gold.jsonl --as-decisions curator-a --project one --no-suggest")
+    bioid(f"export --project one --to {to} -o out")
+    bioid("import out --as-decisions curator-b --project two --no-suggest")
+    assert spans(bioid("export --project two --complete").out) == spans(json.dumps(GOLD))
+
+
+def test_evaluate_and_simulate(bioid, tmp_path):
+    figures = json.loads(bioid("evaluate gold.jsonl --json").out)
+    assert (figures["strict"]["f1"], figures["micro"]["f1"], figures["top1"]) == (1, 1, 1)
+    figures = json.loads(bioid("simulate gold.jsonl --json --log log -o end.xml").out)
+    assert figures["decisions_per_100_mentions"] == 150
+    assert len((tmp_path / "log").read_text().splitlines()) == 3
+    assert 'offset="11"' in (tmp_path / "end.xml").read_text("utf-8")
+
+
+def test_an_unwritable_output_or_unknown_choice_is_explained(bioid):
+    assert "Cannot write" in bioid(f"annotate caption.txt -o missing{os.sep}out", 2).err
+    assert "The formats are" in bioid("annotate caption.txt --to doc", 2).err
+    assert "no project" in bioid("export --project other", 2).err
+
+
+def test_help_loads_nothing_heavy():
+    script = "import sys, bioid_app.cli.main; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert {"torch", "numpy", "pandas", "sqlalchemy", "streamlit"}.isdisjoint(loaded)
