@@ -7,14 +7,17 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from bioid_core.errors import InputError
 
+FIT = "fit"
+"""In place of a file of word vectors or a language model: train one on the training captions."""
+
 
 class _Part(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     word_vectors: str = ""
-    """A word2vec file to start from; empty for random vectors."""
+    """A word2vec file to start from, or FIT; empty for random vectors."""
     context: str = ""
-    """Contextual representations: a language model's file, or a Hugging Face name or folder."""
+    """A language model's file, FIT, or a Hugging Face name or folder, for the layer mix."""
     seed: int = 1
 
 
@@ -69,7 +72,7 @@ class LinkerSettings(_Part):
     candidates: int = Field(48, ge=1)
     """How many retrieved entries the network ranks."""
     generic_id: bool = True
-    """Let "no ID" be the answer though there are candidates."""
+    """Let "no ID" be the answer though there are candidates; without any, it always is."""
     dropout: float = Field(0.1, ge=0, lt=1)
 
     objective: Literal["list", "sampled"] = "list"
@@ -80,6 +83,8 @@ class LinkerSettings(_Part):
     batch_mentions: int = Field(256, ge=1)
     embedding_steps: int = Field(150, ge=0)
     """Steps of training for the ID-embedding autoencoder."""
+    tune_embeddings: bool = False
+    """Let the disambiguator's training move the ID embeddings too."""
 
     temperature: float = Field(1.0, gt=0)
     no_id_bias: float = 0.0
@@ -115,6 +120,8 @@ PRESETS = {
     "default": Settings(),
     "paper": Settings(
         recognizer=RecognizerSettings(
+            word_vectors=FIT,
+            context=FIT,
             word_width=200,
             whole_word_width=0,
             characters="bilstm",
@@ -137,15 +144,19 @@ PRESETS = {
             abbreviations=True,
         ),
         linker=LinkerSettings(
+            word_vectors=FIT,
+            context=FIT,
             word_width=200,
             hidden_width=200,
             evidence=False,
             candidates=5,
+            generic_id=False,
             dropout=0.5,
             objective="sampled",
             optimizer="adagrad",
             learning_rate=5e-4,
             batch_mentions=8,
+            tune_embeddings=True,
         ),
     ),
 }

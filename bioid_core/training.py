@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import TypeVar
 
 from bioid_core.captions import Caption, by_article
+from bioid_core.embeddings.fitted import with_fitted
 from bioid_core.errors import InputError
 from bioid_core.fitting import Watch, fingerprint
 from bioid_core.kb.base import KnowledgeBase
 from bioid_core.linker.training import train_linker
 from bioid_core.pipeline import Pipeline
 from bioid_core.recognizer.training import train_recognizer
-from bioid_core.settings import LinkerSettings, RecognizerSettings, Settings
+from bioid_core.settings import FIT, LinkerSettings, RecognizerSettings, Settings
 from bioid_core.versions import CONTEXT_FILE, Version
 
 Part = TypeVar("Part", RecognizerSettings, LinkerSettings)
@@ -41,13 +42,14 @@ def train(
     if not any(caption.annotations for caption in captions):
         raise InputError("The input has no gene or protein annotations to train on.")
     files = {part.context for part in (settings.recognizer, settings.linker)}
-    if sum(Path(each).is_file() for each in files) > 1:
+    if sum(each == FIT or Path(each).is_file() for each in files) > 1:
         raise InputError("Give the recognizer and the linker the same language model.")
     checkpoints = folder / "checkpoints"
     make_folder(checkpoints)
     watch = replace(watch, checkpoints=checkpoints)
-    recognizer = train_recognizer(captions, kb, settings.recognizer, watch)
-    linker = train_linker(captions, kb, settings.linker, watch)
+    ready = with_fitted(settings, captions, checkpoints, watch)
+    recognizer = train_recognizer(captions, kb, ready.recognizer, watch)
+    linker = train_linker(captions, kb, ready.linker, watch)
     save(Pipeline(recognizer, linker, kb), folder)
     version = Version(
         name=f"trained-{fingerprint(captions, [settings])[:8]}",
@@ -68,6 +70,8 @@ def save(pipeline: Pipeline, folder: Path, *, source: Path = Path()) -> None:
             changes["context"] = CONTEXT_FILE
             if path.resolve() != (folder / CONTEXT_FILE).resolve():
                 shutil.copyfile(path, folder / CONTEXT_FILE)
+        elif settings.context and path.is_dir():
+            changes["context"] = str(path.resolve())
         return settings.model_copy(update=changes)
 
     folder.mkdir(parents=True, exist_ok=True)

@@ -3,12 +3,15 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from bioid_app.cli.console import output, print_table, progress_bar, say
 from bioid_app.cli.options import AsJson, ClassesFile, Gold, Inputs, Model
+
+if TYPE_CHECKING:
+    from bioid_core.reproduction.results import Results
 
 commands = typer.Typer()
 
@@ -95,6 +98,69 @@ def train(
         else:
             training.train(captions, open_knowledge_base(progress=progress), chosen, folder, watch)
     say(f"Wrote {written}.")
+
+
+@commands.command()
+def reproduce(
+    training: Annotated[str, typer.Argument(metavar="TRAIN", help="Annotated captions to fit on.")],
+    test: Annotated[str, typer.Argument(metavar="TEST", help="Annotated captions to score on.")],
+    classes: ClassesFile = None,
+    path: Annotated[
+        Path, typer.Option("-o", "--output", metavar="FILE", help="Keeps the finished experiments.")
+    ] = Path("paper-results.json"),
+    budget: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME=VALUE", help="Such as share=0.5, recognizer_epochs=8, width=200."
+        ),
+    ] = None,
+    only: Annotated[
+        str, typer.Option(help="Run only the experiments that start so: table3, table4, curve.")
+    ] = "",
+    work: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="For checkpoints; else in the data folder.")
+    ] = None,
+) -> None:
+    """Reproduce the paper's Tables 3 and 4 and its learning curves. Run it again to resume."""
+    from bioid_core.evaluation.classes import Classes
+    from bioid_core.formats import read_captions
+    from bioid_core.home import home
+    from bioid_core.kb import open_knowledge_base
+    from bioid_core.reproduction import running
+    from bioid_core.reproduction.results import Results
+
+    results = Results.read(path).with_budget(budget or [])
+    with progress_bar() as progress:
+        kb = open_knowledge_base(progress=progress)
+        same = Classes.read(classes, kb)
+        results = running.reproduce(
+            list(read_captions([training], report=say)),
+            list(read_captions([test], report=say)),
+            kb,
+            same,
+            results=results,
+            save=lambda so_far: so_far.write(path),
+            work=work or home() / "reproduction",
+            only=only,
+            progress=progress,
+        )
+    _print_experiments(results)
+
+
+def _print_experiments(results: "Results") -> None:
+    from bioid_core.reproduction.curves import MEASURES, fit_curve, learning_curve
+
+    print(f"{results.cpu_seconds / 60:.1f} CPU-minutes on the budget {results.budget}")
+    print_table(
+        ("F1", *MEASURES),
+        (
+            (name, *(run.figures.get(measure, {}).get("f1", "") for measure in MEASURES))
+            for name, run in results.runs.items()
+        ),
+    )
+    for measure in MEASURES:
+        if curve := fit_curve(learning_curve(results, measure)):
+            print("{} F1 = {:.4f} − {:.4f} × {:.3f}^n".format(measure, *curve))
 
 
 def _print_figures(figures: dict[str, Any]) -> None:

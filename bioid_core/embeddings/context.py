@@ -1,6 +1,6 @@
 """Contextual representations: a frozen encoder's layers, and the learned mix of them (eq. 6)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Protocol
@@ -35,9 +35,13 @@ class HuggingFaceEncoder:
                 'A Hugging Face encoder needs an optional extra: pip install ".[encoders]"'
             ) from error
         try:
-            self._tokenizer = transformers.AutoTokenizer.from_pretrained(name)
+            self._tokenizer = transformers.AutoTokenizer.from_pretrained(
+                name, trust_remote_code=False
+            )
             # Other weight files are pickles, which can run code.
-            self._model = transformers.AutoModel.from_pretrained(name, use_safetensors=True).eval()
+            self._model = transformers.AutoModel.from_pretrained(
+                name, use_safetensors=True, trust_remote_code=False
+            ).eval()
         except (OSError, ValueError) as error:
             raise InputError(
                 f'"{name}" is neither a language model file nor a Hugging Face encoder with '
@@ -75,6 +79,12 @@ class Context:
         self._seen: dict[str, torch.Tensor] = {}
         self._bytes = 0
 
+    def keep(self, texts: Iterable[str]) -> None:
+        """Remember texts that will be read many times, though not in training."""
+        with torch.enable_grad():
+            for text in texts:
+                self.layers(text)
+
     def layers(self, text: str) -> torch.Tensor:
         if text in self._seen:
             return self._seen[text]
@@ -96,12 +106,17 @@ def open_context(source: str, folder: Path = Path()) -> Context | None:
     if not source:
         return None
     path = folder / source
-    return _open(str(path.resolve()), path.stat().st_mtime_ns) if path.is_file() else _open(source)
+    if path.is_file():
+        return _open(str(path.resolve()), path.stat().st_mtime_ns)
+    if path.suffix == ".safetensors":
+        raise InputError(f"The language model {path} is missing.")
+    return _open(source)
 
 
 @lru_cache(maxsize=1)
 def _open(source: str, modified: int | None = None) -> Context:
-    return Context(LanguageModel.load(Path(source)) if modified else HuggingFaceEncoder(source))
+    is_file = modified is not None
+    return Context(LanguageModel.load(Path(source)) if is_file else HuggingFaceEncoder(source))
 
 
 class LayerMix(nn.Module):
@@ -112,4 +127,5 @@ class LayerMix(nn.Module):
 
     def forward(self, layers: torch.Tensor) -> torch.Tensor:
         """… × layers × width to … × width."""
-        return (layers * (self.scale * self.weights.softmax(0))[:, None]).sum(-2)
+        weights = self.scale * self.weights.softmax(0)
+        return torch.tensordot(weights, layers.movedim(-2, 0).float(), 1).float()

@@ -2,9 +2,9 @@
 
 import gzip
 import random
-from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from io import BufferedIOBase
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +15,7 @@ from torch import nn
 from bioid_core.embeddings.vocabulary import UNKNOWN, Vocabulary
 from bioid_core.errors import InputError
 from bioid_core.fitting import Plan, Watch, fit
-from bioid_core.tokens import tokenize
+from bioid_core.tokens import WORD, tokenize
 
 Vectors = dict[str, NDArray[np.float32]]
 
@@ -24,19 +24,33 @@ _NEGATIVES = 256
 _NEGATIVES_A_PAIR = 5
 _BATCH = 4096
 _FREQUENT = 1e-3
+_ADDED_WORDS = 50_000
 
 
 def read_word2vec(path: Path, wanted: Container[str]) -> Vectors:
     """The wanted words of a text or binary file, in lower case. The first spelling wins."""
     vectors: Vectors = {}
+    for word, vector in _read(path):
+        if word in wanted:
+            vectors.setdefault(word, vector)
+    return vectors
+
+
+def widened(vocabulary: Vocabulary, path: str) -> Vocabulary:
+    """With the file's commonest words too: it helps most on those that training never shows."""
+    if not path:
+        return vocabulary
+    firsts = islice(_read(Path(path)), _ADDED_WORDS)
+    added = {word: 1 for word, _ in firsts if WORD.fullmatch(word)}
+    return Vocabulary(added | vocabulary.article_counts)
+
+
+def _read(path: Path) -> Iterator[tuple[str, NDArray[np.float32]]]:
     try:
         with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
-            for word, vector in _entries(file):
-                if (word := word.lower()) in wanted:
-                    vectors.setdefault(word, vector)
+            yield from ((word.lower(), vector) for word, vector in _entries(file))
     except (OSError, ValueError, EOFError) as error:
         raise InputError(f"Cannot read {path} as a word2vec file: {error}.") from error
-    return vectors
 
 
 def _entries(file: BufferedIOBase) -> Iterator[tuple[str, NDArray[np.float32]]]:
@@ -79,9 +93,13 @@ def train_word_vectors(
     texts: Sequence[str], path: Path, *, width: int, epochs: int, seed: int, watch: Watch
 ) -> None:
     """Skip-gram with negative sampling, written as a word2vec text file."""
-    words = [token.text.lower() for text in texts for token in tokenize(text)]
-    vocabulary = Vocabulary({word: count for word, count in Counter(words).items() if count > 1})
-    stream = vocabulary.numbers(words)
+    # The recognizer looks up `atg` and `5`, the linker `atg5`, so each text is read both ways.
+    readings = [
+        [word.lower() for word in (*(token.text for token in tokenize(text)), *WORD.findall(text))]
+        for text in texts
+    ]
+    vocabulary = Vocabulary.of(readings, least=2 if len(texts) >= 5 else 1)
+    stream = vocabulary.numbers(word for words in readings for word in words)
     stream = stream[stream != UNKNOWN]
     if len(stream) <= 2 * _WINDOW:
         raise InputError("There is too little text to train word vectors on.")
@@ -118,7 +136,11 @@ def train_word_vectors(
     )
     fit(tables, plan, batches=batches, loss_of=loss_of, watch=Watch(progress=watch.progress))
     rows = next(tables.parameters()).detach().numpy()[2:]
-    with path.open("w", encoding="utf-8", errors="replace") as file:
+    by_word = dict(zip(vocabulary.article_counts, rows, strict=True))
+    draft = path.with_suffix(".draft")
+    with draft.open("w", encoding="utf-8", errors="replace") as file:
         file.write(f"{len(rows)} {width}\n")
-        for word, row in zip(vocabulary.article_counts, rows, strict=True):
-            file.write(f"{word} {' '.join(f'{value:.4f}' for value in row)}\n")
+        # The commonest first, as word2vec writes them.
+        for word in sorted(by_word, key=lambda word: -vocabulary.article_counts[word]):
+            file.write(f"{word} {' '.join(f'{value:.4f}' for value in by_word[word])}\n")
+    draft.replace(path)

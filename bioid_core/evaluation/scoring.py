@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from bioid_core.captions import Annotation, Caption
 from bioid_core.evaluation.classes import Classes
-from bioid_core.evaluation.matching import Tally, pair_up, tally_identifiers
+from bioid_core.evaluation.matching import Placed, Tally, pair_up, tally_identifiers
 from bioid_core.kb.folding import fold
 from bioid_core.pipeline import Pipeline
 from bioid_core.suggestions import Mention
@@ -46,6 +46,21 @@ class ArticleScore:
         self.tallies[name] = Tally(*map(sum, zip(self.tallies[name], more, strict=True)))
 
 
+def count_spans(
+    score: ArticleScore, gold: Sequence[Placed], found: Sequence[Placed]
+) -> tuple[dict[int, int], set[int]]:
+    """Gives each gold mention's prediction, and the gold mentions that were met exactly."""
+    pairs = pair_up(gold, found)
+    exact = {
+        at
+        for at, to in pairs.items()
+        if (gold[at].start, gold[at].end) == (found[to].start, found[to].end)
+    }
+    score.add("strict", len(exact), len(found), len(gold))
+    score.add("overlap", len(pairs), len(found), len(gold))
+    return pairs, exact
+
+
 @dataclass(frozen=True)
 class Scorer:
     pipeline: Pipeline
@@ -58,14 +73,7 @@ class Scorer:
 
     def end_to_end(self, score: ArticleScore, caption: Caption, found: Sequence[Mention]) -> None:
         gold = caption.annotations
-        pairs = pair_up(gold, found)
-        exact = [
-            at
-            for at, to in pairs.items()
-            if (gold[at].start, gold[at].end) == (found[to].start, found[to].end)
-        ]
-        score.add("strict", len(exact), len(found), len(gold))
-        score.add("overlap", len(pairs), len(found), len(gold))
+        pairs, exact = count_spans(score, gold, found)
         for at, each in enumerate(gold):
             score.add(f"{self._novelty(caption, each)}/strict", at in exact, 0, 1)
         for mention in found:

@@ -32,6 +32,7 @@ _GROUPS = {
 }
 _BATCH_NAMES = 24
 _CACHED_ENTRIES = 30_000
+_TUNED_ROWS, _TUNED_WIDTH = 32_768, 8
 
 
 @dataclass(frozen=True)
@@ -150,6 +151,24 @@ class IdEmbeddings(nn.Module):
         rows = len(self._words) + np.array(hashed, dtype=np.int64).reshape(-1, 2) % _HASHED_ROWS
         rows = np.where(known[:, None] == UNKNOWN, rows, known[:, None])
         return self.vectors[rows].mean(1)
+
+
+class Tuning(nn.Module):
+    """Stands in for fine-tuning stored embeddings: a learned shift for an entry and its organism.
+
+    The shifts are narrow and found by hashing, so that a million entries need no million rows.
+    """
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.rows = nn.Parameter(torch.zeros(_TUNED_ROWS, _TUNED_WIDTH))
+        self.organisms = nn.Parameter(torch.randn(len(_GROUPS), width) / width**0.5)
+        self.widen = nn.Linear(_TUNED_WIDTH, width, bias=False)
+
+    def forward(self, entries: Sequence[Entry]) -> torch.Tensor:
+        rows = [zlib.crc32(entry.key.encode()) % _TUNED_ROWS for entry in entries]
+        groups = [_group(entry.tax_id, _SHORT_SOURCES[0]) for entry in entries]
+        return self.widen(self.rows[rows]) + self.organisms[groups]
 
 
 def _strength(weights: torch.Tensor, groups: torch.Tensor, vectors: torch.Tensor) -> torch.Tensor:

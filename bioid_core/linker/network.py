@@ -10,7 +10,7 @@ from bioid_core.embeddings.vocabulary import ALPHABET_SIZE, PADDING, UNKNOWN
 from bioid_core.linker import shortlist
 from bioid_core.linker.case import NAME_FEATURES, SURROUNDING_FEATURES, Case, CaseBuilder
 from bioid_core.linker.disambiguator import ContextReader
-from bioid_core.linker.id_embeddings import IdEmbeddings
+from bioid_core.linker.id_embeddings import IdEmbeddings, Tuning
 from bioid_core.linker.organism_evidence import MENTION_FEATURES
 from bioid_core.linker.shortlist import IMPOSSIBLE, Shortlist, sum_votes
 
@@ -49,6 +49,8 @@ class Network(nn.Module):
         self.words = nn.Embedding(len(builder.words), settings.word_width, padding_idx=PADDING)
         nn.init.normal_(self.words.weight, std=0.3)
         self.id_embeddings = IdEmbeddings(builder.kb, builder.words, settings.word_width)
+        if settings.tune_embeddings:
+            self.tuning = Tuning(settings.word_width)
         input_width = settings.word_width
         if builder.context:
             self.mix = LayerMix(builder.context.encoder.layer_count)
@@ -83,7 +85,8 @@ class Network(nn.Module):
             if at < len(each.hits)
         ]
         embeddings = self.words.weight.new_zeros(*listed.shape, self.settings.word_width)
-        embeddings[real] = nn.functional.normalize(self.id_embeddings.look_up(entries))
+        known = nn.functional.normalize(self.id_embeddings.look_up(entries))
+        embeddings[real] = known + self.tuning(entries) if self.settings.tune_embeddings else known
         embeddings = embeddings[name_of]
         z, attention = self.reader(self._embed(inputs), inputs["words"] != PADDING, embeddings)
 

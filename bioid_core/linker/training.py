@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
 import torch
 from torch import nn
 
 from bioid_core.captions import Annotation, Caption, by_article
 from bioid_core.embeddings.context import open_context
 from bioid_core.embeddings.vocabulary import Vocabulary
-from bioid_core.embeddings.word_vectors import start_from
+from bioid_core.embeddings.word_vectors import start_from, widened
 from bioid_core.evidence import Evidence
 from bioid_core.fitting import Plan, Watch, fingerprint, fit
 from bioid_core.identifiers import GENE
@@ -61,15 +62,15 @@ def prepare_linker(
     words = Vocabulary.of(
         ((word.text for c in each for word in words_of(c.text)) for each in articles), least=3
     )
+    words = widened(words, settings.word_vectors)
     classifier = OrganismClassifier.train(examples, settings.seed)
     builder = CaseBuilder(settings, kb, Memory(), classifier, words, open_context(settings.context))
     remember(builder, articles)
     exercises: list[Exercise] = []
     for fold in range(_FOLDS):
         watch.progress("Gathering candidates", fold / _FOLDS)
-        if settings.evidence:
-            others = [each for at, each in enumerate(examples) if at % _FOLDS != fold]
-            builder.classifier = OrganismClassifier.train(others, settings.seed)
+        others = [each for at, each in enumerate(examples) if at % _FOLDS != fold]
+        builder.classifier = OrganismClassifier.train(others, settings.seed)
         exercises += make_exercises(builder, articles[fold::_FOLDS])
     builder.classifier = classifier
     return new_linker(builder, watch), exercises
@@ -120,18 +121,23 @@ def fit_linker(
     pull_back: float = 0.0,
 ) -> None:
     settings = linker.settings
+    size = settings.batch_mentions
 
-    def batches(chance: random.Random) -> list[list[Exercise]]:
+    def whole_cases(chance: random.Random) -> list[list[Exercise]]:
         found: list[list[Exercise]] = [[]]
         for exercise in chance.sample(exercises, len(exercises)):
-            if sum(len(each.weights) for each in found[-1]) >= settings.batch_mentions:
+            if sum(len(each.weights) for each in found[-1]) >= size:
                 found.append([])
             found[-1].append(exercise)
         return found
 
+    def single_mentions(chance: random.Random) -> list[list[tuple[Exercise, int]]]:
+        mentions = [(each, at) for each in exercises for at in range(len(each.weights))]
+        chance.shuffle(mentions)
+        return [mentions[at : at + size] for at in range(0, len(mentions), size)]
+
     def loss_of(batch: list[Exercise], chance: random.Random) -> torch.Tensor:
-        losses = [_loss(linker.network, exercise) for exercise in batch]
-        return torch.stack(losses).sum() / settings.batch_mentions
+        return torch.stack([_loss(linker.network, exercise) for exercise in batch]).sum() / size
 
     plan = Plan(
         part="linker",
@@ -143,9 +149,39 @@ def fit_linker(
         pull_back=pull_back,
     )
     linker.network.id_embeddings.requires_grad_(False)
-    if exercises:
-        fit(linker.network, plan, batches=batches, loss_of=loss_of, watch=watch)
+    if exercises and settings.evidence:
+        fit(linker.network, plan, batches=whole_cases, loss_of=loss_of, watch=watch)
+    elif exercises:
+        fit(
+            linker.network,
+            plan,
+            batches=single_mentions,
+            loss_of=lambda batch, chance: loss_of([_gathered(batch)], chance),
+            watch=watch,
+        )
     linker.network.eval()
+
+
+def _gathered(mentions: Sequence[tuple[Exercise, int]]) -> Exercise:
+    """Mentions of any articles as one exercise. Without evidence, no mention needs its article."""
+    evidence = [e.case.evidence[int(e.case.tensors["name_of"][at])] for e, at in mentions]
+    sizes = torch.tensor([len(each.hits) for each in evidence])
+    width = max(1, int(sizes.max()))
+    first = mentions[0][0].case
+    tensors = {
+        "present": torch.arange(width) < sizes[:, None],
+        "name_of": torch.arange(len(mentions)),
+    }
+    for name in first.tensors.keys() & {"words", "context"}:
+        tensors[name] = torch.stack([each.case.tensors[name][at] for each, at in mentions])
+    right = np.zeros((len(mentions), width + 1), dtype=bool)
+    for row, size, (each, at) in zip(right, sizes.tolist(), mentions, strict=True):
+        own = each.right.numpy()[at]
+        row[:size], row[-1] = own[:size], own[-1]
+    weights = torch.tensor([each.weights.numpy()[at] for each, at in mentions])
+    return Exercise(
+        replace(first, evidence=evidence, tensors=tensors), torch.from_numpy(right), weights
+    )
 
 
 def _entries(annotation: Annotation, kb: KnowledgeBase) -> list[Entry]:
@@ -162,10 +198,7 @@ def _views(
 ) -> Iterator[tuple[Sequence[Caption], Evidence, float]]:
     """The ways in which users bring an article: whole, in part, with its organism, half decided."""
     if not builder.settings.evidence:
-        size = max(1, builder.settings.batch_mentions // 4)
-        yield from (
-            (article[at : at + size], Evidence(), 1.0) for at in range(0, len(article), size)
-        )
+        yield article, Evidence(), 1.0
         return
     linked = [
         (caption.text[each.start : each.end], entry)
@@ -234,6 +267,10 @@ def _loss(network: Network, exercise: Exercise) -> torch.Tensor:
     right, weights = exercise.right.to(device), exercise.weights.to(device)
     listed = torch.cat([right.gather(1, output.listed[name_of]), right[:, -1:]], 1)
     if network.settings.objective == "sampled":
+        if not network.settings.evidence:
+            # As in the paper, wrong pairs are made from right ones. Blind to the name, the network
+            # cannot tell which mentions have no ID, and those would only pull every score down.
+            weights = weights * listed[:, :-1].any(1)
         return _sampled_loss(output.scores[:, :-1] - output.scores[:, -1:], listed[:, :-1], weights)
     loss = _list_loss(output.scores, listed, weights)
     for scores in output.rounds:

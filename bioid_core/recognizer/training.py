@@ -11,7 +11,7 @@ from torch import nn
 from bioid_core.captions import Caption, by_article
 from bioid_core.embeddings.context import open_context
 from bioid_core.embeddings.vocabulary import UNKNOWN, Vocabulary
-from bioid_core.embeddings.word_vectors import start_from
+from bioid_core.embeddings.word_vectors import start_from, widened
 from bioid_core.fitting import Plan, Watch, fingerprint, fit, half_precision
 from bioid_core.kb.base import KnowledgeBase
 from bioid_core.recognizer.decoding import BEGIN, END, INSIDE, OUTSIDE, SINGLE
@@ -40,9 +40,9 @@ def train_recognizer(
     captions: Sequence[Caption], kb: KnowledgeBase, settings: RecognizerSettings, watch: Watch
 ) -> Recognizer:
     articles = [[t for c in each for t in tokenize(c.text)] for each in by_article(captions)]
-    # With a word2vec file, even a rare word has a vector worth keeping.
-    least = 1 if settings.word_vectors or len(articles) < 5 else 2
+    least = 1 if len(articles) < 5 else 2
     words = Vocabulary.of(((t.text.lower() for t in each) for each in articles), least=least)
+    words = widened(words, settings.word_vectors)
     whole_words = Vocabulary.of((t.word.lower() for t in each) for each in articles)
     featurizer = Featurizer(settings, words, whole_words, kb, open_context(settings.context))
     torch.manual_seed(settings.seed)
