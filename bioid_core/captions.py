@@ -1,12 +1,14 @@
 """Captions as they come from files and go to files. Offsets are code points, end exclusive."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
 Kind = Literal["gene", "protein"]
 
 MAX_CAPTION_LENGTH = 100_000
+
+_WINDOW = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,3 +58,16 @@ def by_article(captions: Iterable[Caption]) -> list[list[Caption]]:
     for caption in captions:
         articles.setdefault(caption.article, []).append(caption)
     return list(articles.values())
+
+
+def windows(captions: Iterable[Caption]) -> Iterator[list[Caption]]:
+    """Some hundred captions at a time, cut between articles where possible."""
+    window: list[Caption] = []
+    for caption in captions:
+        between = window and caption.article != window[-1].article
+        if len(window) >= (_WINDOW if between else 4 * _WINDOW):
+            yield window
+            window = []
+        window.append(caption)
+    if window:
+        yield window

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from bioid_core.captions import MAX_CAPTION_LENGTH, Caption, by_article
+import torch
+
+from bioid_core.captions import MAX_CAPTION_LENGTH, Caption, by_article, windows
 from bioid_core.errors import InputError
 from bioid_core.evidence import Evidence, Lesson
 from bioid_core.kb.base import KnowledgeBase
@@ -19,8 +21,18 @@ from bioid_core.versions import read_version
 
 # An "article" may be a file of a million captions; the models see this much of one at a time.
 _PART_CAPTIONS, _PART_CHARACTERS = 200, 60_000
-_WINDOW = 500
 _TAUGHT_CONFIDENCE = 0.5
+
+
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """These networks are too small to gain from more, and results then do not depend on cores."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
 
 
 @dataclass(frozen=True)
@@ -78,6 +90,7 @@ class Pipeline:
             ]
         return self.link(captions, spans, evidence)
 
+    @_one_thread()
     def find(self, captions: Sequence[Caption]) -> list[Found]:
         """The spans in one article."""
         for caption in captions:
@@ -92,6 +105,7 @@ class Pipeline:
             found += self._weigh_jointly(captions[part], self.recognizer.find(texts))
         return found
 
+    @_one_thread()
     def link(
         self, captions: Sequence[Caption], spans: Sequence[Sequence[Span]], evidence: Evidence
     ) -> list[AnnotatedCaption]:
@@ -167,19 +181,6 @@ def apply_lessons(text: str, spans: Sequence[Span], lessons: Mapping[str, Lesson
         for start, end in occurrences(name, text)
     )
     return add_free(kept, taught)
-
-
-def windows(captions: Iterable[Caption]) -> Iterator[list[Caption]]:
-    """Some hundred captions at a time, cut between articles where possible."""
-    window: list[Caption] = []
-    for caption in captions:
-        between = window and caption.article != window[-1].article
-        if len(window) >= (_WINDOW if between else 4 * _WINDOW):
-            yield window
-            window = []
-        window.append(caption)
-    if window:
-        yield window
 
 
 def _parts(captions: Sequence[Caption]) -> Iterator[slice]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -11,9 +12,11 @@ from bioid_app.cli.options import Format, Inputs, Model, Output, Project
 from bioid_core.errors import InputError
 
 if TYPE_CHECKING:
-    from bioid_core.captions import Caption
+    from bioid_core.suggestions import AnnotatedCaption
 
 commands = typer.Typer()
+
+_REPORT_EVERY = 2000
 
 
 class _Failures:
@@ -43,36 +46,68 @@ def annotate(
         bool, typer.Option("--keep-spans", help="Link the input's own gene and protein spans.")
     ] = False,
     model: Model = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, max=61, help="Use so many processes. With -o it resumes.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Use this Dask cluster. It resumes too.")
+    ] = None,
 ) -> None:
     """Find and link the genes and proteins in captions. Nothing is stored."""
     from itertools import chain
 
     import bioid_core
     from bioid_core import formats
-
-    failures = _Failures()
-
-    def read() -> Iterator["Caption"]:
-        for source in formats.open_sources(inputs, failed=failures):
-            try:
-                yield from formats.read_source(source, report=say)
-            except InputError as error:
-                failures(error)
+    from bioid_core.batch import running, work
+    from bioid_core.kb import open_knowledge_base
 
     _check_format(to)
-    captions = read()
+    if workers and scheduler:
+        raise InputError("Give --workers or --scheduler, not both.")
+    failures = _Failures()
+    captions = formats.read_whole_files(inputs, failed=failures, report=say)
     # Bad input should be refused before the models are loaded, and leave no output behind.
-    if (first := next(captions, None)) is not None:
-        with progress_bar() as progress:
-            pipeline = bioid_core.load(model, progress=progress)
-        if organism is not None:
-            pipeline.kb.organisms.find(organism)
-        annotated = pipeline.annotate_all(
-            chain([first], captions), organism=organism, keep_spans=keep_spans
-        )
+    if (first := next(captions, None)) is None:
+        return failures.exit()
+    captions = chain([first], captions)
+    with progress_bar() as progress:
+        kb = open_knowledge_base(progress=progress)
+    if organism is not None:
+        kb.organisms.find(organism)
+    is_file = out and str(out) != "-" and (out.is_file() or not out.exists())
+    parts = Path(f"{out}.parts") if is_file and (workers or scheduler) else None
+    with ExitStack() as stack:
+        if scheduler or workers:
+            pool = (
+                running.cluster_workers(scheduler)
+                if scheduler
+                else running.local_workers(workers or 1)
+            )
+            options = work.Options(
+                model=str(model.resolve()) if model else None,
+                made_with=work.identity(model, kb),
+                organism=organism,
+                keep_spans=keep_spans,
+            )
+            annotated = running.annotate_with(
+                stack.enter_context(pool), captions, options, parts=parts
+            )
+        else:
+            pipeline = bioid_core.load(model)
+            annotated = pipeline.annotate_all(captions, organism=organism, keep_spans=keep_spans)
         with output(out) as file:
-            formats.write_suggestions(annotated, to, file)
-    failures.exit()
+            formats.write_suggestions(_counted(annotated), to, file)
+    if parts:
+        running.discard(parts)
+    return failures.exit()
+
+
+def _counted(annotated: Iterator["AnnotatedCaption"]) -> Iterator["AnnotatedCaption"]:
+    """The input is streamed, so its length is not known and there can be no bar."""
+    for done, each in enumerate(annotated, 1):
+        yield each
+        if done % _REPORT_EVERY == 0:
+            say(f"Annotated {done:,} captions")
 
 
 @commands.command("import")

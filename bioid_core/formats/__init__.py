@@ -1,7 +1,13 @@
 """Files in and out. Readers recognise a format by its content; offsets leave as code points."""
 
 from bioid_core.formats.europe_pmc import fetch_article
-from bioid_core.formats.reading import read_captions, read_paste, read_source, table_layout
+from bioid_core.formats.reading import (
+    read_captions,
+    read_paste,
+    read_source,
+    read_whole_files,
+    table_layout,
+)
 from bioid_core.formats.sources import Source, open_sources
 from bioid_core.formats.table_columns import TableLayout
 from bioid_core.formats.table_output import write_table
@@ -16,6 +22,7 @@ __all__ = [
     "read_captions",
     "read_paste",
     "read_source",
+    "read_whole_files",
     "table_layout",
     "write_captions",
     "write_suggestions",

@@ -5,6 +5,7 @@ import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from bioid_core.captions import Caption
@@ -46,6 +47,8 @@ _UNREADABLE = {
     b"\xff\xd8\xff": "it is an image, not text. Paste the caption instead.",
 }
 
+_KEPT_CAPTIONS = 5000
+
 
 def _ignore(message: str) -> None:
     pass
@@ -56,6 +59,25 @@ def read_captions(
 ) -> Iterator[Caption]:
     for source in open_sources(inputs):
         yield from read_source(source, report=report)
+
+
+def read_whole_files(
+    inputs: Iterable[str | Path | Source],
+    *,
+    failed: Callable[[InputError], None],
+    report: Report = _ignore,
+) -> Iterator[Caption]:
+    """Streams the captions of the files that can be read to their end; the others go to `failed`."""
+    for source in open_sources(inputs, failed=failed):
+        try:
+            captions = read_source(source, report=report)
+            first = list(islice(captions, _KEPT_CAPTIONS))
+            is_long = sum(1 for _ in captions) > 0
+        except InputError as error:
+            failed(error)
+        else:
+            # Reading twice costs far less than the models do, and keeps memory flat.
+            yield from read_source(source) if is_long else first
 
 
 def read_source(

@@ -77,7 +77,8 @@ class DeskPage:
 
 
 _EDGES = """(wanted) => {
-  const text = [...document.querySelectorAll(".bd-text")].find((p) => p.textContent.includes(wanted));
+  const text = [...document.querySelectorAll(".bd-text")]
+    .find((p) => p.textContent.includes(wanted));
   const range = new Range(), walker = document.createTreeWalker(text, NodeFilter.SHOW_TEXT);
   let start = text.textContent.indexOf(wanted), end = start + wanted.length;
   while (walker.nextNode()) {

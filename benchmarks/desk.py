@@ -1,0 +1,70 @@
+"""How soon the desk answers a key and acknowledges the save, on an article of 100 captions.
+
+Run `python -m benchmarks.desk GOLD`; the article is made of the file's first 100 captions.
+"""
+
+import os
+import statistics
+import sys
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.harness import AppServer, chromium
+from bioid_app.importing import add_captions
+from bioid_core.formats import read_captions
+from bioid_core.kb import open_knowledge_base
+from db.store import Store
+
+CAPTIONS, KEYS, PAUSE_MS = 100, 100, 800
+
+# The screen has answered when the frame after the key is done, and a task after it runs.
+_WATCH = """() => {
+  window.times = { drawn: [], saved: [] };
+  const status = document.querySelector(".bd-saved");
+  let pressed = 0;
+  addEventListener("keydown", (event) => {
+    const at = (pressed = event.timeStamp);
+    requestAnimationFrame(() => setTimeout(() => times.drawn.push(performance.now() - at)));
+  }, true);
+  new MutationObserver(() => {
+    if (status.textContent === "All saved") times.saved.push(performance.now() - pressed);
+  }).observe(status, { childList: true });
+}"""
+
+
+def main(gold: str) -> None:
+    captions = [
+        replace(caption, id=str(at), article="One article", annotations=())
+        for at, caption in enumerate(islice(read_captions([gold]), CAPTIONS))
+    ]
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        os.environ["BIOID_HOME"] = os.environ.get("BIOID_TEST_HOME", folder)
+        url = os.environ["BIOID_DATABASE_URL"] = f"sqlite:///{folder}/store"
+        with Store(url) as store:
+            add_captions(store, open_knowledge_base(), None, captions)
+        with AppServer(Path(os.environ["BIOID_HOME"])) as server, chromium() as browser:
+            page = browser.new_page(viewport={"width": 1366, "height": 768})
+            page.goto(f"{server.url}/review")
+            page.locator("mark[aria-current]").wait_for(timeout=120_000)
+            print(page.locator(".bd-progress").inner_text())
+            page.evaluate(_WATCH)
+            for _ in range(KEYS):
+                if not page.locator("mark[aria-current]").count():
+                    page.keyboard.press("u")
+                else:
+                    page.keyboard.press("Enter")
+                page.wait_for_timeout(PAUSE_MS)
+                page.get_by_text("All saved").wait_for()
+            times = page.evaluate("times")
+    print("| From the key to | Keys | Median, ms | p95, ms |\n|---|--:|--:|--:|")
+    for name, label in (("drawn", "the screen's answer"), ("saved", "the acknowledged save")):
+        p95 = statistics.quantiles(times[name], n=20)[-1]
+        print(
+            f"| {label} | {len(times[name])} | {statistics.median(times[name]):.0f} | {p95:.0f} |"
+        )
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,1 @@
+"""Annotates with several processes or machines, and gives what one process would."""
