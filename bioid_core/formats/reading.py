@@ -2,7 +2,7 @@
 
 import re
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
@@ -67,7 +67,7 @@ def read_whole_files(
     failed: Callable[[InputError], None],
     report: Report = _ignore,
 ) -> Iterator[Caption]:
-    """Streams the captions of the files that can be read to their end; the others go to `failed`."""
+    """The captions of the files that can be read to their end; the others go to `failed`."""
     for source in open_sources(inputs, failed=failed):
         try:
             captions = read_source(source, report=report)
