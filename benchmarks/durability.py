@@ -58,6 +58,7 @@ GENES = {
 _TEXT = "Blot of {}, {} and {} in HeLa cells that lack {} and express {}, after "
 _CAPTIONS_AN_ARTICLE, _MENTIONS_A_CAPTION = 10, 5
 _SENT_TWICE = 0.05
+_IMPORTS = 5
 
 
 def made_up_captions(series: str, number: int) -> list[Caption]:
@@ -107,13 +108,15 @@ class Curator:
                 if chance.random() < _SENT_TWICE:
                     self._send(session, url, number)
 
-    def _send(self, session: requests.Session, url: str, number: int) -> None:
+    def event(self, number: int) -> dict[str, Any]:
         span = dict(self.spans[(number - 1) % len(self.spans)])
         article = span.pop("article")
         chosen = [{"key": GENES[span["text"]]}]
         verdict = {"span": span, "outcome": "linked", "chosen": chosen, "note": self.serial(number)}
-        event = {"type": "decide", "number": number, "article": article, "verdict": verdict}
-        body = {"client": "benchmark", "events": [event]}
+        return {"type": "decide", "number": number, "article": article, "verdict": verdict}
+
+    def _send(self, session: requests.Session, url: str, number: int) -> None:
+        body = {"client": "benchmark", "events": [self.event(number)]}
         for _ in range(100):
             reply = session.post(f"{url}/api/v1/decisions", json=body, timeout=120)
             if reply.status_code != 503:
@@ -254,7 +257,7 @@ def _command(*arguments: str) -> tuple[float, float]:
 
 def _keep_importing(size: int, done: threading.Event) -> list[tuple[float, float]]:
     periods: list[tuple[float, float]] = []
-    while not periods or not done.wait(5):
+    while not periods or (len(periods) < _IMPORTS and not done.wait(2)):
         file = home() / f"import-{len(periods)}.jsonl"
         captions = made_up_captions(f"Imported {len(periods)}", size)
         records = ({"id": c.id, "article": c.article, "text": c.text} for c in captions)

@@ -62,7 +62,7 @@ def colleagues(store: Store) -> list[str]:
     if sign_in := read_sign_in():
         return sign_in.people
     with store.reading() as db:
-        return list(curators(db))
+        return sorted(curators(db))
 
 
 def local_user(store: Store, name: str | None = None) -> User:

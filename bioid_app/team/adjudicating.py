@@ -109,6 +109,24 @@ def settle(
     return _record(store, kb, user, shown.article_id, shown.seen, what, decisions)
 
 
+def relink(
+    store: Store,
+    kb: KnowledgeBase,
+    user: User,
+    shown: Docket,
+    group: Sequence[Dispute],
+    key: str | None,
+) -> int:
+    """Where the span is not in question: give it the entry `key`, or with None no ID."""
+    if any(len(dispute.spans) > 1 for dispute in group):
+        raise InputError("The curators marked different spans here. Choose one of those first.")
+    first, *others = (_span(dispute.spans[0]) for dispute in group)
+    outcome = {"outcome": "linked", "chosen": [{"key": key}]} if key else {"outcome": "no_id"}
+    ruling = {"type": "decide", "verdict": {"span": first, **outcome}, "also": others}
+    what = f"{tuple(first.place)} as {key}"
+    return _record(store, kb, user, shown.article_id, shown.seen, what, [ruling])
+
+
 def undo(store: Store, kb: KnowledgeBase, user: User, article_id: int, seen: int) -> None:
     """Take back the article's last ruling, unless another came after `seen`."""
     _record(store, kb, user, article_id, seen, "undo", [{"type": "undo"}])

@@ -122,6 +122,8 @@ def _snapshot(store: Store, path: Path, progress: Progress) -> None:
 
 def _check_store(path: Path, what: str) -> None:
     """Opening it also brings the store of an earlier release up to date."""
+    if not path.stat().st_size:
+        raise InputError(f"{what} is an empty file.")
     try:
         with Store(sqlite_url(path)) as store, store.reading() as db:
             fault = next(file_faults(db), "")
