@@ -1,7 +1,7 @@
 """Annotation speed and memory, beside Gilda and a BERT-base-sized encoder's bare forward pass.
 
 Run `python -m benchmarks.speed CAPTIONS [PART...]` with the `benchmarks` extra. The parts are
-rates, latency and memory. Each system runs once over the captions, in a fresh process, on one thread.
+rates, latency and memory. Each system runs once, in a fresh process, on one thread.
 """
 
 import json
@@ -128,6 +128,10 @@ def memory(path: str) -> None:
         print(
             f"{size:,} captions: {_megabytes(usage):.0f} MB, {speed:.0f} a CPU-second", flush=True
         )
+
+
+def _renumbered(text: str, by: int) -> str:
+    return re.sub(r"(?<=[A-Za-z])[0-9]+", lambda match: str(int(match[0]) + by), text)
 
 
 def _megabytes(usage: resource.struct_rusage) -> float:

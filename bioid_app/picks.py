@@ -21,7 +21,7 @@ def pick_as_given(kb: KnowledgeBase, identifier: str) -> Pick:
 
 def pick_for(kb: KnowledgeBase, key: str, kind: Kind, accession: str = "") -> Pick:
     """The entry's identifier for a gene or a protein. A protein may name its accession."""
+    named = UNIPROT + accession if accession and kind == "protein" else ""
     if (entry := entry_of(kb, key)) is None:
-        return Pick(key)
-    identifier = UNIPROT + accession if accession and kind == "protein" else entry.identifier(kind)
-    return Pick(identifier, entry.symbol, entry.tax_id, entry.key)
+        return Pick(named or key)
+    return Pick(named or entry.identifier(kind), entry.symbol, entry.tax_id, entry.key)

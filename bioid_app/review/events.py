@@ -45,6 +45,9 @@ class Chosen(_Message):
     """An entry's GeneID or accession, prefixed; it need not be in the knowledge base."""
     accession: Short = ""
     """For a protein, which of the entry's accessions or isoforms."""
+    symbol: Short = ""
+    tax_id: Number = 0
+    """These two are kept only for an entry that the knowledge base lacks."""
 
 
 class Verdict(_Message):

@@ -194,7 +194,8 @@ class _Recorder:
         accession = parse_identifier(UNIPROT + chosen.accession) if chosen.accession else ""
         if (key := parse_identifier(chosen.key)) is None:
             raise InputError(f'"{chosen.key}" is neither a GeneID nor a UniProt accession.')
-        return pick_for(self.kb, key, span.kind, (accession or "").removeprefix(UNIPROT))
+        pick = pick_for(self.kb, key, span.kind, (accession or "").removeprefix(UNIPROT))
+        return pick if pick.key else pick._replace(symbol=chosen.symbol, tax_id=chosen.tax_id)
 
 
 def _in_the_way(place: Place, states: States) -> Decision | None:

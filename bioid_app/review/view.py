@@ -35,7 +35,7 @@ def entry_json(entry: Entry, kb: KnowledgeBase) -> Json:
         "symbol": entry.symbol,
         "name": entry.name or next(iter(entry.designations), ""),
         "organism": kb.organisms.label(entry.tax_id),
-        "geneId": entry.gene_id,
+        "taxId": entry.tax_id,
         "accessions": (entry.swissprot + entry.trembl)[:30],
         "links": links[:3],
     }

@@ -139,7 +139,7 @@ def test_adding_and_resizing_count_code_points(open_desk):
     expect(desk.page.get_by_role("checkbox", name="Also add 1 other occurrence")).to_be_checked()
     desk.choose("/", "8878")
     desk.mark("p62").click()
-    desk.press("Enter")
+    desk.press("1")
     desk.select("shows p62")
     desk.press("Shift+ArrowLeft", "]")
     found = desk.stored()
@@ -152,12 +152,12 @@ def test_adding_and_resizing_count_code_points(open_desk):
 
 
 def test_a_mention_is_added_by_keyboard_with_candidates(open_desk):
-    desk = open_desk("The clock on the wall was stopped.")
+    desk = open_desk("Bars show the mean of three experiments over a period of a week.")
     expect(desk.page.get_by_text("No gene or protein was found")).to_be_visible()
-    desk.choose("a", "clock")
-    expect(desk.answers.first).to_contain_text(re.compile("clock", re.IGNORECASE))
+    desk.choose("a", "period")
+    expect(desk.answers.first).to_contain_text(re.compile("per", re.IGNORECASE))
     desk.press("1")
-    assert [(d.text, d.rank, d.added) for d in desk.stored()] == [("clock", 1, True)]
+    assert [(d.text, d.rank, d.added) for d in desk.stored()] == [("period", 1, True)]
 
 
 def test_bulk_is_previewed_marked_and_undone_as_one_after_a_reload(open_desk):
@@ -180,7 +180,8 @@ def test_bulk_is_previewed_marked_and_undone_as_one_after_a_reload(open_desk):
 def test_the_name_list_is_reviewed_and_downloaded(open_desk):
     desk = open_desk(*MOUSE)
     desk.press("l", "ArrowDown", "x", "ArrowUp", "ArrowUp", "Enter")
-    expect(desk.page.get_by_role("row", name="p62 3 Sqstm1 (mouse) decided")).to_be_visible()
+    cells = desk.page.locator(".bd tbody tr").first.locator("td")
+    expect(cells).to_have_text(["p62", "3", "Sqstm1 (mouse)", "decided"])
     with desk.page.expect_download() as download:
         desk.press("e")
     rows = list(csv.reader(download.value.path().read_text("utf-8-sig").splitlines()))

@@ -11,8 +11,8 @@ from bioid_app.review.view import Json
 
 # There is no build step: a component's files are joined into one module.
 _SCRIPTS = {
-    "desk": "dom outbox article spans decisions captions reading panel picker dialogs commands "
-    "desk",
+    "desk": "dom outbox article spans decisions captions reading panel picker live dialogs "
+    "commands desk",
     "courier": "dom outbox courier",
     "demo": "dom captions demo",
 }

@@ -12,6 +12,7 @@ const overlap = (a, b) => a.caption === b.caption && a.start < b.end && b.start 
 class Article {
   constructor() {
     this.entries = {};
+    this.live = new Map(); // What the providers know, by name.
     this.own = new Map(); // Spans made here, which the ranking may not have yet.
   }
 

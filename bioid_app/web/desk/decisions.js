@@ -24,7 +24,7 @@ class Decisions {
   }
 
   choose(rank, alone) {
-    const candidate = this.desk.current.candidates[rank - 1];
+    const candidate = candidatesOf(this.desk)[rank - 1];
     if (candidate) this.pick(candidate.entry, alone);
   }
 
@@ -34,6 +34,14 @@ class Decisions {
     const { accession, ...known } = entry;
     article.entries[entry.key] ??= known;
     const pick = { key: entry.key, id: accession && `Uniprot:${accession}` };
+    if (entry.live) {
+      const {
+        symbol,
+        taxId,
+        accessions: [first],
+      } = entry;
+      Object.assign(pick, { symbol, taxId, id: first && `Uniprot:${first}` });
+    }
     if (accession?.includes("-")) edit.kind = "protein";
     if (!edit.several) return this.decide({ outcome: "linked", picks: [pick] }, alone);
     const others = edit.picks.filter(({ key }) => key !== entry.key);
@@ -210,7 +218,12 @@ function verdictOf(mention, { outcome, picks = [], reason = "", note = "" }) {
   return {
     span: spanOf(mention),
     outcome,
-    chosen: picks.map(({ key, id }) => ({ key, accession: accessionOf(id) })),
+    chosen: picks.map(({ key, id, symbol = "", taxId = 0 }) => ({
+      key,
+      accession: accessionOf(id),
+      symbol,
+      tax_id: taxId,
+    })),
     reason,
     note,
     shown: mention.candidates.map(({ entry, score }) => [entry.key, Math.min(1, score)]),

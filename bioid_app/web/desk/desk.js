@@ -36,6 +36,7 @@ class Desk {
   }
 
   close() {
+    window.bioidDeskLeft = { visit: this.visit, cursor: this.cursor };
     this.outbox.close();
     clearTimeout(this.idleTimer);
     document.removeEventListener("keydown", this.onKey);
@@ -63,7 +64,7 @@ class Desk {
     const before = this.data;
     this.data = data;
     // A restarted server begins a new visit, which should not move a curator who stays put.
-    const isSameItem = this.article && data.item.caption === before.item.caption;
+    const isSameItem = this.article && [0, before.item.caption].includes(data.item.caption);
     const isNew =
       data.visit !== this.visit && !(isSameItem && data.ranking?.article.id === this.article.id);
     this.visit = data.visit;
@@ -95,11 +96,14 @@ class Desk {
     this.actedAt = performance.now();
     this.isMoving = false;
     const { captions } = this.article;
-    if (captions.has(item.caption)) this.focusCaption(item.caption);
+    // Streamlit makes the desk anew when the page is left or rearranged; the place outlives that.
+    const left = window.bioidDeskLeft?.visit === this.visit && window.bioidDeskLeft.cursor;
+    if (left) this.focus(left);
+    else if (captions.has(item.caption)) this.focusCaption(item.caption);
     else if (stoppedAt)
       this.focus({ caption: stoppedAt[0], start: stoppedAt[1], end: stoppedAt[2] });
     else this.focus({ caption: [...captions.keys()][0] });
-    if (!item.caption || !this.current) this.advance({ orStay: true });
+    if (!left && (!item.caption || !this.current)) this.advance({ orStay: true });
     if (!document.activeElement?.matches("input, textarea"))
       this.root.focus({ preventScroll: true });
   }

@@ -1,9 +1,6 @@
 // The desk's dialogs.
 
 const ACCESSION = /^([OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d([A-Z][A-Z\d]{2}\d){1,2})(-[1-9]\d{0,2})?$/;
-const LIVE_PAUSE_MS = 600;
-
-const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 function entryOptions(desk, entries) {
   return entries.map((entry) => ({
@@ -34,15 +31,9 @@ function searchEntries(desk) {
       "Nothing matches. Try the start of the name, or paste a GeneID, an accession or a link.";
     const local = { options: entryOptions(desk, found), notice: error || notice || nothing || "" };
     const more = async (isCurrent) => {
-      let live = { waiting: true };
-      while (live.waiting) {
-        await pause(LIVE_PAUSE_MS);
-        if (!isCurrent()) return local;
-        live = await desk.outbox.ask({ kind: "live", text });
-      }
-      const added = (live.found ?? []).filter(
-        (entry) => !found.some(({ key }) => key === entry.key),
-      );
+      const live = await searchLive(desk, text, isCurrent);
+      if (!live) return local;
+      const added = live.found.filter((entry) => !found.some(({ key }) => key === entry.key));
       return {
         options: entryOptions(desk, [...found, ...added]),
         notice: live.notice || (added.length ? notice : local.notice),

@@ -10,7 +10,8 @@ function mentionPanel(desk) {
   const proposed =
     isSettled(mention) || edit.several || mention.noId == null ? null : proposal(mention);
   const picks = edit.several ? edit.picks : (state?.picks ?? []);
-  const listed = new Set(mention.candidates.map(({ entry }) => entry.key));
+  const candidates = candidatesOf(desk);
+  const listed = new Set(candidates.map(({ entry }) => entry.key));
   const has = (some, key) => Boolean(some?.some((pick) => pick.key === key));
   const row = (key, entry, score, reasons, action) =>
     answerRow(key, entryLines(entry, reasons), score, {
@@ -34,7 +35,7 @@ function mentionPanel(desk) {
           (alone) => decisions.pick(entry, alone),
         ),
       ),
-    mention.candidates.map(({ entry, score, reasons }, at) =>
+    candidates.map(({ entry, score, reasons }, at) =>
       row(String(at + 1), entry, score, reasons, (alone) => decisions.choose(at + 1, alone)),
     ),
     !edit.several &&
