@@ -12,7 +12,7 @@ FIT = "fit"
 
 
 class _Part(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     word_vectors: str = ""
     """A word2vec file to start from, or FIT; empty for random vectors."""
@@ -81,6 +81,8 @@ class LinkerSettings(_Part):
     learning_rate: float = Field(3e-3, gt=0)
     epochs: int = Field(8, ge=1)
     batch_mentions: int = Field(256, ge=1)
+    namesakes: float = Field(0.5, ge=0, le=1)
+    """The share of articles that also give an example of Myc or MBP as a gene, not a tag."""
     embedding_steps: int = Field(150, ge=0)
     """Steps of training for the ID-embedding autoencoder."""
     tune_embeddings: bool = False

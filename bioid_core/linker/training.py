@@ -22,6 +22,7 @@ from bioid_core.linker.case import Case, CaseBuilder, Place
 from bioid_core.linker.cues import words_of
 from bioid_core.linker.linker import Linker
 from bioid_core.linker.memory import Memory
+from bioid_core.linker.namesakes import with_namesake
 from bioid_core.linker.network import Network
 from bioid_core.linker.organism_classifier import Example, OrganismClassifier
 from bioid_core.linker.organism_evidence import bag_of
@@ -225,6 +226,8 @@ def _views(
             for caption in article
         ]
         yield rest, Evidence(choices=choices), 0.7
+    if chance.random() < builder.settings.namesakes:
+        yield with_namesake(article, builder.kb, chance), Evidence(), 1.0
     for size in _PART_SIZES:
         if size < len(article):
             first = chance.randrange(len(article) - size + 1)

@@ -41,7 +41,7 @@ class NameSwapper:
             for name in sorted(names)
             if _SYMBOL.fullmatch(name) and chance.random() < share
         }
-        return [_rewrite(caption, chosen) for caption in captions]
+        return [rewrite(caption, chosen) for caption in captions]
 
     def _other(self, name: str, chance: random.Random) -> str:
         other = chance.choice(self._names.get(_shape(name)) or [name])
@@ -53,7 +53,7 @@ class NameSwapper:
         return other
 
 
-def _rewrite(caption: Caption, chosen: dict[str, str]) -> Caption:
+def rewrite(caption: Caption, chosen: dict[str, str]) -> Caption:
     parts, shifts, done = [], [], 0
     for annotation in sorted(caption.annotations, key=lambda each: each.start):
         name = caption.text[annotation.start : annotation.end]
