@@ -19,6 +19,7 @@ from bioid_core.evidence import Evidence
 from bioid_core.fitting import Watch
 from bioid_core.home import PACKAGE_DATA
 from bioid_core.linker.linker import Linker
+from bioid_core.linker.organism_tuning import organism_example, tune_classifier
 from bioid_core.linker.training import fit_linker, make_exercises, remember
 from bioid_core.pipeline import Pipeline
 from bioid_core.progress import Progress
@@ -28,6 +29,8 @@ from bioid_core.recognizer.training import fit_recognizer
 from bioid_core.tokens import tokenize
 
 _BATCH_CHARACTERS = 6_000
+_LEAST_BATCHES = 8
+_FOLDS = 3
 # Beyond this many characters read, more data takes the place of more passes.
 _ENOUGH_CHARACTERS = 6_000_000
 
@@ -36,15 +39,18 @@ class Recipe(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     seed: int = 1
-    recognizer_passes: int = 5
-    recognizer_rate: float = 1.5e-3
-    recognizer_share: float = 0.7
+    recognizer_passes: int = 6
+    recognizer_rate: float = 2e-3
+    recognizer_share: float = 0.9
     """Of the way from the starting weights to the fitted ones."""
-    rehearsal: float = 0.2
+    rehearsal: float = 0.15
     """Characters of invented captions for each character of the lab's."""
-    linker_passes: int = 4
-    linker_rate: float = 1e-3
+    linker_passes: int = 2
+    linker_rate: float = 5e-4
     linker_share: float = 0.7
+    lab_votes: float = 2.0
+    """What one of the lab's articles counts for in the linker's memory of names."""
+    organism_penalty: float = 0.08
     pull_back: float = 0.002
 
 
@@ -63,8 +69,8 @@ def stage(progress: Progress, first: float, last: float) -> Progress:
 
 def fine_tune(start: Pipeline, examples: Examples, recipe: Recipe, watch: Watch) -> Pipeline:
     """New models; `start` stays as it is."""
-    first = replace(watch, progress=stage(watch.progress, 0.0, 0.6))
-    second = replace(watch, progress=stage(watch.progress, 0.6, 1.0))
+    first = replace(watch, progress=stage(watch.progress, 0.0, 0.75))
+    second = replace(watch, progress=stage(watch.progress, 0.75, 1.0))
     return replace(
         start,
         recognizer=tune_recognizer(start, examples.complete, recipe, first),
@@ -89,7 +95,9 @@ def tune_recognizer(
         "optimizer": "adamw",
         "learning_rate": recipe.recognizer_rate,
         "epochs": 1,
-        "batch_captions": max(2, _BATCH_CHARACTERS * len(lesson) // max(1, _characters(lesson))),
+        "batch_captions": max(
+            2, min(_BATCH_CHARACTERS, size // _LEAST_BATCHES) * len(captions) // size
+        ),
         "other_entities": 0.0,  # Curators do not label organisms or cell lines.
     }
     learner = recognizer.with_settings(recognizer.settings.model_copy(update=changes))
@@ -113,11 +121,19 @@ def tune_linker(
     builder.memory = copy.deepcopy(builder.memory)
     learner = Linker(builder, type(old.network)(builder))
     learner.network.load_state_dict(old.network.state_dict())
+    articles = [[_weighted(caption, recipe.lab_votes) for caption in each] for each in articles]
     remember(builder, articles)
+    known = old.builder.classifier
+    examples = [organism_example(article, start.kb) for article in articles]
     exercises = []
-    for done, article in enumerate(articles):
-        watch.progress("Gathering candidates", 0.6 * done / len(articles))
-        exercises += make_exercises(builder, [article])
+    for fold in range(_FOLDS):
+        # A classifier that saw the article would teach the network to trust it blindly.
+        others = [each for at, each in enumerate(examples) if at % _FOLDS != fold]
+        builder.classifier = tune_classifier(known, others, recipe.organism_penalty)
+        for at in range(fold, len(articles), _FOLDS):
+            watch.progress("Gathering candidates", 0.6 * (fold + at / len(articles)) / _FOLDS)
+            exercises += make_exercises(builder, [articles[at]])
+    builder.classifier = tune_classifier(known, examples, recipe.organism_penalty)
     step = replace(
         watch, progress=lambda _, done: watch.progress("Training the linker", 0.6 + 0.4 * done)
     )
@@ -138,6 +154,11 @@ def rehearsal(teacher: Pipeline) -> list[Caption]:
         for article in articles
         for each in teacher.annotate_article(article, evidence=Evidence())
     ]
+
+
+def _weighted(caption: Caption, factor: float) -> Caption:
+    annotations = (replace(each, weight=factor * each.weight) for each in caption.annotations)
+    return replace(caption, annotations=tuple(annotations))
 
 
 def _characters(captions: Sequence[Caption]) -> int:

@@ -19,8 +19,7 @@ Order = Literal["reading", "random", "uncertain"]
 State = Literal["not complete", "skipped or flagged", "complete"]
 
 MAYBE_MISSED = 0.15
-
-_COUNTED = 200
+COUNTED = 200
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -103,20 +102,52 @@ def _articles(
     return query.where(ArticleRow.tax_id == filters.tax_id) if filters.tax_id else query
 
 
-def suggested_names(db: Connection, captions: Sequence[int]) -> dict[int, dict[str, float]]:
-    """Each caption's names, with the least confidence of each."""
-    row = SuggestionRow
-    query = select(row.caption_id, row.text, row.confidence).where(row.caption_id.in_(captions))
-    names: dict[int, dict[str, float]] = {caption: {} for caption in captions}
-    for caption, name, confidence in db.execute(query):
-        names[caption][name] = min(confidence, names[caption].get(name, 1.0))
-    return names
+class Undecided(NamedTuple):
+    caption_id: int
+    name: str
+    suggested: bool
+    """False for a span that the recognizer nearly suggested."""
+    confidence: float
+    scores: list[float]
+    """Of the candidates and of "no ID"."""
 
 
-def recurrence(db: Connection, name: str) -> int:
-    """How often the name is suggested in the store, counted up to a few hundred."""
-    some = select(SuggestionRow.start).filter_by(text=name).limit(_COUNTED).subquery()
-    return db.scalar(select(func.count()).select_from(some)) or 0
+def undecided(db: Connection, curator_id: int, captions: Sequence[int]) -> list[Undecided]:
+    """The suggestions on which the curator has no decision, not even an applied one."""
+    row, state = SuggestionRow, StateRow
+    decided = exists().where(
+        state.article_id == PriorityRow.article_id,
+        state.layer == curator_id,
+        state.caption_id == row.caption_id,
+        state.start == row.start,
+        state.end == row.end,
+    )
+    query = (
+        select(row.caption_id, row.text, row.origin, row.confidence, row.no_id_score)
+        .add_columns(row.candidates)
+        .join(PriorityRow, PriorityRow.caption_id == row.caption_id)
+        .where(row.caption_id.in_(captions), ~decided)
+    )
+    return [
+        Undecided(at, name, origin != "doubtful", sure, [no_id, *(score for _, score in listed)])
+        for at, name, origin, sure, no_id, listed in db.execute(query)
+    ]
+
+
+def recurrence(db: Connection, project_id: int, names: set[str]) -> dict[str, tuple[int, int]]:
+    """How often, and in how many articles, each name is suggested; counted up to `COUNTED`."""
+    some = (
+        select(CaptionRow.article_id)
+        .select_from(SuggestionRow)
+        .join(CaptionRow)
+        .join(ArticleRow)
+        .where(SuggestionRow.text == bindparam("name"), ArticleRow.project_id + 0 == project_id)
+        .limit(COUNTED)
+        .subquery()
+    )
+    query = select(func.count(), func.count(some.c.article_id.distinct()))
+    counts = {name: db.execute(query, {"name": name}).one() for name in names}
+    return {name: (row[0], row[1]) for name, row in counts.items()}
 
 
 def decided_names(db: Connection, project_id: int, curator_id: int, names: set[str]) -> set[str]:

@@ -53,7 +53,6 @@ def training_data(
     out: Output = None,
 ) -> None:
     """Write the decisions as JSON lines, with the candidates that were passed over."""
-    from bioid_app.access import local_user
     from bioid_app.learning.training_data import write_training_data
     from db.projects import find_project
     from db.store import Store
@@ -62,7 +61,7 @@ def training_data(
         with store.reading() as db:
             project_id = None if project is None else find_project(db, project).id
         with output(out) as file:
-            written = write_training_data(store, local_user(store), file, project_id=project_id)
+            written = write_training_data(store, _user(), file, project_id=project_id)
     say(f"Wrote {count(written, 'caption')}.")
 
 
@@ -136,11 +135,9 @@ def import_(
 
 
 def _user() -> "User":
-    from bioid_app.access import local_user
-    from db.store import Store
+    from bioid_app.access import OPERATOR
 
-    with Store() as store:
-        return local_user(store)
+    return OPERATOR
 
 
 def _now_in_use(number: int, suggest: bool) -> None:

@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -10,11 +11,13 @@ from rapidfuzz import fuzz
 from sqlalchemy import Connection
 
 from bioid_app.access import User
+from bioid_core.errors import InputError
+from bioid_core.wording import count
 from db import overview, queue
-from db.queue import MAYBE_MISSED, Filters, Waiting
+from db.queue import COUNTED, MAYBE_MISSED, Filters, Undecided, Waiting
 from db.store import Store
 
-__all__ = ["STRATEGIES", "Filters", "Item", "next_item", "resume"]
+__all__ = ["FOR_TRAINING", "STRATEGIES", "Filters", "Item", "next_item", "resume"]
 
 STRATEGIES = {
     "reading": "Reading order",
@@ -22,11 +25,16 @@ STRATEGIES = {
     "uncertain": "Most uncertain",
     "random": "Random",
 }
+FOR_TRAINING = "informative"
+"""The order to offer first for collecting training data, by `benchmarks.learning_curves`."""
 RANDOM_SHARE = 0.1
 """Of the items of the two uncertainty orders, so that some decisions are an unbiased sample."""
 
-_POOL = 60
+_POOL, _FINALISTS = 150, 12
 _RECENT = 40
+_COMPARED = 400
+# What is left of the doubt about a name once it has been decided in another article.
+_KNOWN = 0.4
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,25 +63,32 @@ def next_item(
     chance: random.Random | None = None,
 ) -> Item | None:
     """Reading order serves whole articles; the others serve captions. `passed` are left out."""
+    if strategy not in STRATEGIES:
+        raise InputError(f'There is no order "{strategy}". Choose from: {", ".join(STRATEGIES)}.')
+    filters = filters or Filters()
     with store.reading() as db:
-        waiting = partial(queue.waiting, db, project_id, user.id, filters=filters or Filters())
+        waiting = partial(queue.waiting, db, project_id, user.id, filters=filters)
         if strategy == "reading":
-            found = waiting(
-                order="reading", limit=1, passed_articles=[i.article_id for i in passed]
-            )
-            return Item(found[0].article_id, found[0].caption_id) if found else None
+            articles = [item.article_id for item in passed]
+            return _first(waiting(order="reading", limit=1, passed_articles=articles), strategy)
         waiting = partial(waiting, passed_captions=[item.caption_id for item in passed])
         if strategy == "random" or (chance or random).random() < RANDOM_SHARE:
+            # A draw among the captions that were filtered for doubt is no unbiased sample.
+            fair = filters == Filters(article=filters.article, tax_id=filters.tax_id)
+            why = ", for an unbiased sample" if fair and strategy != "random" else ""
             found = waiting(order="random", limit=1)
-            why = "Drawn at random" + ("" if strategy == "random" else ", for an unbiased sample")
-            return Item(found[0].article_id, found[0].caption_id, "random", why) if found else None
-        found = waiting(order="uncertain", limit=1 if strategy == "uncertain" else _POOL)
-        if not found:
-            return None
-        best, more = found[0], ""
-        if strategy == "informative":
-            best, more = _most_informative(db, project_id, user, found)
-    return Item(best.article_id, best.caption_id, strategy, _doubt(best) + more)
+            item = _first(found, "random" if fair else "filtered random", f"Drawn at random{why}")
+        elif strategy == "uncertain":
+            found = waiting(order="uncertain", limit=1)
+            item = _first(found, strategy, _doubt(found[0]) if found else "")
+        else:
+            item = _most_informative(db, project_id, user, waiting(order="uncertain", limit=_POOL))
+        why = "Next in reading order, since the models have not scored the rest yet"
+        return item or _first(waiting(order="reading", limit=1), "reading", why)
+
+
+def _first(found: Sequence[Waiting], strategy: str, why: str = "") -> Item | None:
+    return Item(found[0].article_id, found[0].caption_id, strategy, why) if found else None
 
 
 def _doubt(item: Waiting) -> str:
@@ -84,29 +99,59 @@ def _doubt(item: Waiting) -> str:
     return f"A {missed}" if item.confidence == 1 else f"{doubt}, and a {missed}"
 
 
+def _name_doubt(each: Undecided) -> float:
+    """As in `suggesting.priority`: doubt about the span, and half the doubt about its link."""
+    if not each.suggested:
+        return 2 * min(each.confidence, 0.5)
+    first, second, *_ = sorted([0.0, *each.scores], reverse=True)
+    link = 0.5 * (1 - first + second) if first else 0.0
+    return 2 * min(each.confidence, 1 - each.confidence) + link
+
+
 def _most_informative(
     db: Connection, project_id: int, user: User, pool: list[Waiting]
-) -> tuple[Waiting, str]:
-    """Doubt counts more for an undecided name that recurs, and less in a text like a recent one."""
-    ids = [each.caption_id for each in pool]
-    names = queue.suggested_names(db, ids)
-    doubted = {name for found in names.values() for name, sure in found.items() if sure < 0.9}
-    new = doubted - queue.decided_names(db, project_id, user.id, doubted)
-    counts = {name: queue.recurrence(db, name) for name in new}
+) -> Item | None:
+    """The doubt that decisions have not yet removed, for each decision that it will cost.
+
+    It counts more for a name that recurs, and less in a text like one that was just completed.
+    """
+    if not pool:
+        return None
+    doubts: dict[int, dict[str, float]] = defaultdict(dict)
+    to_decide: dict[int, set[str]] = defaultdict(set)
+    for each in queue.undecided(db, user.id, [item.caption_id for item in pool]):
+        own = doubts[each.caption_id]
+        own[each.name] = max(own.get(each.name, 0.0), _name_doubt(each))
+        if each.suggested:
+            to_decide[each.caption_id].add(each.name)
+
+    def for_its_cost(item: Waiting) -> float:
+        at = item.caption_id
+        return sum(doubts[at].values()) / (2 + len(to_decide[at]))
+
+    # Only the best few are worth the queries and comparisons that follow.
+    finalists = sorted(pool, key=for_its_cost, reverse=True)[:_FINALISTS]
+    ids = [item.caption_id for item in finalists]
+    names = {name for at in ids for name, doubt in doubts[at].items() if doubt > 0.1}
+    known = queue.decided_names(db, project_id, user.id, names)
+    recurring = queue.recurrence(db, project_id, names - known)
+    for own in (doubts[at] for at in ids):
+        for name in own.keys() & names:
+            times, articles = recurring.get(name, (0, 0))
+            own[name] *= _KNOWN if name in known else 1 + math.log(max(1, times * articles)) / 4
     texts = queue.texts(db, ids)
     recent = queue.texts(db, queue.recently_completed(db, user.id, _RECENT)).values()
 
-    def commonest(item: Waiting) -> tuple[int, str]:
-        return max(
-            ((counts.get(name, 0), name) for name in names[item.caption_id]), default=(0, "")
-        )
-
     def worth(item: Waiting) -> float:
-        text = texts[item.caption_id][:400]
-        likeness = max((fuzz.ratio(text, other[:400]) / 100 for other in recent), default=0.0)
-        novelty = min(1.0, 2 * (1.02 - likeness))
-        return (item.uncertainty or 0) * (0.5 + math.log1p(commonest(item)[0])) * novelty
+        text = texts[item.caption_id][:_COMPARED]
+        likeness = max((fuzz.ratio(text, other[:_COMPARED]) / 100 for other in recent), default=0)
+        return for_its_cost(item) * min(1.0, 2 * (1.02 - likeness))
 
-    best = max(pool, key=worth)
-    times, name = commonest(best)
-    return best, f"; {name} is new, and occurs {times} times or more" if times > 1 else ""
+    best = max(finalists, key=worth)
+    own, why = doubts[best.caption_id], _doubt(best)
+    if new := [name for name in own if recurring.get(name, (0, 0))[0] > 1]:
+        times, articles = recurring[name := max(new, key=own.__getitem__)]
+        more = " or more" if times == COUNTED else ""
+        why += f"; {name} is undecided, and occurs {times} times{more}"
+        why += f" in {count(articles, 'article')}"
+    return Item(best.article_id, best.caption_id, "informative", why)

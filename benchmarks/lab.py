@@ -1,0 +1,49 @@
+"""What the learning benchmarks share: a scratch data folder, the real commands, and plots."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import plotly.graph_objects as go
+
+from benchmarks.harness import chromium
+from bioid_core import formats
+from bioid_core.captions import Caption
+from bioid_core.kb import open_knowledge_base
+
+
+@contextmanager
+def scratch_home() -> Iterator[Path]:
+    """An empty data folder for this process and its children, with the index already built."""
+    index = open_knowledge_base().path
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "kb").mkdir()
+        (folder / "kb" / index.name).symlink_to(index)
+        os.environ["BIOID_HOME"] = name
+        os.environ.pop("BIOID_DATABASE_URL", None)
+        yield folder
+
+
+def bioid(*arguments: object) -> str:
+    command = [sys.executable, "-m", "bioid_app", *map(str, arguments)]
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def import_as_decisions(captions: Sequence[Caption], folder: Path) -> None:
+    with (folder / "decisions.jsonl").open("wb") as file:
+        formats.write_captions(captions, "jsonl", file)
+    bioid("import", folder / "decisions.jsonl", "--as-decisions", "simulated curator")
+
+
+def save_plot(figure: go.Figure, path: Path, *, width: int = 1000, height: int = 400) -> None:
+    figure.update_layout(template="simple_white", width=width, height=height)
+    with chromium() as browser:
+        page = browser.new_page(viewport={"width": width + 40, "height": height + 40})
+        page.set_content(figure.to_html(config={"staticPlot": True}))
+        page.wait_for_selector(".main-svg")
+        page.locator(".plotly-graph-div").screenshot(path=path)

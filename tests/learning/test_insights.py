@@ -1,0 +1,92 @@
+import pytest
+
+from bioid_app.learning import charts
+from bioid_app.learning import insights as module
+from bioid_app.learning.insights import insights
+from bioid_core.kb import lab as lab_names
+from bioid_core.kb import open_knowledge_base
+
+SHOWN = {8878: 0.85, 23636: 0.1}
+
+
+def read(lab, user=None, **options):
+    return insights(lab.store, open_knowledge_base(), user or lab.user, lab.project(), **options)
+
+
+def rows(table):
+    return [tuple(row) for row in table.itertuples(index=False)]
+
+
+def test_the_figures_follow_from_the_standing_decisions(any_lab):
+    lab = any_lab
+    lab.add("Not reviewed yet.")
+    assert read(lab) is None
+    for answer, model, strategy in [
+        (8878, "old", "random"),
+        (23636, "old", "uncertain"),
+        (2965, "old", "uncertain"),
+        (8878, "<b>new</b>", "random"),
+    ]:
+        article = lab.add("p62, and p62 again.")
+        lab.decide(article, "p62", answer, shown=SHOWN, seconds=9, model=model, strategy=strategy)
+    lab.complete(article, seconds=4000)
+    lab.decide(undone := lab.add("p62"), "p62", 23636, shown=SHOWN, seconds=9)
+    lab.undo(undone)
+    lab.decide(lab.add("p62", project="Elsewhere"), "p62", 23636, shown=SHOWN, seconds=9)
+
+    found = read(lab)
+    assert found.totals == (6, 1, 6, 1, {"linked": 8, "complete": 1})
+    hours = (4 * 9 + 120) / 3600
+    assert found.overall == pytest.approx(
+        {"top1": 0.5, "top5": 0.75, "decisions_an_hour": 4 / hours, "mentions_an_hour": 8 / hours}
+    )
+    assert rows(found.by_model) == [("old", 1 / 3, 2 / 3, 3), ("<b>new</b>", 1, 1, 1)]
+    assert charts.acceptance_by_model(found.by_model).data[0].x[1] == "&lt;b&gt;new&lt;/b&gt;"
+    assert rows(found.calibration) == [(0.85, 0.5, 4)]
+    assert rows(found.corrected) == [("p62", 2, 4, "NUP62 (human)")]
+    assert list(found.progress["done"]) == [1]
+    assert read(lab, only_random=True).overall["top1"] == 1
+
+
+def test_choosing_the_first_candidate_over_a_proposed_no_id_is_a_correction(lab):
+    lab.decide(lab.add("p62"), "p62", 8878, shown={8878: 0.25})
+    lab.decide(lab.add("GFP"), "GFP", "no_id", shown={8878: 0.25})
+    found = read(lab)
+    assert rows(found.calibration) == [(0.75, 0.5, 2)]
+    assert list(found.corrected["Name"]) == ["p62"]
+
+
+def test_missing_names_are_listed_until_the_knowledge_base_has_them(lab):
+    for _ in range(2):
+        lab.decide(lab.add("wibble"), "wibble", 8878, added=True)
+    article = lab.add("Zork9, Quux7, GFP and p62")
+    lab.decide(article, "Zork9", "no_id", reason="not in the database")
+    lab.decide(article, "Quux7", 999999999)
+    lab.decide(article, "GFP", "no_id", reason="tag or reporter")
+    lab.decide(article, "p62", 8878)
+    assert [row[:3] for row in rows(read(lab).missing)] == [
+        ("wibble", 2, "this synonym of SQSTM1"),
+        ("Quux7", 1, "an entry for this ID"),
+        ("Zork9", 1, "an entry; no ID was found"),
+    ]
+    lab_names.add_synonym(lab.kb, "wibble", "8878")
+    assert list(read(lab).missing["Name"]) == ["Quux7", "Zork9"]
+
+
+def test_a_blind_readers_answers_are_not_shown_to_the_other(lab):
+    lab.decide(lab.add("wibble", blind=True), "wibble", 8878, added=True)
+    own, other = read(lab), read(lab, lab.other)
+    assert (len(own.corrected), len(own.missing)) == (1, 1)
+    assert (len(other.corrected), len(other.missing)) == (0, 0)
+
+
+def test_a_large_project_is_estimated_from_an_even_sample(any_lab, monkeypatch):
+    lab = any_lab
+    article = lab.add(" ".join(names := [f"name{n}x" for n in range(120)]))
+    for n, name in enumerate(names):
+        lab.decide(article, name, 8878 if n % 4 else 23636, shown=SHOWN)
+    monkeypatch.setattr(module, "SAMPLED_ABOVE", 60)
+    sampled, exact = read(lab), read(lab, exact=True)
+    assert (sampled.share, exact.overall["top1"]) == (0.5, 0.75)
+    assert sampled.by_model["count"].sum() == pytest.approx(60, abs=3)
+    assert sampled.overall["top1"] == pytest.approx(0.75, abs=0.05)
