@@ -115,9 +115,7 @@ def memory(path: str) -> None:
             with file.open("w") as lines:
                 for at in range(size):
                     turn, caption = at // len(captions), captions[at % len(captions)]
-                    text = re.sub(
-                        r"(?<=[A-Za-z])[0-9]+", lambda m: str(int(m[0]) + turn), caption.text
-                    )
+                    text = _renumbered(caption.text, turn)
                     row = {"id": str(at), "article": f"{caption.article} {turn}", "text": text}
                     print(json.dumps(row), file=lines)
             command = [*BIOID, "annotate", str(file), "-o", os.devnull]

@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from sqlalchemy import delete, exc, func, select, update
+from sqlalchemy import exc, func, select, update
 
 from bioid_app.access import user_named
 from bioid_app.importing import add_captions
@@ -90,7 +90,7 @@ def test_the_state_follows_from_any_events_sent_any_number_of_times(curator, see
 def test_undo_adds_a_row_and_rows_cannot_be_changed(curator):
     curator.send(curator.decide(curator.span(0)), curator.event(events.Step, type="undo"))
     assert (curator.rows(ActionRow), curator.rows(DecisionRow), curator.states()) == (2, 1, {})
-    for statement in (update(DecisionRow).values(note="x"), delete(ActionRow)):
+    for statement in (update(DecisionRow).values(note="x"), update(ActionRow).values(kind="x")):
         with pytest.raises(exc.DBAPIError), curator.store.engine.begin() as db:
             db.execute(statement)
 
