@@ -6,7 +6,7 @@ the pool; at each budget the models are retrained, scored on the held-out third,
 Finished runs are kept in FILE, so the command can be stopped and run again.
 
 The shipped models were trained on the same corpus, and have little left to learn from a pool of
-this size. `--weak-start TRAIN` starts instead from models trained on 25 articles of TRAIN.
+this size. `--weak-start TRAIN` starts instead from small models trained on 25 articles of TRAIN.
 """
 
 import json
@@ -52,7 +52,17 @@ Articles = Sequence[Sequence[Caption]]
 Point = dict[str, Any]
 
 _WEAK_ARTICLES = 25
-_WEAK_SETTINGS = ("recognizer.epochs=8", "recognizer.batch_captions=16", "linker.epochs=4")
+_WEAK_SETTINGS = (
+    "recognizer.epochs=6",
+    "recognizer.batch_captions=16",
+    "recognizer.hidden_width=48",
+    "recognizer.word_width=32",
+    "recognizer.whole_word_width=16",
+    "recognizer.character_width=48",
+    "linker.epochs=3",
+    "linker.batch_mentions=100",
+    "linker.embedding_steps=20",
+)
 _COLOURS = {"informative": charts.TEAL, "uncertain": charts.AMBER, "random": "#333a45"}
 
 
@@ -67,7 +77,7 @@ def main(
     gold: Path,
     results: Annotated[Path, typer.Option()],
     weak_start: Path | None = None,
-    budgets: str = "150,300,600",
+    budgets: str = "250,500",
     seeds: int = 3,
     orders: str = "random,informative,uncertain,reading",
     plot: Path | None = None,

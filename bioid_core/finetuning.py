@@ -121,6 +121,7 @@ def tune_linker(
     builder.memory = copy.deepcopy(builder.memory)
     learner = Linker(builder, type(old.network)(builder))
     learner.network.load_state_dict(old.network.state_dict())
+    learner.network.id_embeddings = old.network.id_embeddings  # Frozen, and slow to compute anew.
     articles = [[_weighted(caption, recipe.lab_votes) for caption in each] for each in articles]
     remember(builder, articles)
     known = old.builder.classifier

@@ -68,7 +68,7 @@ def retraining(job: jobs.Job | None) -> None:
     if shortfall := amount.shortfall():
         st.info(f"{shortfall} Review more captions, and mark them complete.")
     else:
-        st.caption("Learns from all open projects. A thousand captions take a minute or two.")
+        st.caption("Learns from all open projects. A thousand captions take a few minutes.")
     unable = locked or bool(shortfall)
     if st.button("Retrain", type="primary", icon=":material/model_training:", disabled=unable):
         change(lambda: jobs.start(here.store, here.user, then=suggester.wake))

@@ -32,13 +32,14 @@ def retrain(
     """Fine-tune the models on the stored decisions, and use the result if it passes the gate."""
     from bioid_app.learning import jobs
     from bioid_core import versions
+    from db.store import Store
 
     if cancel:
         jobs.cancel(_user())
         say("Asked the retraining to stop.")
         return
-    with progress_bar() as progress:
-        version = jobs.run(_user(), seed=seed, progress=progress)
+    with Store() as store, progress_bar() as progress:
+        version = jobs.run(store, _user(), seed=seed, progress=progress)
     print(f"Version {version.version}. {version.verdict}")
     if versions.active_number() == version.version:
         _now_in_use(version.version, suggest)

@@ -65,9 +65,7 @@ def latest() -> Job | None:
 
 def start(store: Store, user: User, *, then: Callable[[], None] = lambda: None) -> None:
     """Retrain in a process of its own, which outlives this one. `then` is called at its end."""
-    user.require_admin("retrain the models")
-    if shortfall := estimate(store).shortfall():
-        raise InputError(shortfall)
+    _check(store, user)
     if (job := latest()) and job.state == "running":
         raise BioidError(_BUSY)
     job_id, log = uuid.uuid4().hex, _path("log")
@@ -110,12 +108,14 @@ def cancel(user: User) -> None:
     replace_text(_path("cancel"), job.id)
 
 
-def run(user: User, *, job_id: str = "", seed: int = 1, progress: Progress = silent) -> Version:
+def run(
+    store: Store, user: User, *, job_id: str = "", seed: int = 1, progress: Progress = silent
+) -> Version:
     """Retrain in this process."""
-    user.require_admin("retrain the models")
+    _check(store, user)
     job = Job(curator=user.name)
     job.id = job_id or job.id
-    with _running(job, progress) as reporter, Store() as store:
+    with _running(job, progress) as reporter:
         from bioid_app.learning.retraining import make_version
         from bioid_core.finetuning import Recipe
         from bioid_core.fitting import Watch
@@ -124,6 +124,12 @@ def run(user: User, *, job_id: str = "", seed: int = 1, progress: Progress = sil
         version = make_version(store, Recipe(seed=seed), watch)
         job.version = version.version
     return version
+
+
+def _check(store: Store, user: User) -> None:
+    user.require_admin("retrain the models")
+    if shortfall := estimate(store).shortfall():
+        raise InputError(shortfall)
 
 
 class _Reporter:

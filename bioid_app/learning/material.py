@@ -1,6 +1,6 @@
 """What the stored decisions can teach, and what is kept back to judge the result."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
@@ -32,6 +32,8 @@ class Reviewed:
     decisions: list[Decision]
     """The settled ones, in reading order: linked, without an ID, or rejected."""
     complete: bool
+    disputed: int
+    """Spans on which curators disagree. They teach nothing."""
 
     def annotated(self) -> Caption:
         annotations = (
@@ -78,6 +80,7 @@ class Material:
     """Those with a decided mention, with their other captions as context."""
     held_out: list[Caption] = field(default_factory=list)
     """The complete captions of the held-out articles."""
+    disputed: int = 0
 
     def amount(self) -> Amount:
         return Amount(
@@ -118,6 +121,7 @@ def gather(store: Store, progress: Progress = silent) -> Material:
     seen: set[tuple[str, str, str]] = set()
     for number, article in enumerate(reviewed_articles(store, progress=progress)):
         key = article[0].caption.article
+        material.disputed += sum(each.disputed for each in article)
         for first in range(0, len(article), _PART_CAPTIONS):
             part = []
             for each in article[first : first + _PART_CAPTIONS]:
@@ -147,10 +151,11 @@ def _reviewed(article: Article, layers: Mapping[int, States]) -> list[Reviewed]:
     decisions = defaultdict(list)
     for place, decision in sorted(resolved.decisions.items()):
         decisions[place.caption_id].append(decision)
+    disputed = Counter(place.caption_id for place in resolved.disputed)
     return [
-        Reviewed(caption, [], False)
+        Reviewed(caption, [], False, disputed[at])
         if article.blind and not _is_unblinded(at, layers)
-        else Reviewed(caption, decisions[at], at in resolved.complete)
+        else Reviewed(caption, decisions[at], at in resolved.complete, disputed[at])
         for at, caption in article.captions.items()
     ]
 

@@ -11,6 +11,7 @@ from bioid_core.finetuning import Examples, Recipe, fine_tune, stage
 from bioid_core.fitting import Watch
 from bioid_core.pipeline import Pipeline
 from bioid_core.versions import Version
+from bioid_core.wording import count
 from db.store import Store
 
 
@@ -20,7 +21,7 @@ def make_version(store: Store, recipe: Recipe, watch: Watch) -> Version:
     material = gather(store, stage(progress, 0.0, 0.03))
     amount = material.amount()
     if shortfall := amount.shortfall():
-        raise InputError(shortfall)
+        raise InputError(f"{shortfall} Disputes and unfinished blind reviews are left out.")
     progress("Loading the models", 0.03)
     base = _base()
     start = bioid_core.load(versions.folder_of(base))
@@ -40,6 +41,7 @@ def make_version(store: Store, recipe: Recipe, watch: Watch) -> Version:
                 "articles": len(material.articles),
                 "captions": amount.captions,
                 "mentions": amount.mentions,
+                "disputed": material.disputed,
                 "knowledge_base": start.kb.version,
             },
             settings=recipe.model_dump(),
@@ -57,7 +59,10 @@ def make_version(store: Store, recipe: Recipe, watch: Watch) -> Version:
         old = scores(active, "Scoring the version in use", 0.92)
         result = gate.judge(old, new, material.held_out, against=active.version)
         progress("Saving", 1.0)
-        changes = {"scores": new, "gate": result, "verdict": gate.explain(result)}
+        verdict = gate.explain(result)
+        if material.disputed:
+            verdict += f" Left out {count(material.disputed, 'span')} on which curators disagree."
+        changes = {"scores": new, "gate": result, "verdict": verdict}
         version = versions.add(folder, version.model_copy(update=changes))
     if result.outcome == "accepted":
         versions.activate(version.version, instead_of=in_use)

@@ -2,10 +2,12 @@
 
 import os
 import sys
+from dataclasses import replace
 
-from bioid_app.access import User
+from bioid_app.access import OPERATOR
 from bioid_app.learning import jobs
 from bioid_core.errors import BioidError
+from db.store import Store
 
 if __name__ == "__main__":
     # Review goes on meanwhile, so it gets a core of its own and the first turn on the others.
@@ -14,6 +16,7 @@ if __name__ == "__main__":
         os.nice(5)
     job_id, curator = sys.argv[1:]
     try:
-        jobs.run(User(0, curator, is_admin=True), job_id=job_id)  # `start` checked the role.
+        with Store() as store:  # `start` has checked the curator's role.
+            jobs.run(store, replace(OPERATOR, name=curator), job_id=job_id)
     except BioidError as error:
         sys.exit(str(error))

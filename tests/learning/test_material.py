@@ -58,7 +58,7 @@ def test_a_dispute_teaches_nothing_until_it_is_adjudicated(lab):
     article = lab.add("Blot of p62.")
     lab.decide(article, "p62", 8878)
     lab.decide(article, "p62", 23636, user=lab.other)
-    assert taught(lab) == []
+    assert (taught(lab), gather(lab.store).disputed) == ([], 1)
     lab.decide(article, "p62", 8878, adjudicating=True)
     assert taught(lab) == [("p62", 1.0)]
 

@@ -77,13 +77,16 @@ def test_with_few_held_out_mentions_the_curator_decides_and_undone_decisions_are
     lab.decided(lab.gold(4, held_out=False), project="Kept")
     mistake = lab.add("Blot of wibble.", project="Mistake")
     lab.decide(mistake, "wibble", 8878, added=True)
-    assert "Yours to decide" in bioid("retrain")
+    disputed = lab.add("Blot of p62.", project="Kept")
+    lab.decide(disputed, "p62", 8878)
+    lab.decide(disputed, "p62", 23636, user=lab.other)
+    assert re.search("Yours to decide.*Left out 1 span on which", bioid("retrain"))
     assert versions.active_number() == 0
     bioid("models", "activate", "v1", "--no-suggest")
     assert bioid_core.load().linker.builder.memory.votes("wibble")
 
     lab.undo(mistake)
-    second = jobs.run(lab.user)
+    second = jobs.run(lab.store, lab.user)
     assert (second.base, second.gate.against) == (0, "v1")
     assert not bioid_core.load(versions.folder_of(2)).linker.builder.memory.votes("wibble")
 
@@ -114,23 +117,23 @@ def test_fine_tuning_leaves_the_starting_models_as_they_were(lab):
 
 def test_too_little_data_is_refused_with_what_is_needed(lab):
     lab.decided(lab.gold(2, held_out=False) + lab.gold(3, held_out=True))
-    for begin in (lambda: jobs.run(lab.user), lambda: jobs.start(lab.store, lab.user)):
+    for begin in (lambda: jobs.run(lab.store, lab.user), lambda: jobs.start(lab.store, lab.user)):
         with pytest.raises(InputError, match="8 more complete captions and 14 more decided"):
             begin()
     assert versions.numbers() == [0]
 
 
 def test_only_an_admin_retrains_or_cancels(ready_lab, member):
-    for attempt in (jobs.run, jobs.cancel, lambda user: jobs.start(ready_lab.store, user)):
+    for attempt in (jobs.run, jobs.start, lambda _, user: jobs.cancel(user)):
         with pytest.raises(AccessError):
-            attempt(member)
+            attempt(ready_lab.store, member)
     assert jobs.latest() is None
 
 
 def test_one_job_at_a_time_while_review_goes_on_until_it_is_cancelled(ready_lab):
     lab, ended = ready_lab, threading.Event()
     jobs.start(lab.store, lab.user, then=ended.set)
-    for begin in (lambda: jobs.run(lab.user), lambda: jobs.start(lab.store, lab.user)):
+    for begin in (lambda: jobs.run(lab.store, lab.user), lambda: jobs.start(lab.store, lab.user)):
         with pytest.raises(BioidError, match="running already"):
             begin()
     lab.decide(lab.add("Blot of p62.", project="Meanwhile"), "p62", 8878)
@@ -156,5 +159,5 @@ def test_a_killed_job_is_shown_as_failed_and_blocks_nothing(ready_lab):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        jobs.run(ready_lab.user, progress=interrupt)
+        jobs.run(ready_lab.store, ready_lab.user, progress=interrupt)
     assert jobs.latest().state == "cancelled"
