@@ -10,6 +10,7 @@ from typing import TypeVar
 import torch
 from torch import nn
 
+from bioid_core.errors import InputError
 from bioid_core.progress import Progress, silent
 from bioid_core.weights import read_weights, write_weights
 
@@ -27,6 +28,9 @@ class Watch:
     loss: Callable[[str, float], None] = lambda part, loss: None
     checkpoints: Path | None = None
     """A run that finds its own checkpoint here goes on from it."""
+
+    def checkpoint(self, part: str) -> Path | None:
+        return self.checkpoints / f"{part}.checkpoint" if self.checkpoints else None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,7 +76,7 @@ def fit(
     weights = [each for each in network.parameters() if each.requires_grad]
     starts = [each.detach().clone() for each in weights] if plan.pull_back else []
     optimizer = _optimizer(plan, weights)
-    checkpoint = watch.checkpoints / f"{plan.part}.checkpoint" if watch.checkpoints else None
+    checkpoint = watch.checkpoint(plan.part)
     for epoch in range(_resume(checkpoint, plan, network, optimizer), plan.epochs):
         # Seeding each epoch makes a resumed run equal an unbroken one.
         chance = random.Random(f"{plan.seed} {epoch}")
@@ -123,8 +127,11 @@ def _resume(
     """Load the checkpoint of this very plan, if there is one, and say how many epochs it holds."""
     if path is None or not path.exists():
         return 0
-    tensors, about = read_weights(path)
-    if about["plan"] != repr(plan):
+    try:
+        tensors, about = read_weights(path)
+    except InputError:
+        return 0  # A checkpoint only saves time, so a damaged one is no reason to stop.
+    if about.get("plan") != repr(plan):
         return 0
     groups: dict[str, dict[str, torch.Tensor]] = {}
     for key, tensor in tensors.items():

@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from bioid_core.captions import Caption, by_article
+from bioid_core.embeddings.context import open_context
 from bioid_core.embeddings.fitted import with_fitted
+from bioid_core.embeddings.word_vectors import check_width
 from bioid_core.errors import InputError
 from bioid_core.fitting import Watch, fingerprint
 from bioid_core.kb.base import KnowledgeBase
@@ -44,6 +46,7 @@ def train(
     files = {part.context for part in (settings.recognizer, settings.linker)}
     if sum(each == FIT or Path(each).is_file() for each in files) > 1:
         raise InputError("Give the recognizer and the linker the same language model.")
+    _check_sources(settings)
     checkpoints = folder / "checkpoints"
     make_folder(checkpoints)
     watch = replace(watch, checkpoints=checkpoints)
@@ -54,26 +57,41 @@ def train(
     version = Version(
         name=f"trained-{fingerprint(captions, [settings])[:8]}",
         data=describe(captions) | {"knowledge_base": kb.version},
-        settings=settings.model_dump(),
+        settings={
+            "recognizer": _portable(recognizer.settings).model_dump(),
+            "linker": _portable(linker.settings).model_dump(),
+        },
     )
     version.write(folder)
     shutil.rmtree(checkpoints)
     return version
 
 
+def _check_sources(settings: Settings) -> None:
+    """A wrong file for the linker should not come to light after hours on the recognizer."""
+    for part in (settings.recognizer, settings.linker):
+        if part.word_vectors not in ("", FIT):
+            check_width(Path(part.word_vectors), part.word_width)
+        if part.context != FIT:
+            open_context(part.context)
+
+
 def save(pipeline: Pipeline, folder: Path, *, source: Path = Path()) -> None:
     """Write both models, and a copy of the language model they use, which is under `source`."""
-
-    def portable(settings: Part) -> Part:
-        changes = {"word_vectors": Path(settings.word_vectors).name}
-        if (path := source / settings.context).is_file():
-            changes["context"] = CONTEXT_FILE
-            if path.resolve() != (folder / CONTEXT_FILE).resolve():
-                shutil.copyfile(path, folder / CONTEXT_FILE)
-        elif settings.context and path.is_dir():
-            changes["context"] = str(path.resolve())
-        return settings.model_copy(update=changes)
-
     folder.mkdir(parents=True, exist_ok=True)
-    pipeline.recognizer.with_settings(portable(pipeline.recognizer.settings)).save(folder)
-    pipeline.linker.with_settings(portable(pipeline.linker.settings)).save(folder)
+    recognizer, linker = pipeline.recognizer, pipeline.linker
+    for path in {source / part.settings.context for part in (recognizer, linker)}:
+        if path.is_file() and path.resolve() != (folder / CONTEXT_FILE).resolve():
+            shutil.copyfile(path, folder / CONTEXT_FILE)
+    recognizer.with_settings(_portable(recognizer.settings, source)).save(folder)
+    linker.with_settings(_portable(linker.settings, source)).save(folder)
+
+
+def _portable(settings: Part, source: Path = Path()) -> Part:
+    """With paths that still hold when the model is moved, or used from another folder."""
+    changes = {"word_vectors": Path(settings.word_vectors).name}
+    if (path := source / settings.context).is_file():
+        changes["context"] = CONTEXT_FILE
+    elif settings.context and path.is_dir():
+        changes["context"] = str(path.resolve())
+    return settings.model_copy(update=changes)

@@ -42,8 +42,12 @@ def read_weights(path: Path) -> tuple[dict[str, torch.Tensor], dict[str, Any]]:
                     f"{path} has model format {about['format']}, and this release reads up to "
                     f"{FORMAT_VERSION}. Upgrade BioID Curator."
                 )
-            return {name: file.get_tensor(name) for name in file.keys()}, about  # noqa: SIM118
+            tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
     except FileNotFoundError as error:
         raise InputError(f"{path.parent} holds no model: {path.name} is missing.") from error
     except (OSError, SafetensorError, json.JSONDecodeError, KeyError, TypeError) as error:
         raise InputError(f"{path} is damaged, or is no BioID Curator model ({error}).") from error
+    # A sum is far quicker than a look at each number, and one bad number spoils it.
+    if not all(tensor.sum(dtype=torch.float32).isfinite() for tensor in tensors.values()):
+        raise InputError(f"{path} is damaged: some of its weights are not finite numbers.")
+    return tensors, about

@@ -1,3 +1,222 @@
-from bioid_app.web import session
+"""How right the model in use is, on an annotated file or on the project's complete captions."""
 
-session.start("evaluation")
+import io
+import json
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+import streamlit as st
+
+from bioid_app import evaluating
+from bioid_app.web import evaluation_charts as charts
+from bioid_app.web import session
+from bioid_app.web.session import plain
+from bioid_core import formats
+from bioid_core.evaluation import tables
+from bioid_core.evaluation.classes import Classes
+from bioid_core.evaluation.tables import ERROR_CLASSES, Figures, Table
+from bioid_core.wording import count
+
+if TYPE_CHECKING:
+    from bioid_core.evaluation.report import Report
+    from bioid_core.evaluation.scoring import Mistake
+
+PROJECT, FILE = "This project's complete captions", "An annotated file"
+ERROR_HEADERS = ("Error", "Article", "Caption", "Before", "Name", "After", "Gold", "Predicted")
+SHOWN_ERRORS, SHOWN_NOTES = 2000, 20
+NO_IDS = "No gold mention has an ID."
+
+here = session.start("Evaluation")
+RESULT = f"evaluation of project {here.project.id} by {here.user.id}"
+
+
+def choose_gold() -> None:
+    source = st.radio("Score against", (PROJECT, FILE), horizontal=True)
+    upload = classes = None
+    only_held_out = False
+    if source == FILE:
+        left, right = st.columns(2)
+        upload = left.file_uploader("Gold: BioC, PubTator, an export of this app, or an archive")
+        classes = right.file_uploader(
+            "Identifiers that count as the same (optional)",
+            help="A JSON list of lists. Without it, a gene and its protein count as the same.",
+        )
+    else:
+        only_held_out = st.checkbox(
+            "Only the held-out articles",
+            help="A retrained model has learned from the other articles, and is flattered there.",
+        )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        limit = st.number_input("Most captions", 1, value=3000, step=1000, width=160)
+        pressed = st.button("Evaluate", type="primary", disabled=source == FILE and not upload)
+        st.caption("Nothing is stored. A thousand captions take about 15 seconds.")
+    if not pressed:
+        return
+    notes: list[str] = []
+    if upload:
+        given = formats.Source.of_bytes(upload.name, upload.getvalue())
+        gold = formats.read_captions([given], report=notes.append)
+    else:
+        project_id = here.project.id
+        gold = evaluating.project_gold(
+            here.store, here.user, project_id, only_held_out=only_held_out
+        )
+    with session.explained():
+        same = Classes.parse(classes.name, classes.getvalue()) if classes else None
+        pipeline = session.models()
+        with session.progress_bar() as progress:
+            report = evaluating.evaluate_first(
+                pipeline, gold, limit, classes=same, report=notes.append, progress=progress
+            )
+        origin = (
+            f"from {upload.name}."
+            if upload
+            else "from this project. Its curators saw a model's suggestions, which flatters it."
+        )
+        st.session_state[RESULT] = report, f"{tables.heading(report.figures)}, {origin}", notes
+        st.rerun()
+
+
+def show_table(table: Table) -> None:
+    frame = pd.DataFrame(table.rows, columns=table.headers)
+    decimals = st.column_config.NumberColumn(format="%.3f")
+    config = dict.fromkeys(frame.select_dtypes("float").columns, decimals)
+    st.dataframe(frame, hide_index=True, column_config=config, placeholder="–")
+
+
+def show_chart(title: str, about: str, figure: Any) -> None:
+    st.markdown(f"**{title}**", help=about)
+    if figure is None:
+        st.caption(NO_IDS)
+    else:
+        st.plotly_chart(figure, key=title, config={"displayModeBar": False})
+
+
+def headline(figures: Figures) -> None:
+    values = {
+        "Strict F1": figures["strict"]["f1"],
+        "Overlap F1": figures["overlap"]["f1"],
+        "ID micro F1": figures["micro"]["f1"],
+        "Top-1": figures["top1"],
+        "Top-5": figures["top5"],
+        "Calibration error": figures["calibration_error"],
+    }
+    with st.container(horizontal=True, horizontal_alignment="distribute", border=True):
+        for label, value in values.items():
+            st.metric(label, "–" if value is None else f"{value:.3f}", width="content")
+
+
+def scores_tab(figures: Figures) -> None:
+    left, middle, right = st.columns(3, border=True)
+    with left:
+        about = "Whiskers hold 95% of resamples of the articles. “No ID” is scored on gold spans."
+        show_chart("F1", about, charts.f1_scores(figures))
+    with middle:
+        about = "On the gold spans that have an ID: is it among the first candidates?"
+        has_ids = figures["top1"] is not None
+        show_chart("Candidates", about, charts.top_k(figures) if has_ids else None)
+    with right:
+        about = "On the diagonal, a candidate scored 0.8 is right 80% of the time."
+        show_chart("Reliability", about, charts.reliability(figures))
+    left, right = st.columns([3, 2])
+    with left:
+        show_table(tables.scores(figures))
+    with right:
+        show_table(tables.ranking(figures))
+
+
+def groups_tab(figures: Figures) -> None:
+    panels = (
+        ("By organism", "The gold entry's; the chart has the commonest.", tables.organisms),
+        ("Seen and unseen names", "Whether training showed the model this name.", tables.novelty),
+    )
+    for column, (title, about, make) in zip(st.columns(2, border=True), panels, strict=True):
+        with column:
+            table = make(figures)
+            show_chart(title, about, charts.groups(table) if figures["by_organism"] else None)
+            show_table(table)
+
+
+def errors_tab(report: "Report") -> None:
+    if not report.mistakes:
+        st.success("The model made no linking error here.")
+        return
+    counts = report.figures["errors"]
+    kinds = st.pills(
+        "Kinds of error",
+        ERROR_CLASSES,
+        format_func=lambda kind: f"{ERROR_CLASSES[kind]} · {counts[kind]:,}",
+        selection_mode="multi",
+        label_visibility="collapsed",
+    )
+    text = st.text_input(
+        "Find", placeholder="Find a name, a symbol or an article", label_visibility="collapsed"
+    ).strip()
+    rows = [error_row(e) for e in report.mistakes if e.kind in (kinds or counts) and e.has(text)]
+    if not rows:
+        st.info("No error matches these filters.")
+        return
+    shown = [
+        (name, gold, predicted, f"…{before[-30:]}[{name}]{after}…", kind, article, caption)
+        for kind, article, caption, before, name, after, gold, predicted in rows[:SHOWN_ERRORS]
+    ]
+    headers = ("Name", "Gold", "Predicted", "In the caption", "Error", "Article", "Caption")
+    widths = {"Name": 110, "Gold": 150, "Predicted": 150, "In the caption": 520}
+    config = {name: st.column_config.TextColumn(width=width) for name, width in widths.items()}
+    frame = pd.DataFrame(shown, columns=headers)
+    st.dataframe(frame, hide_index=True, column_config=config, height=min(283, 38 + 35 * len(rows)))
+
+    def write() -> bytes:
+        formats.write_table(ERROR_HEADERS, rows, "csv", file := io.BytesIO())
+        return file.getvalue()
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.download_button("Download these errors", write, "errors.csv", on_click="ignore")
+        cut = f"; the first {SHOWN_ERRORS:,} are shown" if len(rows) > SHOWN_ERRORS else ""
+        st.caption(f"{count(len(rows), 'error')}{cut}. Some may be gaps in the gold.")
+
+
+def error_row(mistake: "Mistake") -> tuple[str, ...]:
+    return ERROR_CLASSES[mistake.kind], *mistake[1:]
+
+
+def show_report(report: "Report", origin: str, notes: list[str]) -> None:
+    figures = report.figures
+    here.toolbar.download_button(
+        "Figures",
+        json.dumps(figures, indent=1),
+        "evaluation.json",
+        icon=":material/download:",
+        on_click="ignore",
+    )
+    if here.toolbar.button("New evaluation", icon=":material/refresh:"):
+        del st.session_state[RESULT]
+        st.rerun()
+    st.caption(plain(origin))
+    if notes:
+        with st.expander(f"Something was left out: {count(len(notes), 'note')}"):
+            st.text("\n".join(notes[-SHOWN_NOTES:]))
+    headline(figures)
+    scores, groups, errors, names = st.tabs(
+        ["Scores", "Organisms and names", "Errors", "Ambiguity and synonymy"]
+    )
+    with scores:
+        scores_tab(figures)
+    with groups:
+        groups_tab(figures)
+    with errors:
+        errors_tab(report)
+    with names:
+        show_table(tables.names(figures))
+        st.caption(
+            "Over the gold mentions that have an ID. Names are taken as written, and several "
+            "identifiers on one mention count as one label."
+        )
+
+
+if RESULT in st.session_state:
+    show_report(*st.session_state[RESULT])
+else:
+    st.markdown("Runs the model in use over annotated captions, and shows where it goes wrong.")
+    with st.container(border=True):
+        choose_gold()

@@ -1,7 +1,6 @@
 """Commands that train and evaluate models."""
 
 import json
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -39,7 +38,7 @@ def evaluate(
         result = report.evaluate(pipeline, captions, same, progress=progress)
     if errors:
         with output(errors) as file:
-            file.writelines(f"{json.dumps(asdict(each))}\n".encode() for each in result.mistakes)
+            file.writelines(f"{json.dumps(each._asdict())}\n".encode() for each in result.mistakes)
     if as_json:
         print(json.dumps(result.figures))
     else:
@@ -67,6 +66,7 @@ def train(
 ) -> None:
     """Train a recognizer and a linker on annotated captions. Run it again to resume."""
     from bioid_core import InputError, settings, training
+    from bioid_core.embeddings.fitted import CONTEXT_WIDTH, EPOCHS
     from bioid_core.embeddings.language_model import train_language_model
     from bioid_core.embeddings.word_vectors import train_word_vectors
     from bioid_core.fitting import Watch
@@ -87,13 +87,13 @@ def train(
         if what == "word-vectors":
             written = folder / "word_vectors.txt"
             train_word_vectors(
-                texts, written, width=width or 200, epochs=epochs or 5, seed=seed, watch=watch
+                texts, written, width=width or 200, epochs=epochs or EPOCHS, seed=seed, watch=watch
             )
         elif what == "language-model":
             written = folder / CONTEXT_FILE
-            side = (width or 256) // 2
+            side = (width or CONTEXT_WIDTH) // 2
             train_language_model(
-                texts, written, side_width=side, epochs=epochs or 5, seed=seed, watch=watch
+                texts, written, side_width=side, epochs=epochs or EPOCHS, seed=seed, watch=watch
             )
         else:
             training.train(captions, open_knowledge_base(progress=progress), chosen, folder, watch)
@@ -164,38 +164,9 @@ def _print_experiments(results: "Results") -> None:
 
 
 def _print_figures(figures: dict[str, Any]) -> None:
-    from bioid_core.evaluation.scoring import ERROR_CLASSES
+    from bioid_core.evaluation import tables as t
 
-    def interval(name: str) -> str:
-        return "–".join(f"{bound:.3f}" for bound in figures["intervals"].get(name, ()))
-
-    print(
-        "Model {model} on {mentions:,} mentions in {captions:,} captions "
-        "of {articles:,} articles".format(**figures)
-    )
-    measures = ("strict", "overlap", "micro", "macro", "linked", "no_id")
-    print_table(
-        ("", "precision", "recall", "F1", "95% interval"),
-        ((name, *figures[name].values(), interval(name)) for name in measures),
-    )
-    accuracies = ("top1", "top5", "top1_told_organism", "calibration_error")
-    print_table(
-        ("on gold spans", "", "95% interval"),
-        ((name, figures[name], interval(name)) for name in accuracies),
-    )
-    groups = {f"{name} names": figures[name] for name in ("seen", "unseen")}
-    print_table(
-        ("", "with ID", "top1", "top5", "strict F1"),
-        (
-            (name, row["with_id"], row["top1"], row["top5"], row.get("strict", {}).get("f1", ""))
-            for name, row in (groups | figures["by_organism"]).items()
-        ),
-    )
-    print_table(("errors", ""), ((ERROR_CLASSES[k], n) for k, n in figures["errors"].items()))
-    print_table(
-        ("", "distinct", "with one", "with several", "rate"),
-        (
-            ("names (ambiguity)", *figures["names"]["ambiguity"].values()),
-            ("IDs (synonymy)", *figures["names"]["synonymy"].values()),
-        ),
-    )
+    print(t.heading(figures))
+    for make in (t.scores, t.ranking, t.novelty, t.organisms, t.errors, t.names):
+        headers, rows = make(figures)
+        print_table(headers, [["–" if cell is None else cell for cell in row] for row in rows])

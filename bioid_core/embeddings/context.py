@@ -5,7 +5,6 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Protocol
 
-import numpy as np
 import torch
 from torch import nn
 
@@ -67,8 +66,9 @@ class HuggingFaceEncoder:
         states = self._model(
             windows["input_ids"], windows["attention_mask"], output_hidden_states=True
         ).hidden_states
-        pieces = np.searchsorted(offsets[real][:, 0], [token.start for token in tokens], "right")
-        return torch.stack(states, 2)[real][np.maximum(np.asarray(pieces) - 1, 0)]
+        starts = torch.tensor([token.start for token in tokens])
+        pieces = torch.searchsorted(offsets[..., 0][real], starts, right=True)
+        return torch.stack(states, 2)[real][(pieces - 1).clamp(min=0)]
 
 
 class Context:

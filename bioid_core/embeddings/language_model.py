@@ -103,3 +103,5 @@ def train_language_model(
     )
     fit(nn.ModuleList([model, output]), plan, batches=batches, loss_of=loss_of, watch=watch)
     write_weights(path, model.state_dict(), {"side_width": side_width})
+    if checkpoint := watch.checkpoint(plan.part):
+        checkpoint.unlink()

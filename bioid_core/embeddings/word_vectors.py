@@ -72,17 +72,22 @@ def _entries(file: BufferedIOBase) -> Iterator[tuple[str, NDArray[np.float32]]]:
         yield word.strip().decode("utf-8", "replace"), vector
 
 
+def check_width(path: Path, width: int) -> None:
+    for _, vector in islice(_read(path), 1):
+        if len(vector) != width:
+            raise InputError(
+                f"The vectors in {path} are {len(vector)} wide and word_width is {width}. "
+                f"Set word_width to {len(vector)}."
+            )
+
+
 def start_from(embedding: nn.Embedding, vocabulary: Vocabulary, path: str) -> None:
     """Copy a file's vectors into an embedding table, at the scale of its random ones."""
+    check_width(Path(path), embedding.embedding_dim)
     vectors = read_word2vec(Path(path), vocabulary.article_counts)
     if not vectors:
         raise InputError(f"{path} has a vector for none of the training words.")
     table = torch.from_numpy(np.stack(list(vectors.values())))
-    if table.shape[1] != embedding.embedding_dim:
-        raise InputError(
-            f"The vectors in {path} are {table.shape[1]} wide and word_width is "
-            f"{embedding.embedding_dim}. Set word_width to {table.shape[1]}."
-        )
     with torch.no_grad():
         table -= table.mean(0)
         scale = embedding.weight.std() / table.std().clamp(min=1e-6)

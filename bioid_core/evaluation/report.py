@@ -12,8 +12,9 @@ from bioid_core.captions import Caption, by_article
 from bioid_core.errors import InputError
 from bioid_core.evaluation.classes import Classes
 from bioid_core.evaluation.matching import Tally
-from bioid_core.evaluation.scoring import BINS, ERROR_CLASSES, ArticleScore, Mistake, Scorer
+from bioid_core.evaluation.scoring import BINS, ArticleScore, Mistake, Scorer
 from bioid_core.evaluation.statistics import name_statistics
+from bioid_core.evaluation.tables import ERROR_CLASSES
 from bioid_core.evidence import Evidence
 from bioid_core.pipeline import Pipeline
 from bioid_core.progress import Progress, silent
@@ -81,6 +82,10 @@ def summarize(scores: Sequence[ArticleScore]) -> dict[str, Any]:
         count = totals[f"{prefix}/top1"].expected if f"{prefix}/top1" in totals else 0
         return {"with_id": int(count), **{k: accuracy(f"{prefix}/{k}") for k in ("top1", "top5")}}
 
+    def by_novelty(prefix: str) -> dict[str, Any]:
+        strict = totals.get(f"{prefix}/strict", Tally(0, 0, 0))
+        return {"mentions": int(strict.expected), "strict": strict.scores(), **group(prefix)}
+
     organisms = {name.split("/", 1)[1].rsplit("/", 1)[0] for name in names if "organism/" in name}
     by_organism = {organism: group(f"organism/{organism}") for organism in sorted(organisms)}
     macro = [each for score in scores for each in score.macro] or [Tally(0, 0, 0).scores()]
@@ -90,14 +95,21 @@ def summarize(scores: Sequence[ArticleScore]) -> dict[str, Any]:
         "macro": {key: fmean(each[key] for each in macro) for key in ("p", "r", "f1")},
         **{name: accuracy(name) for name in _ACCURACIES},
         **_calibration([each for score in scores for each in score.bins]),
-        "intervals": {n: _interval(rows[n]) for n in (*_PRF, "top1", "top5") if n in rows},
+        "intervals": _intervals(rows, scores),
         "by_organism": dict(sorted(by_organism.items(), key=lambda pair: -pair[1]["with_id"])),
-        **{
-            name: {"strict": totals.get(f"{name}/strict", Tally(0, 0, 0)).scores(), **group(name)}
-            for name in ("seen", "unseen")
-        },
+        **{name: by_novelty(name) for name in ("seen", "unseen")},
         "errors": {kind: errors[kind] for kind in ERROR_CLASSES},
     }
+
+
+def _intervals(rows: dict[str, np.ndarray], scores: Sequence[ArticleScore]) -> dict[str, Any]:
+    """None for a single article, whose resamples would all be the same."""
+    if len(scores) < 2:
+        return {}
+    # A mean is a tally too: the sum of the captions' F1s, out of their number.
+    macro = [(sum(each["f1"] for each in s.macro), len(s.macro), len(s.macro)) for s in scores]
+    rows = rows | {"macro": np.array(macro, float)}
+    return {name: _interval(rows[name]) for name in (*_PRF, "macro", *_ACCURACIES) if name in rows}
 
 
 def _interval(rows: np.ndarray) -> list[float]:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from bioid_core.captions import Annotation, Caption
 from bioid_core.evaluation.classes import Classes
@@ -12,25 +13,24 @@ from bioid_core.pipeline import Pipeline
 from bioid_core.suggestions import Mention
 
 BINS = 10
-ERROR_CLASSES = {
-    "spurious": "No gene, but recognized",
-    "missed": "A gene, but not recognized",
-    "missed_id": "The right ID is not among the candidates",
-    "incorrect_id": "The wrong candidate was chosen",
-}
 
 _AROUND = 60
 
 
-@dataclass(frozen=True, slots=True)
-class Mistake:
+class Mistake(NamedTuple):
     kind: str
+    """One of ERROR_CLASSES."""
+    article: str
     caption: str
     before: str
     text: str
     after: str
     gold: str
     predicted: str
+
+    def has(self, text: str) -> bool:
+        fields = self.article, self.caption, self.text, self.gold, self.predicted
+        return any(text.casefold() in each.casefold() for each in fields)
 
 
 @dataclass
@@ -147,10 +147,11 @@ class Scorer:
                 text[start:end],
                 text[end : end + _AROUND],
             )
-            return Mistake(kind, caption.id, *around, gold, predicted)
+            return Mistake(kind, caption.article, caption.id, *around, gold, predicted)
 
+        paired = set(pairs.values())
         for to, mention in enumerate(found):
-            if mention.identifiers and to not in pairs.values():
+            if mention.identifiers and to not in paired:
                 yield mistake("spurious", mention, "", self._label(mention.identifiers))
         for at, gold in enumerate(caption.annotations):
             wanted = self.classes.of(gold.identifiers)

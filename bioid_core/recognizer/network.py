@@ -9,7 +9,7 @@ from torchcrf import CRF
 
 from bioid_core.embeddings.context import LayerMix
 from bioid_core.embeddings.vocabulary import ALPHABET_SIZE, PADDING
-from bioid_core.recognizer.decoding import ALLOWED, TAG_COUNT
+from bioid_core.recognizer.decoding import ALLOWED, OUTSIDE, TAG_COUNT
 from bioid_core.recognizer.features import Featurizer
 from bioid_core.recognizer.knowledge import FLAG_COUNT
 from bioid_core.recognizer.linguistic import CHUNKS, PARTS_OF_SPEECH
@@ -19,6 +19,7 @@ OTHER_CLASSES = ("none", "organism", "cell", "tissue", "compartment", "molecule"
 _CHARACTER_WIDTH = 32
 _POS_WIDTH, _CHUNK_WIDTH, _KNOWLEDGE_WIDTH = 25, 10, 15
 _POOLED_WIDTH = 63
+_NOTHING_ODDS = 4.0
 
 
 class Scores(NamedTuple):
@@ -77,6 +78,9 @@ class Network(nn.Module):
         self.crf = CRF(TAG_COUNT, batch_first=True)
         with torch.no_grad():
             self.crf.transitions.copy_(torch.where(torch.from_numpy(ALLOWED), 0.0, -10.0))
+            # Most tokens are nothing. Left to learn that, the first steps saturate the layers,
+            # and a short run never finds a name.
+            self.output.bias[[OUTSIDE, TAG_COUNT + 1]] = _NOTHING_ODDS
 
     def forward(self, inputs: Mapping[str, torch.Tensor]) -> Scores:
         # Between layers there is a row for each token; blanks exist only inside the LSTMs.

@@ -1,0 +1,89 @@
+"""An evaluation's figures as tables, in the words that the command line and the page share."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from bioid_core.wording import count
+
+MEASURES = {
+    "strict": "Spans, strict",
+    "overlap": "Spans, overlap",
+    "micro": "IDs, micro",
+    "macro": "IDs, macro",
+    "linked": "Span and ID",
+    "no_id": "“No ID”",
+}
+ERROR_CLASSES = {
+    "spurious": "No gene, but recognized",
+    "missed": "A gene, but not recognized",
+    "missed_id": "The right ID is no candidate",
+    "incorrect_id": "The wrong answer was chosen",
+}
+
+Figures = Mapping[str, Any]
+
+
+class Table(NamedTuple):
+    headers: tuple[str, ...]
+    rows: list[tuple[Any, ...]]
+
+
+def heading(figures: Figures) -> str:
+    mentions, captions, articles = (
+        count(figures[f"{noun}s"], noun) for noun in ("mention", "caption", "article")
+    )
+    return f"Model {figures['model']} on {mentions} in {captions} of {articles}"
+
+
+def interval(figures: Figures, name: str) -> str:
+    return "–".join(f"{bound:.3f}" for bound in figures["intervals"].get(name, ()))
+
+
+def scores(figures: Figures) -> Table:
+    rows = [
+        (label, *figures[name].values(), interval(figures, name))
+        for name, label in MEASURES.items()
+    ]
+    return Table(("Measure", "Precision", "Recall", "F1", "95% interval"), rows)
+
+
+def ranking(figures: Figures) -> Table:
+    labels = {
+        "top1": "Top-1",
+        "top5": "Top-5",
+        "top1_told_organism": "Top-1, told the organism",
+        "calibration_error": "Calibration error",
+    }
+    rows = [(label, figures[name], interval(figures, name)) for name, label in labels.items()]
+    return Table(("On gold spans", "Value", "95% interval"), rows)
+
+
+def novelty(figures: Figures) -> Table:
+    rows = [
+        (name, group["with_id"], group["top1"], group["top5"], _f1(group))
+        for name, group in (("Seen in training", figures["seen"]), ("Unseen", figures["unseen"]))
+    ]
+    return Table(("Names", "With an ID", "Top-1", "Top-5", "Strict F1"), rows)
+
+
+def organisms(figures: Figures) -> Table:
+    rows = [(name, *group.values()) for name, group in figures["by_organism"].items()]
+    return Table(("Organism", "With an ID", "Top-1", "Top-5"), rows)
+
+
+def errors(figures: Figures) -> Table:
+    total = sum(figures["errors"].values()) or 1
+    rows = [(ERROR_CLASSES[kind], n, n / total) for kind, n in figures["errors"].items()]
+    return Table(("Error", "Mentions", "Share"), rows)
+
+
+def names(figures: Figures) -> Table:
+    rows = [
+        ("Names, by their IDs (ambiguity)", *figures["names"]["ambiguity"].values()),
+        ("IDs, by their names (synonymy)", *figures["names"]["synonymy"].values()),
+    ]
+    return Table(("In the gold", "Distinct", "With one", "With several", "Mean of those"), rows)
+
+
+def _f1(group: Figures) -> float | None:
+    return group["strict"]["f1"] if group["mentions"] else None
