@@ -2,6 +2,7 @@
 
 import logging
 from importlib.metadata import version
+from typing import Any
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -26,6 +27,17 @@ def create_api() -> FastAPI:
         exception_handlers={BioidError: _refused, RequestValidationError: _malformed},
     )
     api.include_router(router)
+    describe = api.openapi
+
+    def openapi() -> dict[str, Any]:
+        """An event's `type` has a default in Python, but a request must state it."""
+        description = describe()
+        for schema in description["components"]["schemas"].values():
+            if "type" in schema.get("properties", {}) and "type" not in schema["required"]:
+                schema["required"].append("type")
+        return description
+
+    api.openapi = openapi  # type: ignore[method-assign]
     return api
 
 

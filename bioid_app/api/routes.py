@@ -1,6 +1,6 @@
 """The API's operations. Each calls what the pages and the commands call."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from functools import lru_cache, partial
 from tempfile import SpooledTemporaryFile
@@ -10,7 +10,6 @@ from fastapi import APIRouter, Depends, HTTPException, Path, Query, Request, Res
 from fastapi.responses import StreamingResponse
 
 from bioid_app import projects
-from bioid_app.access import User
 from bioid_app.api import messages
 from bioid_app.api.gate import Caller, GatedRoute, bearer
 from bioid_app.api.stored import stored_article
@@ -19,7 +18,6 @@ from bioid_app.exporting import exported_captions
 from bioid_app.importing import add_captions
 from bioid_app.resources import current_pipeline, current_store
 from bioid_app.review import recording
-from bioid_app.team.assigning import still_blind
 from bioid_core import formats
 from bioid_core.captions import Caption
 from bioid_core.errors import InputError
@@ -28,7 +26,6 @@ from bioid_core.home import home
 from bioid_core.kb import active_stamp, open_knowledge_base
 from bioid_core.kb.base import KnowledgeBase
 from bioid_core.kb.search import search
-from bioid_core.wording import count
 from db.clients import last_applied
 from db.store import Store
 
@@ -166,7 +163,7 @@ def record_decisions(
     response_class=Response,
     responses={
         200: {
-            "description": "The file. The header BioID-Left-Out says what it lacks, if anything.",
+            "description": "The file. The header BioID-Left-Out counts any disputed spans.",
             "content": {each.media_type: {} for each in formats.FORMATS.values()},
         }
     },
@@ -179,19 +176,21 @@ def export(
     complete: Annotated[bool, Query(description="Only the captions marked complete.")] = False,
     mine: Annotated[bool, Query(description="Only the decisions of the token's curator.")] = False,
 ) -> Response:
-    """A project's captions with their settled decisions, as `bioid export` writes them."""
+    """A project's captions with their settled decisions, as `bioid export` writes them.
+
+    In blind articles, a token that is no admin's gets only its own curator's decisions.
+    """
     store, notes = current_store(), cast(list[str], [])
     project_id = _project_id(store, project)
     captions = exported_captions(
         store,
         project_id,
         layer=user.id if mine else None,
+        viewer=user,
         suggestions=suggestions,
         only_complete=complete,
         report=notes.append,
     )
-    if not mine:
-        captions = _unblinded(store, user, project_id, captions, notes.append)
     # Written whole first, so that a failure is a status and never a file that is cut off.
     file = SpooledTemporaryFile(2**24)  # noqa: SIM115
     try:
@@ -204,19 +203,6 @@ def export(
         "Content-Length": str(file.tell()),
     } | ({"BioID-Left-Out": " ".join(notes)} if notes else {})
     return StreamingResponse(_chunks(file), 200, headers, formats.FORMATS[to].media_type)
-
-
-def _unblinded(
-    store: Store,
-    user: User,
-    project_id: int,
-    captions: Iterator[Caption],
-    report: Callable[[str], None],
-) -> Iterator[Caption]:
-    hidden = set() if user.is_admin else set(still_blind(store, user, project_id).values())
-    if hidden:
-        report(f"Left out {count(len(hidden), 'blind article')} that you have not finished.")
-    return (caption for caption in captions if caption.article not in hidden)
 
 
 def _chunks(file: IO[bytes]) -> Iterator[bytes]:

@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from bioid_app.access import User, allowed_user, colleagues
 from bioid_core.errors import InputError
-from db import articles, assignments, overview
+from db import articles, assignments
 from db.projects import curators
 from db.store import Store
 
@@ -96,18 +96,6 @@ def workloads(store: Store, project_id: int) -> list[Workload]:
         complete = sum(done.get((ids[name], at), 0) for at in own)
         found.append(Workload(name, len(own), sum(sizes[at] for at in own), complete))
     return found
-
-
-def still_blind(store: Store, user: User, project_id: int) -> dict[int, str]:
-    """The keys, by id, of blind articles that the user has yet to finish or may yet be given."""
-    with store.reading() as db:
-        return {
-            each.id: each.key
-            for each in overview.article_progress(db, project_id, user.id)
-            if each.blind
-            and each.complete < each.captions
-            and (user.name in each.curators or len(each.curators) < 2)
-        }
 
 
 def _seats(blind: bool) -> int:

@@ -107,8 +107,7 @@ def test_blind_work_stays_hidden_and_only_an_admin_settles_it(api):
     projects.set_blind_share(api.store, OPERATOR, projects.project_named(api.store, "Blind").id, 1)
     api("decisions", {"client": "blind", "events": [decide(article, 1, "8878")]})
     assert api(f"articles/{article['id']}", by="curator-b").json()["captions"][0]["decisions"] == []
-    found, note = api.exported("Blind", by="curator-b")
-    assert (found, "1 blind article" in note) == ([], True)
+    assert api.exported("Blind", by="curator-b") == ([], "")
     api("decisions", {"client": "blind", "events": [decide(article, 1, "18412")]}, by="curator-b")
     assert api.exported("Blind", by="curator-b", mine=True)[0] == [["Uniprot:Q64337"]]
     found, note = api.exported("Blind", by="admin")
