@@ -152,32 +152,42 @@ def errors_tab(report: "Report") -> None:
     text = st.text_input(
         "Find", placeholder="Find a name, a symbol or an article", label_visibility="collapsed"
     ).strip()
-    rows = [error_row(e) for e in report.mistakes if e.kind in (kinds or counts) and e.has(text)]
-    if not rows:
+    found = [e for e in report.mistakes if e.kind in (kinds or counts) and e.has(text)]
+    if not found:
         st.info("No error matches these filters.")
         return
-    shown = [
-        (name, gold, predicted, f"…{before[-30:]}[{name}]{after}…", kind, article, caption)
-        for kind, article, caption, before, name, after, gold, predicted in rows[:SHOWN_ERRORS]
-    ]
-    headers = ("Name", "Gold", "Predicted", "In the caption", "Error", "Article", "Caption")
-    widths = {"Name": 110, "Gold": 150, "Predicted": 150, "In the caption": 520}
+    # An article makes one mistake many times, which would bury all the others.
+    alike: dict[tuple[str, ...], list[Mistake]] = {}
+    for e in found:
+        alike.setdefault((e.kind, e.article, e.text, e.gold, e.predicted), []).append(e)
+    commonest = sorted(alike.values(), key=len, reverse=True)[:SHOWN_ERRORS]
+    rows = [error_row(same[0], len(same)) for same in commonest]
+    widths = {"Name": 100, "Gold": 150, "Predicted": 150, "First place": 440}
     config = {name: st.column_config.TextColumn(width=width) for name, width in widths.items()}
-    frame = pd.DataFrame(shown, columns=headers)
-    st.dataframe(frame, hide_index=True, column_config=config, height=min(283, 38 + 35 * len(rows)))
+    st.dataframe(rows, hide_index=True, column_config=config, height=min(248, 38 + 35 * len(rows)))
 
     def write() -> bytes:
-        formats.write_table(ERROR_HEADERS, rows, "csv", file := io.BytesIO())
+        cells = ((ERROR_CLASSES[each.kind], *each[1:]) for each in found)
+        formats.write_table(ERROR_HEADERS, cells, "csv", file := io.BytesIO())
         return file.getvalue()
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.download_button("Download these errors", write, "errors.csv", on_click="ignore")
-        cut = f"; the first {SHOWN_ERRORS:,} are shown" if len(rows) > SHOWN_ERRORS else ""
-        st.caption(f"{count(len(rows), 'error')}{cut}. Some may be gaps in the gold.")
+        cut = f" The commonest {SHOWN_ERRORS:,} are shown." if len(alike) > SHOWN_ERRORS else ""
+        st.caption(f"{count(len(found), 'error')}.{cut} Some may be gaps in the gold.")
 
 
-def error_row(mistake: "Mistake") -> tuple[str, ...]:
-    return ERROR_CLASSES[mistake.kind], *mistake[1:]
+def error_row(mistake: "Mistake", times: int) -> dict[str, object]:
+    return {
+        "Name": mistake.text,
+        "Times": times,
+        "Gold": mistake.gold,
+        "Predicted": mistake.predicted,
+        "First place": f"…{mistake.before[-25:]}[{mistake.text}]{mistake.after}…",
+        "Error": ERROR_CLASSES[mistake.kind],
+        "Article": mistake.article,
+        "Caption": mistake.caption,
+    }
 
 
 def show_report(report: "Report", origin: str, notes: list[str]) -> None:

@@ -39,6 +39,7 @@ def fit_curve(points: Mapping[int, float]) -> Curve | None:
     for rate in _RATES.tolist():
         columns = np.stack([np.ones(len(parts)), -(rate**parts)], 1)
         solution = np.linalg.lstsq(columns, scores)[0]
-        fits.append((np.square(columns @ solution - scores).sum(), Curve(*solution.tolist(), rate)))
+        asymptote, gap = solution.tolist()
+        fits.append((np.square(columns @ solution - scores).sum(), Curve(asymptote, gap, rate)))
     curve = min(fits)[1]
     return curve if curve.gap > 0 and curve.rate < _RATES[-1] and curve.asymptote <= 1 else None

@@ -27,16 +27,16 @@ _FEATURES = {
 class Budget(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    share: float = Field(1.0, gt=0, le=1)
+    share: float = Field(default=1.0, gt=0, le=1)
     """Of the training articles."""
-    recognizer_epochs: int = Field(12, ge=1)
-    linker_epochs: int = Field(10, ge=1)
-    width: int = Field(64, ge=4)
+    recognizer_epochs: int = Field(default=12, ge=1)
+    linker_epochs: int = Field(default=10, ge=1)
+    width: int = Field(default=64, ge=4)
     """Of word vectors and hidden states in the tables and curves."""
-    context_width: int = Field(128, ge=4)
-    context_epochs: int = Field(6, ge=1)
+    context_width: int = Field(default=128, ge=4)
+    context_epochs: int = Field(default=6, ge=1)
     """For the language model and the word vectors."""
-    preset_epochs: int = Field(10, ge=1)
+    preset_epochs: int = Field(default=10, ge=1)
     """For the `paper` preset, which keeps its own widths, batches and optimizers."""
     seed: int = 1
 
