@@ -43,12 +43,12 @@ class RecognizerSettings(_Part):
     batch_captions: int = Field(32, ge=1)
     word_dropout: float = Field(2.0, ge=0)
     """A word seen in n articles is hidden with probability d / (d + n)."""
-    name_swaps: float = Field(0.3, ge=0, le=1)
+    name_swaps: float = Field(0.4, ge=0, le=1)
     """The share of names replaced by others of the same shape, anew each epoch."""
     other_entities: float = Field(0.5, ge=0)
     """The weight of also learning organisms, cell lines and the corpus's other labels."""
 
-    consistency: float = Field(0.3, ge=0, le=1)
+    consistency: float = Field(0.5, ge=0, le=1)
     """How far each word's scores move towards its mean over the article."""
     recall_bias: float = 0.0
     """Taken from the score of "not a gene"."""
@@ -73,14 +73,14 @@ class LinkerSettings(_Part):
     """How many retrieved entries the network ranks."""
     generic_id: bool = True
     """Let "no ID" be the answer though there are candidates; without any, it always is."""
-    dropout: float = Field(0.1, ge=0, lt=1)
+    dropout: float = Field(0.25, ge=0, lt=1)
 
     objective: Literal["list", "sampled"] = "list"
     """A softmax over all candidates and "no ID", or the paper's right and sampled wrong pairs."""
     optimizer: Literal["adamw", "adagrad"] = "adamw"
     learning_rate: float = Field(3e-3, gt=0)
-    epochs: int = Field(8, ge=1)
-    batch_mentions: int = Field(256, ge=1)
+    epochs: int = Field(4, ge=1)
+    batch_mentions: int = Field(192, ge=1)
     namesakes: float = Field(0.5, ge=0, le=1)
     """The share of articles that also give an example of Myc or MBP as a gene, not a tag."""
     embedding_steps: int = Field(150, ge=0)
@@ -88,7 +88,7 @@ class LinkerSettings(_Part):
     tune_embeddings: bool = False
     """Let the disambiguator's training move the ID embeddings too."""
 
-    temperature: float = Field(1.0, gt=0)
+    temperature: float = Field(1.2, gt=0)
     no_id_bias: float = 0.0
     joint: float = Field(0.0, ge=0)
     """The weight of linking evidence in rescuing or vetoing doubtful spans."""
@@ -157,7 +157,9 @@ PRESETS = {
             objective="sampled",
             optimizer="adagrad",
             learning_rate=5e-4,
+            epochs=8,
             batch_mentions=8,
+            temperature=1.0,
             tune_embeddings=True,
         ),
     ),

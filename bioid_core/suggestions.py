@@ -1,10 +1,13 @@
 """What the models propose."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from bioid_core.captions import Annotation, Caption, Kind
 from bioid_core.kb.entry import Entry
+
+Attention = tuple[tuple[int, int, float], ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,8 +16,13 @@ class Candidate:
     score: float
     """The probability that the mention means this entry."""
     reasons: tuple[str, ...] = ()
-    attention: tuple[tuple[int, int, float], ...] = ()
-    """Start, end and weight of the context words that the linker weighed for this entry."""
+    read_attention: Callable[[], Attention] = field(default=tuple, compare=False, repr=False)
+
+    @property
+    def attention(self) -> Attention:
+        """Start, end and weight of the context words that the linker weighed for this entry."""
+        # Few are ever looked at, and making them all took a tenth of the time.
+        return self.read_attention()
 
     def to_dict(self) -> dict[str, Any]:
         return {

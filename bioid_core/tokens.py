@@ -43,8 +43,9 @@ class Token(NamedTuple):
 
 
 def tokenize(text: str) -> list[Token]:
+    # A named tuple's own constructor runs Python code, which doubles the time here.
     return [
-        Token(start + first, start + last, piece, word)
+        tuple.__new__(Token, (start + first, start + last, piece, word))
         for match in WORD.finditer(text)
         for start, word in [(match.start(), match[0])]
         for first, last, piece in _pieces(word)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,7 +32,7 @@ class Vocabulary:
         return len(self._numbers) + 2
 
     def numbers(self, words: Iterable[str]) -> NDArray[np.int64]:
-        return np.array([self._numbers.get(word, UNKNOWN) for word in words], dtype=np.int64)
+        return np.fromiter(map(self._numbers.get, words, repeat(UNKNOWN)), np.int64)
 
 
 def spell(words: list[str]) -> NDArray[np.int64]:

@@ -67,7 +67,9 @@ class Lexicon:
 
     def look_up(self, hashes: NDArray[np.uint64]) -> NDArray[np.uint8]:
         """The classes of each hash; 0 where it is no name."""
-        places = np.minimum(np.searchsorted(self.hashes, hashes), len(self.hashes) - 1)
+        # Sorted and without repeats, the searches stay in the processor's cache.
+        distinct, back = np.unique(hashes, return_inverse=True)
+        places = np.minimum(np.searchsorted(self.hashes, distinct), len(self.hashes) - 1)[back]
         return np.where(self.hashes[places] == hashes, self.classes[places], 0).astype(np.uint8)
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -15,13 +16,14 @@ from bioid_core.embeddings.vocabulary import Vocabulary
 from bioid_core.evidence import Evidence
 from bioid_core.kb.base import KnowledgeBase
 from bioid_core.linker.case import Case, CaseBuilder, Place
+from bioid_core.linker.cues import Word
 from bioid_core.linker.memory import Memory
 from bioid_core.linker.network import Network, Output
 from bioid_core.linker.organism_classifier import OrganismClassifier
 from bioid_core.linker.reasons import name_reasons, organism_reasons
 from bioid_core.linker.steering import apply_lesson, favour_organisms
 from bioid_core.settings import LinkerSettings
-from bioid_core.suggestions import Candidate
+from bioid_core.suggestions import Attention, Candidate
 from bioid_core.weights import read_weights, write_weights
 from bioid_core.wording import count
 
@@ -92,26 +94,26 @@ class Linker:
             for entry, listed in zip(entries, reasons, strict=True):
                 if votes := sum(n for e, n in lesson.entries if e.family == entry.family):
                     listed.append(f"chosen in {count(max(1, round(votes)), 'other article')}")
+
+        @cache
+        def all_reasons(at: int, caption: int) -> tuple[str, ...]:
+            return (*reasons[at], *organism_reasons(entries[at].tax_id, about, caption))
+
         attention = output.attention.numpy()
+        orders = np.argsort(-chances[:, :-1], 1, kind="stable")[:, :SHOWN].tolist()
         links = []
-        for mention, row in zip(mentions.tolist(), chances, strict=True):
-            left, right = case.sides[mention]
-            caption = case.places[mention].caption
-            candidates = []
-            for at in np.argsort(-row[:-1], kind="stable")[:SHOWN].tolist():
-                before, after = attention[mention, at].tolist()
-                weights = before[len(before) - len(left) :] + after[len(after) - len(right) :]
-                candidates.append(
-                    Candidate(
-                        entries[at],
-                        float(row[at]),
-                        (*reasons[at], *organism_reasons(entries[at].tax_id, about, caption)),
-                        tuple(
-                            (w.start, w.end, x) for w, x in zip(left + right, weights, strict=True)
-                        ),
-                    )
+        for mention, row, order in zip(mentions.tolist(), chances.tolist(), orders, strict=True):
+            caption, sides = case.places[mention].caption, case.sides[mention]
+            candidates = [
+                Candidate(
+                    entries[at],
+                    row[at],
+                    all_reasons(at, caption),
+                    partial(_attention, sides, attention, mention, at),
                 )
-            links.append(Link(tuple(candidates), float(row[-1])))
+                for at in order
+            ]
+            links.append(Link(tuple(candidates), row[-1]))
         return links
 
     def save(self, folder: Path) -> None:
@@ -146,6 +148,16 @@ class Linker:
         network = Network(builder)
         network.load_state_dict(tensors)
         return cls(builder, network.eval())
+
+
+def _attention(
+    sides: tuple[list[Word], list[Word]], weights: NDArray[np.float32], mention: int, place: int
+) -> Attention:
+    return tuple(
+        (word.start, word.end, weight)
+        for words, row in zip(sides, weights[mention, place].tolist(), strict=True)
+        for word, weight in zip(words, row[len(row) - len(words) :], strict=True)
+    )
 
 
 def _pinned(case: Case, evidence: Evidence) -> torch.Tensor | None:

@@ -2,6 +2,8 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import starmap
+from operator import itemgetter
 from typing import TypeVar
 
 import numpy as np
@@ -30,9 +32,9 @@ class Features:
 
 def number(keys: Iterable[Key]) -> tuple[list[Key], NDArray[np.int64]]:
     """The distinct keys in order of appearance, and each key's place among them."""
-    places: dict[Key, int] = {}
-    numbers = [places.setdefault(key, len(places)) for key in keys]
-    return list(places), np.array(numbers, dtype=np.int64)
+    keys = list(keys)
+    places = {key: at for at, key in enumerate(dict.fromkeys(keys))}
+    return list(places), np.fromiter(map(places.__getitem__, keys), np.int64, len(keys))
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,12 @@ class Featurizer:
         captions = [tokenize(text) for text in texts]
         tokens = [token for caption in captions for token in caption]
         owners = [owner for owner, article in enumerate(articles) for _ in article]
-        spellings, spelling_of = number(token.text for token in tokens)
+        # Twins have the same text and are cut from the same word; each is described once.
+        twins, twin_of = number(map(itemgetter(2, 3), tokens))
+        spellings, spelling_of = number(text for text, _ in twins)
+        spelling_of = spelling_of[twin_of]
+        pools, pool_of = number(starmap(_pool, twins))
+        pool_of = pool_of[twin_of] + len(pools) * np.repeat(owners, list(map(len, captions)))
         starts = np.array([token.start for token in tokens])
         touches = starts[1:] == np.array([token.end for token in tokens[:-1]])
         arrays = {
@@ -56,14 +63,10 @@ class Featurizer:
             "spellings": spell(spellings),
             "spelling_of": spelling_of,
             "words": self.words.numbers(text.lower() for text in spellings)[spelling_of],
-            "whole_words": self.whole_words.numbers(token.word.lower() for token in tokens),
+            "whole_words": self.whole_words.numbers(word.lower() for _, word in twins)[twin_of],
             "touches": np.stack([np.r_[False, touches], np.r_[touches, False]], 1),
-            "pool_of": number(
-                (owner, _pool(token))
-                for owner, caption in zip(owners, captions, strict=True)
-                for token in caption
-            )[1],
-            "twin_of": number((token.text, token.word) for token in tokens)[1],
+            "pool_of": number(pool_of.tolist())[1],
+            "twin_of": twin_of,
         }
         if self.settings.knowledge != "none":
             matches = NameMatches(captions, self.kb.lexicons)
@@ -78,6 +81,6 @@ class Featurizer:
         return Features(captions, tensors)
 
 
-def _pool(token: Token) -> str:
+def _pool(text: str, word: str) -> str:
     """Tokens with one key share what the article says of them. Short ones need their word."""
-    return token.text.lower() if len(token.text) > 2 else f"{token.text} {token.word}".lower()
+    return text.lower() if len(text) > 2 else f"{text} {word}".lower()
