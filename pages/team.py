@@ -239,7 +239,7 @@ def new_token() -> None:
 def token_row(each: tokens.Token) -> None:
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         about = f"{each.curator} · {'admin · ' * each.admin}{each.created_at:%Y-%m-%d}"
-        st.markdown(f"**{plain(each.label)}** · {plain(about)}", width="stretch")
+        st.text(f"{each.label} · {about}", width="stretch")
         if st.button("Revoke", key=f"revoke {each.id}"):
             change(lambda: tokens.revoke_token(store, user, each.id), f"Revoked {each.label}.")
 
