@@ -59,10 +59,7 @@ def test_a_tag_has_no_id(pipeline, text, tag):
     "text",
     [
         "Myc binds the promoter of Cdk4 in MEFs.",
-        pytest.param(
-            "Myc mRNA levels in B cells from wild-type and Myc−/− mice.",
-            marks=pytest.mark.xfail(reason="in the training set, Myc is nearly always a tag"),
-        ),
+        "Myc mRNA levels in B cells from wild-type and Myc−/− mice.",
     ],
 )
 def test_myc_the_gene_links(pipeline, text):
