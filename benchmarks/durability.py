@@ -235,8 +235,8 @@ def kills(store: Store, *, times: int, postgres: Postgres | None = None) -> dict
                 postgres.start()
     with server:
         found.update(audit(store, people))
-        for each in people:
-            each.work(server.url, each.acknowledged + 1)
+        for person in people:
+            person.work(server.url, person.acknowledged + 1)
     found.update(last := audit(store, people))
     return dict(found) | {"kills": times, "acknowledged": last["acknowledged"]}
 
