@@ -1,5 +1,6 @@
 """The trained recognizer: an article's captions in, spans out."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -19,6 +20,9 @@ from bioid_core.settings import RecognizerSettings
 from bioid_core.weights import read_weights, write_weights
 
 FILE_NAME = "recognizer.safetensors"
+
+# The network can overlook these in an article that otherwise speaks of the protein.
+_NUCLEIC = re.compile(r" ?(?:mRNA|transcript|gene|promoter|locus)s?\b")
 
 
 @dataclass(frozen=True)
@@ -73,8 +77,8 @@ class Recognizer:
         tokens = [(at, token) for at, caption in enumerate(features.tokens) for token in caption]
         for run in decode(tags, features.tensors["grid"].numpy(), transitions):
             at, first = tokens[run.first]
-            is_gene = gene[run.last + 1] > gene[run.first]
             end = tokens[run.last][1].end
+            is_gene = gene[run.last + 1] > gene[run.first] or _NUCLEIC.match(texts[at], end)
             span = Span(first.start, end, "gene" if is_gene else "protein", run.probability)
             (best if run.best else doubtful)[at].append(span)
         return best, doubtful
