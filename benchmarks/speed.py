@@ -52,6 +52,8 @@ def gilda(captions: list[Caption]) -> Run:
         if name.strip()
     ]
     grounder = Grounder(terms)
+    # Its context models are for its own identifiers, and would have to be downloaded.
+    grounder.adeft_disambiguators = grounder.gilda_disambiguators = {}
     annotate("p53", grounder=grounder)
     return lambda: len([annotate(caption.text, grounder=grounder) for caption in captions])
 

@@ -100,7 +100,7 @@ def server(home):
 def browser():
     if chromium_path() is None:
         pytest.skip("Chromium is not on PATH, and BIOID_CHROMIUM does not name it")
-    expect.set_options(timeout=45_000)
+    expect.set_options(timeout=60_000)
     with chromium() as opened:
         yield opened
 

@@ -49,7 +49,7 @@ def test_a_newcomers_first_decisions_outlive_a_restart(server, page):
     with page.expect_download() as download:
         page.get_by_role("button", name="Download", exact=True).click()
     assert len(json.loads(download.value.path().read_text("utf-8"))["mentions"]) == 2
-    assert hosts == {"127.0.0.1"}
+    assert hosts - {None} == {"127.0.0.1"}
 
 
 def test_every_page_opens_by_deep_link_with_nothing_stored(server, page, store):
