@@ -60,7 +60,7 @@ def decide_again(store: Store, user: User, article: int) -> None:
     with store.reading() as db:
         states = log.read_states(db, article, user.id)
         suggested = {each.place: each for each in read_suggestions(db, article)}
-    sent = []
+    sent: list[events.Decide] = []
     for decision in (each for each in states.values() if each.outcome in GENES):
         caption, start, end = decision.place
         shown = suggested.get(decision.place)

@@ -63,7 +63,7 @@ def add_article(
     new = {d: i for d, i in db.execute(insert.returning(CaptionRow.digest, CaptionRow.id), rows)}
     if new:
         db.execute(update(ArticleRow).filter_by(id=article_id).values(suggested_with=""))
-    return article_id, [new.pop(row["digest"], None) for row in rows]
+    return article_id, [new.pop(str(row["digest"]), None) for row in rows]
 
 
 def caption_digest(caption: Caption) -> str:

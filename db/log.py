@@ -38,7 +38,7 @@ class Stacks:
     latest: int
 
 
-def to_decision(row: Row[Any]) -> Decision:
+def to_decision(row: Row[*tuple[Any, ...]]) -> Decision:
     values = {name: getattr(row, name) for name in (*_STORED, "id", "action_id", "curator", "at")}
     values["picks"] = tuple(Pick(*pick) for pick in row.picks)
     values["shown"] = tuple(map(tuple, row.shown))
@@ -186,7 +186,7 @@ def set_last_number(db: Connection, client: str, curator_id: int, number: int) -
     )
 
 
-def _decisions(db: Connection, query: Select[Any]) -> list[Decision]:
+def _decisions(db: Connection, query: Select[*tuple[Any, ...]]) -> list[Decision]:
     return [to_decision(row) for row in db.execute(query)]
 
 

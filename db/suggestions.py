@@ -60,7 +60,7 @@ def add_suggestions(
 def read_suggestions(db: Connection, article_id: int) -> list[Suggestion]:
     query = select(SuggestionRow).join(CaptionRow).where(CaptionRow.article_id == article_id)
     rows = db.execute(query.order_by(SuggestionRow.caption_id, SuggestionRow.start)).mappings()
-    return [Suggestion(**row) for row in rows]  # type: ignore[arg-type]
+    return [Suggestion(**row) for row in rows]
 
 
 def replace_suggestions(

@@ -62,9 +62,13 @@ if not list(
 columns = st.columns([3, 3, 2, 3])
 curators = decision_table.curators(store)
 text = columns[0].text_input("Find", placeholder="Mention, symbol, ID, note or article")
-outcomes = columns[1].multiselect("Decision", OUTCOMES, format_func=OUTCOMES.get, placeholder="Any")
+outcomes = columns[1].multiselect(
+    "Decision", OUTCOMES, format_func=OUTCOMES.__getitem__, placeholder="Any"
+)
 curator = columns[2].selectbox("Curator", curators, index=None, placeholder="Anyone")
-view = columns[3].selectbox("Show", VIEWS, format_func=VIEWS.get, key="show", bind="query-params")
+view = columns[3].selectbox(
+    "Show", VIEWS, format_func=VIEWS.__getitem__, key="show", bind="query-params"
+)
 filters = DecisionFilters(
     text=text,
     outcomes=tuple(outcomes),

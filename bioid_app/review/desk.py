@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from bioid_app.picks import entry_of
+from bioid_app.resolving import resolve
 from bioid_app.review.lessons import gather_lessons
 from bioid_app.suggesting import suggest
 from bioid_core.errors import InputError
@@ -14,7 +15,7 @@ from bioid_core.pipeline import apply_lessons
 from bioid_core.recognizer.spans import Span, add_free, occurrences
 from bioid_core.suggestions import Mention
 from db import articles, log
-from db.records import GONE, Decision, Place, States
+from db.records import ADJUDICATION, GONE, Decision, Place, States
 from db.store import Store
 from db.suggestions import read_suggestions
 
@@ -64,7 +65,9 @@ class Desk:
     def reload(self) -> None:
         with self.store.reading() as db:
             stacks = log.stacks(db, self.article.id, self.layer)
-            if stacks.latest != self.stacks.latest:
+            if stacks.latest != self.stacks.latest and self.layer == ADJUDICATION:
+                self.states = _adjudicators_states(log.read_layers(db, self.article.id))
+            elif stacks.latest != self.stacks.latest:
                 self.states = log.read_states(db, self.article.id, self.layer, known=self.states)
         self.stacks = stacks
 
@@ -186,6 +189,14 @@ class Desk:
             return not covered and (decision is not None or not self.is_complete(place.caption_id))
 
         return list(filter(is_shown, self.mentions))
+
+
+def _adjudicators_states(layers: dict[int, States]) -> States:
+    """What the curators agree on shows as decided, so that no ruling spreads over it."""
+    resolved = resolve(layers)
+    agreed = {place: replace(d, how="imported") for place, d in resolved.decisions.items()}
+    disputed = {place: Decision(place=place, outcome="open") for place in resolved.disputed}
+    return agreed | disputed | layers.get(ADJUDICATION, {})
 
 
 def _support(mention: Mention, decision: Decision) -> float:

@@ -186,7 +186,7 @@ class SimulatedCurator:
             if apart and place.overlaps(held.place) and self._is_right(held, gold):
                 span = self._span(place, text[gold.start : gold.end], held.kind, added=True)
                 chosen = [events.Chosen(key=pick.identifier) for pick in held.picks]
-                verdict = events.Verdict(span=span, outcome=held.outcome, chosen=chosen)  # type: ignore[arg-type]
+                verdict = events.Verdict(span=span, outcome=held.outcome, chosen=chosen)
                 old = self._span(held.place, held.text, held.kind)
                 if self._send(events.Decide, verdict=verdict, replaces=old):
                     self._count(span, "resize", "other", [])

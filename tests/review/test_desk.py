@@ -13,6 +13,7 @@ from bioid_app.review.simulation import simulate
 from bioid_app.review.sitting import Sitting
 from bioid_core.captions import Annotation, Caption
 from bioid_core.evaluation.classes import Classes
+from db.records import ADJUDICATION
 
 
 @pytest.fixture
@@ -77,6 +78,20 @@ def test_an_unreadable_event_is_refused_and_another_curators_message_is_ignored(
     view = sitting.view(pipeline)
     assert (view["reply"]["saved"], list(view["refusals"])) == ({"tab": 2}, ["tab:1"])
     assert [state["outcome"] for state in view["states"].values()] == ["complete"]
+
+
+def test_an_adjudicator_sees_what_is_agreed_as_decided(store, pipeline):
+    for name, second in (("curator-a", "Uniprot:Q13501"), ("curator-b", "Uniprot:Q64337")):
+        labels = (
+            Annotation(0, 3, "protein", ("Uniprot:Q13501",)),
+            Annotation(8, 11, "protein", (second,)),
+        )
+        caption = Caption(id="1", article="A", text="p62 and p62", annotations=labels)
+        (article,) = add_captions(
+            store, pipeline.kb, None, [caption], as_decisions=name
+        ).article_ids
+    states = Desk(store, pipeline, article, ADJUDICATION).states
+    assert [states[place].outcome for place in sorted(states)] == ["linked", "open"]
 
 
 def gold(name, text, **labels):

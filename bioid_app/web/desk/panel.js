@@ -129,7 +129,7 @@ function mentionNotes(desk) {
     const how = {
       applied: "Applied from another mention",
       bulk: "Accepted in bulk",
-      imported: "Imported",
+      imported: desk.data.adjudicating ? "As the curators decided" : "Imported",
     }[state.how];
     const identifiers = state.picks
       ?.map((pick) => pick.id)
