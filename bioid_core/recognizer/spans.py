@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bioid_core.abbreviations import definitions
 from bioid_core.captions import Kind
 
-_BRACKETS = (("(", ")"), ("[", "]"), ("{", "}"))
+_BRACKETS = (("(", ")"), ("[", "]"))
 _RULE_CONFIDENCE = 0.5
 
 
