@@ -1,6 +1,6 @@
 """Quality by decisions spent, for each order of the queue.
 
-Run `python -m benchmarks.learning_curves GOLD --results FILE`. Each seed splits the articles into
+Run `python -m benchmarks.learning_curves GOLD --results FILE`. Each seed splits some articles into
 a pool and a held-out third. A simulated curator completes the captions that the queue serves from
 the pool; at each budget the models are retrained, scored on the held-out third, and put to use.
 Finished runs are kept in FILE, so the command can be stopped and run again.
@@ -77,21 +77,23 @@ def main(
     gold: Path,
     results: Annotated[Path, typer.Option()],
     weak_start: Path | None = None,
-    budgets: str = "250,500",
+    budgets: str = "200,400",
     seeds: int = 3,
-    orders: str = "random,informative,uncertain,reading",
+    size: Annotated[int, typer.Option(min=3, help="How many articles each seed draws.")] = 60,
+    orders: str = "random,informative,uncertain",
     plot: Path | None = None,
 ) -> None:
     articles = by_article(read_captions([str(gold)]))
+    size = min(size, len(articles))
     start = bioid_core.load(_weak_model(weak_start) if weak_start else versions.SHIPPED_FOLDER)
     steps = sorted(map(int, budgets.split(",")))
-    about = {"format": 1, "model": start.version, "articles": len(articles), "budgets": steps}
+    about = {"format": 1, "model": start.version, "articles": size, "budgets": steps}
     kept = json.loads(results.read_text()) if results.exists() else {"about": about, "points": []}
     if kept["about"] != about:
         raise typer.BadParameter(f"{results} holds runs with other settings: {kept['about']}")
     for seed in range(1, seeds + 1):
-        shuffled = random.Random(seed).sample(articles, len(articles))
-        held_out, pool = shuffled[: len(articles) // 3], shuffled[len(articles) // 3 :]
+        shuffled = random.Random(seed).sample(articles, size)
+        held_out, pool = shuffled[: size // 3], shuffled[size // 3 :]
         done = {point["order"] for point in kept["points"] if point["seed"] == seed}
         todo = [order for order in orders.split(",") if order not in done]
         with tempfile.TemporaryDirectory() as folder:

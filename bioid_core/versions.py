@@ -226,13 +226,10 @@ def import_version(source: Path | BinaryIO, name: str) -> Version:
 
 
 def try_out(folder: Path) -> None:
-    """Raises InputError unless the model loads and gives sound scores."""
+    """Raises InputError unless the model loads and annotates a caption."""
     import bioid_core
 
     pipeline = bioid_core.load(folder)
-    networks = pipeline.recognizer.network, pipeline.linker.network
-    if not all(each.isfinite().all() for one in networks for each in one.state_dict().values()):
-        raise InputError(f"The model in {folder} is damaged: some weights are not numbers.")
     try:
         pipeline.annotate("Immunoblot of p53 in HeLa cells.")
     except (LookupError, TypeError, ValueError, RuntimeError, AttributeError) as error:

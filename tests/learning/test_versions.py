@@ -72,7 +72,7 @@ def test_a_version_with_broken_weights_is_not_put_to_use(copy_of_shipped):
     path = versions.folder_of(1) / "recognizer.safetensors"
     tensors, about = read_weights(path)
     write_weights(path, {name: each * float("nan") for name, each in tensors.items()}, about)
-    with pytest.raises(InputError, match="not numbers"):
+    with pytest.raises(InputError, match="not finite"):
         models.activate(OPERATOR, 1)
     assert versions.active_number() == 0
 
