@@ -1,5 +1,6 @@
 """Recognizer, linker and knowledge base together."""
 
+import gc
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -25,14 +26,18 @@ _TAUGHT_CONFIDENCE = 0.5
 
 
 @contextmanager
-def _one_thread() -> Iterator[None]:
-    """These networks are too small to gain from more, and results then do not depend on cores."""
-    before = torch.get_num_threads()
+def _undisturbed() -> Iterator[None]:
+    threads, collects = torch.get_num_threads(), gc.isenabled()
+    # These networks are too small to gain from threads, and results then do not depend on cores.
     torch.set_num_threads(1)
+    # An article's many tokens die with it, so looking for cycles among them is time lost.
+    gc.disable()
     try:
         yield
     finally:
-        torch.set_num_threads(before)
+        torch.set_num_threads(threads)
+        if collects:
+            gc.enable()
 
 
 @dataclass(frozen=True)
@@ -90,7 +95,7 @@ class Pipeline:
             ]
         return self.link(captions, spans, evidence)
 
-    @_one_thread()
+    @_undisturbed()
     def find(self, captions: Sequence[Caption]) -> list[Found]:
         """The spans in one article."""
         for caption in captions:
@@ -105,7 +110,7 @@ class Pipeline:
             found += self._weigh_jointly(captions[part], self.recognizer.find(texts))
         return found
 
-    @_one_thread()
+    @_undisturbed()
     def link(
         self, captions: Sequence[Caption], spans: Sequence[Sequence[Span]], evidence: Evidence
     ) -> list[AnnotatedCaption]:

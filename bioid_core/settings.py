@@ -48,6 +48,8 @@ class RecognizerSettings(_Part):
     other_entities: float = Field(0.5, ge=0)
     """The weight of also learning organisms, cell lines and the corpus's other labels."""
 
+    rank: int = Field(128, ge=0)
+    """In use, the LSTMs see only so many directions of their input, for speed; 0 for all."""
     consistency: float = Field(0.5, ge=0, le=1)
     """How far each word's scores move towards its mean over the article."""
     recall_bias: float = 0.0
@@ -141,6 +143,7 @@ PRESETS = {
             word_dropout=0,
             name_swaps=0,
             other_entities=0,
+            rank=0,
             consistency=0,
             repeat_names=True,
             abbreviations=True,

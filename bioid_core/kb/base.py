@@ -45,6 +45,7 @@ class KnowledgeBase:
         )
         # SQLite's own 2 MB are too few for the upper levels of the indexes.
         self._connection.execute(f"PRAGMA cache_size = -{_CACHED_KILOBYTES}")
+        self._family = lru_cache(_CACHED_ENTRIES)(self._read_family)
         self._entry = lru_cache(_CACHED_ENTRIES)(self._read_entry)
         if (found := self._query("PRAGMA user_version")[0][0]) > FORMAT_VERSION:
             raise BioidError(
@@ -133,8 +134,13 @@ class KnowledgeBase:
 
     def orthologs(self, entry: Entry, *, organisms: Sequence[int] = ()) -> list[Entry]:
         """The same gene in other organisms, the best supported first."""
-        sql = f"SELECT entry FROM families WHERE family = ? {_only(organisms)}"
-        found = {e.key: e for family in entry.families for e in self._entries(sql, family)}
+        members = (
+            self._entry(number)
+            for family in entry.families
+            for number, tax_id in self._family(family)
+            if not organisms or tax_id in organisms
+        )
+        found = {member.key: member for member in members}
         return [other for other in found.values() if other.tax_id != entry.tax_id]
 
     def entries(self) -> Iterator[Entry]:
@@ -163,6 +169,9 @@ class KnowledgeBase:
 
     def _entries(self, sql: str, *values: object) -> list[Entry]:
         return [self._entry(number) for (number,) in self._query(sql, *values)]
+
+    def _read_family(self, family: str) -> list[tuple[int, int]]:
+        return self._query("SELECT entry, tax_id FROM families WHERE family = ?", family)
 
     def _read_entry(self, number: int) -> Entry:
         row = self._query("SELECT * FROM entries WHERE id = ?", number)[0][1:]

@@ -68,7 +68,7 @@ class Cue(NamedTuple):
 
 
 def words_of(text: str) -> list[Word]:
-    return [Word(*match.span(), match[0].lower()) for match in _WORD.finditer(text)]
+    return [tuple.__new__(Word, (*m.span(), m[0].lower())) for m in _WORD.finditer(text)]
 
 
 class CueFinder:

@@ -1,7 +1,7 @@
 """The BiLSTM-CRF."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import NamedTuple, Self, cast
 
 import torch
 from torch import nn
@@ -13,6 +13,7 @@ from bioid_core.recognizer.decoding import ALLOWED, OUTSIDE, TAG_COUNT
 from bioid_core.recognizer.features import Featurizer
 from bioid_core.recognizer.knowledge import FLAG_COUNT
 from bioid_core.recognizer.linguistic import CHUNKS, PARTS_OF_SPEECH
+from bioid_core.recognizer.narrowing import Narrowed, narrowed
 
 OTHER_CLASSES = ("none", "organism", "cell", "tissue", "compartment", "molecule", "other")
 
@@ -73,6 +74,9 @@ class Network(nn.Module):
         self.lstms = nn.ModuleList(
             nn.LSTM(each, hidden, batch_first=True, bidirectional=True) for each in widths
         )
+        self.spreads: list[torch.Tensor] = []
+        """Of each LSTM's input in training, once that is known."""
+        self._stand_ins: dict[int, Narrowed] = {}
         self.dense = nn.Linear(2 * hidden, hidden)
         self.output = nn.Linear(hidden, TAG_COUNT + 1 + len(OTHER_CLASSES))
         self.crf = CRF(TAG_COUNT, batch_first=True)
@@ -91,11 +95,27 @@ class Network(nn.Module):
             if self.settings.article_pooling and layer == len(self.lstms):
                 means, counts = pool(self.to_pool(states).float().tanh(), inputs["pool_of"])
                 states = torch.cat([states, means, 1 - 1 / counts], 1)
+            if thin := self._narrowed(layer - 1):
+                states, lstm = states @ thin.projection, thin.lstm
             rows = states.new_zeros(len(grid), states.shape[1]).index_copy(0, places, states)
             read = lstm(rows.view(*inputs["grid"].shape, -1))[0]
             states = self._drop(read.flatten(0, 1).index_select(0, places))
         scores = self.output(self.dense(states).tanh()).float()
         return Scores(scores[:, :TAG_COUNT], scores[:, TAG_COUNT], scores[:, TAG_COUNT + 1 :])
+
+    def train(self, mode: bool = True) -> Self:
+        self._stand_ins = {}
+        return super().train(mode)
+
+    def _narrowed(self, layer: int) -> Narrowed | None:
+        lstm, rank = cast(nn.LSTM, self.lstms[layer]), self.settings.rank
+        if not (
+            torch.is_inference_mode_enabled() and self.spreads and 0 < 2 * rank <= lstm.input_size
+        ):
+            return None
+        if layer not in self._stand_ins:
+            self._stand_ins[layer] = narrowed(lstm, self.spreads[layer], rank)
+        return self._stand_ins[layer]
 
     def _embed(self, inputs: Mapping[str, torch.Tensor]) -> torch.Tensor:
         numbers = dict(inputs)
@@ -134,9 +154,19 @@ class _Speller(nn.Module):
         )
 
     def forward(self, spellings: torch.Tensor) -> torch.Tensor:
-        vectors = self.characters(spellings)
         if isinstance(self.reader, nn.Conv1d):
-            return self.reader(vectors.mT).max(2).values.tanh()
-        forward, backward = self.reader(vectors)[0].chunk(2, 2)
+            if self.training:
+                return self.reader(self.characters(spellings).mT).amax(2).tanh()
+            return self._look_up(self.reader, spellings).amax(1).tanh()
+        forward, backward = self.reader(self.characters(spellings))[0].chunk(2, 2)
         lasts = (spellings != PADDING).sum(1) - 1
         return torch.cat([forward[torch.arange(len(lasts)), lasts], backward[:, 0]], 1)
+
+    def _look_up(self, reader: nn.Conv1d, spellings: torch.Tensor) -> torch.Tensor:
+        """The convolution as sums from a table of each character in each place, which is quicker."""
+        table = torch.einsum("ac,wcp->paw", self.characters.weight, reader.weight).contiguous()
+        table[0] += cast(torch.Tensor, reader.bias)
+        windows = nn.functional.pad(spellings, (1, 1), value=PADDING).unfold(1, len(table), 1)
+        rows = (windows + ALPHABET_SIZE * torch.arange(len(table))).flatten(0, 1)
+        sums = nn.functional.embedding_bag(rows, table.flatten(0, 1), mode="sum")
+        return sums.view(*windows.shape[:2], -1)

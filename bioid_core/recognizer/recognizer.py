@@ -21,6 +21,7 @@ from bioid_core.weights import read_weights, write_weights
 
 FILE_NAME = "recognizer.safetensors"
 
+_SPREAD = "spread."
 # The network can overlook these in an article that otherwise speaks of the protein.
 _NUCLEIC = re.compile(r" ?(?:mRNA|transcript|gene|promoter|locus)s?\b")
 
@@ -89,7 +90,8 @@ class Recognizer:
             "words": self.featurizer.words.article_counts,
             "whole_words": self.featurizer.whole_words.article_counts,
         }
-        write_weights(folder / FILE_NAME, self.network.state_dict(), about)
+        spreads = {f"{_SPREAD}{at}": each for at, each in enumerate(self.network.spreads)}
+        write_weights(folder / FILE_NAME, {**self.network.state_dict(), **spreads}, about)
 
     @classmethod
     def load(cls, folder: Path, kb: KnowledgeBase) -> "Recognizer":
@@ -98,5 +100,7 @@ class Recognizer:
         vocabularies = Vocabulary(about["words"]), Vocabulary(about["whole_words"])
         featurizer = Featurizer(settings, *vocabularies, kb, open_context(settings.context, folder))
         network = Network(featurizer)
+        spreads = sorted(name for name in tensors if name.startswith(_SPREAD))
+        network.spreads = [tensors.pop(name).float() for name in spreads]
         network.load_state_dict(tensors)
         return cls(featurizer, network.eval())

@@ -16,6 +16,7 @@ from bioid_core.fitting import Plan, Watch, fingerprint, fit, half_precision
 from bioid_core.kb.base import KnowledgeBase
 from bioid_core.recognizer.decoding import BEGIN, END, INSIDE, OUTSIDE, SINGLE
 from bioid_core.recognizer.features import Features, Featurizer
+from bioid_core.recognizer.narrowing import spread_of
 from bioid_core.recognizer.network import OTHER_CLASSES, Network
 from bioid_core.recognizer.recognizer import Recognizer
 from bioid_core.recognizer.swaps import NameSwapper
@@ -34,6 +35,7 @@ _CLASS_PREFIXES = {
 }
 _GROUP_SIZES = (1, 2, 4, 8, 12, 16, 16)
 _KIND_WEIGHT = 0.3
+_SPREAD_ARTICLES = 100
 
 
 def train_recognizer(
@@ -53,7 +55,28 @@ def train_recognizer(
         start_from(table, words, settings.word_vectors)
     recognizer = Recognizer(featurizer, network)
     fit_recognizer(recognizer, captions, watch)
+    if settings.rank:
+        measure_spreads(recognizer, captions)
     return recognizer
+
+
+@torch.no_grad()
+def measure_spreads(recognizer: Recognizer, captions: Sequence[Caption]) -> None:
+    """Note how each LSTM's input is spread on some of the captions, for `narrowing`."""
+    network = recognizer.network
+    inputs: dict[nn.Module, list[torch.Tensor]] = {lstm: [] for lstm in network.lstms}
+    hooks = [
+        lstm.register_forward_pre_hook(
+            lambda layer, rows: inputs[layer].append(rows[0].flatten(0, 1))
+        )
+        for lstm in network.lstms
+    ]
+    articles = by_article(caption for caption in captions if caption.text.strip())
+    for article in articles[:: max(1, len(articles) // _SPREAD_ARTICLES)]:
+        network(recognizer.featurizer([[caption.text for caption in article[:8]]]).tensors)
+    for hook in hooks:
+        hook.remove()
+    network.spreads = [spread_of(torch.cat(rows)) for rows in inputs.values()]
 
 
 def fit_recognizer(
