@@ -163,7 +163,7 @@ class _Speller(nn.Module):
         return torch.cat([forward[torch.arange(len(lasts)), lasts], backward[:, 0]], 1)
 
     def _look_up(self, reader: nn.Conv1d, spellings: torch.Tensor) -> torch.Tensor:
-        """The convolution as sums from a table of each character in each place, which is quicker."""
+        """The same convolution, quicker: sums from a table of each character in each place."""
         table = torch.einsum("ac,wcp->paw", self.characters.weight, reader.weight).contiguous()
         table[0] += cast(torch.Tensor, reader.bias)
         windows = nn.functional.pad(spellings, (1, 1), value=PADDING).unfold(1, len(table), 1)
