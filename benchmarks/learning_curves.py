@@ -88,7 +88,9 @@ def main(
     start = bioid_core.load(_weak_model(weak_start) if weak_start else versions.SHIPPED_FOLDER)
     steps = sorted(map(int, budgets.split(",")))
     about = {"format": 1, "model": start.version, "articles": size, "budgets": steps}
-    kept = json.loads(results.read_text()) if results.exists() else {"about": about, "points": []}
+    kept: dict[str, Any] = {"about": about, "points": []}
+    if results.exists():
+        kept = json.loads(results.read_text())
     if kept["about"] != about:
         raise typer.BadParameter(f"{results} holds runs with other settings: {kept['about']}")
     for seed in range(1, seeds + 1):

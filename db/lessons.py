@@ -48,9 +48,11 @@ def votes(db: Connection, article: Article, layer: int, names: Iterable[str]) ->
             .subquery()
         )
         query = (
-            select(*standing.c[:3], DecisionRow.outcome, DecisionRow.picks, DecisionRow.added)
+            select(standing.c.name, standing.c.article_id, standing.c.layer)
+            .add_columns(DecisionRow.outcome, DecisionRow.picks, DecisionRow.added)
             .join(DecisionRow, DecisionRow.id == standing.c.decision_id)
             .where(standing.c.age <= _LATEST)
         )
-        for name, article_id, by, outcome, picks, added in db.execute(query):
-            yield Vote(name, article_id, by, outcome, tuple(Pick(*p) for p in picks), added)
+        for row in db.execute(query):
+            picks = tuple(Pick(*each) for each in row.picks)
+            yield Vote(row.name, row.article_id, row.layer, row.outcome, picks, row.added)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import BigInteger, Connection, Row, cast, exists, func, or_, select
+from sqlalchemy import BigInteger, Connection, cast, exists, func, or_, select
 
 from db.models import ActionRow, ArticleRow, CaptionRow, DecisionRow, ProjectRow, StateRow
 from db.records import ADJUDICATION, GENES
@@ -57,7 +57,7 @@ def totals(db: Connection, project_id: int) -> Totals:
     return Totals(len(sizes), whole, sum(sizes.values()), sum(complete.values()), outcomes)
 
 
-def standing(db: Connection, project_id: int, layer: int, share: float) -> Sequence[Row[Any]]:
+def standing(db: Connection, project_id: int, layer: int, share: float) -> Sequence[Any]:
     """The standing decisions of an even share of the project's actions, oldest first.
 
     `open_to_reader` is false for those that another curator made in a blind review.
@@ -86,7 +86,7 @@ def standing(db: Connection, project_id: int, layer: int, share: float) -> Seque
     return db.execute(query.order_by(decision.action_id)).all()
 
 
-def _counts(db: Connection, *outcomes: str) -> Sequence[Row[Any]]:
+def _counts(db: Connection, *outcomes: str) -> Sequence[Any]:
     # Grouping in the order of the index spares a sort of a million rows.
     groups = StateRow.outcome, StateRow.layer, StateRow.article_id
     query = select(*groups, func.count()).group_by(*groups)

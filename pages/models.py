@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable
+from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -154,7 +155,7 @@ if (previous := versions.previous_number()) is not None:
 with here.toolbar.popover("Import", icon=":material/upload:", disabled=locked):
     upload = st.file_uploader("A model that another installation exported", key=f"up {len(known)}")
     if upload and st.button("Add as a version", type="primary"):
-        change(lambda: models.import_version(here.user, upload, upload.name), "Imported.")
+        change(partial(models.import_version, here.user, upload, upload.name), "Imported.")
 here.toolbar.download_button(
     "Training data",
     lambda: written(lambda file: write_training_data(here.store, here.user, file)),
