@@ -73,11 +73,11 @@ def retrieve(
         return []
     add("exact", kb.named(name))
     add("remembered", (NameMatch(entry, "", name) for entry in remembered))
-    look_up("respelled", respellings(name))
+    look_up("respelled", respelled := respellings(name))
     look_up("bare", bare := bare_names(name))
     look_up("defined", definitions)
     known = settled()
-    for stem in [folded] if known else [folded, *bare[:1]]:
+    for stem in (folded, *respelled[:1], *([] if known else bare[:1])):
         look_up("longer", _members(kb, stem, organisms))
     if not known:
         look_up("shorter", [cut for cut in beginnings(name) if kb.bearers(cut)][:2])

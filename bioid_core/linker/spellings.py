@@ -17,9 +17,13 @@ _ROMAN_END = re.compile(r"(?<=[A-Za-z ‐-])(VII|VI|IV|III|II|V|I)$")
 _GREEK_WORD = re.compile("alpha|beta|gamma|delta|epsilon|kappa|zeta|theta")
 _INITIALS = {"theta": "q"}
 _SERIES = re.compile(r"(.*?)([0-9]+|[A-Za-zα-ω])((?:\s*[/,]\s*(?:[0-9]+|[A-Za-zα-ω]))+)")
+_MICRO_RNA = re.compile(r"(?:mir|mirna|microrna)([0-9]+[a-z]?)")
+_COLLAGEN = re.compile(
+    r"(?:collagen|col)(?:type)?([0-9]+|vii|vi|iv|iii|ii|v|i)(?:a|alpha)?([1-6])?"
+)
 _DECORATION = re.compile(
     r"(?i:^(?:phospho|poly|mono|pro|pre|anti|cleaved|human|mouse|murine|rat|yeast)[ ‐-]?)"
-    r"|^[pPγNC][‐-]|^[γΔ]|^P(?=[a-z]{3}[‐-][0-9])"
+    r"|^[pPαβγNC][‐-]|^[γΔ]|^P(?=[a-z]{3}[‐-][0-9])"
     r"|[ ‐-]?\(?[A-Z][0-9]{2,4}[A-Z]\)?$|(?<=[0-9])K[0-9]+(?:me[0-9]?|ac|ub)$"
     r"|(?<=[0-9])p$|(?<=[A-Z0-9])s$|(?<=[a-z]{4})s$|[‐-][35]p$"
     r"|(?i:[ ‐-](?:proteins?|genes?|mRNA|WT|KO)$)"
@@ -45,7 +49,11 @@ def respellings(name: str) -> list[str]:
         found.append(words[1] + words[0])  # β1 integrin
     found = [fold(each) for each in found]
     found += [_GREEK_WORD.sub(lambda m: _INITIALS.get(m[0], m[0][0]), each) for each in found]
-    found += [re.sub("^mirna|^microrna", "mir", each) for each in found]
+    if micro := _MICRO_RNA.fullmatch(found[0]):
+        # One mature microRNA can come from several numbered genes.
+        found += [f"mir{micro[1]}{copy}" for copy in ("", "1", "2")]
+    if collagen := _COLLAGEN.fullmatch(found[0]):
+        found.append(f"col{_ROMAN.get(collagen[1].upper(), collagen[1])}a{collagen[2] or 1}")
     return _others(found, name)
 
 

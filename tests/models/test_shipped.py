@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from bioid_core import Caption, InputError
 from bioid_core.captions import MAX_CAPTION_LENGTH
+from bioid_core.linker.retrieval import retrieve
 from bioid_core.recognizer.recognizer import Found, Recognizer
 from bioid_core.recognizer.spans import Span
 
@@ -79,6 +80,20 @@ def test_myc_the_gene_links(pipeline, text):
 )
 def test_notation_and_organism_lead_to_the_entry(pipeline, text, name, entry):
     assert first(mention(pipeline, text, name)) == entry
+
+
+@pytest.mark.parametrize(
+    ("name", "symbol"),
+    [
+        ("γ-tubulin", "Tubg1"),
+        ("β-dystroglycan", "Dag1"),
+        ("collagen 3A1", "Col3a1"),
+        ("collagen IV", "Col4a1"),
+        ("miR-24", "Mir24-1"),
+    ],
+)
+def test_a_usual_spelling_that_the_knowledge_base_lacks_is_retrieved(kb, name, symbol):
+    assert symbol in [hit.entry.symbol for hit in retrieve(kb, name, organisms=[10090])]
 
 
 def test_a_stated_organism_is_followed(pipeline):
