@@ -51,7 +51,8 @@ def exported_captions(
         annotations = defaultdict(list)
         for place, decision in resolved.decisions.items():
             if decision.outcome in GENES:
-                annotations[place.caption_id].append(annotation_of(decision))
+                how = "adjudicated" if place in resolved.adjudicated else decision.how
+                annotations[place.caption_id].append(_annotation(decision, how))
         if suggestions:
             with store.reading() as db:
                 stored = read_suggestions(db, article.id)
@@ -65,7 +66,7 @@ def exported_captions(
         report(f"Left out {count(disputed, 'span')} on which curators disagree. Adjudicate them.")
 
 
-def annotation_of(decision: Decision) -> Annotation:
+def _annotation(decision: Decision, how: str) -> Annotation:
     picks = decision.picks
     details = {
         "status": "decision",
@@ -76,7 +77,7 @@ def annotation_of(decision: Decision) -> Annotation:
         "note": decision.note,
         "curator": decision.curator,
         "time": f"{decision.at:%Y-%m-%dT%H:%M:%SZ}",
-        "how": decision.how,
+        "how": how,
         "model": decision.model,
     }
     _, start, end = decision.place

@@ -15,6 +15,7 @@ class Resolved:
     """Captions in which whatever is not a settled gene is no gene."""
     disputed: list[Place] = field(default_factory=list)
     """Spans on which curators disagree, and which no adjudication covers."""
+    adjudicated: set[Place] = field(default_factory=set)
     organisms: tuple[int, ...] = ()
 
 
@@ -50,6 +51,7 @@ def _resolve_caption(caption_id: int, by_layer: dict[int, States], resolved: Res
     final = by_layer.pop(ADJUDICATION, {})
     ruled = {p: d for p, d in final.items() if d.outcome in (*GENES, "rejected", "replaced")}
     resolved.decisions |= {p: d for p, d in ruled.items() if d.outcome != "replaced"}
+    resolved.adjudicated |= ruled.keys()
     whole = {
         layer: is_complete(caption_id, states)
         for layer, states in {**by_layer, ADJUDICATION: final}.items()

@@ -6,7 +6,16 @@ from datetime import datetime
 
 from sqlalchemy import Connection, func, select
 
-from db.models import ActionRow, ArticleRow, AssignmentRow, CaptionRow, CuratorRow, StateRow
+from db.models import (
+    ActionRow,
+    ArticleRow,
+    AssignmentRow,
+    CaptionRow,
+    CuratorRow,
+    DecisionRow,
+    StateRow,
+)
+from db.records import Pick
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -16,11 +25,13 @@ class ArticleProgress:
     title: str
     added_at: datetime
     tax_id: int
+    """The organism that this curator set, or else the inferred one."""
     blind: bool
     has_suggestions: bool
     captions: int
     complete: int
     """Of its captions, by this curator."""
+    complete_by_anyone: int
     set_aside: int
     """Mentions that this curator skipped or flagged."""
     curators: tuple[str, ...]
@@ -37,6 +48,15 @@ def article_progress(db: Connection, project_id: int, layer: int) -> list[Articl
     sizes = select(CaptionRow.article_id, func.count()).group_by(CaptionRow.article_id)
     captions = {at: n for at, n in db.execute(sizes)}
     complete, set_aside = states("complete"), states("skipped", "flagged")
+    marks = select(StateRow.article_id, func.count(StateRow.caption_id.distinct()))
+    marks = marks.where(StateRow.outcome == "complete").group_by(StateRow.article_id)
+    by_anyone = {at: n for at, n in db.execute(marks)}
+    told = (
+        select(StateRow.article_id, DecisionRow.picks)
+        .join(DecisionRow, DecisionRow.id == StateRow.decision_id)
+        .where(StateRow.outcome == "organisms", StateRow.layer == layer)
+    )
+    organisms = {at: Pick(*picks[0]).tax_id for at, picks in db.execute(told) if picks}
     curators = defaultdict(list)
     for at, name in db.execute(select(AssignmentRow.article_id, CuratorRow.name).join(CuratorRow)):
         curators[at].append(name)
@@ -46,11 +66,12 @@ def article_progress(db: Connection, project_id: int, layer: int) -> list[Articl
             key=row.key,
             title=row.title,
             added_at=row.added_at,
-            tax_id=row.tax_id,
+            tax_id=organisms.get(row.id, row.tax_id),
             blind=row.blind,
             has_suggestions=bool(row.suggested_with),
             captions=captions.get(row.id, 0),
             complete=complete.get(row.id, 0),
+            complete_by_anyone=by_anyone.get(row.id, 0),
             set_aside=set_aside.get(row.id, 0),
             curators=tuple(curators[row.id]),
         )

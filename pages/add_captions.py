@@ -42,7 +42,7 @@ def preview(captions: list[Caption], key: str) -> list[Caption]:
     )
     st.caption(
         f"The first {PREVIEWED} are shown. " * (len(captions) > PREVIEWED)
-        + "Untick what is no caption."
+        + "Untick any row that is not a caption."
         + " Double-click a cell to correct it: the text cannot change later." * (not annotations)
     )
     table = pd.DataFrame(
@@ -60,7 +60,7 @@ def preview(captions: list[Caption], key: str) -> list[Caption]:
             "Figure": st.column_config.TextColumn(width=110, required=True),
             "Caption": st.column_config.TextColumn(width=900, required=True),
         },
-        row_height=58,
+        row_height=84,
         key=f"{key} {hash(tuple(shown))}",
     )
     kept = []

@@ -89,16 +89,14 @@ def card(shown: Docket, group: Sequence[Dispute]) -> None:
             ruling = adjudicating.settle, shown, group, None
             st.button("Not a gene", key=f"{key} none", width="stretch", on_click=rule, args=ruling)
         if st.button("Edit in Review", key=key, width="stretch"):
-            caption = first.place.caption_id
-            session.go_to("review", article=shown.article_id, caption=caption, adjudicate=1)
+            place = dict(zip(("caption", "start", "end"), first.place, strict=True))
+            session.go_to("review", article=shown.article_id, adjudicate=1, news="", **place)
 
 
 def open_disputes(found: Agreement) -> None:
-    labels = {
-        each.article_id: f"{each.key} · {count(each.disputes, 'span')}"
-        for each in found.articles
-        if each.disputes
-    }
+    # A select box keeps showing its old label, so the counts stand beside it.
+    labels = {each.article_id: each.key for each in found.articles if each.disputes}
+    sizes = {each.article_id: each.disputes for each in found.articles}
     if not labels:
         if not found.articles:
             message = "No article has had two curators yet. Set a blind share, or assign two."
@@ -120,8 +118,8 @@ def open_disputes(found: Agreement) -> None:
         grouped = st.toggle("Settle alike places together", True)
         st.space("stretch")
         st.caption(
-            f"{count(found.disputes, 'span')} in {count(len(labels), 'article')}, left out of "
-            "exports and retraining until settled",
+            f"{count(sizes[article_id], 'span')} here; {found.disputes:,} in "
+            f"{count(len(labels), 'article')}, left out of exports and retraining until settled",
             width="content",
         )
     shown = adjudicating.docket(here.store, here.user, article_id, grouped=grouped)

@@ -49,12 +49,16 @@ table = pd.DataFrame(
         "Title": [each.title for each in articles],
         "Organism": [organisms.label(each.tax_id) if each.tax_id else "" for each in articles],
         "Captions": [each.captions for each in articles],
-        "Complete": [each.complete / each.captions for each in articles],
+        "Complete by you": [each.complete / each.captions for each in articles],
+        "By anyone": [each.complete_by_anyone / each.captions for each in articles],
         "Skipped or flagged": [each.set_aside for each in articles],
         "Curators": [", ".join(each.curators) for each in articles],
         "Added": [each.added_at.date() for each in articles],
     }
 )
+if all(each.complete == each.complete_by_anyone for each in everything):
+    table = table.drop(columns="By anyone")
+share = st.column_config.ProgressColumn(format="percent", color="primary")
 selection = st.dataframe(
     table,
     hide_index=True,
@@ -62,7 +66,7 @@ selection = st.dataframe(
     # Rows are selected by position, so a selection must not outlive the list it was made in.
     key=f"articles {hash(tuple(each.id for each in articles))}",
     height=min(500, 38 + 35 * max(1, len(articles))),
-    column_config={"Complete": st.column_config.ProgressColumn(format="percent", color="primary")},
+    column_config={"Complete by you": share, "By anyone": share},
 )
 chosen = [articles[at] for at in selection["selection"]["rows"]]
 if len(articles) == 1:

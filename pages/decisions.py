@@ -42,7 +42,10 @@ def export_controls() -> None:
     chosen = formats.FORMATS[name]
     file_name = f"{project.name}{chosen.suffix}"
     st.download_button("Download", write, file_name, chosen.media_type, type="primary")
-    st.caption("Skipped and flagged mentions and open disagreements are left out.")
+    st.caption(
+        "Open disagreements are left out, and so are skipped and flagged mentions that no other "
+        "curator has settled."
+    )
 
 
 def write_table() -> bytes:
@@ -95,7 +98,7 @@ chosen = [listed[at] for at in selection["selection"]["rows"]]
 with st.container(horizontal=True, vertical_alignment="center"):
     st.download_button("Download this table", write_table, "decisions.csv", "text/csv")
     if st.button("Open the ticked row in Review", disabled=not chosen):
-        caption = chosen[0].decision.place.caption_id
-        session.go_to("review", article=chosen[0].article_id, caption=caption)
+        caption, start, end = chosen[0].decision.place
+        session.go_to("review", article=chosen[0].article_id, caption=caption, start=start, end=end)
     more = f"The latest {SHOWN:,} decisions are shown; the download has all."
     st.caption(more if len(listed) == SHOWN else count(len(listed), "decision"))

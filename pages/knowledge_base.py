@@ -102,11 +102,25 @@ def update_tab() -> None:
 
 
 def synonyms_column(kb: KnowledgeBase) -> None:
-    with st.form("synonym"):
-        name = st.text_input("Synonym", placeholder="The lab's name for a gene or protein")
-        identifier = st.text_input("Its GeneID or accession", placeholder="8878")
-        if st.form_submit_button("Add synonym", disabled=locked):
-            change(lambda: lab.add_synonym(kb, name, identifier), f"Added {name}.")
+    # A new key empties the fields once the synonym is in the list.
+    turn = len(lab.read_lab().synonyms)
+    with st.container(border=True):
+        name = st.text_input(
+            "Synonym", placeholder="The lab's name for a gene or protein", key=f"synonym {turn}"
+        )
+        query = st.text_input(
+            "Its symbol, GeneID or accession", placeholder="SQSTM1 or 8878", key=f"means {turn}"
+        )
+        with session.explained():
+            found = {each.key: each for each in search(kb, query, limit=20)}
+        chosen = bool(found) and st.selectbox(
+            "Entry",
+            found,
+            format_func=lambda key: f"{meaning(kb, key)} · {key}",
+            key=f"entry for {query}",
+        )
+        if st.button("Add synonym", disabled=locked):
+            change(lambda: lab.add_synonym(kb, name, chosen or query), f"Added {name}.")
     labels = {
         f"{each.name} → {meaning(kb, each.identifier)} · {each.identifier}": each
         for each in lab.read_lab().synonyms
@@ -116,7 +130,7 @@ def synonyms_column(kb: KnowledgeBase) -> None:
 
 
 def entries_column(kb: KnowledgeBase) -> None:
-    with st.form("entry"):
+    with st.form(f"entry {len(lab.read_lab().entries)}"):
         left, right = st.columns(2)
         symbol = left.text_input("Symbol", placeholder="GFP")
         name = right.text_input("Full name (optional)")

@@ -88,6 +88,11 @@ def comparison(version: Version) -> None:
         return
     result = version.gate
     VERDICTS[result.outcome](plain(version.verdict))
+    if result.outcome == "refused":
+        st.caption(
+            "Complete more articles and retrain: few held-out captions make a noisy test. Your "
+            "decisions already count as evidence in Review."
+        )
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         for name in (name for name in gate.MEASURES if name in result.new):
             st.metric(
@@ -104,7 +109,12 @@ def details(version: Version) -> None:
     number = version.version
     with st.container(horizontal=True):
         label = "In use" if number == active else plain(f"Use {version.name}")
-        if st.button(label, type="primary", disabled=locked or number == active):
+        refused = number != active and version.gate and version.gate.outcome == "refused"
+        if st.button(
+            f"{label} anyway" if refused else label,
+            type="secondary" if refused else "primary",
+            disabled=locked or number == active,
+        ):
             change(lambda: models.activate(here.user, number), f"{version.name} is now in use.")
         st.download_button(
             "Export",

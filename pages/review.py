@@ -1,4 +1,4 @@
-"""The review desk. `?article=ID&caption=ID` opens it there."""
+"""The review desk. `?article=ID&caption=ID&start=N&end=N` opens it there."""
 
 import streamlit as st
 
@@ -72,8 +72,8 @@ def review_desk() -> None:
 sitting = current_sitting()
 if not sitting.has_articles():
     session.nothing_here("This project has no captions yet. Add some, or try the examples.")
-sitting.open_article(asked("article"), asked("caption"))
-if "caption" in st.query_params:
-    del st.query_params["caption"]
+sitting.open_article(asked("article"), asked("caption"), (asked("start"), asked("end")))
+for name in {"caption", "start", "end"} & set(st.query_params):
+    del st.query_params[name]
 queue_controls()
 review_desk()

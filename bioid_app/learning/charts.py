@@ -2,13 +2,16 @@
 
 import html
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
 TEAL, AMBER, GRAY = "#14a394", "#e08a1e", "#8a94a3"
 
+_MOMENTS = (datetime, np.datetime64)
 _ACCEPTANCE = (("top1", "Top-1", TEAL), ("top5", "Top-5", AMBER))
 _SHARE_AXIS = {"tickformat": ".0%", "range": [0, 1.04]}
 
@@ -89,4 +92,9 @@ def _figure(traces: Sequence[Any], **layout: Any) -> go.Figure:
         "hovermode": "x unified",
         "dragmode": False,
     }
-    return go.Figure(traces, common | layout)
+    figure = go.Figure(traces, common | layout)
+    # Around a single moment, Plotly would draw an axis of microseconds.
+    if len(xs := set(traces[0].x)) == 1 and isinstance(at := xs.pop(), _MOMENTS):
+        margin = pd.Timedelta("30min")
+        figure.update_xaxes(range=[pd.Timestamp(at) - margin, pd.Timestamp(at) + margin])
+    return figure

@@ -15,6 +15,7 @@ from bioid_core.errors import InputError
 from bioid_core.formats import write_table
 from bioid_core.identifiers import UNIPROT, parse_identifier, without_isoform
 from bioid_core.kb import live
+from bioid_core.kb.organisms import MODEL_ORGANISMS
 from bioid_core.kb.search import search
 from db import log
 from db.records import Place
@@ -41,10 +42,7 @@ def answer(desk: "Desk", question: Question) -> Json:
         case "live":
             return _search_live(desk, question.text)
         case "orthologs":
-            entry = entry_of(kb, question.text)
-            return {
-                "found": [entry_json(each, kb) for each in kb.orthologs(entry)] if entry else []
-            }
+            return _orthologs(desk, question.text)
         case "span":
             caption = desk.article.captions.get(place.caption_id)
             if caption is None or not place.start < place.end <= len(caption.text):
@@ -74,6 +72,16 @@ def answer(desk: "Desk", question: Question) -> Json:
             write_table(gene_list.HEADERS, gene_list.gene_list(desk), "csv", file)
             return {"csv": file.getvalue().decode("utf-8")}
     return {}
+
+
+def _orthologs(desk: "Desk", key: str) -> Json:
+    """The article's organisms first, then the usual model organisms."""
+    kb = desk.pipeline.kb
+    likely = (tax_id for tax_id, share in desk.organisms if share >= 0.05)
+    order = [*desk.told, *likely, *MODEL_ORGANISMS]
+    found = kb.orthologs(entry) if (entry := entry_of(kb, key)) else []
+    found.sort(key=lambda each: order.index(each.tax_id) if each.tax_id in order else len(order))
+    return {"found": [entry_json(each, kb) for each in found]}
 
 
 def _search(desk: "Desk", question: Question) -> Json:

@@ -44,6 +44,8 @@ class Item:
     """Where the desk opens; 0 for where the curator stopped."""
     strategy: str = "reading"
     why: str = ""
+    span: tuple[int, int] = (-1, -1)
+    """The mention to open at, if it is a certain one."""
 
 
 def resume(store: Store, user: User, project_id: int) -> Item | None:

@@ -168,6 +168,7 @@ class SimulatedCurator:
         verdict, key = self._verdict(span, mention, gold)
         free = desk.free_occurrences(place) if self.grouping else []
         also = self._followers(place, mention.text, None, "linked") if self.grouping else []
+        also = [each for each in also if each.place not in desk.states]  # Adding corrects nothing.
         also += [self._span(other, mention.text, "protein", added=True) for other in free]
         self._send(events.Decide, verdict=verdict, also=also)
         self._count(span, "add", key, also)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from bioid_app.access import User
 from bioid_app.review import queue
+from bioid_app.review.colleagues import colleagues_decisions
 from bioid_app.review.desk import Desk
 from bioid_app.review.inbox import Inbox
 from bioid_app.review.questions import Question, answer
@@ -13,7 +14,7 @@ from bioid_app.review.view import Json, ranking_json, state_json
 from bioid_core.errors import InputError
 from bioid_core.kb.live import live_search_enabled
 from db import articles, overview
-from db.records import ADJUDICATION
+from db.records import ADJUDICATION, Decision
 from db.store import Store
 
 if TYPE_CHECKING:
@@ -38,6 +39,7 @@ class Sitting:
         self._visit = self._ranking = ""
         self._held = ""
         self._others: list[str] = []
+        self._theirs: list[Decision] = []
 
     @property
     def article_id(self) -> int | None:
@@ -51,13 +53,15 @@ class Sitting:
             self.strategy, self.filters, self._passed = strategy, filters, []
             self.open(None)
 
-    def open_article(self, article_id: int, caption_id: int = 0) -> None:
+    def open_article(
+        self, article_id: int, caption_id: int = 0, span: tuple[int, int] = (-1, -1)
+    ) -> None:
         """Unless it is open already, or belongs to another project."""
         with self.store.reading() as db:
             if articles.project_of(db, article_id) != self.project_id:
                 return
         if caption_id or article_id != self.article_id:
-            self.open(Item(article_id, caption_id))
+            self.open(Item(article_id, caption_id, span=span))
 
     def has_articles(self) -> bool:
         with self.store.reading() as db:
@@ -87,14 +91,19 @@ class Sitting:
             return common
         return common | {
             "visit": self._visit,
-            "item": {"caption": self.item.caption_id, "strategy": self.item.strategy},
+            "item": {
+                "caption": self.item.caption_id,
+                "start": self.item.span[0],
+                "end": self.item.span[1],
+                "strategy": self.item.strategy,
+            },
             "why": self.item.why,
             "others": self._others,
             "blind": desk.article.blind,
             "adjudicating": self.layer == ADJUDICATION,
             "live": live_search_enabled(),
             "rankingId": self._ranking,
-            "ranking": None if self._held == self._ranking else ranking_json(desk),
+            "ranking": None if self._held == self._ranking else ranking_json(desk, self._theirs),
             **state_json(desk),
         }
 
@@ -114,6 +123,7 @@ class Sitting:
         self._ranking = uuid.uuid4().hex
         with self.store.reading() as db:
             self._others = overview.other_curators(db, self.item.article_id, self.user.id)
+            self._theirs = colleagues_decisions(db, self._desk.article, self.user, self.layer)
         return self._desk
 
     def _next(self) -> Item | None:

@@ -1,5 +1,6 @@
 """What the desk's script is sent, as JSON. Offsets are code points."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
@@ -37,6 +38,7 @@ def entry_json(entry: Entry, kb: KnowledgeBase) -> Json:
         "organism": kb.organisms.label(entry.tax_id),
         "taxId": entry.tax_id,
         "accessions": (entry.swissprot + entry.trembl)[:30],
+        "reviewed": entry.swissprot[:30],
         "links": links[:3],
     }
 
@@ -86,7 +88,7 @@ class Catalogue:
         return {"entries": self.entries, "reasons": list(self.reasons)}
 
 
-def ranking_json(desk: "Desk") -> Json:
+def ranking_json(desk: "Desk", colleagues: Iterable[Decision]) -> Json:
     """What changes only when the article is ranked again."""
     kb, article = desk.pipeline.kb, desk.article
     catalogue, mentions = Catalogue(kb), []
@@ -99,7 +101,10 @@ def ranking_json(desk: "Desk") -> Json:
             more["given"] = [_pick_json(pick) for pick in given]
         mentions.append(catalogue.mention(mention) | more)
     catalogue.add_picks(pick for d in desk.states.values() if d.place.is_span for pick in d.picks)
-    captions = article.captions
+    captions, theirs = article.captions, defaultdict(list)
+    for decision in colleagues:
+        said = decision_json(decision) | {"curator": decision.curator}
+        theirs[place_key(decision.place)].append(said)
     return catalogue.json() | {
         "article": {"id": article.id, "key": article.key, "title": article.title},
         "url": article_url(next(iter(captions.values()))),
@@ -108,6 +113,7 @@ def ranking_json(desk: "Desk") -> Json:
             for at, c in captions.items()
         ],
         "mentions": mentions,
+        "colleagues": theirs,
         "doubtful": [
             [each.caption_id, each.start, each.end]
             for each in desk.doubtful

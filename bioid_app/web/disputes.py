@@ -53,7 +53,7 @@ def _marked(dispute: Dispute, places: Sequence[Place], style: str, around: int) 
 
 
 def _answer(kb: KnowledgeBase, gene: Decision) -> str:
-    said = " or ".join(_entry(kb, pick) for pick in gene.picks) or "<b>No ID</b>"
+    said = ", ".join(_entry(kb, pick) for pick in gene.picks) or "<b>No ID</b>"
     how = {"applied": "applied from another mention", "bulk": "accepted in bulk"}.get(gene.how)
     remarks = filter(None, (gene.kind, gene.reason, how, gene.note and f"“{gene.note}”"))
     return f"{said} <small>· {escape(' · '.join(remarks))}</small>"

@@ -9,6 +9,8 @@ from bioid_core.kb.folding import fold
 
 HUMAN = 9606
 MOUSE = 10090
+MODEL_ORGANISMS = (HUMAN, MOUSE, 10116, 559292, 4896, 7227, 6239, 7955, 3702)
+"""Trained linkers have a feature for each, in this order."""
 
 _NICKNAMES = {
     "man": HUMAN,

@@ -50,6 +50,7 @@ _MATERIALS = {
 # An antibody's host and the serum in a medium say nothing about the genes.
 _REAGENT_AFTER = re.compile(r"anti|igg|monoclonal|polyclonal|serum|mab$|secondary|two$")
 _GLUED = re.compile(r"(?<=[A-Z0-9a-z])(?:mice|MEFs?|HeLa)$")
+_APART = re.compile(r"[,;(]")
 _WORD = re.compile(r"[A-Za-z0-9]+")
 
 
@@ -88,7 +89,9 @@ class CueFinder:
             after = words[at + 1] if at + 1 < len(words) else Word(word.end, word.end, "")
             if word.start < taken:
                 continue
-            if cue := self._cues.get(word.text + after.text):
+            cue = self._cues.get(word.text + after.text)
+            # `SD-N` is a yeast medium, but `SD, n` and `SD (n` are statistics.
+            if cue and not _APART.search(text, word.end, after.start):
                 taken = after.end
             elif cue := self._cues.get(word.text):
                 taken = word.end

@@ -18,7 +18,7 @@ from bioid_core.embeddings.vocabulary import UNKNOWN, Vocabulary
 from bioid_core.fitting import Plan, Watch, fit
 from bioid_core.kb.base import KnowledgeBase
 from bioid_core.kb.entry import SOURCES, Entry
-from bioid_core.linker.organism_evidence import MODEL_ORGANISMS
+from bioid_core.kb.organisms import MODEL_ORGANISMS
 from bioid_core.recognizer.features import number
 
 ALPHA = BETA = 0.5

@@ -11,11 +11,10 @@ from numpy.typing import NDArray
 
 from bioid_core.captions import Caption
 from bioid_core.evidence import Evidence
-from bioid_core.kb.organisms import HUMAN, MOUSE
+from bioid_core.kb.organisms import HUMAN, MODEL_ORGANISMS, MOUSE
 from bioid_core.linker.cues import CueFinder, Word, words_of
 from bioid_core.linker.organism_classifier import OrganismClassifier
 
-MODEL_ORGANISMS = (HUMAN, MOUSE, 10116, 559292, 4896, 7227, 6239, 7955, 3702)
 ARTICLE_FEATURES = 14 + len(MODEL_ORGANISMS)
 MENTION_FEATURES = 8
 

@@ -51,13 +51,19 @@ def test_a_failed_update_is_explained(page, mouse_release):
     assert "Cannot download gene_history.gz" in text_of(update_mouse(page).error)
 
 
-def test_a_synonym_is_added_once_its_identifier_is_right(page):
+def test_a_synonym_is_added_once_its_entry_is_found(page):
     labelled(page.run().text_input, "Synonym").input("ours")
-    labelled(page.text_input, "Its GeneID").input("999")
+    labelled(page.text_input, "Its symbol").input("999999999")
     assert "no entry with" in text_of(labelled(page.button, "Add synonym").click().run().error)
-    labelled(page.text_input, "Its GeneID").input("8878")
+    labelled(page.text_input, "Its symbol").input("8878")
     labelled(page.button, "Add synonym").click().run()
     assert lab.read_lab().synonyms == [lab.Synonym("ours", "NCBI gene:8878")]
+    assert labelled(page.text_input, "Synonym").value == ""
+    labelled(page.text_input, "Synonym").input("theirs")
+    labelled(page.text_input, "Its symbol").input("SQSTM1").run()
+    labelled(page.selectbox, "Entry").select("NCBI gene:18412")
+    labelled(page.button, "Add synonym").click().run()
+    assert lab.read_lab().synonyms[1] == lab.Synonym("theirs", "NCBI gene:18412")
 
 
 def test_an_open_page_does_not_switch_live_search_back_on(page):

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from bioid_core import Caption, InputError
 from bioid_core.captions import MAX_CAPTION_LENGTH
+from bioid_core.linker.cues import CueFinder, words_of
 from bioid_core.linker.retrieval import retrieve
 from bioid_core.recognizer.recognizer import Found, Recognizer
 from bioid_core.recognizer.spans import Span
@@ -94,6 +95,14 @@ def test_notation_and_organism_lead_to_the_entry(pipeline, text, name, entry):
 )
 def test_a_usual_spelling_that_the_knowledge_base_lacks_is_retrieved(kb, name, symbol):
     assert symbol in [hit.entry.symbol for hit in retrieve(kb, name, organisms=[10090])]
+
+
+@pytest.mark.parametrize(
+    ("text", "organisms"),
+    [("Cells starved in SD-N.", [559292]), ("Mean ± SD, n = 3.", []), ("± SD (n = 3)", [])],
+)
+def test_statistics_are_no_yeast_medium(kb, text, organisms):
+    assert [cue.tax_id for cue in CueFinder(kb.organisms).find(text, words_of(text))] == organisms
 
 
 def test_a_stated_organism_is_followed(pipeline):

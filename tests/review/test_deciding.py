@@ -239,3 +239,60 @@ def test_html_and_markdown_stay_text(open_desk):
         expect(desk.page.locator(part)).to_contain_text(odd)
     expect(desk.page.locator(".bd img, .bd strong")).to_have_count(0)
     assert desk.stored()[0].note == odd
+
+
+def test_an_added_span_takes_its_names_answer_and_changes_no_other(open_desk):
+    text = "Blots of p62 in MEFs, by lane; the last lane is empty."
+    both = ("Uniprot:Q13501", "Uniprot:P37198")
+    known = Annotation(text.index("lane"), text.index("lane") + 4, "protein", both)
+    desk = open_desk(Caption(id="1", article="A", text=text, annotations=(known,)))
+    desk.mark("lane").click()
+    desk.press("Enter")
+    desk.choose("a", "lane")
+    expect(desk.page.get_by_text("Enter adds it with this name's answer")).to_be_visible()
+    desk.press("Enter")
+    assert [(d.identifiers, d.added) for d in desk.stored()] == [(both, False), (both, True)]
+
+
+def test_no_id_takes_a_reason_by_number_or_a_note(open_desk):
+    desk = open_desk("Blots of p62 and LAMP1 in MEFs.")
+    desk.choose("i", "2")
+    desk.choose("i", "a fusion of ours")
+    assert [(d.outcome, d.reason, d.note) for d in desk.stored()] == [
+        ("no_id", "not in the database", ""),
+        ("no_id", "", "a fusion of ours"),
+    ]
+
+
+def test_the_first_ortholog_offered_is_of_a_usual_organism(open_desk):
+    desk = open_desk("Blots of EED in HeLa cells.")
+    desk.choose("v", "")
+    assert desk.stored()[0].picks[0][1:3] == ("Eed", 10090)
+
+
+def test_enter_still_accepts_after_the_queue_menu(open_desk):
+    desk = open_desk(*MOUSE)
+    desk.page.get_by_role("button", name="Queue: Reading order").click()
+    expect(desk.page.get_by_text("Most uncertain")).to_be_visible()
+    desk.press("Escape")
+    expect(desk.page.locator(".bd")).to_be_focused()
+    desk.press("Enter")
+    assert desk.stored()[0].text == "p62"
+
+
+def test_a_colleagues_flag_shows_at_the_mention_that_a_link_opens(open_desk):
+    desk = open_desk(*MOUSE)
+    desk.mark("Parkin").click()
+    desk.choose("f", "which isoform?")
+    caption, start, end = desk.stored()[0].place
+    article = re.search(r"article=\d+", desk.page.url)[0]
+    colleague = desk.url.replace("curator-a", "curator-b")
+    desk.page.goto(f"{colleague}&{article}&caption={caption}&start={start}&end={end}")
+    expect(desk.current).to_have_text("Parkin")
+    expect(desk.page.get_by_text("curator-a: Flagged · “which isoform?”")).to_be_visible()
+
+
+def test_the_desk_warns_when_no_candidate_is_of_the_stated_organism(open_desk):
+    desk = open_desk("Blots of LAMP1.")
+    desk.choose("o", "tuberculosis")
+    expect(desk.page.get_by_text("No candidate is from")).to_be_visible()

@@ -5,18 +5,31 @@ from sklearn.metrics import accuracy_score, cohen_kappa_score, f1_score
 
 from bioid_app import projects
 from bioid_app.access import AccessError
+from bioid_app.exporting import exported_captions
 from bioid_app.importing import add_captions
 from bioid_app.learning.material import reviewed_articles
+from bioid_app.review.colleagues import colleagues_decisions
 from bioid_app.team import adjudicating
 from bioid_app.team.agreement import agreement
 from bioid_core.captions import Annotation, Caption
 from bioid_core.errors import InputError
+from db import articles
+from db.records import ADJUDICATION
 
 MOUSE_P62, HUMAN_P62, LC3 = "18412", "8878", "67443"
 
 
 def docket(group, article, **options):
     return adjudicating.docket(group.store, group.admin, article, **options)
+
+
+def on_the_desk(group, adjudicating):
+    """Whose decisions the admin's desk shows beside their own."""
+    layer = ADJUDICATION if adjudicating else group.admin.id
+    with group.store.reading() as db:
+        (article,) = articles.article_keys(db, group.project)
+        found = colleagues_decisions(db, articles.read_article(db, article), group.admin, layer)
+    return {decision.curator for decision in found}
 
 
 def settle(group, shown, curator, at=0):
@@ -117,6 +130,8 @@ def test_exports_and_training_wait_for_the_adjudication(group, disputed):
     p62 = "p62", "Uniprot:Q13501"
     assert group.exported(notes.append) == [p62, ("LC3", "Uniprot:Q9CQV6"), p62]
     assert (notes, trained()) == ([], (3, True))
+    (caption,) = exported_captions(group.store, group.project)
+    assert {each.details["how"] for each in caption.annotations} == {"adjudicated"}
     after = agreement(group.store, group.project)
     assert (after.disputes, after.pairs) == (0, before)
 
@@ -164,5 +179,8 @@ def test_an_admin_who_reads_blind_sees_the_other_side_only_afterwards(local_grou
     group.review(group.a, article, {"p62": MOUSE_P62})
     group.review(group.admin, article, {"p62": HUMAN_P62}, complete=False)
     assert (docket(group, article).groups, docket(group, article).hidden) == ([], 1)
+    assert on_the_desk(group, adjudicating=True) == set()
     group.review(group.admin, article, {})
     assert len(docket(group, article).groups) == 1
+    assert on_the_desk(group, adjudicating=True) == {group.a.name, group.admin.name}
+    assert on_the_desk(group, adjudicating=False) == set()

@@ -97,9 +97,18 @@ class Article {
       if (other.place === mention.place || other.group !== mention.group) return false;
       if (this.isComplete(other.caption)) return false;
       if (!other.state) return true;
+      if (!this.byPlace.has(mention.place)) return false; // Adding a span corrects nothing.
       const isApplied = ["applied", "bulk"].includes(other.state.how);
       return isApplied && inReadingOrder(other, mention) > 0 && !isException;
     });
+  }
+
+  /** The answer for this name nearest before a new span, or else the first after it. */
+  precedent(span) {
+    const named = this.mentions.filter(
+      ({ group, state }) => group === span.group && GENES.includes(state?.outcome),
+    );
+    return (named.findLast((other) => inReadingOrder(other, span) < 0) ?? named[0])?.state;
   }
 
   /** One row for each name and choice. */
@@ -113,10 +122,13 @@ class Article {
   }
 
   entryOf(pick) {
-    const symbol = pick.symbol || pick.key;
-    return (
-      this.entries[pick.key] ?? { key: pick.key, symbol, organism: "", accessions: [], links: [] }
-    );
+    const { key, symbol, taxId } = pick;
+    const organism = taxId ? this.organismLabel(taxId) : "";
+    return this.entries[key] ?? { key, symbol: symbol || key, organism, accessions: [], links: [] };
+  }
+
+  organismLabel(taxId) {
+    return this.ranking.organisms.find(([id]) => id === taxId)?.[1] ?? String(taxId);
   }
 
   /** In words: what was decided, or else what is proposed. */
@@ -144,8 +156,9 @@ const isDecided = ({ state }) => Boolean(state) && state.outcome !== "open";
 const isSettled = ({ state }) => [...GENES, "rejected"].includes(state?.outcome);
 const needsCurator = (mention) => !isDecided(mention) || Boolean(mention.state.look);
 
-/** What Enter accepts: the file's identifiers, or else the likeliest answer. */
-function proposal({ given, candidates: [best], noId }) {
+/** What Enter accepts: the file's identifiers, a new span's precedent, or the likeliest answer. */
+function proposal({ given, precedent, candidates: [best], noId }) {
+  if (precedent) return { outcome: precedent.outcome, picks: precedent.picks ?? [], score: null };
   if (given) return { outcome: "linked", picks: given, score: null };
   if (!best || noId > best.score) return { outcome: "no_id", picks: [], score: noId };
   return { outcome: "linked", picks: [{ key: best.entry.key }], score: best.score };

@@ -218,11 +218,13 @@ const COMMANDS = [
   {
     keys: [],
     shown: "Shift D",
-    label: "Complete article",
+    label: (desk) =>
+      [...desk.article.captions.keys()].every((id) => desk.article.isComplete(id))
+        ? "Reopen article"
+        : "Complete article",
     on: "bar",
     anywhere: true,
     help: "Complete or reopen the article",
-    pressed: (desk) => [...desk.article.captions.keys()].every((id) => desk.article.isComplete(id)),
     run: (desk) => desk.decisions.complete([...desk.article.captions.keys()]),
   },
   {
@@ -249,7 +251,7 @@ const COMMANDS = [
 function commandButtons(desk, where) {
   return COMMANDS.filter(({ on }) => on === where).map(({ label, shown, run, pressed, help }) =>
     button(
-      label,
+      typeof label === "function" ? label(desk) : label,
       shown,
       desk.doing((event) => run(desk, event.shiftKey)),
       { title: help, "aria-pressed": pressed && String(Boolean(pressed(desk))) },

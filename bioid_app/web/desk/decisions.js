@@ -16,10 +16,10 @@ class Decisions {
     if (edit.several)
       return edit.picks.length
         ? this.decide({ outcome: "linked", picks: edit.picks }, alone)
-        : this.desk.say("Choose at least one entry, or press Esc.");
+        : this.desk.refuse("Choose at least one entry, or press Esc.");
     if (isSettled(mention) && mention.state.how === "direct") return this.desk.advance();
     if (isSettled(mention)) return this.decide(mention.state, true);
-    if (mention.noId == null) return this.desk.say("Its candidates are still on their way.");
+    if (mention.noId == null) return this.desk.refuse("Its candidates are still on their way.");
     this.decide(proposal(mention), alone);
   }
 
@@ -52,7 +52,8 @@ class Decisions {
     const { desk } = this;
     const mention = { ...desk.current, kind: desk.kind };
     const also = alone || desk.edit.alone ? [] : desk.followers(verdict.outcome);
-    for (const each of [mention, ...also]) if (each.own) desk.article.own.set(each.place, each);
+    for (const each of [mention, ...also])
+      if (each.own) desk.article.own.set(each.place, { ...each, precedent: undefined });
     const patch = Object.fromEntries(
       also.map((each) => [each.place, stateOf(each, verdict, "applied")]),
     );
@@ -96,7 +97,7 @@ class Decisions {
           overlap(other, span),
       );
     if (inTheWay)
-      return desk.say(`That would overlap “${inTheWay.text}”. Resize or reject that first.`);
+      return desk.refuse(`That would overlap “${inTheWay.text}”. Resize or reject that first.`);
     const text = article.textOf(span);
     const resized = { ...mention, ...span, text, place: placeOf(span), own: true };
     article.own.set(resized.place, resized);
@@ -133,7 +134,7 @@ class Decisions {
       .filter((m) => !isDecided(m));
     if (done && open.length) {
       desk.focus(open[0]);
-      return desk.say(
+      return desk.refuse(
         `${count(open.length, "mention")} still to decide. Decide or skip them first.`,
       );
     }
@@ -163,13 +164,14 @@ class Decisions {
       "The organism",
       this.desk.cursor,
     );
-    this.desk.say("Ranking the undecided mentions again");
+    const named = organisms.map((taxId) => this.desk.article.organismLabel(taxId)).join(", ");
+    this.desk.say(`Organism: ${named || "inferred from the captions"}`);
   }
 
   step(type) {
     const { desk } = this;
     const isEmpty = !this.stacks[type].length && !desk.data[`${type}able`];
-    if (isEmpty && !desk.outbox.pending.length) return desk.say(`There is nothing to ${type}.`);
+    if (isEmpty && !desk.outbox.pending.length) return desk.refuse(`There is nothing to ${type}.`);
     // A step from before this page was loaded is drawn when the server has taken it.
     const known = this.stacks[type].pop();
     this.stacks[type === "undo" ? "redo" : "undo"].push(known);

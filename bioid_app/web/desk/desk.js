@@ -2,6 +2,8 @@
 
 // Ranking again takes the server a moment, so it waits for a pause in the curator's keys.
 const IDLE_MS = 120;
+const SAID_MS = 6000;
+const MENU_CLOSES_MS = 150;
 
 class Desk {
   constructor(root, { scope }) {
@@ -23,6 +25,15 @@ class Desk {
     this.connect(scope);
     this.onKey = (event) => pressKey(this, event);
     document.addEventListener("keydown", this.onKey);
+    // A closed menu keeps the focus on its button, where Enter would open it again.
+    this.onMenuClosed = (event) => {
+      if (event.type === "keyup" && event.key !== "Escape") return;
+      setTimeout(() => {
+        if (document.activeElement?.matches('button[aria-expanded="false"]'))
+          root.focus({ preventScroll: true });
+      }, MENU_CLOSES_MS);
+    };
+    for (const type of ["keyup", "click"]) document.addEventListener(type, this.onMenuClosed, true);
   }
 
   connect(scope) {
@@ -40,6 +51,8 @@ class Desk {
     this.outbox.close();
     clearTimeout(this.idleTimer);
     document.removeEventListener("keydown", this.onKey);
+    for (const type of ["keyup", "click"])
+      document.removeEventListener(type, this.onMenuClosed, true);
   }
 
   receive(data) {
@@ -95,10 +108,12 @@ class Desk {
     fill(this.parts.body, this.reading.element, this.parts.panel);
     this.actedAt = performance.now();
     this.isMoving = false;
+    this.say("");
     const { captions } = this.article;
     // Streamlit makes the desk anew when the page is left or rearranged; the place outlives that.
     const left = window.bioidDeskLeft?.visit === this.visit && window.bioidDeskLeft.cursor;
     if (left) this.focus(left);
+    else if (this.article.byPlace.has(placeOf(item))) this.focus(item);
     else if (captions.has(item.caption)) this.focusCaption(item.caption);
     else if (stoppedAt)
       this.focus({ caption: stoppedAt[0], start: stoppedAt[1], end: stoppedAt[2] });
@@ -156,8 +171,16 @@ class Desk {
     };
   }
 
-  say(text) {
-    this.parts.said.textContent = text;
+  say(text, { refusal = false } = {}) {
+    const { said } = this.parts;
+    said.textContent = text;
+    said.toggleAttribute("data-refusal", refusal);
+    clearTimeout(this.saidTimer);
+    if (text) this.saidTimer = setTimeout(() => this.say(""), SAID_MS);
+  }
+
+  refuse(text) {
+    this.say(text, { refusal: true });
   }
 
   focus({ caption, start = -1, end = -1 }) {
@@ -246,7 +269,7 @@ class Desk {
       place: [span.caption, span.start, span.end],
     });
     if (this.draft !== draft) return;
-    if (answer.error) return this.say(answer.error);
+    if (answer.error) return this.refuse(answer.error);
     const mention = {
       ...article.unpack({ ...answer.mention, caption: span.caption }, answer),
       own: true,
@@ -259,7 +282,7 @@ class Desk {
       end,
       place: placeOf({ caption, start, end }),
     }));
-    this.draft = { ...mention, occurrences };
+    this.draft = { ...mention, occurrences, precedent: article.precedent(mention) };
     this.draw();
   }
 
@@ -268,7 +291,7 @@ class Desk {
     const { error } = await this.outbox.ask({ kind, text: this.visit });
     this.isMoving = false;
     if (!error) return;
-    this.say(error);
+    this.refuse(error);
     if (this.article) this.advance({ orStay: true });
     this.draw();
   }

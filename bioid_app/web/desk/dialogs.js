@@ -73,7 +73,7 @@ function chooseOrtholog(desk) {
 
 function chooseAccession(desk) {
   const entry = leadingEntry(desk);
-  if (!entry) return desk.say("Choose an entry first.");
+  if (!entry) return desk.refuse("Choose an entry first.");
   const others = (desk.current.state?.picks ?? []).slice(1);
   const option = (accession, about) => ({
     body: h(".bd-entry", {}, h("div", {}, h("b", {}, accession), h("span.bd-ids", {}, about))),
@@ -89,7 +89,9 @@ function chooseAccession(desk) {
     const typed = text.trim().toUpperCase();
     const options = entry.accessions
       .filter((each) => each.startsWith(typed))
-      .map((each) => option(each, ""));
+      .map((each) =>
+        option(each, entry.reviewed?.includes(each) ? "reviewed, Swiss-Prot" : "unreviewed"),
+      );
     const isOwn = entry.accessions.includes(typed.split("-")[0]);
     if (ACCESSION.test(typed) && !entry.accessions.includes(typed))
       options.unshift(option(typed, isOwn ? "isoform" : `not listed for ${entry.symbol}`));
@@ -105,15 +107,23 @@ function chooseAccession(desk) {
 }
 
 function chooseReason(desk) {
-  const find = (text) => ({
-    options: ["tag or reporter", "not in the database", "unclear"]
-      .filter((reason) => containing(text, reason))
-      .map((reason) => ({
-        body: reason,
-        choose: (alone) => desk.decisions.decide({ outcome: "no_id", reason }, alone),
-      })),
+  const option = (body, verdict) => ({
+    body,
+    choose: (alone) => desk.decisions.decide({ outcome: "no_id", ...verdict }, alone),
   });
-  openPicker(desk, `Why has “${desk.current.text}” no ID?`, { label: "Reason", find });
+  const find = (text) => {
+    const options = ["tag or reporter", "not in the database", "unclear"].flatMap((reason, at) =>
+      containing(text, reason) || text.trim() === String(at + 1)
+        ? [option([h("kbd", {}, String(at + 1)), " ", reason], { reason })]
+        : [],
+    );
+    const note = text.trim().toWellFormed();
+    return { options: options.length ? options : [option(`With the note “${note}”`, { note })] };
+  };
+  openPicker(desk, `Why has “${desk.current.text}” no ID?`, {
+    label: "A reason, its number, or a note",
+    find,
+  });
 }
 
 function chooseOrganisms(desk) {

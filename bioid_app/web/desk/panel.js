@@ -109,7 +109,9 @@ function mentionNotes(desk) {
   const notes = [];
   if (desk.draft)
     notes.push([
-      "A new mention. Choose its entry to add it. ",
+      mention.precedent
+        ? "A new mention. Enter adds it with this name's answer in the article. "
+        : "A new mention. Choose its entry to add it. ",
       button(
         "Cancel",
         "Esc",
@@ -149,6 +151,19 @@ function mentionNotes(desk) {
     notes.push(
       `This may not be a gene or protein: the span has ${percent(mention.confidence)} confidence.`,
     );
+  for (const theirs of article.ranking.colleagues[mention.place] ?? [])
+    notes.push([
+      theirs.outcome === "flagged" && "⚑ ",
+      `${theirs.curator}: `,
+      joined([h("b", {}, article.describe(theirs)), theirs.note && `“${theirs.note}”`]),
+    ]);
+  const { told } = desk;
+  const isForeign = ({ entry }) => !told.includes(entry.taxId);
+  if (!state && told.length && mention.candidates.length && mention.candidates.every(isForeign))
+    notes.push(
+      `⚠ No candidate is from ${told.map((id) => article.organismLabel(id)).join(" or ")}. ` +
+        "Press / to search, or to type an ID.",
+    );
   if (!mention.candidates.length)
     notes.push(
       mention.noId == null
@@ -169,7 +184,10 @@ function nextStepPanel(desk) {
   const mentions = captions.flatMap((id) => article.byCaption.get(id));
   const left = mentions.filter(needsCurator).length;
   const setAside = mentions.filter((mention) => isDecided(mention) && !isSettled(mention)).length;
-  const missed = captions.flatMap((id) => article.maybeMissed(id)).length;
+  const missed = Map.groupBy(
+    captions.flatMap((id) => article.maybeMissed(id)),
+    (span) => article.textOf(span),
+  );
   const primary = (label, key, action) =>
     button(label, key, desk.doing(action), { "data-primary": true });
   const toggle = () => decisions.complete(captions);
@@ -211,12 +229,10 @@ function nextStepPanel(desk) {
         {},
         `Read the ${what} for missed mentions, and select any to add it. Then mark it complete: that teaches the models that the rest is no gene.`,
       ),
-      missed > 0 &&
-        h(
-          "p",
-          {},
-          `Dotted underlines show ${count(missed, "word")} that the model nearly suggested.`,
-        ),
+      missed.size > 0 && [
+        h("p", {}, "The model nearly suggested the words with dotted underlines. To add one:"),
+        h(".bd-tools", {}, missedButtons(desk, missed)),
+      ],
       primary(`Complete ${what}`, key, toggle),
       button(
         `Next ${what}, leaving this one open`,
@@ -234,12 +250,23 @@ function nextStepPanel(desk) {
   );
 }
 
+function missedButtons(desk, missed) {
+  const commonest = [...missed].toSorted(([, a], [, b]) => b.length - a.length).slice(0, 8);
+  return commonest.map(([name, spans]) =>
+    button(
+      spans.length > 1 ? `${name} × ${spans.length}` : name,
+      "",
+      desk.doing(() => desk.select(spans[0])),
+    ),
+  );
+}
+
 function headline(desk) {
   const { article, data } = desk;
   const { ranking } = article;
   const ids = [...article.captions.keys()];
   const decided = article.mentions.filter(isDecided).length;
-  const label = (taxId) => ranking.organisms.find(([id]) => id === taxId)?.[1] ?? String(taxId);
+  const label = (taxId) => article.organismLabel(taxId);
   const inferred = ranking.inferred
     .filter(([, share], at) => !at || share >= 0.15)
     .map(([id]) => label(id));

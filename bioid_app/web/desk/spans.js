@@ -52,7 +52,8 @@ function spansToAdd(article, caption, typed) {
     const start = [...text.slice(0, index)].length;
     return { caption, start, end: start + [...match].length };
   });
-  if (literal) return found;
+  const isMarked = (span) => article.byPlace.has(placeOf(span));
+  if (literal) return found.toSorted((a, b) => isMarked(a) - isMarked(b));
   const taken = [...article.byCaption.get(caption), ...article.maybeMissed(caption)];
   return [
     ...article.maybeMissed(caption),
