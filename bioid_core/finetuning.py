@@ -9,12 +9,14 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
 import torch
 from pydantic import BaseModel, ConfigDict
 from torch import nn
 
 from bioid_core.captions import Caption, by_article
 from bioid_core.embeddings.vocabulary import UNKNOWN, Vocabulary
+from bioid_core.evaluation.scoring import ArticleScore, count_spans
 from bioid_core.evidence import Evidence
 from bioid_core.fitting import Watch
 from bioid_core.home import PACKAGE_DATA
@@ -31,6 +33,7 @@ from bioid_core.tokens import tokenize
 _BATCH_CHARACTERS = 6_000
 _LEAST_BATCHES = 8
 _FOLDS = 3
+_SAMPLED_CAPTIONS = 1_000
 # Beyond this many characters read, more data takes the place of more passes.
 _ENOUGH_CHARACTERS = 6_000_000
 
@@ -41,8 +44,11 @@ class Recipe(BaseModel):
     seed: int = 1
     recognizer_passes: int = 6
     recognizer_rate: float = 2e-3
-    recognizer_share: float = 0.9
-    """Of the way from the starting weights to the fitted ones."""
+    recognizer_shares: tuple[float, float] = (0.9, 0.25)
+    """Of the way from the starting weights to the fitted ones: for new and for familiar text."""
+    familiar_f1: tuple[float, float] = (0.83, 0.89)
+    """The starting model's F1 on the lab's captions up to which they are new, and from which
+    they are familiar. There, going the whole way forgets more than it learns."""
     rehearsal: float = 0.15
     """Characters of invented captions for each character of the lab's."""
     linker_passes: int = 2
@@ -103,8 +109,18 @@ def tune_recognizer(
     learner = recognizer.with_settings(recognizer.settings.model_copy(update=changes))
     step = replace(watch, progress=lambda _, done: watch.progress("Training the recognizer", done))
     fit_recognizer(learner, lesson, step, pull_back=recipe.pull_back)
-    _average(recognizer.network, before, recipe.recognizer_share)
+    known = _strict_f1(start, captions)
+    share = np.interp(known, recipe.familiar_f1, recipe.recognizer_shares)
+    _average(recognizer.network, before, float(share))
     return recognizer
+
+
+def _strict_f1(pipeline: Pipeline, captions: Sequence[Caption]) -> float:
+    score, articles = ArticleScore(), by_article(captions)
+    for article in articles[:: max(1, len(captions) // _SAMPLED_CAPTIONS)]:
+        for caption, found in zip(article, pipeline.find(article), strict=True):
+            count_spans(score, caption.annotations, found.spans)
+    return score.tallies["strict"].scores()["f1"]
 
 
 def tune_linker(

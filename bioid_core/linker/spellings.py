@@ -16,6 +16,8 @@ _ROMAN = {"I": "1", "II": "2", "III": "3", "IV": "4", "V": "5", "VI": "6", "VII"
 _ROMAN_END = re.compile(r"(?<=[A-Za-z ‐-])(VII|VI|IV|III|II|V|I)$")
 _GREEK_WORD = re.compile("alpha|beta|gamma|delta|epsilon|kappa|zeta|theta")
 _INITIALS = {"theta": "q"}
+_GREEK_OF = {"a": "alpha", "b": "beta", "g": "gamma"}
+_LATIN_FOR_GREEK = re.compile(r"(?<![A-Za-z])[abg](?=[‐-]|[0-9]$)")
 _SERIES = re.compile(r"(.*?)([0-9]+|[A-Za-zα-ω])((?:\s*[/,]\s*(?:[0-9]+|[A-Za-zα-ω]))+)")
 _MICRO_RNA = re.compile(r"(?:mir|mirna|microrna)([0-9]+[a-z]?)")
 _COLLAGEN = re.compile(
@@ -45,6 +47,7 @@ def respellings(name: str) -> list[str]:
         found += [series[1] + end for end in (series[2], *re.split("[/,]", series[3])[1:])]
     elif "/" in name:
         found += name.split("/")
+    found.append(_LATIN_FOR_GREEK.sub(lambda match: _GREEK_OF[match[0]], name))
     if len(words := re.split(r"[ ‐-]+", name)) == 2:
         found.append(words[1] + words[0])  # β1 integrin
     found = [fold(each) for each in found]

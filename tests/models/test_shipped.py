@@ -88,6 +88,8 @@ def test_notation_and_organism_lead_to_the_entry(pipeline, text, name, entry):
     [
         ("γ-tubulin", "Tubg1"),
         ("β-dystroglycan", "Dag1"),
+        ("b-catenin", "Ctnnb1"),
+        ("11b-HSD1", "Hsd11b1"),
         ("collagen 3A1", "Col3a1"),
         ("collagen IV", "Col4a1"),
         ("miR-24", "Mir24-1"),
