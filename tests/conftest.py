@@ -13,6 +13,9 @@ from db.store import Store
 
 SHARED = Path(__file__).parents[2] / "shared"
 
+# Tests and their servers run side by side, where torch's threads would only wait for each other.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("quick")
 
@@ -38,14 +41,15 @@ def session_home(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def kb(session_home):
+def kb(session_home, tmp_path_factory, worker_id):
     """The starter knowledge base, indexed once a run; BIOID_TEST_HOME names an index to reuse."""
-    source = Path(os.environ.get("BIOID_TEST_HOME", session_home))
+    own = tmp_path_factory.getbasetemp()
+    of_the_run = own if worker_id == "master" else own.parent
+    source = Path(os.environ.get("BIOID_TEST_HOME", of_the_run / "indexed"))
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("BIOID_HOME", str(source))
         open_knowledge_base()
-        if source != session_home:
-            shutil.copytree(source / "kb", session_home / "kb", dirs_exist_ok=True)
+        shutil.copytree(source / "kb", session_home / "kb", dirs_exist_ok=True)
         patch.setenv("BIOID_HOME", str(session_home))
         return open_knowledge_base()
 
