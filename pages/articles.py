@@ -58,7 +58,7 @@ table = pd.DataFrame(
 )
 if all(each.complete == each.complete_by_anyone for each in everything):
     table = table.drop(columns="By anyone")
-share = st.column_config.ProgressColumn(format="percent", color="primary")
+share = st.column_config.ProgressColumn(format="percent", step=0.01, color="primary")
 selection = st.dataframe(
     table,
     hide_index=True,

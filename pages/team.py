@@ -92,7 +92,9 @@ def work_tab() -> None:
                 "Complete": [each.complete / max(1, each.captions) for each in loads],
             },
             column_config={
-                "Complete": st.column_config.ProgressColumn(format="percent", color="primary")
+                "Complete": st.column_config.ProgressColumn(
+                    format="percent", step=0.01, color="primary"
+                )
             },
         )
         st.caption(
