@@ -17,7 +17,8 @@ Array = NDArray[np.float64]
 
 # The model's opinion weighs as much as this many articles' decisions.
 _MODEL_VOTES = 0.8
-_CHOSEN_ODDS, _TOLD_ODDS = 3.0, 8.0
+# More would override the human transgenes in mouse papers, and lowers top-1 on dev.
+_FAVOURED_ODDS = 3.0
 
 
 def favour_organisms(
@@ -34,8 +35,7 @@ def favour_organisms(
         favoured = {o for o, n in about.chosen.items() if n >= 2 and 4 * n >= 3 * total}
     if not favoured or not entries:
         return chances
-    odds = _TOLD_ODDS if about.told else _CHOSEN_ODDS
-    factors = np.array([odds if entry.tax_id in favoured else 1.0 for entry in entries])
+    factors = np.array([_FAVOURED_ODDS if entry.tax_id in favoured else 1.0 for entry in entries])
     moved = chances[:, :-1] * np.where(named_beside[:, None] > 0, 1.0, factors)
     moved *= (1 - chances[:, -1:]) / np.maximum(moved.sum(1, keepdims=True), 1e-300)
     return np.hstack([moved, chances[:, -1:]])
