@@ -77,9 +77,9 @@ def main(
     gold: Path,
     results: Annotated[Path, typer.Option()],
     weak_start: Path | None = None,
-    budgets: str = "200,400",
+    budgets: str = "250,500,1000",
     seeds: int = 3,
-    size: Annotated[int, typer.Option(min=3, help="How many articles each seed draws.")] = 60,
+    size: Annotated[int, typer.Option(min=3, help="How many articles each seed draws.")] = 114,
     orders: str = "random,informative,uncertain",
     plot: Path | None = None,
 ) -> None:

@@ -5,6 +5,7 @@ the app's functions, and then copied until the store is full; the last copies st
 FOLDER the store is kept there, and used again.
 """
 
+import logging
 import math
 import os
 import sqlite3
@@ -130,6 +131,7 @@ def draw_page(path: Path) -> None:
 def main(gold: str, folder: str) -> None:
     os.environ["BIOID_HOME"] = os.environ.get("BIOID_TEST_HOME", folder)
     os.environ["BIOID_DATABASE_URL"] = f"sqlite:///{folder}/store"
+    logging.getLogger("streamlit.runtime.scriptrunner_utils.script_run_context").disabled = True
     is_new = not Path(folder, "store").exists()
     store, pipeline = resources.current_store(), resources.current_pipeline()
     user = remember_local_user(store, "curator")
@@ -139,6 +141,7 @@ def main(gold: str, folder: str) -> None:
         for table in ("captions", "decisions"):
             print(f"{db.exec_driver_sql(f'SELECT count(*) FROM {table}').scalar():,} {table}")
     print("| | Median, ms | Slowest, ms | Median CPU, ms |\n|---|--:|--:|--:|")
+    report("An empty page", lambda: AppTest.from_string("pass").run(), 3)
     for path in sorted(PAGES.glob("[a-z]*.py")):
         report(f"Page {path.stem}", partial(draw_page, path), 3)
     for strategy in queue.STRATEGIES:

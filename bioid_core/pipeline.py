@@ -23,6 +23,7 @@ from bioid_core.versions import read_version
 # An "article" may be a file of a million captions; the models see this much of one at a time.
 _PART_CAPTIONS, _PART_CHARACTERS = 200, 60_000
 _TAUGHT_CONFIDENCE = 0.5
+_REUSED_BYTES = 30_000_000
 
 
 @contextmanager
@@ -50,6 +51,9 @@ class Pipeline:
     @classmethod
     def load(cls, folder: Path, kb: KnowledgeBase) -> "Pipeline":
         name = read_version(folder).name
+        # Once glibc has seen a block this large freed, it keeps smaller ones for reuse. Otherwise
+        # each article's tensors are fresh pages from the system, which costs a tenth of the time.
+        torch.empty(_REUSED_BYTES, dtype=torch.uint8)
         try:
             return cls(Recognizer.load(folder, kb), Linker.load(folder, kb), kb, name)
         except InputError:

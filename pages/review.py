@@ -7,6 +7,13 @@ from bioid_app.review.queue import Filters
 from bioid_app.review.sitting import Sitting
 from bioid_app.web import desk, session
 
+USES = {
+    "reading": "Whole articles, to curate a paper",
+    "random": "Single captions; the best for training data",
+    "informative": "Doubtful names that would settle many mentions",
+    "uncertain": "Where the models are least sure",
+}
+
 here = session.start("Review", courier=False)
 
 
@@ -35,8 +42,7 @@ def queue_controls() -> None:
             strategies,
             strategies.index(sitting.strategy),
             format_func=queue.STRATEGIES.__getitem__,
-            help="Reading order serves whole articles. The others serve single captions, "
-            "to collect training data.",
+            captions=[USES[each] for each in strategies],
             key="strategy",
         )
         filters = Filters(

@@ -17,16 +17,14 @@ from db import overview, queue
 from db.queue import COUNTED, MAYBE_MISSED, Filters, Undecided, Waiting
 from db.store import Store
 
-__all__ = ["FOR_TRAINING", "STRATEGIES", "Filters", "Item", "next_item", "resume"]
+__all__ = ["STRATEGIES", "Filters", "Item", "next_item", "resume"]
 
 STRATEGIES = {
     "reading": "Reading order",
+    "random": "Random",
     "informative": "Uncertain, recurring and new",
     "uncertain": "Most uncertain",
-    "random": "Random",
 }
-FOR_TRAINING = "informative"
-"""The order to offer first for collecting training data, by `benchmarks.learning_curves`."""
 RANDOM_SHARE = 0.1
 """Of the items of the two uncertainty orders, so that some decisions are an unbiased sample."""
 

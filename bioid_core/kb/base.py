@@ -22,7 +22,7 @@ from bioid_core.kb.starter import split_values
 
 _LISTS = {name for name, kind in Entry.__annotations__.items() if kind == tuple[str, ...]}
 LAST_CHARACTER = "\U0010ffff"
-_CACHED_KILOBYTES = 48_000
+_MAPPED_BYTES = 300_000_000
 _CACHED_ENTRIES = 50_000
 
 
@@ -43,8 +43,8 @@ class KnowledgeBase:
         self._connection = sqlite3.connect(
             f"{path.resolve().as_uri()}?mode=ro&immutable=1", uri=True, check_same_thread=False
         )
-        # SQLite's own 2 MB are too few for the upper levels of the indexes.
-        self._connection.execute(f"PRAGMA cache_size = -{_CACHED_KILOBYTES}")
+        # Mapped pages cost no system call and no copy, and all workers share them.
+        self._connection.execute(f"PRAGMA mmap_size = {_MAPPED_BYTES}")
         self._family = lru_cache(_CACHED_ENTRIES)(self._read_family)
         self._entry = lru_cache(_CACHED_ENTRIES)(self._read_entry)
         if (found := self._query("PRAGMA user_version")[0][0]) > FORMAT_VERSION:

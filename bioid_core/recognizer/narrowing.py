@@ -2,12 +2,15 @@
 
 Multiplying the input by its weights is most of an LSTM's work. On real text those products lie
 close to a small subspace, so two thin matrices can take the place of the one wide matrix.
+They are in half precision on a processor that has instructions for it.
 """
 
 from typing import NamedTuple
 
 import torch
 from torch import nn
+
+from bioid_core.fitting import has_bfloat16
 
 
 class Narrowed(NamedTuple):
@@ -32,4 +35,5 @@ def narrowed(lstm: nn.LSTM, spread: torch.Tensor, rank: int) -> Narrowed:
     weights["weight_ih_l0"], weights["weight_ih_l0_reverse"] = basis.chunk(2)
     thin = nn.LSTM(rank, lstm.hidden_size, batch_first=True, bidirectional=True)
     thin.load_state_dict(weights)
-    return Narrowed(wide.T @ basis, thin.eval())
+    precision = torch.bfloat16 if has_bfloat16() else torch.float32
+    return Narrowed((wide.T @ basis).to(precision), thin.to(precision).eval())

@@ -96,10 +96,11 @@ class Network(nn.Module):
                 means, counts = pool(self.to_pool(states).float().tanh(), inputs["pool_of"])
                 states = torch.cat([states, means, 1 - 1 / counts], 1)
             if thin := self._narrowed(layer - 1):
-                states, lstm = states @ thin.projection, thin.lstm
+                states, lstm = states.to(thin.projection.dtype) @ thin.projection, thin.lstm
             rows = states.new_zeros(len(grid), states.shape[1]).index_copy(0, places, states)
             read = lstm(rows.view(*inputs["grid"].shape, -1))[0]
             states = self._drop(read.flatten(0, 1).index_select(0, places))
+            states = states.float() if thin else states
         scores = self.output(self.dense(states).tanh()).float()
         return Scores(scores[:, :TAG_COUNT], scores[:, TAG_COUNT], scores[:, TAG_COUNT + 1 :])
 
