@@ -66,7 +66,7 @@ def standing(db: Connection, project_id: int, layer: int, share: float) -> Seque
     own = select(ArticleRow.id).filter_by(project_id=project_id)
     drawn = select(action.id).where(
         cast(action.id, BigInteger) * _SPREAD % _WHOLE < int(share * _WHOLE),
-        (action.article_id + 0).in_(own),
+        action.article_id.in_(own),
     )
     names = "action_id caption_id outcome text picks reason how added shown rank score model"
     query = (

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from bioid_app.access import User
@@ -13,7 +14,7 @@ from db.records import GENES
 from db.statistics import Totals
 from db.store import Store
 
-SAMPLED_ABOVE = 15_000
+SAMPLED_ABOVE = 6_000
 """With more decisions than this, an even sample of that size stands for them."""
 
 _PAUSE_SECONDS = 120
@@ -64,7 +65,8 @@ def insights(
 
     mentions = table[table["outcome"].isin(_MENTIONS)]
     direct = mentions[mentions["how"] == "direct"]
-    direct = direct.assign(taken=[_took_proposal(row) for row in direct.itertuples()])
+    answers = zip(direct["rank"], direct["score"], direct["shown"], strict=True)
+    direct = direct.assign(taken=np.array([_took_proposal(*each) for each in answers], dtype=bool))
     judged = direct[direct["score"].notna() & direct["outcome"].isin(GENES)]
     if only_random:
         judged = judged[judged["strategy"] == "random"]
@@ -88,9 +90,9 @@ def insights(
     )
 
 
-def _took_proposal(row: Any) -> bool:
+def _took_proposal(rank: float, score: float, shown: Any) -> bool:
     """Rank 0 is a proposed "no ID". The first candidate was proposed unless that one was."""
-    return bool(row.rank == 0 or (row.rank == 1 and row.score <= row.shown[0][1]))
+    return bool(rank == 0 or (rank == 1 and score <= shown[0][1]))
 
 
 def _progress(table: pd.DataFrame, totals: Totals) -> pd.DataFrame:
@@ -125,9 +127,10 @@ def _calibration(judged: pd.DataFrame) -> pd.DataFrame:
 
 def _corrected(direct: pd.DataFrame, kb: KnowledgeBase, share: float) -> pd.DataFrame:
     answers: dict[str, Counter[str]] = defaultdict(Counter)
-    for row in direct.itertuples():
-        if row.outcome == "rejected" or row.added or (pd.notna(row.score) and not row.taken):
-            answers[str(row.text)][_answer(row, kb)] += 1
+    overruled = direct["score"].notna() & ~direct["taken"]
+    wrong = direct[(direct["outcome"] == "rejected") | direct["added"] | overruled]
+    for row in wrong[["text", "outcome", "picks", "added"]].itertuples():
+        answers[str(row.text)][_answer(row, kb)] += 1
     decided = direct["text"].value_counts()
     worst = sorted(answers, key=lambda name: (-answers[name].total(), name))[:_LISTED]
     return pd.DataFrame(
@@ -159,7 +162,7 @@ def _missing(mentions: pd.DataFrame, kb: KnowledgeBase, share: float) -> pd.Data
     articles: dict[tuple[str, str], set[object]] = defaultdict(set)
     found = mentions[(mentions["how"] != "applied") & mentions["rank"].fillna(0).eq(0)]
     row: Any
-    for row in found.itertuples():
+    for row in found[["text", "reason", "picks", "how", "article_id"]].itertuples():
         if row.reason == "not in the database":
             articles[row.text, ""].add(row.article_id)
         for identifier, _, _, key in row.picks:
