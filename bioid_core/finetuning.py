@@ -35,7 +35,7 @@ _LEAST_BATCHES = 8
 _FOLDS = 3
 _SAMPLED_CAPTIONS = 1_000
 # Beyond this many characters read, more data takes the place of more passes.
-_ENOUGH_CHARACTERS = 6_000_000
+_ENOUGH_CHARACTERS = 1_700_000
 
 
 class Recipe(BaseModel):
@@ -91,7 +91,7 @@ def tune_recognizer(
         return start.recognizer
     recognizer = _with_words_of(start.recognizer, captions)
     before = copy.deepcopy(recognizer.network.state_dict())
-    passes = max(1, min(recipe.recognizer_passes, _ENOUGH_CHARACTERS // size))
+    passes = min(recipe.recognizer_passes, max(2, _ENOUGH_CHARACTERS // size))
     rehearsed = rehearsal(start)
     rehearsals = round(recipe.rehearsal * passes * size / _characters(rehearsed))
     chance = random.Random(recipe.seed)

@@ -38,6 +38,7 @@ def retrain(
         jobs.cancel(_user())
         say("Asked the retraining to stop.")
         return
+    jobs.leave_a_core()
     with Store() as store, progress_bar() as progress:
         version = jobs.run(store, _user(), seed=seed, progress=progress)
     print(f"Version {version.version}. {version.verdict}")

@@ -108,6 +108,11 @@ def cancel(user: User) -> None:
     replace_text(_path("cancel"), job.id)
 
 
+def leave_a_core() -> None:
+    """Call this before torch is imported. Its threads wait for each other if one lacks a core."""
+    os.environ.setdefault("OMP_NUM_THREADS", str(max(1, min(4, (os.cpu_count() or 1) - 1))))
+
+
 def run(
     store: Store, user: User, *, job_id: str = "", seed: int = 1, progress: Progress = silent
 ) -> Version:

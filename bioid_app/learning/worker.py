@@ -10,10 +10,9 @@ from bioid_core.errors import BioidError
 from db.store import Store
 
 if __name__ == "__main__":
-    # Review goes on meanwhile, so it gets a core of its own and the first turn on the others.
-    os.environ.setdefault("OMP_NUM_THREADS", str(max(1, min(4, (os.cpu_count() or 1) - 1))))
+    jobs.leave_a_core()
     if hasattr(os, "nice"):
-        os.nice(5)
+        os.nice(5)  # Review goes on meanwhile, and gets the first turn.
     job_id, curator = sys.argv[1:]
     try:
         with Store() as store:  # `start` has checked the curator's role.
