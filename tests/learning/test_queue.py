@@ -140,5 +140,5 @@ def test_captions_without_suggestions_are_still_served(lab):
 
 def test_an_unknown_order_is_refused_with_the_choices(lab):
     lab.add("ATG5 blot")
-    with pytest.raises(InputError, match="reading, informative"):
+    with pytest.raises(InputError, match="reading, random, informative"):
         take(lab, "best")

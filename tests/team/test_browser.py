@@ -94,15 +94,15 @@ def test_an_admin_adjudicates_and_manages_the_team(local_group, server, page):
     press(page, "Adjudicate 3 spans")
     expect(page.get_by_text("𝛼 <b>*x*</b>").first).to_be_visible()
     press(page, "Agree with curator-b")
-    expect(page.get_by_text("1 span in 1 article")).to_be_visible()
+    expect(page.get_by_text("1 span here; 1 in 1 article")).to_be_visible()
     press(page, "Undo")
-    expect(page.get_by_text("3 spans in 1 article")).to_be_visible()
+    expect(page.get_by_text("3 spans here; 3 in 1 article")).to_be_visible()
     press(page, "Another entry")
     page.get_by_label("Name or identifier").fill("113894")
     page.keyboard.press("Enter")
     expect(page.get_by_role("button", name="Sqstm1 mouse")).to_have_count(0)
     press(page, "Sqstm1 rat")
-    expect(page.get_by_text("1 span in 1 article")).to_be_visible()
+    expect(page.get_by_text("1 span here; 1 in 1 article")).to_be_visible()
     assert group.exported() == [("p62", "Uniprot:O08623")] * 2
 
     page.goto(f"{server.url}/team?curator=admin")
