@@ -7,6 +7,7 @@ from bioid_core.kb.base import KnowledgeBase
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.folding import fold
 from bioid_core.kb.links import parse_cross_reference
+from bioid_core.kb.organisms import MODEL_ORGANISMS
 
 _SHORTEST_PREFIX = 2
 
@@ -32,8 +33,12 @@ def search(
     def elsewhere(entry: Entry) -> bool:
         return entry.tax_id not in prefer
 
+    def standing(entry: Entry) -> tuple[int, int]:
+        # Orthologs share their human gene's count of papers, so the organism breaks the tie.
+        return -entry.papers, (*MODEL_ORGANISMS, entry.tax_id).index(entry.tax_id)
+
     matches = [m for m in kb.named(query) if not organisms or m.entry.tax_id in organisms]
-    matches.sort(key=lambda m: (elsewhere(m.entry), m.source != "symbol", -m.entry.papers))
+    matches.sort(key=lambda m: (elsewhere(m.entry), m.source != "symbol", standing(m.entry)))
     if prefer and not organisms and matches and elsewhere(matches[0].entry):
         # The name may be recorded only for the gene's orthologs, as Parkin is not for mouse.
         studied = max((match.entry for match in matches), key=lambda entry: entry.papers)

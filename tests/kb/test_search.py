@@ -105,3 +105,7 @@ def test_the_shipped_knowledge_base_is_whole(kb):
     assert symbols(search(kb, "p62", organisms=[10090], limit=1)) == ["Sqstm1"]
     assert symbols(search(kb, "Q15086")) == ["TP53"]
     assert "XK" in symbols(match.entry for match in kb.named("NA"))
+
+
+def test_without_a_preference_human_and_mouse_lead_their_orthologs(kb):
+    assert [entry.tax_id for entry in search(kb, "SQSTM1")[:2]] == [9606, 10090]

@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 from bioid_app.learning import charts
@@ -15,6 +16,12 @@ def read(lab, user=None, **options):
 
 def rows(table):
     return [tuple(row) for row in table.itertuples(index=False)]
+
+
+def test_a_chart_of_one_moment_has_an_hour_for_its_axis():
+    table = pd.DataFrame({"period": [pd.Timestamp("2026-01-05 14:15")], "done": [3]})
+    first, last = charts.progress(table, 10).layout.xaxis.range
+    assert last - first == pd.Timedelta("1h")
 
 
 def test_the_figures_follow_from_the_standing_decisions(any_lab):
