@@ -41,7 +41,10 @@ def export_controls() -> None:
 
     chosen = formats.FORMATS[name]
     file_name = f"{project.name}{chosen.suffix}"
-    st.download_button("Download", write, file_name, chosen.media_type, type="primary")
+    # A rerun would drop the files that the page's other buttons are about to ask for.
+    st.download_button(
+        "Download", write, file_name, chosen.media_type, type="primary", on_click="ignore"
+    )
     st.caption(
         "Open disagreements are left out, and so are skipped and flagged mentions that no other "
         "curator has settled."
@@ -96,7 +99,9 @@ selection = st.dataframe(
 )
 chosen = [listed[at] for at in selection["selection"]["rows"]]
 with st.container(horizontal=True, vertical_alignment="center"):
-    st.download_button("Download this table", write_table, "decisions.csv", "text/csv")
+    st.download_button(
+        "Download this table", write_table, "decisions.csv", "text/csv", on_click="ignore"
+    )
     if st.button("Open the ticked row in Review", disabled=not chosen):
         caption, start, end = chosen[0].decision.place
         session.go_to("review", article=chosen[0].article_id, caption=caption, start=start, end=end)
