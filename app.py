@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from bioid_app.resources import current_store
+from bioid_app.articles.resources import current_store
 from bioid_app.web import identity, server, session
 
 PAGES = {

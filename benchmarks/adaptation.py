@@ -15,8 +15,8 @@ import bioid_core
 from benchmarks.lab import bioid, import_as_decisions, save_plot, scratch_home
 from bioid_app.cli.console import print_table
 from bioid_app.learning import charts, gate
-from bioid_core import versions
 from bioid_core.formats import read_captions
+from bioid_core.models import versions
 
 Scores = dict[str, dict[str, dict[str, float]]]
 """By text, then before or after, then measure."""

@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.harness import AppServer, chromium
-from bioid_app.importing import add_captions
+from bioid_app.articles.importing import add_captions
 from bioid_core.formats import read_captions
 from bioid_core.kb import open_knowledge_base
 from db.store import Store

@@ -26,16 +26,16 @@ from sqlalchemy import select
 
 from benchmarks.harness import AppServer
 from benchmarks.postgres import Postgres
-from bioid_app.access import OPERATOR
-from bioid_app.importing import add_captions
+from bioid_app.access.tokens import create_token
+from bioid_app.access.users import OPERATOR
+from bioid_app.articles.importing import add_captions
 from bioid_app.learning import jobs
-from bioid_app.team.tokens import create_token
-from bioid_core.captions import Annotation, Caption
-from bioid_core.home import home
 from bioid_core.kb import open_knowledge_base
 from bioid_core.kb.active import open_version
 from bioid_core.kb.versions import STARTER
-from bioid_core.progress import silent
+from bioid_core.support.home import home
+from bioid_core.support.progress import silent
+from bioid_core.text.captions import Annotation, Caption
 from db import articles, log
 from db.models import ArticleRow, CaptionRow, DecisionRow
 from db.soundness import faults

@@ -12,8 +12,8 @@ import plotly.graph_objects as go
 
 from benchmarks.harness import chromium
 from bioid_core import formats
-from bioid_core.captions import Caption
 from bioid_core.kb import open_knowledge_base
+from bioid_core.text.captions import Caption
 
 
 @contextmanager

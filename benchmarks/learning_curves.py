@@ -24,28 +24,29 @@ from plotly.subplots import make_subplots
 
 import bioid_core
 from benchmarks.lab import save_plot
-from bioid_app.access import user_named
+from bioid_app.access.users import user_named
+from bioid_app.articles.importing import add_captions
+from bioid_app.articles.suggesting import suggest_stale
 from bioid_app.cli.console import print_table, say
-from bioid_app.importing import add_captions
 from bioid_app.learning import charts, gate
 from bioid_app.learning.material import reviewed_articles
 from bioid_app.review.desk import Desk
 from bioid_app.review.queue import STRATEGIES, next_item
 from bioid_app.review.simulation import SimulatedCurator
-from bioid_app.suggesting import suggest_stale
-from bioid_core import training, versions
-from bioid_core.captions import Caption, by_article
 from bioid_core.evaluation.classes import Classes
 from bioid_core.evaluation.report import summarize
 from bioid_core.evaluation.scoring import ArticleScore, Scorer
-from bioid_core.finetuning import Examples, Recipe, fine_tune
-from bioid_core.fitting import Watch
 from bioid_core.formats import read_captions
-from bioid_core.home import home
 from bioid_core.kb import open_knowledge_base
-from bioid_core.linker.linker import Link, Linker
+from bioid_core.models import versions
+from bioid_core.models.fitting import TrainingMonitor
+from bioid_core.models.linker.linker import Link, Linker
+from bioid_core.models.settings import Settings
 from bioid_core.pipeline import Pipeline
-from bioid_core.settings import Settings
+from bioid_core.support.home import home
+from bioid_core.text.captions import Caption, by_article
+from bioid_core.training import full as training
+from bioid_core.training.finetuning import Examples, Recipe, fine_tune
 from db.store import Store
 
 Articles = Sequence[Sequence[Caption]]
@@ -122,7 +123,7 @@ def _weak_model(train: Path) -> Path:
         articles = random.Random(0).sample(by_article(read_captions([str(train)])), _WEAK_ARTICLES)
         captions = [caption for article in articles for caption in article]
         settings = Settings().changed(_WEAK_SETTINGS)
-        training.train(captions, open_knowledge_base(), settings, folder, Watch())
+        training.train(captions, open_knowledge_base(), settings, folder, TrainingMonitor())
     return folder
 
 
@@ -161,7 +162,9 @@ def _curve(
             [each.annotated() for article in reviewed for each in article if each.complete],
             [[each.annotated() for each in article] for article in reviewed],
         )
-        model = replace(fine_tune(start, examples, Recipe(seed=seed), Watch()), version=f"{budget}")
+        model = replace(
+            fine_tune(start, examples, Recipe(seed=seed), TrainingMonitor()), version=f"{budget}"
+        )
         spent = {"budget": budget, "decisions": len(log), "captions": len(examples.complete)}
         yield spent | _scores(model, held_out)
 

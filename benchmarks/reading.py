@@ -13,8 +13,8 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bioid_core.captions import Annotation, Caption
 from bioid_core.formats import read_captions, write_captions
+from bioid_core.text.captions import Annotation, Caption
 
 SIZES = (10_000, 100_000)
 FORMATS = ("text", "tsv", "csv", "jsonl", "pubtator", "bioc", "bioc-json")

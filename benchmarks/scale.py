@@ -20,13 +20,13 @@ from tempfile import TemporaryDirectory
 
 from streamlit.testing.v1 import AppTest
 
-from bioid_app import resources
-from bioid_app.access import User, remember_local_user
-from bioid_app.importing import add_captions
+from bioid_app.access.users import User, remember_local_user
+from bioid_app.articles import resources
+from bioid_app.articles.importing import add_captions
+from bioid_app.articles.suggesting import suggest_stale
 from bioid_app.review import events, queue
 from bioid_app.review.recording import record
-from bioid_app.review.sitting import Sitting
-from bioid_app.suggesting import suggest_stale
+from bioid_app.review.session import ReviewSession
 from bioid_core.formats import read_captions
 from db import log
 from db.records import GENES
@@ -148,15 +148,15 @@ def main(gold: str, folder: str) -> None:
         report(
             f"Next item, {strategy}", partial(queue.next_item, store, user, 1, strategy=strategy), 9
         )
-    sitting = Sitting(store, user, 1)
+    review_session = ReviewSession(store, user, 1)
 
     def next_on_the_desk() -> None:
-        view = sitting.view(pipeline)
+        view = review_session.view(pipeline)
         question = {"id": 1, "kind": "next", "text": view["visit"]}
-        sitting.receive(pipeline, {"id": 1, "scope": view["scope"], "question": question})
-        sitting.view(pipeline)
+        review_session.receive(pipeline, {"id": 1, "scope": view["scope"], "question": question})
+        review_session.view(pipeline)
 
-    sitting.view(pipeline)
+    review_session.view(pipeline)
     report("Next article, ranked for the desk", next_on_the_desk, 15)
 
 

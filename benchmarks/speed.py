@@ -18,9 +18,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import bioid_core
-from bioid_core.captions import Caption
 from bioid_core.formats import read_captions
 from bioid_core.kb import open_knowledge_base
+from bioid_core.text.captions import Caption
 
 BIOID = [sys.executable, "-m", "bioid_app"]
 ENCODED_CAPTIONS = 48

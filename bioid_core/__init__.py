@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bioid_core.captions import Caption
-from bioid_core.errors import BioidError, InputError
-from bioid_core.progress import Progress, silent
+from bioid_core.support.errors import BioidError, InputError
+from bioid_core.support.progress import Progress, silent
+from bioid_core.text.captions import Caption
 
 if TYPE_CHECKING:
     from bioid_core.pipeline import Pipeline
@@ -20,8 +20,8 @@ def load(model: str | Path | None = None, *, progress: Progress = silent) -> "Pi
     """
     # Importing torch takes a second that `bioid --help` should not pay.
     from bioid_core.kb import open_knowledge_base
+    from bioid_core.models.versions import active_model
     from bioid_core.pipeline import Pipeline
-    from bioid_core.versions import active_model
 
     folder = active_model() if model is None else Path(model)
     return Pipeline.load(folder, open_knowledge_base(progress=progress))

@@ -9,16 +9,16 @@ from pathlib import Path
 
 import torch
 
-from bioid_core.captions import MAX_CAPTION_LENGTH, Caption, by_article, windows
-from bioid_core.errors import InputError
-from bioid_core.evidence import Evidence, Lesson
 from bioid_core.kb.base import KnowledgeBase
-from bioid_core.linker.case import Place
-from bioid_core.linker.linker import Linker
-from bioid_core.recognizer.recognizer import Found, Recognizer
-from bioid_core.recognizer.spans import Span, add_free, occurrences
-from bioid_core.suggestions import AnnotatedCaption, Mention
-from bioid_core.versions import read_version
+from bioid_core.models.evidence import Evidence, Lesson
+from bioid_core.models.linker.inputs import MentionPosition
+from bioid_core.models.linker.linker import Linker
+from bioid_core.models.recognizer.recognizer import Found, Recognizer
+from bioid_core.models.recognizer.spans import FoundSpan, add_free, occurrences
+from bioid_core.models.versions import read_version
+from bioid_core.support.errors import InputError
+from bioid_core.text.captions import MAX_CAPTION_LENGTH, Caption, by_article, windows
+from bioid_core.text.mentions import AnnotatedCaption, Mention
 
 # An "article" may be a file of a million captions; the models see this much of one at a time.
 _PART_CAPTIONS, _PART_CHARACTERS = 200, 60_000
@@ -91,7 +91,9 @@ class Pipeline:
         self, captions: Sequence[Caption], *, evidence: Evidence, keep_spans: bool = False
     ) -> list[AnnotatedCaption]:
         if keep_spans:
-            spans = [sorted(Span(a.start, a.end, a.kind) for a in c.annotations) for c in captions]
+            spans = [
+                sorted(FoundSpan(a.start, a.end, a.kind) for a in c.annotations) for c in captions
+            ]
         else:
             spans = [
                 apply_lessons(caption.text, found.spans, evidence.lessons)
@@ -116,12 +118,16 @@ class Pipeline:
 
     @_undisturbed()
     def link(
-        self, captions: Sequence[Caption], spans: Sequence[Sequence[Span]], evidence: Evidence
+        self, captions: Sequence[Caption], spans: Sequence[Sequence[FoundSpan]], evidence: Evidence
     ) -> list[AnnotatedCaption]:
         """Candidates for given spans in one article."""
         mentions: list[tuple[Mention, ...]] = []
         for part in _parts(captions):
-            places = [Place(at, s.start, s.end) for at, row in enumerate(spans[part]) for s in row]
+            places = [
+                MentionPosition(at, s.start, s.end)
+                for at, row in enumerate(spans[part])
+                for s in row
+            ]
             links = iter(self.linker.link(captions[part], places, evidence))
             mentions += [
                 tuple(
@@ -157,7 +163,9 @@ class Pipeline:
         if not (weight := self.linker.settings.joint):
             return found
         options = [sorted(each.spans + each.doubtful) for each in found]
-        places = [Place(at, s.start, s.end) for at, row in enumerate(options) for s in row]
+        places = [
+            MentionPosition(at, s.start, s.end) for at, row in enumerate(options) for s in row
+        ]
         links = iter(self.linker.link(captions, places, Evidence()))
         weighed = []
         for each, row in zip(found, options, strict=True):
@@ -173,7 +181,9 @@ class Pipeline:
         return weighed
 
 
-def apply_lessons(text: str, spans: Sequence[Span], lessons: Mapping[str, Lesson]) -> list[Span]:
+def apply_lessons(
+    text: str, spans: Sequence[FoundSpan], lessons: Mapping[str, Lesson]
+) -> list[FoundSpan]:
     """Drop the names that curators mostly rejected, and add those they mostly accepted."""
     if not lessons:
         return list(spans)
@@ -184,7 +194,7 @@ def apply_lessons(text: str, spans: Sequence[Span], lessons: Mapping[str, Lesson
         if lesson.rejected <= lesson.accepted + 0.9 * span.confidence:
             kept.append(span)
     taught = (
-        Span(start, end, "protein", _TAUGHT_CONFIDENCE)
+        FoundSpan(start, end, "protein", _TAUGHT_CONFIDENCE)
         for name in sorted(lessons, key=len, reverse=True)
         if lessons[name].added > lessons[name].rejected and len(name) > 1
         for start, end in occurrences(name, text)

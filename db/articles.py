@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, delete, select, update
 
-from bioid_core.captions import Caption
+from bioid_core.text.captions import Caption
 from db.dialects import upsert
 from db.models import ArticleRow, CaptionRow
 from db.projects import Project

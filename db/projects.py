@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, select, update
 
-from bioid_core.errors import InputError
+from bioid_core.support.errors import InputError
 from db.dialects import upsert
 from db.models import About, CuratorRow, ProjectRow
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from bioid_core.captions import Kind
+from bioid_core.text.captions import Kind
 
 ADJUDICATION = 0
 """The layer that settles what curators' own layers disagree on."""

@@ -15,8 +15,8 @@ from alembic.script import ScriptDirectory
 from filelock import FileLock
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url, select, text
 
-from bioid_core.errors import BioidError
-from bioid_core.home import home
+from bioid_core.support.errors import BioidError
+from bioid_core.support.home import home
 from db.models import About
 
 FILE_NAME = "bioid.sqlite"

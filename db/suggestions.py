@@ -6,7 +6,7 @@ from typing import Literal
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
-from bioid_core.captions import Kind
+from bioid_core.text.captions import Kind
 from db.dialects import upsert
 from db.models import ArticleRow, CaptionRow, PriorityRow, ProjectRow, SuggestionRow
 from db.records import Place

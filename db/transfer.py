@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, Table, func, select, text
 
-from bioid_core.progress import Progress, silent
+from bioid_core.support.progress import Progress, silent
 from db.models import ArticleRow, Base
 from db.store import Store, StoreError
 

@@ -6,16 +6,16 @@ import pandas as pd
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from bioid_app.background import suggester
-from bioid_app.examples import example_captions
-from bioid_app.importing import add_captions
-from bioid_app.uploads import Upload, read_upload
+from bioid_app.articles.background import suggester
+from bioid_app.articles.examples import example_captions
+from bioid_app.articles.importing import add_captions
+from bioid_app.articles.uploads import Upload, read_upload
 from bioid_app.web import session
 from bioid_app.web.session import plain
 from bioid_core import formats
-from bioid_core.captions import Caption, by_article
-from bioid_core.formats.table_columns import ROLES
-from bioid_core.wording import count
+from bioid_core.formats.readers.table_columns import ROLES
+from bioid_core.support.wording import count
+from bioid_core.text.captions import Caption, by_article
 
 PREVIEWED, MESSAGES = 300, 5
 

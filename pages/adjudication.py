@@ -10,10 +10,10 @@ from bioid_app.team.agreement import Agreement
 from bioid_app.web import disputes, session
 from bioid_app.web.comparing import compared
 from bioid_app.web.session import plain
-from bioid_core.errors import BioidError
 from bioid_core.kb import open_knowledge_base
 from bioid_core.kb.search import search
-from bioid_core.wording import count
+from bioid_core.support.errors import BioidError
+from bioid_core.support.wording import count
 
 SHOWN = 8
 

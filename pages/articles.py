@@ -3,12 +3,12 @@
 import pandas as pd
 import streamlit as st
 
-from bioid_app import projects
-from bioid_app.projects import ArticleProgress
+from bioid_app.articles import projects
+from bioid_app.articles.projects import ArticleProgress
 from bioid_app.web import session
 from bioid_app.web.session import plain
 from bioid_core.kb import open_knowledge_base
-from bioid_core.wording import count
+from bioid_core.support.wording import count
 
 here = session.start("Articles")
 

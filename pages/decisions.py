@@ -5,13 +5,13 @@ import io
 import pandas as pd
 import streamlit as st
 
-from bioid_app import decision_table
-from bioid_app.decision_table import HEADERS, OUTCOMES, DecisionFilters
-from bioid_app.exporting import exported_captions
+from bioid_app.exporting import decision_table
+from bioid_app.exporting.captions import exported_captions
+from bioid_app.exporting.decision_table import HEADERS, OUTCOMES, DecisionFilters
 from bioid_app.web import session
 from bioid_core import formats
 from bioid_core.kb import open_knowledge_base
-from bioid_core.wording import count
+from bioid_core.support.wording import count
 
 SHOWN = 1000
 VIEWS = {

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from bioid_app.examples import example_captions
+from bioid_app.articles.examples import example_captions
 from bioid_app.review.view import demo_json
 from bioid_app.web import desk, session
-from bioid_core.formats.cleaning import clean_lines
+from bioid_core.formats.readers.cleaning import clean_lines
 
 here = session.start("Demo")
 pipeline = session.models()

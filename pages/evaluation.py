@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 import streamlit as st
 
-from bioid_app import evaluating
+from bioid_app.learning import evaluating
 from bioid_app.web import evaluation_charts as charts
 from bioid_app.web import session
 from bioid_app.web.session import plain
@@ -15,10 +15,10 @@ from bioid_core import formats
 from bioid_core.evaluation import tables
 from bioid_core.evaluation.classes import Classes
 from bioid_core.evaluation.tables import ERROR_CLASSES, Figures, Table
-from bioid_core.wording import count
+from bioid_core.support.wording import count
 
 if TYPE_CHECKING:
-    from bioid_core.evaluation.report import Report
+    from bioid_core.evaluation.report import EvaluationReport
     from bioid_core.evaluation.scoring import Mistake
 
 PROJECT, FILE = "This project's complete captions", "An annotated file"
@@ -137,7 +137,7 @@ def groups_tab(figures: Figures) -> None:
             show_table(table)
 
 
-def errors_tab(report: "Report") -> None:
+def errors_tab(report: "EvaluationReport") -> None:
     if not report.mistakes:
         st.success("The model made no linking error here.")
         return
@@ -190,7 +190,7 @@ def error_row(mistake: "Mistake", times: int) -> dict[str, object]:
     }
 
 
-def show_report(report: "Report", origin: str, notes: list[str]) -> None:
+def show_report(report: "EvaluationReport", origin: str, notes: list[str]) -> None:
     figures = report.figures
     here.toolbar.download_button(
         "Figures",

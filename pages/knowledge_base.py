@@ -4,11 +4,9 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from bioid_app.background import suggester
+from bioid_app.articles.background import suggester
 from bioid_app.web import session
 from bioid_app.web.session import plain
-from bioid_core.home import home
-from bioid_core.identifiers import identifier_url
 from bioid_core.kb import active_stamp, lab, live, open_knowledge_base, versions
 from bioid_core.kb.base import KnowledgeBase
 from bioid_core.kb.entry import Entry
@@ -16,6 +14,8 @@ from bioid_core.kb.links import cross_reference_url
 from bioid_core.kb.search import search
 from bioid_core.kb.status import Coverage, coverage, describe, meaning
 from bioid_core.kb.updating.background import BackgroundUpdate, UpdateState
+from bioid_core.support.home import home
+from bioid_core.text.identifiers import identifier_url
 
 here = session.start("Knowledge base")
 locked = not here.user.is_admin

@@ -7,14 +7,14 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from bioid_app.background import suggester
+from bioid_app.articles.background import suggester
 from bioid_app.learning import charts, gate, jobs, material, models
 from bioid_app.learning.training_data import write_training_data
 from bioid_app.web import session
 from bioid_app.web.session import plain
-from bioid_core import versions
-from bioid_core.versions import Version
-from bioid_core.wording import count
+from bioid_core.models import versions
+from bioid_core.models.versions import ModelVersion
+from bioid_core.support.wording import count
 
 here = session.start("Models")
 locked = not here.user.is_admin
@@ -82,7 +82,7 @@ def retraining(job: jobs.Job | None) -> None:
             loss_charts(job)
 
 
-def comparison(version: Version) -> None:
+def comparison(version: ModelVersion) -> None:
     if version.gate is None:
         st.markdown(plain(version.verdict or "It came with BioID Curator."))
         return
@@ -104,7 +104,7 @@ def comparison(version: Version) -> None:
             )
 
 
-def details(version: Version) -> None:
+def details(version: ModelVersion) -> None:
     comparison(version)
     number = version.version
     with st.container(horizontal=True):

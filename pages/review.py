@@ -4,7 +4,7 @@ import streamlit as st
 
 from bioid_app.review import queue
 from bioid_app.review.queue import Filters
-from bioid_app.review.sitting import Sitting
+from bioid_app.review.session import ReviewSession
 from bioid_app.web import desk, session
 
 USES = {
@@ -22,25 +22,30 @@ def asked(name: str) -> int:
     return int(value) if value.isdecimal() and len(value) < 10 else 0
 
 
-def current_sitting() -> Sitting:
+def current_sitting() -> ReviewSession:
     wanted = here.user, here.project.id, bool(asked("adjudicate"))
     if st.session_state.get("sitting_for") != wanted:
-        st.session_state["sitting"] = Sitting(here.store, *wanted[:2], adjudicating=wanted[2])
+        st.session_state["review_session"] = ReviewSession(
+            here.store, *wanted[:2], adjudicating=wanted[2]
+        )
         st.session_state["sitting_for"] = wanted
-    found: Sitting = st.session_state["sitting"]
+    found: ReviewSession = st.session_state["review_session"]
     return found
 
 
 def queue_controls() -> None:
     organisms = session.models().kb.organisms
-    strategy, filters = st.session_state.get("strategy", sitting.strategy), sitting.filters
+    strategy, filters = (
+        st.session_state.get("strategy", review_session.strategy),
+        review_session.filters,
+    )
     with here.toolbar.popover(f"Queue: {queue.STRATEGIES[strategy]}", icon=":material/sort:"):
         strategies, tax_ids = list(queue.STRATEGIES), [0, *(each.tax_id for each in organisms)]
         states = ("not complete", "skipped or flagged", "complete")
         strategy = st.radio(
             "Order",
             strategies,
-            strategies.index(sitting.strategy),
+            strategies.index(review_session.strategy),
             format_func=queue.STRATEGIES.__getitem__,
             captions=[USES[each] for each in strategies],
             key="strategy",
@@ -60,25 +65,25 @@ def queue_controls() -> None:
                 "Where a mention may have been missed", filters.maybe_missed, key="f_missed"
             ),
         )
-    sitting.use_queue(strategy, filters)
+    review_session.use_queue(strategy, filters)
 
 
 # After a server restart the browser holds a dead fragment, unless it is one that reruns itself.
 @st.fragment(run_every=60)
 def review_desk() -> None:
     with session.explained():
-        data = sitting.view(session.models())
-        desk.mount("desk", data, lambda sent: sitting.receive(session.models(), sent))
+        data = review_session.view(session.models())
+        desk.mount("desk", data, lambda sent: review_session.receive(session.models(), sent))
         # With this in the address, a reload or a restarted server stays on the article.
-        place = {"project": here.project.name, "article": str(sitting.article_id or "")}
+        place = {"project": here.project.name, "article": str(review_session.article_id or "")}
         if any(st.query_params.get(name, "") != value for name, value in place.items()):
             st.query_params.update(place)
 
 
-sitting = current_sitting()
-if not sitting.has_articles():
+review_session = current_sitting()
+if not review_session.has_articles():
     session.nothing_here("This project has no captions yet. Add some, or try the examples.")
-sitting.open_article(asked("article"), asked("caption"), (asked("start"), asked("end")))
+review_session.open_article(asked("article"), asked("caption"), (asked("start"), asked("end")))
 for name in {"caption", "start", "end"} & set(st.query_params):
     del st.query_params[name]
 queue_controls()

@@ -5,14 +5,15 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
-from bioid_app import projects
-from bioid_app.access import colleagues
-from bioid_app.sign_in import FILE_NAME, read_sign_in
-from bioid_app.team import assigning, tokens
+from bioid_app.access import tokens
+from bioid_app.access.sign_in import FILE_NAME, read_sign_in
+from bioid_app.access.users import colleagues
+from bioid_app.articles import projects
+from bioid_app.team import assigning
 from bioid_app.web import session
 from bioid_app.web.comparing import compared
 from bioid_app.web.session import plain
-from bioid_core.wording import count
+from bioid_core.support.wording import count
 
 here = session.start("Team")
 store, user, project = here.store, here.user, here.project

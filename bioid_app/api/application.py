@@ -8,10 +8,10 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 
-from bioid_app.access import AccessError
+from bioid_app.access.users import AccessError
 from bioid_app.api.routes import router
-from bioid_core.errors import BioidError, InputError
 from bioid_core.formats.characters import storable
+from bioid_core.support.errors import BioidError, InputError
 
 
 def create_api() -> FastAPI:

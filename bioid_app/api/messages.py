@@ -5,10 +5,10 @@ from typing import Annotated
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from bioid_app.review.events import Event
-from bioid_core.captions import MAX_CAPTION_LENGTH, Caption, Kind
 from bioid_core.formats.characters import storable
 from bioid_core.formats.names import UniqueIds, article_name
-from bioid_core.formats.sources import paste_name
+from bioid_core.formats.readers.sources import paste_name
+from bioid_core.text.captions import MAX_CAPTION_LENGTH, Caption, Kind
 
 Name = Annotated[str, Field(max_length=300), AfterValidator(storable)]
 
@@ -60,7 +60,7 @@ class ToRecord(_Request):
     events: list[Event] = Field(max_length=200)
 
 
-class Entry(BaseModel):
+class EntryFields(BaseModel):
     gene_id: str | None
     uniprot: list[str]
     symbol: str
@@ -68,12 +68,12 @@ class Entry(BaseModel):
     tax_id: int
 
 
-class FoundEntry(Entry):
+class FoundEntry(EntryFields):
     key: str = Field(description="What a decision names as chosen.")
     synonyms: list[str]
 
 
-class Candidate(Entry):
+class Candidate(EntryFields):
     score: float
     reasons: list[str]
 

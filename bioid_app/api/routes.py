@@ -9,23 +9,23 @@ from typing import IO, Annotated, Any, BinaryIO, cast
 from fastapi import APIRouter, Depends, HTTPException, Path, Query, Request, Response
 from fastapi.responses import StreamingResponse
 
-from bioid_app import projects
 from bioid_app.api import messages
-from bioid_app.api.gate import Caller, GatedRoute, bearer
+from bioid_app.api.admission import Caller, GatedRoute, bearer
 from bioid_app.api.stored import stored_article
-from bioid_app.background import suggester
-from bioid_app.exporting import exported_captions
-from bioid_app.importing import add_captions
-from bioid_app.resources import current_pipeline, current_store
+from bioid_app.articles import projects
+from bioid_app.articles.background import suggester
+from bioid_app.articles.importing import add_captions
+from bioid_app.articles.resources import current_pipeline, current_store
+from bioid_app.exporting.captions import exported_captions
 from bioid_app.review import recording
 from bioid_core import formats
-from bioid_core.captions import Caption
-from bioid_core.errors import InputError
 from bioid_core.formats.characters import storable
-from bioid_core.home import home
 from bioid_core.kb import active_stamp, open_knowledge_base
 from bioid_core.kb.base import KnowledgeBase
 from bioid_core.kb.search import search
+from bioid_core.support.errors import InputError
+from bioid_core.support.home import home
+from bioid_core.text.captions import Caption
 from db.clients import last_applied
 from db.store import Store
 

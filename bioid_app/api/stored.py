@@ -3,9 +3,9 @@
 from collections import defaultdict
 from dataclasses import asdict
 
-from bioid_app.access import User
+from bioid_app.access.users import User
 from bioid_app.api import messages
-from bioid_app.resolving import is_complete
+from bioid_app.articles.resolving import is_complete
 from db import articles, log
 from db.store import Store
 from db.suggestions import read_suggestions

@@ -7,8 +7,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from bioid_core.errors import InputError
-from bioid_core.progress import Progress
+from bioid_core.support.errors import InputError
+from bioid_core.support.progress import Progress
 
 
 def say(message: str) -> None:

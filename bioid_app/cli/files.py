@@ -9,10 +9,10 @@ import typer
 
 from bioid_app.cli.console import output, progress_bar, say
 from bioid_app.cli.options import Format, Inputs, Model, Output, Project
-from bioid_core.errors import InputError
+from bioid_core.support.errors import InputError
 
 if TYPE_CHECKING:
-    from bioid_core.suggestions import AnnotatedCaption
+    from bioid_core.text.mentions import AnnotatedCaption
 
 commands = typer.Typer()
 
@@ -127,8 +127,8 @@ def import_(
 ) -> None:
     """Add captions to a project, for review in the app."""
     import bioid_core
-    from bioid_app.importing import Imported, add_captions, read_each
-    from bioid_app.suggesting import suggest_stale
+    from bioid_app.articles.importing import Imported, add_captions, read_each
+    from bioid_app.articles.suggesting import suggest_stale
     from bioid_core.kb import open_knowledge_base
     from db.store import Store
 
@@ -161,7 +161,7 @@ def export(
     curator: Annotated[str | None, typer.Option(help="Only this curator's decisions.")] = None,
 ) -> None:
     """Write a project's captions with their decisions."""
-    from bioid_app.exporting import exported_captions
+    from bioid_app.exporting.captions import exported_captions
     from bioid_core import formats
     from db.projects import find_curator, find_project
     from db.store import Store

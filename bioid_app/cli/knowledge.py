@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bioid_app.cli.console import progress_bar, say
-from bioid_core.errors import InputError
+from bioid_core.support.errors import InputError
 
 if TYPE_CHECKING:
     from bioid_core.kb.base import KnowledgeBase
@@ -67,8 +67,8 @@ def search(
     as_json: AsJson = False,
 ) -> None:
     """Find entries by name or identifier."""
-    from bioid_core.identifiers import parse_identifier
     from bioid_core.kb.search import search as search_locally
+    from bioid_core.text.identifiers import parse_identifier
 
     kb, text = _open(), " ".join(query)
     tax_ids = [kb.organisms.find(each).tax_id for each in organisms or ()]

@@ -8,10 +8,10 @@ import typer
 
 from bioid_app.cli.console import output, print_table, progress_bar, say
 from bioid_app.cli.options import AsJson, Output
-from bioid_core.wording import count
+from bioid_core.support.wording import count
 
 if TYPE_CHECKING:
-    from bioid_app.access import User
+    from bioid_app.access.users import User
 
 commands = typer.Typer()
 models = typer.Typer(invoke_without_command=True)
@@ -31,7 +31,7 @@ def retrain(
 ) -> None:
     """Fine-tune the models on the stored decisions, and use the result if it passes the gate."""
     from bioid_app.learning import jobs
-    from bioid_core import versions
+    from bioid_core.models import versions
     from db.store import Store
 
     if cancel:
@@ -72,7 +72,7 @@ def list_versions(context: typer.Context, as_json: AsJson = False) -> None:
     """List the model versions; or activate, roll back, export or import one."""
     if context.invoked_subcommand:
         return
-    from bioid_core import versions
+    from bioid_core.models import versions
 
     known, active = versions.versions(), versions.active_number()
     if as_json:
@@ -137,7 +137,7 @@ def import_(
 
 
 def _user() -> "User":
-    from bioid_app.access import OPERATOR
+    from bioid_app.access.users import OPERATOR
 
     return OPERATOR
 
@@ -146,7 +146,7 @@ def _now_in_use(number: int, suggest: bool) -> None:
     say(f"Version {number} is now in use.")
     if suggest:
         import bioid_core
-        from bioid_app.suggesting import suggest_stale
+        from bioid_app.articles.suggesting import suggest_stale
         from db.store import Store
 
         with Store() as store, progress_bar() as progress:

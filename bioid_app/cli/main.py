@@ -7,7 +7,7 @@ import typer
 
 from bioid_app.cli import files, knowledge, learning, modelling, review, team
 from bioid_app.cli.console import say
-from bioid_core.errors import BioidError
+from bioid_core.support.errors import BioidError
 
 cli = typer.Typer(
     help="Link the genes and proteins in figure captions to NCBI Gene and UniProt.",

@@ -10,7 +10,7 @@ from bioid_app.cli.console import output, print_table, progress_bar, say
 from bioid_app.cli.options import AsJson, ClassesFile, Gold, Inputs, Model
 
 if TYPE_CHECKING:
-    from bioid_core.reproduction.results import Results
+    from bioid_core.training.reproduction.results import Results
 
 commands = typer.Typer()
 
@@ -65,14 +65,16 @@ def train(
     seed: int = 1,
 ) -> None:
     """Train a recognizer and a linker on annotated captions. Run it again to resume."""
-    from bioid_core import InputError, settings, training
-    from bioid_core.embeddings.fitted import CONTEXT_WIDTH, EPOCHS
-    from bioid_core.embeddings.language_model import train_language_model
-    from bioid_core.embeddings.word_vectors import train_word_vectors
-    from bioid_core.fitting import Watch
+    from bioid_core import InputError
     from bioid_core.formats import read_captions
     from bioid_core.kb import open_knowledge_base
-    from bioid_core.versions import CONTEXT_FILE
+    from bioid_core.models import settings
+    from bioid_core.models.embeddings.fitted import CONTEXT_WIDTH, EPOCHS
+    from bioid_core.models.embeddings.language_model import train_language_model
+    from bioid_core.models.embeddings.word_vectors import train_word_vectors
+    from bioid_core.models.fitting import TrainingMonitor
+    from bioid_core.models.versions import CONTEXT_FILE
+    from bioid_core.training import full as training
 
     if what not in (kinds := ("models", "word-vectors", "language-model")):
         raise InputError(f'Cannot train "{what}". Choose one of: {", ".join(kinds)}.')
@@ -83,20 +85,27 @@ def train(
     texts = [caption.text for caption in captions]
     training.make_folder(folder)
     with progress_bar() as progress:
-        watch, written = Watch(progress=progress, checkpoints=folder), folder
+        monitor, written = TrainingMonitor(progress=progress, checkpoints=folder), folder
         if what == "word-vectors":
             written = folder / "word_vectors.txt"
             train_word_vectors(
-                texts, written, width=width or 200, epochs=epochs or EPOCHS, seed=seed, watch=watch
+                texts,
+                written,
+                width=width or 200,
+                epochs=epochs or EPOCHS,
+                seed=seed,
+                monitor=monitor,
             )
         elif what == "language-model":
             written = folder / CONTEXT_FILE
             side = (width or CONTEXT_WIDTH) // 2
             train_language_model(
-                texts, written, side_width=side, epochs=epochs or EPOCHS, seed=seed, watch=watch
+                texts, written, side_width=side, epochs=epochs or EPOCHS, seed=seed, monitor=monitor
             )
         else:
-            training.train(captions, open_knowledge_base(progress=progress), chosen, folder, watch)
+            training.train(
+                captions, open_knowledge_base(progress=progress), chosen, folder, monitor
+            )
     say(f"Wrote {written}.")
 
 
@@ -124,10 +133,10 @@ def reproduce(
     """Reproduce the paper's Tables 3 and 4 and its learning curves. Run it again to resume."""
     from bioid_core.evaluation.classes import Classes
     from bioid_core.formats import read_captions
-    from bioid_core.home import home
     from bioid_core.kb import open_knowledge_base
-    from bioid_core.reproduction import running
-    from bioid_core.reproduction.results import Results
+    from bioid_core.support.home import home
+    from bioid_core.training.reproduction import running
+    from bioid_core.training.reproduction.results import Results
 
     results = Results.read(path).with_budget(budget or [])
     with progress_bar() as progress:
@@ -148,7 +157,7 @@ def reproduce(
 
 
 def _print_experiments(results: "Results") -> None:
-    from bioid_core.reproduction.curves import MEASURES, fit_curve, learning_curve
+    from bioid_core.training.reproduction.curves import MEASURES, fit_curve, learning_curve
 
     print(f"{results.cpu_seconds / 60:.1f} CPU-minutes on the budget {results.budget}")
     print_table(

@@ -10,11 +10,11 @@ import typer
 
 from bioid_app.cli.console import print_table, progress_bar, say
 from bioid_app.cli.options import AsJson, Project
-from bioid_core.errors import BioidError
-from bioid_core.wording import count
+from bioid_core.support.errors import BioidError
+from bioid_core.support.wording import count
 
 if TYPE_CHECKING:
-    from bioid_app.access import User
+    from bioid_app.access.users import User
     from db.store import Store
 
 commands = typer.Typer()
@@ -28,7 +28,7 @@ commands.add_typer(database, name="database")
 
 @contextmanager
 def _operating() -> Iterator[tuple["Store", "User"]]:
-    from bioid_app.access import OPERATOR
+    from bioid_app.access.users import OPERATOR
     from db.store import Store
 
     with Store() as store:
@@ -63,7 +63,7 @@ def restore(
 @commands.command()
 def agreement(project: Project = None, as_json: AsJson = False) -> None:
     """Span F1 and Cohen's kappa on IDs, for each pair of curators."""
-    from bioid_app.projects import project_named
+    from bioid_app.articles.projects import project_named
     from bioid_app.team import agreement
 
     with _operating() as (store, _):
@@ -90,7 +90,7 @@ def agreement(project: Project = None, as_json: AsJson = False) -> None:
 @project.command("list")
 def list_projects() -> None:
     """Show the projects."""
-    from bioid_app.projects import all_projects
+    from bioid_app.articles.projects import all_projects
 
     with _operating() as (store, _):
         print_table(
@@ -105,7 +105,7 @@ def list_projects() -> None:
 @project.command("create")
 def create_project(name: str) -> None:
     """Make an empty project."""
-    from bioid_app import projects
+    from bioid_app.articles import projects
 
     with _operating() as (store, user):
         say(f'Created "{projects.create_project(store, user, name).name}".')
@@ -114,7 +114,7 @@ def create_project(name: str) -> None:
 @project.command()
 def rename(name: str, new_name: str) -> None:
     """Give a project another name."""
-    from bioid_app.projects import project_named, rename_project
+    from bioid_app.articles.projects import project_named, rename_project
 
     with _operating() as (store, user):
         renamed = rename_project(store, user, project_named(store, name).id, new_name)
@@ -126,7 +126,7 @@ def archive(
     name: str, undo: Annotated[bool, typer.Option("--undo", help="Open it again.")] = False
 ) -> None:
     """Take a project out of the menus. Its decisions stay."""
-    from bioid_app.projects import archive_project, project_named
+    from bioid_app.articles.projects import archive_project, project_named
 
     with _operating() as (store, user):
         archive_project(store, user, project_named(store, name).id, archived=not undo)
@@ -136,7 +136,7 @@ def archive(
 @project.command()
 def blind(name: str, percent: Annotated[float, typer.Argument(min=0, max=100)]) -> None:
     """Send this share of a project's articles to two curators, blind to each other."""
-    from bioid_app.projects import project_named, set_blind_share
+    from bioid_app.articles.projects import project_named, set_blind_share
 
     with _operating() as (store, user):
         set_blind_share(store, user, project_named(store, name).id, percent / 100)
@@ -150,7 +150,7 @@ def create_token(
     admin: Annotated[bool, typer.Option("--admin", help="Let it adjudicate too.")] = False,
 ) -> None:
     """Print a new token. It cannot be shown again."""
-    from bioid_app.team import tokens
+    from bioid_app.access import tokens
 
     with _operating() as (store, user):
         print(tokens.create_token(store, user, curator, label, admin=admin))
@@ -159,7 +159,7 @@ def create_token(
 @token.command("list")
 def list_tokens() -> None:
     """Show the tokens, without their secrets."""
-    from bioid_app.team import tokens
+    from bioid_app.access import tokens
 
     with _operating() as (store, user):
         print_table(
@@ -181,7 +181,7 @@ def list_tokens() -> None:
 @token.command()
 def revoke(number: int) -> None:
     """End a token at once."""
-    from bioid_app.team.tokens import revoke_token
+    from bioid_app.access.tokens import revoke_token
 
     with _operating() as (store, user):
         revoke_token(store, user, number)

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from bioid_core.captions import Caption, by_article
-from bioid_core.progress import Progress, silent
-from bioid_core.versions import Gate
-from bioid_core.wording import count
+from bioid_core.models.versions import Gate
+from bioid_core.support.progress import Progress, silent
+from bioid_core.support.wording import count
+from bioid_core.text.captions import Caption, by_article
 
 if TYPE_CHECKING:
     from bioid_core.pipeline import Pipeline

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bioid_app.access import User
+from bioid_app.access.users import User
 from bioid_core.kb.base import KnowledgeBase
 from db import statistics
 from db.records import GENES

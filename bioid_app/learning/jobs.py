@@ -20,11 +20,11 @@ from typing import Literal
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, Field, ValidationError
 
-from bioid_app.access import User
+from bioid_app.access.users import User
 from bioid_app.learning.material import estimate
-from bioid_core.errors import BioidError, InputError
-from bioid_core.progress import Progress, silent
-from bioid_core.versions import Version, models_folder, replace_text
+from bioid_core.models.versions import ModelVersion, models_folder, replace_text
+from bioid_core.support.errors import BioidError, InputError
+from bioid_core.support.progress import Progress, silent
 from db.store import Store
 
 _SAVE_SECONDS = 0.5
@@ -115,18 +115,18 @@ def leave_a_core() -> None:
 
 def run(
     store: Store, user: User, *, job_id: str = "", seed: int = 1, progress: Progress = silent
-) -> Version:
+) -> ModelVersion:
     """Retrain in this process."""
     _check(store, user)
     job = Job(curator=user.name)
     job.id = job_id or job.id
     with _running(job, progress) as reporter:
         from bioid_app.learning.retraining import make_version
-        from bioid_core.finetuning import Recipe
-        from bioid_core.fitting import Watch
+        from bioid_core.models.fitting import TrainingMonitor
+        from bioid_core.training.finetuning import Recipe
 
-        watch = Watch(progress=reporter.progress, loss=reporter.loss)
-        version = make_version(store, Recipe(seed=seed), watch)
+        monitor = TrainingMonitor(progress=reporter.progress, loss=reporter.loss)
+        version = make_version(store, Recipe(seed=seed), monitor)
         job.version = version.version
     return version
 

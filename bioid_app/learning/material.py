@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
-from bioid_app.resolving import resolve
-from bioid_core.captions import Annotation, Caption
-from bioid_core.progress import Progress, silent
-from bioid_core.wording import count
+from bioid_app.articles.resolving import resolve
+from bioid_core.support.progress import Progress, silent
+from bioid_core.support.wording import count
+from bioid_core.text.captions import Annotation, Caption
 from db import articles, log, statistics
 from db.articles import Article
 from db.records import ADJUDICATION, GENES, Decision, How, Place, States

@@ -3,34 +3,35 @@
 from pathlib import Path
 from typing import BinaryIO
 
-from bioid_app.access import User
-from bioid_core import versions
-from bioid_core.errors import InputError
-from bioid_core.versions import Version
+from bioid_app.access.users import User
+from bioid_core.models import versions
+from bioid_core.models.versions import ModelVersion
+from bioid_core.support.errors import InputError
+from bioid_core.training import exchange
 
 
 def activate(user: User, number: int) -> None:
     user.require_admin("change the model")
-    versions.try_out(versions.folder_of(number))
+    exchange.try_out(versions.folder_of(number))
     versions.activate(number)
 
 
 def roll_back(user: User) -> int:
     user.require_admin("change the model")
     if (previous := versions.previous_number()) is not None:
-        versions.try_out(versions.folder_of(previous))
+        exchange.try_out(versions.folder_of(previous))
     return versions.roll_back()
 
 
 def export_version(user: User, number: int, file: BinaryIO) -> None:
     """A model holds names and words from every project's captions."""
     user.require_admin("export a model")
-    versions.export_version(number, file)
+    exchange.export_version(number, file)
 
 
-def import_version(user: User, source: Path | BinaryIO, name: str) -> Version:
+def import_version(user: User, source: Path | BinaryIO, name: str) -> ModelVersion:
     user.require_admin("import a model")
-    return versions.import_version(source, name)
+    return exchange.import_version(source, name)
 
 
 def number_of(text: str) -> int:

@@ -5,19 +5,20 @@ from dataclasses import replace
 import bioid_core
 from bioid_app.learning import gate
 from bioid_app.learning.material import gather
-from bioid_core import training, versions
-from bioid_core.errors import InputError
-from bioid_core.finetuning import Examples, Recipe, fine_tune, stage
-from bioid_core.fitting import Watch
+from bioid_core.models import versions
+from bioid_core.models.fitting import TrainingMonitor
+from bioid_core.models.versions import ModelVersion
 from bioid_core.pipeline import Pipeline
-from bioid_core.versions import Version
-from bioid_core.wording import count
+from bioid_core.support.errors import InputError
+from bioid_core.support.wording import count
+from bioid_core.training import full as training
+from bioid_core.training.finetuning import Examples, Recipe, fine_tune, stage
 from db.store import Store
 
 
-def make_version(store: Store, recipe: Recipe, watch: Watch) -> Version:
+def make_version(store: Store, recipe: Recipe, monitor: TrainingMonitor) -> ModelVersion:
     """Train, judge, and put the result to use if the gate accepts it."""
-    progress = watch.progress
+    progress = monitor.progress
     material = gather(store, stage(progress, 0.0, 0.03))
     amount = material.amount()
     if shortfall := amount.shortfall():
@@ -29,11 +30,11 @@ def make_version(store: Store, recipe: Recipe, watch: Watch) -> Version:
         start,
         Examples(material.complete, material.articles),
         recipe,
-        replace(watch, progress=stage(progress, 0.05, 0.85)),
+        replace(monitor, progress=stage(progress, 0.05, 0.85)),
     )
     with versions.draft() as folder:
         training.save(tuned, folder, source=versions.folder_of(base))
-        version = Version(
+        version = ModelVersion(
             name="draft",
             parent=start.version,
             base=base,

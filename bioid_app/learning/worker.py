@@ -4,9 +4,9 @@ import os
 import sys
 from dataclasses import replace
 
-from bioid_app.access import OPERATOR
+from bioid_app.access.users import OPERATOR
 from bioid_app.learning import jobs
-from bioid_core.errors import BioidError
+from bioid_core.support.errors import BioidError
 from db.store import Store
 
 if __name__ == "__main__":

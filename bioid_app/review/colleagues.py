@@ -2,8 +2,8 @@
 
 from sqlalchemy import Connection
 
-from bioid_app.access import User
-from bioid_app.resolving import is_complete
+from bioid_app.access.users import User
+from bioid_app.articles.resolving import is_complete
 from db import assignments, log
 from db.articles import Article
 from db.records import ADJUDICATION, Decision

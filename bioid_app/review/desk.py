@@ -4,16 +4,16 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from bioid_app.picks import entry_of
-from bioid_app.resolving import resolve
+from bioid_app.articles.picks import entry_of
+from bioid_app.articles.resolving import resolve
+from bioid_app.articles.suggesting import suggest
 from bioid_app.review.lessons import gather_lessons
-from bioid_app.suggesting import suggest
-from bioid_core.errors import InputError
-from bioid_core.evidence import Evidence
-from bioid_core.kb.folding import fold, squeeze
+from bioid_core.models.evidence import Evidence
+from bioid_core.models.recognizer.spans import FoundSpan, add_free, occurrences
 from bioid_core.pipeline import apply_lessons
-from bioid_core.recognizer.spans import Span, add_free, occurrences
-from bioid_core.suggestions import Mention
+from bioid_core.support.errors import InputError
+from bioid_core.text.folding import fold, squeeze
+from bioid_core.text.mentions import Mention
 from db import articles, log
 from db.records import ADJUDICATION, GONE, Decision, Place, States
 from db.store import Store
@@ -42,9 +42,9 @@ class Desk:
             self.lessons = gather_lessons(db, pipeline.kb, article, layer, names)
         self.given = {s.place: tuple(s.identifiers) for s in stored if s.origin == "file"}
         self.doubtful = [each for each in stored if each.origin == "doubtful"]
-        spans: dict[tuple[int, str], list[Span]] = defaultdict(list)
+        spans: dict[tuple[int, str], list[FoundSpan]] = defaultdict(list)
         for each in stored:
-            span = Span(each.start, each.end, each.kind, each.confidence)
+            span = FoundSpan(each.start, each.end, each.kind, each.confidence)
             spans[each.caption_id, each.origin].append(span)
         self._suggested = {
             at: add_free(
@@ -105,7 +105,7 @@ class Desk:
         """Candidates for a span that the curator is about to add."""
         spans = self._spans()
         at = list(self.article.captions).index(place.caption_id)
-        spans[at] = [Span(place.start, place.end, "protein"), *spans[at]]
+        spans[at] = [FoundSpan(place.start, place.end, "protein"), *spans[at]]
         captions = list(self.article.captions.values())
         return self.pipeline.link(captions, spans, self._evidence())[at].mentions[0]
 
@@ -162,7 +162,7 @@ class Desk:
         choices = tuple((name, entry) for name, key in named if (entry := entry_of(kb, key)))
         return Evidence(organisms=self.told, choices=choices, lessons=self.lessons)
 
-    def _spans(self) -> list[list[Span]]:
+    def _spans(self) -> list[list[FoundSpan]]:
         """The suggested spans and the curator's own. The desk hides those that give way."""
         spans = {
             at: {(span.start, span.end): span for span in suggested}
@@ -170,7 +170,7 @@ class Desk:
         }
         for place, decision in self.states.items():
             if place.is_span and decision.outcome != "replaced" and place.caption_id in spans:
-                own = Span(place.start, place.end, "protein")
+                own = FoundSpan(place.start, place.end, "protein")
                 spans[place.caption_id].setdefault((place.start, place.end), own)
         return [sorted(found.values()) for found in spans.values()]
 

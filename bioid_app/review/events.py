@@ -7,7 +7,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter
 
-from bioid_core.captions import MAX_CAPTION_LENGTH, Kind
+from bioid_core.text.captions import MAX_CAPTION_LENGTH, Kind
 from db.records import MentionOutcome, Place
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from bioid_app.access import AccessError, User
+from bioid_app.access.users import AccessError, User
 from bioid_app.review.events import EVENT, Event, Number, Short, Unreadable
 from bioid_app.review.questions import Question
 from bioid_app.review.recording import record

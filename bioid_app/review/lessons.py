@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 from sqlalchemy import Connection
 
-from bioid_app.picks import entry_of
-from bioid_core.evidence import Lesson
+from bioid_app.articles.picks import entry_of
 from bioid_core.kb.base import KnowledgeBase
-from bioid_core.tokens import WORD
+from bioid_core.models.evidence import Lesson
+from bioid_core.text.tokens import WORD
 from db.articles import Article
 from db.lessons import Vote, votes
 from db.records import ADJUDICATION

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel, Field
 
-from bioid_app.picks import entry_of
+from bioid_app.articles.picks import entry_of
 from bioid_app.review import gene_list
 from bioid_app.review.events import Number
 from bioid_app.review.view import Catalogue, Json, decision_json, entry_json, unverified_json
-from bioid_core.errors import InputError
 from bioid_core.formats import write_table
-from bioid_core.identifiers import UNIPROT, parse_identifier, without_isoform
 from bioid_core.kb import live
 from bioid_core.kb.organisms import MODEL_ORGANISMS
 from bioid_core.kb.search import search
+from bioid_core.support.errors import InputError
+from bioid_core.text.identifiers import UNIPROT, parse_identifier, without_isoform
 from db import log
 from db.records import Place
 

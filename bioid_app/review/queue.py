@@ -10,9 +10,9 @@ from functools import partial
 from rapidfuzz import fuzz
 from sqlalchemy import Connection
 
-from bioid_app.access import User
-from bioid_core.errors import InputError
-from bioid_core.wording import count
+from bioid_app.access.users import User
+from bioid_core.support.errors import InputError
+from bioid_core.support.wording import count
 from db import overview, queue
 from db.queue import COUNTED, MAYBE_MISSED, Filters, Undecided, Waiting
 from db.store import Store

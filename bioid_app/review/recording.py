@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 
 from sqlalchemy import Connection
 
-from bioid_app.access import AccessError, User
-from bioid_app.picks import pick_for
+from bioid_app.access.users import AccessError, User
+from bioid_app.articles.picks import pick_for
 from bioid_app.review import events
 from bioid_app.review.events import Event, Span, Unreadable, Verdict
-from bioid_core.errors import InputError
-from bioid_core.identifiers import UNIPROT, parse_identifier
 from bioid_core.kb.base import KnowledgeBase
+from bioid_core.support.errors import InputError
+from bioid_core.text.identifiers import UNIPROT, parse_identifier
 from db import articles, log
 from db.records import ADJUDICATION, GENES, GONE, Author, Decision, How, Pick, Place, States
 from db.store import Store

@@ -11,21 +11,21 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from bioid_app.access import User, user_named
-from bioid_app.exporting import exported_captions
-from bioid_app.importing import add_captions
-from bioid_app.picks import entry_of, pick_for
+from bioid_app.access.users import User, user_named
+from bioid_app.articles.importing import add_captions
+from bioid_app.articles.picks import entry_of, pick_for
+from bioid_app.exporting.captions import exported_captions
 from bioid_app.review import events
 from bioid_app.review.desk import Desk
 from bioid_app.review.recording import record
-from bioid_core.captions import Annotation, Caption, by_article
-from bioid_core.errors import InputError
 from bioid_core.evaluation.classes import Classes
 from bioid_core.evaluation.matching import pair_up
-from bioid_core.identifiers import parse_identifier
 from bioid_core.pipeline import Pipeline
-from bioid_core.progress import Progress, silent
-from bioid_core.suggestions import Mention
+from bioid_core.support.errors import InputError
+from bioid_core.support.progress import Progress, silent
+from bioid_core.text.captions import Annotation, Caption, by_article
+from bioid_core.text.identifiers import parse_identifier
+from bioid_core.text.mentions import Mention
 from db.articles import caption_digest
 from db.records import GENES, GONE, Decision, Place
 from db.store import Store

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
-from bioid_app.picks import entry_of, pick_as_given
-from bioid_core.captions import Caption
-from bioid_core.identifiers import GENE, UNIPROT, identifier_url
+from bioid_app.articles.picks import entry_of, pick_as_given
 from bioid_core.kb.base import KnowledgeBase
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.links import cross_reference_url
-from bioid_core.suggestions import Mention
+from bioid_core.text.captions import Caption
+from bioid_core.text.identifiers import GENE, UNIPROT, identifier_url
+from bioid_core.text.mentions import Mention
 from db.queue import MAYBE_MISSED
 from db.records import Decision, Pick, Place
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, get_args
 
-from bioid_app.access import User
-from bioid_app.resolving import is_complete, resolve
+from bioid_app.access.users import User
+from bioid_app.articles.resolving import is_complete, resolve
 from bioid_app.review import events, recording
-from bioid_core.captions import Caption
-from bioid_core.errors import InputError
-from bioid_core.identifiers import UNIPROT
 from bioid_core.kb.base import KnowledgeBase
+from bioid_core.support.errors import InputError
+from bioid_core.text.captions import Caption
+from bioid_core.text.identifiers import UNIPROT
 from db import articles, assignments, log
 from db.projects import curators
 from db.records import ADJUDICATION, GENES, Decision, Place, States

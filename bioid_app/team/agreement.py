@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Any
 
-from bioid_app.resolving import answer, resolve
+from bioid_app.articles.resolving import answer, resolve
 from db import articles, comparisons, log
 from db.comparisons import Shared
 from db.projects import curators

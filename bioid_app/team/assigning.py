@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
-from bioid_app.access import User, allowed_user, colleagues
-from bioid_core.errors import InputError
+from bioid_app.access.users import User, allowed_user, colleagues
+from bioid_core.support.errors import InputError
 from db import articles, assignments
 from db.projects import curators
 from db.store import Store

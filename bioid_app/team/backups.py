@@ -16,9 +16,9 @@ from pydantic import BaseModel, ValidationError
 
 from bioid_app.learning import jobs
 from bioid_app.team.running import app_stopped
-from bioid_core.errors import BioidError, InputError
-from bioid_core.home import home
-from bioid_core.progress import Progress, silent
+from bioid_core.support.errors import BioidError, InputError
+from bioid_core.support.home import home
+from bioid_core.support.progress import Progress, silent
 from db.soundness import file_faults
 from db.store import FILE_NAME, Store, StoreError, database_url, sqlite_file, sqlite_url
 from db.transfer import holds_articles, transfer

@@ -1,9 +1,9 @@
 """Moves the data folder's SQLite store into PostgreSQL."""
 
 from bioid_app.team.running import app_stopped
-from bioid_core.errors import InputError
-from bioid_core.home import home
-from bioid_core.progress import Progress, silent
+from bioid_core.support.errors import InputError
+from bioid_core.support.home import home
+from bioid_core.support.progress import Progress, silent
 from db.store import FILE_NAME, Store, database_url, sqlite_file, sqlite_url
 from db.transfer import holds_articles, transfer
 

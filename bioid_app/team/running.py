@@ -7,8 +7,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from bioid_core.errors import BioidError
-from bioid_core.home import home
+from bioid_core.support.errors import BioidError
+from bioid_core.support.home import home
 
 
 @contextmanager

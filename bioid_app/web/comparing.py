@@ -7,7 +7,7 @@ import streamlit as st
 
 from bioid_app.team.agreement import Agreement, agreement
 from bioid_app.web.session import Session
-from bioid_core.wording import count
+from bioid_core.support.wording import count
 
 
 @contextmanager

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from html import escape
 
 from bioid_app.team.adjudicating import Dispute, Side
-from bioid_core.identifiers import identifier_url
 from bioid_core.kb.base import KnowledgeBase
+from bioid_core.text.identifiers import identifier_url
 from db.records import Decision, Pick, Place
 
 STYLE = """<style>

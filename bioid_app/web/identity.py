@@ -5,9 +5,9 @@ from typing import NoReturn
 
 import streamlit as st
 
-from bioid_app.access import AccessError, User, allowed_user, local_user, remember_local_user
-from bioid_app.sign_in import read_sign_in
-from bioid_core.errors import BioidError
+from bioid_app.access.sign_in import read_sign_in
+from bioid_app.access.users import AccessError, User, allowed_user, local_user, remember_local_user
+from bioid_core.support.errors import BioidError
 from db.store import Store
 
 

@@ -15,14 +15,14 @@ from starlette.middleware import Middleware
 from starlette.routing import Mount
 
 import bioid_app
+from bioid_app.access.sign_in import FILE_NAME, SignIn, is_loopback, read_sign_in
 from bioid_app.api.application import create_api
-from bioid_app.background import suggester
-from bioid_app.resources import current_store
-from bioid_app.sign_in import FILE_NAME, SignIn, is_loopback, read_sign_in
+from bioid_app.articles.background import suggester
+from bioid_app.articles.resources import current_store
 from bioid_app.team.running import serving
 from bioid_app.web.guard import Guard
-from bioid_core.errors import BioidError, InputError
-from bioid_core.home import home
+from bioid_core.support.errors import BioidError, InputError
+from bioid_core.support.home import home
 
 _when_ready: list[threading.Timer] = []
 

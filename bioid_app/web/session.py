@@ -12,15 +12,15 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from bioid_app import resources
-from bioid_app.access import User
-from bioid_app.background import suggester
-from bioid_app.projects import Project, open_projects
+from bioid_app.access.users import User
+from bioid_app.articles import resources
+from bioid_app.articles.background import suggester
+from bioid_app.articles.projects import Project, open_projects
 from bioid_app.review.inbox import Inbox
 from bioid_app.web import desk, identity
-from bioid_core.errors import BioidError
 from bioid_core.kb import open_knowledge_base
-from bioid_core.progress import Progress
+from bioid_core.support.errors import BioidError
+from bioid_core.support.progress import Progress
 from db.store import Store
 
 if TYPE_CHECKING:

@@ -12,9 +12,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bioid_core.batch.work import Options, annotate_packed, pack, unpack
-from bioid_core.captions import Caption, windows
-from bioid_core.errors import BioidError, InputError
-from bioid_core.suggestions import AnnotatedCaption
+from bioid_core.support.errors import BioidError, InputError
+from bioid_core.text.captions import Caption, windows
+from bioid_core.text.mentions import AnnotatedCaption
 
 _CONNECT_SECONDS = 10
 

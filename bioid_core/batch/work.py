@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import bioid_core
-from bioid_core import versions
-from bioid_core.captions import Annotation, Caption
-from bioid_core.errors import BioidError
 from bioid_core.kb.base import KnowledgeBase
 from bioid_core.kb.entry import Entry
-from bioid_core.suggestions import AnnotatedCaption, Candidate, Mention
+from bioid_core.models import versions
+from bioid_core.support.errors import BioidError
+from bioid_core.text.captions import Annotation, Caption
+from bioid_core.text.mentions import AnnotatedCaption, Candidate, Mention
 
 if TYPE_CHECKING:
     from bioid_core.pipeline import Pipeline

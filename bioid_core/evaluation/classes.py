@@ -5,8 +5,8 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from bioid_core.errors import InputError
 from bioid_core.kb.base import KnowledgeBase
+from bioid_core.support.errors import InputError
 
 
 class Classes:

@@ -8,16 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from bioid_core.captions import Caption, by_article
-from bioid_core.errors import InputError
 from bioid_core.evaluation.classes import Classes
 from bioid_core.evaluation.matching import Tally
 from bioid_core.evaluation.scoring import BINS, ArticleScore, Mistake, Scorer
 from bioid_core.evaluation.statistics import name_statistics
 from bioid_core.evaluation.tables import ERROR_CLASSES
-from bioid_core.evidence import Evidence
+from bioid_core.models.evidence import Evidence
 from bioid_core.pipeline import Pipeline
-from bioid_core.progress import Progress, silent
+from bioid_core.support.errors import InputError
+from bioid_core.support.progress import Progress, silent
+from bioid_core.text.captions import Caption, by_article
 
 _PRF = ("strict", "overlap", "micro", "linked", "no_id")
 _ACCURACIES = ("top1", "top2", "top3", "top4", "top5", "top1_told_organism")
@@ -25,7 +25,7 @@ _RESAMPLES = 1000
 
 
 @dataclass(frozen=True)
-class Report:
+class EvaluationReport:
     figures: dict[str, Any]
     """What `bioid evaluate --json` prints."""
     mistakes: list[Mistake]
@@ -38,7 +38,7 @@ def evaluate(
     *,
     thorough: bool = True,
     progress: Progress = silent,
-) -> Report:
+) -> EvaluationReport:
     """Unless `thorough`, the pass in which the linker is told the organism is left out."""
     if not any(caption.annotations for caption in captions):
         raise InputError("The gold has no gene or protein annotations to score against.")
@@ -67,7 +67,7 @@ def evaluate(
         **summarize(scores),
         "names": name_statistics(captions),
     }
-    return Report(figures, [mistake for score in scores for mistake in score.mistakes])
+    return EvaluationReport(figures, [mistake for score in scores for mistake in score.mistakes])
 
 
 def summarize(scores: Sequence[ArticleScore]) -> dict[str, Any]:

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bioid_core.captions import Annotation, Caption
 from bioid_core.evaluation.classes import Classes
 from bioid_core.evaluation.matching import Placed, Tally, pair_up, tally_identifiers
-from bioid_core.kb.folding import fold
 from bioid_core.pipeline import Pipeline
-from bioid_core.suggestions import Mention
+from bioid_core.text.captions import Annotation, Caption
+from bioid_core.text.folding import fold
+from bioid_core.text.mentions import Mention
 
 BINS = 10
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from statistics import fmean
 
-from bioid_core.captions import Caption
+from bioid_core.text.captions import Caption
 
 
 def name_statistics(captions: Iterable[Caption]) -> dict[str, dict[str, float]]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from bioid_core.wording import count
+from bioid_core.support.wording import count
 
 MEASURES = {
     "strict": "Spans, strict",

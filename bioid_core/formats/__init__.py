@@ -1,17 +1,17 @@
 """Files in and out. Readers recognise a format by its content; offsets leave as code points."""
 
-from bioid_core.formats.europe_pmc import fetch_article
-from bioid_core.formats.reading import (
+from bioid_core.formats.readers.europe_pmc import fetch_article
+from bioid_core.formats.readers.reading import (
     read_captions,
     read_paste,
     read_source,
     read_whole_files,
     table_layout,
 )
-from bioid_core.formats.sources import Source, open_sources
-from bioid_core.formats.table_columns import TableLayout
-from bioid_core.formats.table_output import write_table
-from bioid_core.formats.writing import FORMATS, write_captions, write_suggestions
+from bioid_core.formats.readers.sources import Source, open_sources
+from bioid_core.formats.readers.table_columns import TableLayout
+from bioid_core.formats.writers.table import write_table
+from bioid_core.formats.writers.writing import FORMATS, write_captions, write_suggestions
 
 __all__ = [
     "FORMATS",

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Mapping
 
-from bioid_core.captions import Annotation, Kind, OtherEntity
-from bioid_core.errors import InputError
-from bioid_core.identifiers import GENE, UNIPROT, parse_identifier
+from bioid_core.support.errors import InputError
+from bioid_core.text.captions import ROLES, Annotation, Entity, Kind
+from bioid_core.text.identifiers import GENE, UNIPROT, parse_identifier
 
 DETAILS = ("symbol", "tax_id", "status", "curator", "time", "model", "no_id_reason", "note")
 
@@ -23,13 +23,13 @@ _NO_IDENTIFIER = ("", "-", "-1", "none", "null")
 _TAXON_SUFFIX = re.compile(r"\((?:Tax|Species):\d+\)$", re.IGNORECASE)
 
 
-def read_label(
-    start: int, end: int, text: str, fields: Mapping[str, str]
-) -> Annotation | OtherEntity:
+def read_label(start: int, end: int, text: str, fields: Mapping[str, str]) -> Annotation | Entity:
     """Interpret a span's `type`, `kind` and `identifier` fields, and keep its details."""
     label, identifier = fields.get("type", "").strip(), fields.get("identifier", "").strip()
     stated = _kind(fields.get("kind", ""))
     details = {key: fields[key] for key in DETAILS if fields.get(key)}
+    if fields.get("role") in ROLES:
+        details["role"] = fields["role"]
     if label.startswith((GENE, UNIPROT, *_WITHOUT_ID)) or (stated and label and not _kind(label)):
         kind = stated or ("protein" if label.startswith((UNIPROT, "protein:")) else "gene")
         annotation = Annotation(start, end, kind, _label_identifiers(label), details)
@@ -46,10 +46,10 @@ def read_label(
     if named:
         return Annotation(start, end, named, identifiers, details)
     if label.lower() in ("species", "organism") and identifier.isdigit():
-        return OtherEntity(start, end, f"NCBI taxon:{identifier}")
+        return Entity(start, end, f"NCBI taxon:{identifier}")
     if identifier.lower() in _NO_IDENTIFIER:
-        return OtherEntity(start, end, label)
-    return OtherEntity(start, end, f"{label}:{identifier}" if label else identifier)
+        return Entity(start, end, label)
+    return Entity(start, end, f"{label}:{identifier}" if label else identifier)
 
 
 def _kind(name: str) -> Kind | None:

@@ -1,7 +1,7 @@
 """How much the readers take. Each limit lies far above real use; docs/formats.md lists them."""
 
-from bioid_core.captions import MAX_CAPTION_LENGTH
-from bioid_core.errors import InputError
+from bioid_core.support.errors import InputError
+from bioid_core.text.captions import MAX_CAPTION_LENGTH
 
 MIB = 2**20
 

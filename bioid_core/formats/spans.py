@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
-from bioid_core.captions import Annotation, Caption, OtherEntity
 from bioid_core.formats.labels import read_label
+from bioid_core.text.captions import Annotation, Caption, Entity
 
-Report = Callable[[str], None]
-Span = Annotation | OtherEntity
+Notice = Callable[[str], None]
+Labelled = Annotation | Entity
 
 BYTES, CHARACTERS, UTF16 = UNITS = ("UTF-8 bytes", "characters", "UTF-16 units")
 
@@ -73,8 +73,8 @@ def _agrees(found: str, stated: str) -> bool:
 
 
 def place(
-    text: str, claims: list[Claim], where: str, report: Report, *, unit: str = CHARACTERS
-) -> list[Span]:
+    text: str, claims: list[Claim], where: str, report: Notice, *, unit: str = CHARACTERS
+) -> list[Labelled]:
     spans = []
     length = len(text.encode(errors="replace")) if unit == BYTES else len(text)
     for claim, span in zip(claims, locate(text, claims, unit), strict=True):
@@ -90,11 +90,11 @@ def place(
     return spans
 
 
-def with_spans(caption: Caption, spans: list[Span]) -> Caption:
+def with_spans(caption: Caption, spans: list[Labelled]) -> Caption:
     if not spans:
         return caption
     return replace(
         caption,
         annotations=tuple(span for span in spans if isinstance(span, Annotation)),
-        other_entities=tuple(span for span in spans if isinstance(span, OtherEntity)),
+        other_entities=tuple(span for span in spans if isinstance(span, Entity)),
     )

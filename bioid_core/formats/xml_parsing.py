@@ -6,7 +6,7 @@ from typing import IO, Any
 
 from lxml import etree
 
-from bioid_core.errors import InputError
+from bioid_core.support.errors import InputError
 
 Element = etree._Element
 

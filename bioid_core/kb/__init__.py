@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from bioid_core.kb.files import active_stamp
-from bioid_core.progress import Progress, silent
+from bioid_core.support.progress import Progress, silent
 
 if TYPE_CHECKING:
     from bioid_core.kb.base import KnowledgeBase

@@ -5,14 +5,14 @@ from contextlib import suppress
 
 from filelock import FileLock
 
-from bioid_core.errors import BioidError
 from bioid_core.kb import starter
 from bioid_core.kb.base import KnowledgeBase
 from bioid_core.kb.index import Contents, write_index
 from bioid_core.kb.lab import read_lab
 from bioid_core.kb.overlay import KnowledgeBaseWithLab
-from bioid_core.kb.versions import STARTER, Version, active_version
-from bioid_core.progress import Progress
+from bioid_core.kb.versions import STARTER, IndexVersion, active_version
+from bioid_core.support.errors import BioidError
+from bioid_core.support.progress import Progress
 
 
 def open_active(progress: Progress) -> KnowledgeBase:
@@ -21,7 +21,7 @@ def open_active(progress: Progress) -> KnowledgeBase:
     return KnowledgeBaseWithLab(kb.path, lab) if lab.synonyms or lab.entries else kb
 
 
-def open_version(version: Version, progress: Progress) -> KnowledgeBase:
+def open_version(version: IndexVersion, progress: Progress) -> KnowledgeBase:
     """The providers' data alone, without the lab's."""
     if version == STARTER:
         return _open_starter(progress)

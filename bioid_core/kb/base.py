@@ -11,14 +11,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bioid_core.errors import BioidError
-from bioid_core.identifiers import without_isoform
 from bioid_core.kb.entry import Entry
-from bioid_core.kb.folding import fold
 from bioid_core.kb.index import ENTRY_COLUMNS, FORMAT_VERSION
 from bioid_core.kb.lexicon import WELL_STUDIED_PAPERS, Lexicon
 from bioid_core.kb.organisms import Organism, Organisms
 from bioid_core.kb.starter import split_values
+from bioid_core.support.errors import BioidError
+from bioid_core.text.folding import fold
+from bioid_core.text.identifiers import without_isoform
 
 _LISTS = {name for name, kind in Entry.__annotations__.items() if kind == tuple[str, ...]}
 LAST_CHARACTER = "\U0010ffff"

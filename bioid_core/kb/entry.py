@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from bioid_core.captions import Kind
-from bioid_core.identifiers import GENE, UNIPROT
-from bioid_core.kb.folding import squeeze
 from bioid_core.kb.organisms import HUMAN
+from bioid_core.text.captions import Kind
+from bioid_core.text.folding import squeeze
+from bioid_core.text.identifiers import GENE, UNIPROT
 
 SOURCES = ("symbol", "synonym", "name", "designation", "entry name")
 

@@ -8,8 +8,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from bioid_core.errors import BioidError
-from bioid_core.home import home
+from bioid_core.support.errors import BioidError
+from bioid_core.support.home import home
 
 ACTIVE = "active.json"
 LAB = "lab.json"

@@ -11,7 +11,7 @@ from pathlib import Path
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.lexicon import LexiconBuilder
 from bioid_core.kb.organisms import Organism
-from bioid_core.progress import Progress
+from bioid_core.support.progress import Progress
 
 FORMAT_VERSION = 1
 ENTRY_COLUMNS = [field.name for field in fields(Entry)]

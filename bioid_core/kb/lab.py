@@ -7,13 +7,13 @@ from dataclasses import asdict, dataclass, field
 
 from filelock import FileLock
 
-from bioid_core.errors import BioidError, InputError
-from bioid_core.identifiers import GENE, UNIPROT, parse_identifier, without_isoform
 from bioid_core.kb import files
 from bioid_core.kb.base import KnowledgeBase
 from bioid_core.kb.entry import Entry
-from bioid_core.kb.folding import fold
 from bioid_core.kb.links import parse_cross_reference
+from bioid_core.support.errors import BioidError, InputError
+from bioid_core.text.folding import fold
+from bioid_core.text.identifiers import GENE, UNIPROT, parse_identifier, without_isoform
 
 _LONGEST_NAME = 200
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from bioid_core.errors import InputError
-from bioid_core.kb.folding import fold
+from bioid_core.support.errors import InputError
+from bioid_core.text.folding import fold
 
 HUMAN = 9606
 MOUSE = 10090

@@ -9,13 +9,13 @@ from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
-from bioid_core.identifiers import without_isoform
 from bioid_core.kb.base import LAST_CHARACTER, KnowledgeBase, NameMatch
 from bioid_core.kb.entry import Entry
-from bioid_core.kb.folding import fold
 from bioid_core.kb.lab import Lab
 from bioid_core.kb.lexicon import Lexicon, LexiconBuilder
 from bioid_core.kb.organisms import Organism, Organisms
+from bioid_core.text.folding import fold
+from bioid_core.text.identifiers import without_isoform
 
 
 class KnowledgeBaseWithLab(KnowledgeBase):

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from bioid_core.identifiers import parse_identifier
 from bioid_core.kb.base import KnowledgeBase
 from bioid_core.kb.entry import Entry
-from bioid_core.kb.folding import fold
 from bioid_core.kb.links import parse_cross_reference
 from bioid_core.kb.organisms import MODEL_ORGANISMS
+from bioid_core.text.folding import fold
+from bioid_core.text.identifiers import parse_identifier
 
 _SHORTEST_PREFIX = 2
 

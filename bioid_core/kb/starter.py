@@ -4,10 +4,10 @@ import lzma
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bioid_core.home import PACKAGE_DATA
-from bioid_core.identifiers import UNIPROT
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.organisms import Organism
+from bioid_core.support.home import PACKAGE_DATA
+from bioid_core.text.identifiers import UNIPROT
 
 VERSION = "starter-1"
 """Change this with the files, so that users' indexes are built again."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bioid_core.kb import starter
 from bioid_core.kb.base import KnowledgeBase
-from bioid_core.kb.versions import STARTER, Version, active_version
+from bioid_core.kb.versions import STARTER, IndexVersion, active_version
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class Coverage:
     data: str
 
 
-def describe(version: Version) -> str:
+def describe(version: IndexVersion) -> str:
     if version == STARTER:
         return f"the starter snapshot, from sources dated {starter.DATED}"
     return f"built on {version.built} from {', '.join(each['name'] for each in version.sources)}"

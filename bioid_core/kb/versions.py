@@ -8,15 +8,15 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from bioid_core.errors import BioidError, InputError
 from bioid_core.kb import files, starter
 from bioid_core.kb.index import FORMAT_VERSION
+from bioid_core.support.errors import BioidError, InputError
 
 _KEPT = 3
 
 
 @dataclass(frozen=True, kw_only=True)
-class Version:
+class IndexVersion:
     name: str
     built: str = ""
     """The day, as 2026-12-25; empty for the starter, which ships with the package."""
@@ -35,23 +35,23 @@ class Version:
         return files.folder() / f"{self.name}.v{FORMAT_VERSION}.sqlite"
 
 
-STARTER = Version(name=starter.VERSION)
+STARTER = IndexVersion(name=starter.VERSION)
 
 
-def kept_versions() -> list[Version]:
+def kept_versions() -> list[IndexVersion]:
     """The oldest first, which is always the starter."""
     with files.reading(files.ACTIVE) as fields:
-        return [STARTER, *(Version(**each) for each in fields.get("versions", ()))]
+        return [STARTER, *(IndexVersion(**each) for each in fields.get("versions", ()))]
 
 
-def active_version() -> Version:
+def active_version() -> IndexVersion:
     with files.reading(files.ACTIVE) as fields:
-        built = {each["name"]: Version(**each) for each in fields.get("versions", ())}
+        built = {each["name"]: IndexVersion(**each) for each in fields.get("versions", ())}
         # No name stands for the starter, so that a release with a newer one brings it into use.
         return built[fields["active"]] if fields.get("active") else STARTER
 
 
-def previous_version() -> Version | None:
+def previous_version() -> IndexVersion | None:
     """Where a rollback leads: the version that the active one was built on, or the starter."""
     active = active_version()
     if active == STARTER:
@@ -75,7 +75,7 @@ def changing() -> Iterator[None]:
         yield
 
 
-def add_version(version: Version) -> None:
+def add_version(version: IndexVersion) -> None:
     """Activate a version whose index is whole, and drop the oldest. Call it within `changing`."""
     others = [each for each in kept_versions()[1:] if each.name != version.name]
     others.sort(key=lambda each: each.name == version.parent)
@@ -85,7 +85,7 @@ def add_version(version: Version) -> None:
             dropped.path.unlink()
 
 
-def roll_back(name: str | None = None) -> Version:
+def roll_back(name: str | None = None) -> IndexVersion:
     """Activate the previous version, or any kept one by name, which also undoes a rollback."""
     with changing():
         kept = {each.name: each for each in kept_versions()}
@@ -103,6 +103,6 @@ def roll_back(name: str | None = None) -> Version:
         return target
 
 
-def _write(active: Version, built: list[Version]) -> None:
+def _write(active: IndexVersion, built: list[IndexVersion]) -> None:
     name = None if active == STARTER else active.name
     files.write(files.ACTIVE, {"active": name, "versions": [asdict(each) for each in built]})

@@ -4,9 +4,9 @@ import os
 import re
 from typing import Any
 
-from bioid_core.identifiers import GENE
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.live.client import Client, UnansweredError
+from bioid_core.text.identifiers import GENE
 
 INTERVAL = 0.37
 """NCBI allows three requests a second."""

@@ -7,13 +7,13 @@ from concurrent.futures import Future, wait
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from bioid_core.errors import InputError
-from bioid_core.identifiers import parse_identifier
 from bioid_core.kb.entry import Entry
-from bioid_core.kb.folding import fold
 from bioid_core.kb.live import ncbi, uniprot
 from bioid_core.kb.live.client import Client, UnansweredError, UnreachableError
 from bioid_core.kb.organisms import HUMAN, MOUSE
+from bioid_core.support.errors import InputError
+from bioid_core.text.folding import fold
+from bioid_core.text.identifiers import parse_identifier
 
 _DEADLINE = 5.0
 _REST = 60.0

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
-from bioid_core.identifiers import GENE, UNIPROT, without_isoform
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.live.client import Client
+from bioid_core.text.identifiers import GENE, UNIPROT, without_isoform
 
 INTERVAL = 0.1
 """UniProt publishes no limit."""

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from bioid_core.errors import BioidError
-from bioid_core.kb.updating.building import Report, update
+from bioid_core.kb.updating.building import BuildReport, update
+from bioid_core.support.errors import BioidError
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class UpdateState:
     step: str = ""
     """Empty unless an update is running."""
     share: float = 0.0
-    report: Report | None = None
+    report: BuildReport | None = None
     error: str = ""
 
 

@@ -10,12 +10,9 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from bioid_core.errors import BioidError, InputError
-from bioid_core.identifiers import GENE
 from bioid_core.kb import files
 from bioid_core.kb.active import open_version
 from bioid_core.kb.entry import Entry
-from bioid_core.kb.folding import fold
 from bioid_core.kb.index import Contents, write_index
 from bioid_core.kb.lab import read_lab
 from bioid_core.kb.organisms import Organism, Organisms
@@ -23,8 +20,11 @@ from bioid_core.kb.updating.providers import Downloads
 from bioid_core.kb.updating.refresh import Refresh
 from bioid_core.kb.updating.retirement import Retirements
 from bioid_core.kb.updating.sources import Sources
-from bioid_core.kb.versions import Version, active_version, add_version, changing
-from bioid_core.progress import Progress, silent
+from bioid_core.kb.versions import IndexVersion, active_version, add_version, changing
+from bioid_core.support.errors import BioidError, InputError
+from bioid_core.support.progress import Progress, silent
+from bioid_core.text.folding import fold
+from bioid_core.text.identifiers import GENE
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Change:
 
 
 @dataclass
-class Report:
+class BuildReport:
     version: str
     """The one that is active now."""
     is_new: bool = False
@@ -57,7 +57,7 @@ class Report:
 
 def build(
     paths: Sequence[Path], *, organisms: Sequence[str | int] = (), progress: Progress = silent
-) -> Report:
+) -> BuildReport:
     """Refresh the organisms in these files, or only the named ones, and keep all the others."""
     if not paths:
         raise InputError("Give at least one gene_info or UniProt file.")
@@ -69,7 +69,7 @@ def build(
         return job.finish("from a local file")
 
 
-def update(organisms: Sequence[str | int], *, progress: Progress = silent) -> Report:
+def update(organisms: Sequence[str | int], *, progress: Progress = silent) -> BuildReport:
     """Refresh these organisms from NCBI Gene and Swiss-Prot. A new one is a taxonomy id."""
     if not organisms:
         raise InputError("Name at least one organism, such as mouse or 10090.")
@@ -106,7 +106,7 @@ class _Job:
         )
         return found
 
-    def finish(self, uniprot_release: str) -> Report:
+    def finish(self, uniprot_release: str) -> BuildReport:
         fresh = list(dict.fromkeys([*self._sources.genes, *self._sources.proteins]))
         for each in self.chosen:
             if each.tax_id not in fresh and (fresh or not self._kb.organisms.get(each.tax_id)):
@@ -118,7 +118,7 @@ class _Job:
         before = list(self._kb.entries())
         retired_before = self._kb.retirements()
         retirements = Retirements(retired_before, self._sources.retired)
-        report = Report(self._parent.name, notes=self._sources.notes)
+        report = BuildReport(self._parent.name, notes=self._sources.notes)
         entries = self._refreshed(before, fresh, retirements, report)
         current = {each for entry in entries for each in entry.identifiers}
         retired = list(retirements.rows(current))
@@ -137,7 +137,7 @@ class _Job:
         return replace(report, version=version.name, is_new=True)
 
     def _refreshed(
-        self, entries: list[Entry], fresh: list[int], retirements: Retirements, report: Report
+        self, entries: list[Entry], fresh: list[int], retirements: Retirements, report: BuildReport
     ) -> list[Entry]:
         groups: dict[int, list[Entry]] = defaultdict(list)
         for entry in entries:
@@ -167,14 +167,14 @@ class _Job:
         name = next(filter(fold, names), f"taxon {tax_id}")
         return self._known.get(tax_id) or Organism(tax_id, name)
 
-    def _version(self, uniprot_release: str) -> Version:
+    def _version(self, uniprot_release: str) -> IndexVersion:
         as_of = defaultdict(dict, {key: dict(each) for key, each in self._parent.as_of.items()})
         for tax_id in self._sources.genes:
             as_of[str(tax_id)]["NCBI Gene"] = self._sources.modified[tax_id] or "from a local file"
         for tax_id in self._sources.proteins:
             as_of[str(tax_id)]["UniProt"] = uniprot_release
         recipe = repr((self._parent.name, self._files, self.chosen)).encode()
-        return Version(
+        return IndexVersion(
             name=f"{_today()}-{hashlib.sha256(recipe).hexdigest()[:8]}",
             built=_today(),
             parent=self._parent.name,

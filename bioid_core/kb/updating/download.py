@@ -9,9 +9,9 @@ from urllib.parse import urlsplit
 
 import requests
 
-from bioid_core.errors import BioidError, InputError
 from bioid_core.kb import web
-from bioid_core.progress import Progress
+from bioid_core.support.errors import BioidError, InputError
+from bioid_core.support.progress import Progress
 
 _PAUSES = (1.0, 4.0, 15.0)
 _LONGEST_PAUSE = 120.0

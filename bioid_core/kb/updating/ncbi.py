@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable
 
-from bioid_core.errors import InputError
-from bioid_core.identifiers import GENE
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.links import parse_cross_reference
 from bioid_core.kb.updating.tables import Row
+from bioid_core.support.errors import InputError
+from bioid_core.text.identifiers import GENE
 
 
 def is_gene_info(columns: set[str]) -> bool:

@@ -18,7 +18,7 @@ from bioid_core.kb.updating.download import (
     with_retries,
 )
 from bioid_core.kb.updating.tables import HEAD_LINES, Table, lines
-from bioid_core.progress import Progress
+from bioid_core.support.progress import Progress
 
 OWN_FILES = {
     9606: "Mammalia/Homo_sapiens",

@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from bioid_core.identifiers import GENE, UNIPROT
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.updating.retirement import Retirements
 from bioid_core.kb.updating.sources import Sources
 from bioid_core.kb.updating.uniprot import Protein
+from bioid_core.text.identifiers import GENE, UNIPROT
 
 # A file that lacks more of the known genes than this is an extract, not news of their withdrawal.
 _MOST_WITHDRAWN = 0.1

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping
 
-from bioid_core.identifiers import GENE
+from bioid_core.text.identifiers import GENE
 
 
 class Retirements:

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from pathlib import Path
 
-from bioid_core.errors import InputError
-from bioid_core.identifiers import GENE, UNIPROT
 from bioid_core.kb.base import KnowledgeBase
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.updating import ncbi, uniprot
 from bioid_core.kb.updating.tables import HEAD_LINES, Table, lines
 from bioid_core.kb.updating.uniprot import Protein
-from bioid_core.progress import Progress
+from bioid_core.support.errors import InputError
+from bioid_core.support.progress import Progress
+from bioid_core.text.identifiers import GENE, UNIPROT
 
 # NCBI's file for one organism also holds a few genes of its subspecies and strains.
 _SHARE_OF_A_NEW_ORGANISM = 0.1

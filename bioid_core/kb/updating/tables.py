@@ -9,9 +9,9 @@ import zlib
 from collections.abc import Callable, Container, Iterator, Sequence
 from pathlib import Path
 
-from bioid_core.errors import InputError
-from bioid_core.kb.folding import fold
-from bioid_core.progress import Progress, silent
+from bioid_core.support.errors import InputError
+from bioid_core.support.progress import Progress, silent
+from bioid_core.text.folding import fold
 
 HEAD_LINES = 60
 """How far into a file its header may be."""

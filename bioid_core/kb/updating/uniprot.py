@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from bioid_core.errors import InputError
-from bioid_core.identifiers import UNIPROT
 from bioid_core.kb.updating.tables import Row
+from bioid_core.support.errors import InputError
+from bioid_core.text.identifiers import UNIPROT
 
 _ACCESSION = "[OPQ][0-9][A-Z0-9]{3}[0-9]|[A-NR-Z][0-9](?:[A-Z][A-Z0-9]{2}[0-9]){1,2}"
 _LISTED = re.compile(rf"\s*({_ACCESSION})(?:\s+({_ACCESSION}))?\s*")

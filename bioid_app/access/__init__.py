@@ -1,0 +1,1 @@
+"""Who is working, how they prove it, and what they may do."""

@@ -1,0 +1,93 @@
+"""Who is working, and what they may do. The shared functions check this, not only the pages."""
+
+import getpass
+from dataclasses import dataclass, replace
+
+from bioid_app.access.sign_in import read_sign_in
+from bioid_core.support.errors import BioidError
+from db.projects import clean_name, curators, ensure_curator, read_about, write_about
+from db.store import Store
+
+_LOCAL_CURATOR = "local curator"
+
+
+class AccessError(BioidError):
+    """The user's role does not allow this."""
+
+
+@dataclass(frozen=True, slots=True)
+class User:
+    id: int
+    name: str
+    is_admin: bool
+    listed: bool = False
+    """Whether the rights come from the lists of allowed people. These can change at any time."""
+
+    def require_access(self) -> None:
+        if self.listed:
+            _is_listed_admin(self.name)
+
+    def require_admin(self, work: str) -> None:
+        if not self.is_admin or (self.listed and not _is_listed_admin(self.name)):
+            raise AccessError(f"Only an admin can {work}. Ask one, or ask for that role.")
+
+
+OPERATOR = User(-1, "command line", is_admin=True)
+"""Whoever runs a command on the data folder. It has every right, and makes no decisions."""
+
+
+def user_named(store: Store, name: str, *, is_admin: bool = True) -> User:
+    """Whoever works on their own machine is its admin."""
+    name = clean_name(name, "curator")
+    with store.reading() as db:
+        curator_id = curators(db).get(name)
+    if curator_id is None:
+        with store.writing() as db:
+            curator_id = ensure_curator(db, name)
+    return User(curator_id, name, is_admin)
+
+
+def allowed_user(store: Store, name: str) -> User:
+    """With sign-in, only a listed person, in their present role. Without it, anyone."""
+    if read_sign_in() is None:
+        return user_named(store, name)
+    email = name.strip()
+    # Lowering some other letters gives ASCII ones, and so another person's address.
+    email = email.lower() if email.isascii() else email
+    return replace(user_named(store, email, is_admin=_is_listed_admin(email)), listed=True)
+
+
+def colleagues(store: Store) -> list[str]:
+    """Those who can be given work."""
+    if sign_in := read_sign_in():
+        return sign_in.people
+    with store.reading() as db:
+        return sorted(curators(db))
+
+
+def local_user(store: Store, name: str | None = None) -> User:
+    """The named curator, or else the one who last gave a name here, or else the account."""
+    with store.reading() as db:
+        last = read_about(db, _LOCAL_CURATOR)
+    return user_named(store, name or last or _account_name())
+
+
+def remember_local_user(store: Store, name: str) -> User:
+    user = user_named(store, name)
+    with store.writing() as db:
+        write_about(db, _LOCAL_CURATOR, user.name)
+    return user
+
+
+def _is_listed_admin(email: str) -> bool:
+    sign_in = read_sign_in()
+    if sign_in is None or email not in sign_in.people:
+        raise AccessError(f"{email} is not among the people allowed here. Ask an admin.")
+    return email in sign_in.admins
+
+
+def _account_name() -> str:
+    try:
+        return getpass.getuser()
+    except (OSError, KeyError):
+        return "curator"

@@ -1,0 +1,99 @@
+"""Projects, and the articles in them."""
+
+from sqlalchemy import Connection
+
+from bioid_app.access.users import User
+from bioid_core.support.errors import InputError
+from db import articles, assignments, overview, projects
+from db.overview import ArticleProgress
+from db.projects import DEFAULT_PROJECT, Project
+from db.store import Store
+
+__all__ = [
+    "ArticleProgress",
+    "Project",
+    "all_projects",
+    "archive_project",
+    "article_progress",
+    "create_project",
+    "delete_articles",
+    "open_projects",
+    "project_named",
+    "rename_project",
+    "set_blind_share",
+]
+
+
+def open_projects(store: Store, user: User) -> list[Project]:
+    """Those that are not archived, the one the user last worked in first. There is always one."""
+    with store.reading() as db:
+        known, last = projects.projects(db), overview.last_project(db, user.id)
+    if all(project.archived for project in known):
+        name = f"Project {known[-1].id + 1}" if known else DEFAULT_PROJECT
+        with store.writing() as db:
+            return [projects.ensure_project(db, name)]
+    return sorted((each for each in known if not each.archived), key=lambda p: p.id != last)
+
+
+def all_projects(store: Store) -> list[Project]:
+    with store.reading() as db:
+        return projects.projects(db)
+
+
+def project_named(store: Store, name: str | None) -> Project:
+    with store.reading() as db:
+        return projects.find_project(db, name)
+
+
+def create_project(store: Store, user: User, name: str) -> Project:
+    """Any curator may, as importing into a new name makes one too."""
+    user.require_access()
+    with store.writing() as db:
+        return projects.ensure_project(db, _free_name(db, name))
+
+
+def rename_project(store: Store, user: User, project_id: int, name: str) -> Project:
+    user.require_admin("rename a project")
+    with store.writing() as db:
+        return projects.update_project(db, project_id, name=_free_name(db, name, project_id))
+
+
+def archive_project(store: Store, user: User, project_id: int, *, archived: bool = True) -> Project:
+    """An archived project leaves the menus and takes no new captions. Its decisions stay."""
+    user.require_admin("archive a project")
+    with store.writing() as db:
+        return projects.update_project(db, project_id, archived=archived)
+
+
+def set_blind_share(store: Store, user: User, project_id: int, share: float) -> Project:
+    """For the articles that are there, and for those to come."""
+    user.require_admin("set the share of blind articles")
+    if not 0 <= share <= 1:
+        raise InputError(f"The blind share must lie between 0 and 1, and {share} does not.")
+    with store.writing() as db:
+        project = projects.update_project(db, project_id, blind_share=share)
+        assignments.redraw_blind(db, project_id, share)
+    return project
+
+
+def article_progress(store: Store, user: User, project_id: int) -> list[ArticleProgress]:
+    with store.reading() as db:
+        return overview.article_progress(db, project_id, user.id)
+
+
+def delete_articles(store: Store, user: User, article_ids: list[int]) -> None:
+    """For good, with every curator's decisions on them. Backups keep what they hold."""
+    user.require_admin("delete articles")
+    with store.writing() as db:
+        for article_id in article_ids:
+            articles.delete_article(db, article_id)
+    store.scrub()
+
+
+def _free_name(db: Connection, name: str, own_id: int = 0) -> str:
+    name = projects.clean_name(name, "project")
+    for other in projects.projects(db):
+        if other.name == name and other.id != own_id:
+            kind = "an archived" if other.archived else "a"
+            raise InputError(f'There is {kind} project "{name}" already. Choose another name.')
+    return name

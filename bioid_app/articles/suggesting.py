@@ -1,0 +1,116 @@
+"""Runs the models over stored articles, and stores what they suggest."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from bioid_core.models.evidence import Evidence
+from bioid_core.support.progress import Progress, silent
+from bioid_core.text.mentions import Mention
+from db import articles, suggestions
+from db.store import Store
+from db.suggestions import Priority, Suggestion
+
+if TYPE_CHECKING:
+    from bioid_core.models.recognizer.spans import FoundSpan
+    from bioid_core.pipeline import Pipeline
+
+
+def made_with(pipeline: "Pipeline") -> str:
+    return f"{pipeline.version} {pipeline.kb.version}"
+
+
+def suggest_stale(
+    store: Store,
+    pipeline: "Pipeline",
+    *,
+    project_id: int | None = None,
+    progress: Progress = silent,
+    go_on: Callable[[], bool] = lambda: True,
+) -> None:
+    """Each article is stored as it is done, so an interrupted run loses nothing."""
+    with store.reading() as db:
+        stale = suggestions.stale_articles(db, made_with(pipeline), project_id=project_id)
+    for done, article_id in enumerate(stale):
+        if not go_on():
+            break
+        progress("Finding genes and proteins", done / len(stale))
+        suggest(store, pipeline, article_id)
+
+
+def suggest(store: Store, pipeline: "Pipeline", article_id: int) -> None:
+    """Bring an article's suggestions up to this model and knowledge base."""
+    with store.reading() as db:
+        article = articles.read_article(db, article_id)
+    if article is None or article.suggested_with == made_with(pipeline):
+        return
+    captions = list(article.captions.values())
+    found = pipeline.find(captions)
+    evidence = Evidence(organisms=pipeline.stated_organisms(captions))
+    linked = pipeline.link(captions, [each.spans for each in found], evidence)
+    rows, priorities = [], []
+    for caption_id, spans, each in zip(article.captions, found, linked, strict=True):
+        mentions = each.mentions
+        missed = [
+            span
+            for span in spans.doubtful
+            if all(span.end <= m.start or m.end <= span.start for m in mentions)
+        ]
+        text = each.caption.text
+        nearly = [Mention(text=text[s.start : s.end], **s._asdict()) for s in missed]
+        rows += [_row(caption_id, mention, pipeline) for mention in mentions]
+        rows += [replace(_row(caption_id, m, pipeline), origin="doubtful") for m in nearly]
+        lot = articles.draw("queue", article.key, each.caption.id, text)
+        priorities.append(priority(caption_id, lot, mentions, missed))
+    tax_id = next((tax_id for tax_id, _ in linked[0].organisms), 0)
+    with store.writing() as db:
+        if articles.lock_article(db, article_id):
+            suggestions.replace_suggestions(
+                db, article_id, rows, priorities, made_with=made_with(pipeline), tax_id=tax_id
+            )
+
+
+def priority(
+    caption_id: int, lot: float, mentions: Sequence[Mention], missed: Sequence["FoundSpan"]
+) -> Priority:
+    """Uncertainty is doubt about spans and about links, for each decision that it will cost."""
+    doubts: dict[str, float] = {}
+    for mention in mentions:
+        doubt = 2 * min(mention.confidence, 1 - mention.confidence) + 0.5 * (1 - margin(mention))
+        doubts[mention.text] = max(doubt, doubts.get(mention.text, 0.0))
+    total = sum(doubts.values()) + sum(2 * min(s.confidence, 0.5) for s in missed)
+    return Priority(
+        caption_id=caption_id,
+        draw=lot,
+        uncertainty=total / math.sqrt(1 + len(doubts)),
+        confidence=min((m.confidence * _scores(m)[0] for m in mentions), default=1.0),
+        missed=max((span.confidence for span in missed), default=0.0),
+    )
+
+
+def margin(mention: Mention) -> float:
+    """How far the linker's best answer leads its second."""
+    first, second, *_ = _scores(mention)
+    return first - second
+
+
+def _scores(mention: Mention) -> list[float]:
+    return sorted([0.0, mention.no_id_score, *(c.score for c in mention.candidates)], reverse=True)
+
+
+def _row(caption_id: int, mention: Mention, pipeline: "Pipeline") -> Suggestion:
+    return Suggestion(
+        caption_id=caption_id,
+        start=mention.start,
+        end=mention.end,
+        text=mention.text,
+        kind=mention.kind,
+        origin="model",
+        confidence=mention.confidence,
+        identifiers=mention.identifiers,
+        candidates=[(each.entry.key, round(each.score, 4)) for each in mention.candidates],
+        no_id_score=mention.no_id_score,
+        model=pipeline.version,
+        knowledge_base=pipeline.kb.version,
+    )

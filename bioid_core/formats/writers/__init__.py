@@ -1,0 +1,1 @@
+"""From captions and their annotations to files."""

@@ -1,0 +1,93 @@
+"""Tables that are safe to open in a spreadsheet: text stays text, and nothing is a formula."""
+
+import codecs
+import csv
+import math
+import re
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import Any, BinaryIO
+
+from bioid_core.formats import limits
+from bioid_core.formats.characters import on_one_line, xml_safe
+from bioid_core.support.errors import InputError
+
+TABLE_FORMATS = ("tsv", "csv", "xlsx")
+
+# Apostrophes before the sign count too, so that `unguarded` undoes exactly what was added.
+_FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
+_LIKE_EXCEL_ESCAPE = re.compile("_(?=x(00[01][0-9A-Fa-f]|005[Ff])_)")
+
+
+def unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def write_table(
+    headers: Sequence[str], rows: Iterable[Sequence[object]], format: str, stream: BinaryIO
+) -> None:
+    if format not in TABLE_FORMATS:
+        choices = ", ".join(TABLE_FORMATS)
+        raise InputError(f'"{format}" is not a table format. Choose from {choices}.')
+    if format == "xlsx":
+        _write_workbook(chain([headers], rows), stream)
+        return
+    if format == "csv":
+        # Without the mark, Excel reads Greek letters as Windows-1252.
+        stream.write(codecs.BOM_UTF8)
+        writer = csv.writer(codecs.getwriter("utf-8")(stream))
+    else:
+        writer = csv.writer(codecs.getwriter("utf-8")(stream), delimiter="\t", lineterminator="\n")
+    for row in chain([headers], rows):
+        writer.writerow([_guarded(cell, one_line=format == "tsv") for cell in row])
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float) and math.isfinite(value)
+
+
+def _text(value: object) -> str:
+    missing = value is None or (isinstance(value, float) and math.isnan(value))
+    return "" if missing else str(value)
+
+
+def _guarded(value: object, *, one_line: bool) -> object:
+    if _is_number(value):
+        return value
+    text = on_one_line(_text(value)) if one_line else _text(value)
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def _write_workbook(rows: Iterable[Sequence[object]], stream: BinaryIO) -> None:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    workbook = Workbook(write_only=True)
+    sheet = workbook.create_sheet("BioID Curator")
+    sheet.freeze_panes = "A2"
+
+    def cell(value: object, number: int) -> Any:
+        if _is_number(value):
+            return value
+        text = xml_safe(_text(value)).replace("\r", " ")
+        if len(text) > limits.MAX_CELL_LENGTH or number > limits.MAX_SHEET_ROWS:
+            raise InputError(
+                f"Row {number:,} does not fit in xlsx, which holds {limits.MAX_SHEET_ROWS:,} rows "
+                f"and {limits.MAX_CELL_LENGTH:,} characters a cell. Choose tsv or csv."
+            )
+        if not text:
+            return None
+        # The cell's type keeps formulas away here; this only makes `unguarded` harmless.
+        text = f"'{text}" if unguarded(text) != text else text
+        written = WriteOnlyCell(sheet, _LIKE_EXCEL_ESCAPE.sub("_x005F_", text))
+        written.data_type = "s"
+        written.number_format = "@"  # So that editing SEPT2 does not make a date of it either.
+        return written
+
+    try:
+        for number, row in enumerate(rows, 1):
+            sheet.append([cell(value, number) for value in row])
+    except BaseException:
+        sheet.close()
+        raise
+    workbook.save(stream)

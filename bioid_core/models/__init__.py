@@ -1,0 +1,1 @@
+"""The recognizer and the linker, with their settings and stored versions."""

@@ -1,0 +1,104 @@
+"""Words that point to an organism: its names, and its cell lines, strains and anatomy."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from bioid_core.kb.organisms import Organisms
+from bioid_core.text.folding import fold
+
+# Folded. A cue may be one word or two in a row, so `shsy5y` also finds SH-SY5Y.
+_NAMES = {
+    9606: "humans patient patients donor donors",
+    10090: "mice murine",
+    10116: "rats",
+    559292: "yeast cerevisiae",
+    4896: "pombe",
+    7227: "fly flies",
+    6239: "worms elegans nematode nematodes",
+    7955: "fish",
+    3702: "plants seedlings",
+    9031: "chick",
+    9913: "bovine",
+    9823: "porcine",
+    11706: "hiv",
+    211044: "influenza iav",
+    333760: "hpv",
+}
+_MATERIALS = {
+    9606: """hela hek hek293 hek293t hek293a hek293ft 293t 293a 293ft 293cells u2os 2os hct116 mcf7
+        mcf10a mdamb a549 h1299 h460 hepg2 huh7 shsy5y sknsh jurkat thp1 u937 k562 hl60 rpe1 htert
+        arpe19 huvec huvecs imr90 wi38 mrc5 ht1080 ht29 sw480 sw620 dld1 rko caco2 lncap du145
+        pc3cells panc1 u87 u87mg u251 t98g a431 a375 hacat t47d skbr3 bt474 saos2 hap1 hesc hescs
+        hipsc hipscs pbmc pbmcs hff hffs hmec hmecs ls174t skov3 ovcar3 h4cells namalwa raji""",
+    10090: """mef mefs imefs nih3t3 3t3 c2c12 raw264 j774 bmdm bmdms bmdc bmdcs n2a neuro2a mesc
+        mescs b16 b16f10 4t1 l929 min6 imcd3 nsc34 ht22 bv2 baf3 el4 hepa1 aml12 c57bl c57bl6
+        balb littermate littermates flfl floxflox rosa26 creert2""",
+    10116: "pc12 nrk ins1 ins1e h9c2 rbl2h3 sprague wistar nrvm nrvms nrcm nrcms l6myotubes",
+    559292: "by4741 by4742 w303 s288c sey6210 ypd sdn",
+    4896: "emm",
+    7227: """s2cells s2r kc167 uas w1118 imaginal instar fatbody fatbodies wingdisc wingdiscs
+        eyedisc eyediscs ommatidia pupal""",
+    6239: "n2animals n2worms op50 dauer l4larvae",
+    7955: "hpf dpf morphant morphants",
+    3702: "col0 hypocotyl hypocotyls rosette leaves protoplasts",
+    8355: "eggextract eggextracts",
+    9031: "dt40",
+    9615: "mdck",
+    10029: "chocells chok1",
+}
+# An antibody's host and the serum in a medium say nothing about the genes.
+_REAGENT_AFTER = re.compile(r"anti|igg|monoclonal|polyclonal|serum|mab$|secondary|two$")
+_GLUED = re.compile(r"(?<=[A-Z0-9a-z])(?:mice|MEFs?|HeLa)$")
+_APART = re.compile(r"[,;(]")
+_WORD = re.compile(r"[A-Za-z0-9]+")
+
+
+class Word(NamedTuple):
+    start: int
+    end: int
+    text: str
+    """In lower case."""
+
+
+class Cue(NamedTuple):
+    start: int
+    end: int
+    tax_id: int
+    is_name: bool
+
+
+def words_of(text: str) -> list[Word]:
+    return [tuple.__new__(Word, (*m.span(), m[0].lower())) for m in _WORD.finditer(text)]
+
+
+class CueFinder:
+    def __init__(self, organisms: Organisms) -> None:
+        self._cues: dict[str, tuple[int, bool]] = {}
+        for organism in organisms:
+            for name in sorted(organism.names()):
+                if not name.isdigit():
+                    self._cues.setdefault(fold(name), (organism.tax_id, True))
+        for table, is_name in ((_NAMES, True), (_MATERIALS, False)):
+            for tax_id, cues in table.items():
+                self._cues |= dict.fromkeys(cues.split(), (tax_id, is_name))
+
+    def find(self, text: str, words: Sequence[Word]) -> Iterator[Cue]:
+        taken = 0
+        for at, word in enumerate(words):
+            after = words[at + 1] if at + 1 < len(words) else Word(word.end, word.end, "")
+            if word.start < taken:
+                continue
+            cue = self._cues.get(word.text + after.text)
+            # `SD-N` is a yeast medium, but `SD, n` and `SD (n` are statistics.
+            if cue and not _APART.search(text, word.end, after.start):
+                taken = after.end
+            elif cue := self._cues.get(word.text):
+                taken = word.end
+            elif len(word.text) > 5 and (glued := _GLUED.search(text, word.start, word.end)):
+                cue, taken = self._cues[glued[0].lower()], word.end
+            else:
+                continue
+            if cue[1] and (_REAGENT_AFTER.match(after.text) or words[at - 1].text == "anti"):
+                continue
+            yield Cue(word.start, taken, *cue)

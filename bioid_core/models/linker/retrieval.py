@@ -1,0 +1,126 @@
+"""Gathers the entries that a name may stand for, noting how each was reached."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from bioid_core.kb.base import KnowledgeBase, NameMatch
+from bioid_core.kb.entry import Entry
+from bioid_core.models.linker.spellings import bare_names, beginnings, respellings
+from bioid_core.text.folding import fold, squeeze
+
+# How far each route is trusted when the list must be cut. The network learns its own weights.
+ROUTES = {
+    "exact": 6.0,
+    "remembered": 6.0,
+    "respelled": 4.5,
+    "bare": 4.5,
+    "defined": 4.5,
+    "longer": 3.0,
+    "shorter": 2.5,
+    "described": 2.0,
+    "similar": 1.5,
+}
+
+_ORTHOLOG_SEEDS = 8
+_MEMBER = re.compile(r"[0-9]{1,2}[a-z]?|[a-z][0-9]{0,2}|alpha1?|beta1?|gamma")
+_WELL_KNOWN_PAPERS = 30
+
+
+@dataclass(slots=True)
+class Hit:
+    entry: Entry
+    routes: dict[str, NameMatch] = field(default_factory=dict)
+    """The best match along each route."""
+    ortholog_of: "Hit | None" = None
+
+    @property
+    def promise(self) -> float:
+        own = [ROUTES[route] + (match.source == "symbol") for route, match in self.routes.items()]
+        through = self.ortholog_of.promise - 1.5 if self.ortholog_of else 0.0
+        return max(max(own, default=0.0) + 0.4 * math.log1p(self.entry.papers), through)
+
+
+def retrieve(
+    kb: KnowledgeBase,
+    name: str,
+    *,
+    organisms: Sequence[int],
+    remembered: Iterable[Entry] = (),
+    definitions: Iterable[str] = (),
+) -> list[Hit]:
+    """The most promising first. Only exact names are looked for outside `organisms`."""
+    hits: dict[str, Hit] = {}
+
+    def add(route: str, matches: Iterable[NameMatch]) -> None:
+        for match in matches:
+            key = match.entry.key
+            routes = (hits.get(key) or hits.setdefault(key, Hit(match.entry))).routes
+            if route not in routes or _quality(match, name) > _quality(routes[route], name):
+                routes[route] = match
+
+    def look_up(route: str, names: Iterable[str]) -> None:
+        add(route, (match for each in names for match in kb.named(each, organisms=organisms)))
+
+    def settled() -> bool:
+        return any(hit.entry.papers >= _WELL_KNOWN_PAPERS for hit in hits.values())
+
+    if not (folded := fold(name)):
+        return []
+    add("exact", kb.named(name))
+    add("remembered", (NameMatch(entry, "", name) for entry in remembered))
+    look_up("respelled", respelled := respellings(name))
+    look_up("bare", bare := bare_names(name))
+    look_up("defined", definitions)
+    known = settled()
+    for stem in (folded, *respelled[:1], *([] if known else bare[:1])):
+        look_up("longer", _members(kb, stem, organisms))
+    if not known:
+        look_up("shorter", [cut for cut in beginnings(name) if kb.bearers(cut)][:2])
+    if re.search("[a-z]{5}", name) or (not known and " " in name):
+        spelled = " ".join(map(squeeze, re.findall(r"[A-Za-z]+|[0-9]+|[^\W_]", name)))
+        found = kb.described(spelled, organisms=organisms, limit=12)
+        add("described", (NameMatch(entry, "name", entry.name) for entry in found))
+    if not known and len(folded) > 3:
+        look_up("similar", _similar(kb, folded, organisms))
+
+    seeds: dict[str, Hit] = {}
+    for hit in sorted(hits.values(), key=lambda hit: -hit.promise):
+        if hit.entry.families and len(seeds) < _ORTHOLOG_SEEDS:
+            seeds.setdefault(hit.entry.family, hit)
+    for seed in seeds.values():
+        for entry in kb.orthologs(seed.entry, organisms=organisms)[:12]:
+            hit = hits.setdefault(entry.key, Hit(entry))
+            hit.ortholog_of = hit.ortholog_of or Hit(seed.entry, seed.routes)
+    return sorted(hits.values(), key=lambda h: -h.promise - 3 * (h.entry.tax_id in organisms))
+
+
+def _quality(match: NameMatch, name: str) -> tuple[bool, bool]:
+    return match.source == "symbol", squeeze(match.name) == squeeze(name)
+
+
+def _members(kb: KnowledgeBase, stem: str, organisms: Sequence[int]) -> list[str]:
+    """Names of a family's members: `Akt1` for `Akt`, but not `Atg10` for `Atg1`."""
+    if len(stem) < 2:
+        return []
+    lengths = len(stem) + 1, len(stem) + 6
+    members = [
+        name
+        for name in kb.names_starting(stem, lengths=lengths, organisms=organisms)
+        if _MEMBER.fullmatch(end := name[len(stem) :]) and not (stem[-1] + end[0]).isdigit()
+    ]
+    return sorted(members, key=lambda name: (len(name), name))[: 4 if len(stem) == 2 else 8]
+
+
+def _similar(kb: KnowledgeBase, folded: str, organisms: Sequence[int]) -> list[str]:
+    slack = 1 + len(folded) // 7
+    lengths = len(folded) - slack, len(folded) + slack
+    names = kb.names_starting(folded[: 1 + slack], lengths=lengths, organisms=organisms)
+    found = process.extract(folded, names, scorer=OSA.distance, score_cutoff=slack, limit=12)
+    # Another number is another gene, not a slip of the pen.
+    digits = re.sub(r"\D", "", folded)
+    return [name for name, _, _ in found if re.sub(r"\D", "", name) in (digits, "")][:5]

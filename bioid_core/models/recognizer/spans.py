@@ -1,0 +1,94 @@
+"""What the recognizer finds, and the paper's rules for repairing it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from bioid_core.text.abbreviations import definitions
+from bioid_core.text.captions import Kind
+
+_BRACKETS = (("(", ")"), ("[", "]"))
+_RULE_CONFIDENCE = 0.5
+
+
+class FoundSpan(NamedTuple):
+    start: int
+    end: int
+    kind: Kind
+    confidence: float = 1.0
+
+
+def add_free(spans: Sequence[FoundSpan], others: Iterable[FoundSpan]) -> list[FoundSpan]:
+    """`spans` with each of the others, in turn, that overlaps nothing yet; in reading order."""
+    kept = list(spans)
+    taken = {place for span in spans for place in range(span.start, span.end)}
+    for other in others:
+        places = range(other.start, other.end)
+        if taken.isdisjoint(places):
+            taken.update(places)
+            kept.append(other)
+    return sorted(kept)
+
+
+def occurrences(name: str, text: str) -> Iterator[tuple[int, int]]:
+    """Where the name stands as a word of its own."""
+    if name in text:
+        yield from (m.span() for m in re.finditer(rf"(?<![^\W_]){re.escape(name)}(?![^\W_])", text))
+
+
+def repeat_names(
+    texts: Sequence[str], found: Sequence[Sequence[FoundSpan]]
+) -> list[list[FoundSpan]]:
+    """Tag every occurrence of each name that is tagged at least half of the time."""
+    named = [
+        (text[span.start : span.end], span.kind)
+        for text, spans in zip(texts, found, strict=True)
+        for span in spans
+    ]
+    kinds, counts = dict(named), Counter(name for name, _ in named)
+    extra: list[list[FoundSpan]] = [[] for _ in texts]
+    for name in sorted(counts, key=len, reverse=True):
+        places = [
+            (at, *place) for at, text in enumerate(texts) for place in occurrences(name, text)
+        ]
+        if len(name) > 1 and 2 * counts[name] >= len(places):
+            for at, start, end in places:
+                extra[at].append(FoundSpan(start, end, kinds[name], _RULE_CONFIDENCE))
+    return [add_free(*pair) for pair in zip(found, extra, strict=True)]
+
+
+def follow_abbreviations(text: str, spans: Sequence[FoundSpan]) -> list[FoundSpan]:
+    """Tag the short form of each tagged long form."""
+    by_end = {span.end: span for span in spans}
+    return add_free(
+        spans,
+        (
+            FoundSpan(*definition.short, long.kind, min(long.confidence, _RULE_CONFIDENCE))
+            for definition in definitions(text)
+            if (long := by_end.get(definition.long[1])) and long.start <= definition.long[0]
+        ),
+    )
+
+
+def repair_brackets(text: str, spans: Sequence[FoundSpan]) -> list[FoundSpan]:
+    """Take in a missing bracket that stands next to the span, or else cut the odd one off."""
+    repaired = []
+    for span in spans:
+        start, end = span.start, span.end
+        for opening, closing in _BRACKETS:
+            name = text[start:end]
+            if name.count(opening) > name.count(closing):
+                cut = start + len(name[: name.rindex(opening)].rstrip())
+                if text[end : end + 1] == closing:
+                    end += 1
+                else:
+                    start, end = (start, cut) if cut > start else (start + 1, end)
+            elif name.count(opening) < name.count(closing):
+                if start and text[start - 1] == opening:
+                    start -= 1
+                else:
+                    end = start + name.rindex(closing)
+        if start < end:
+            repaired.append(span._replace(start=start, end=end))
+    return add_free([], repaired)

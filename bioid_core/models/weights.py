@@ -1,0 +1,53 @@
+"""A trained part as one safetensors file: tensors, and JSON for everything else."""
+
+import json
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save
+
+from bioid_core.support.errors import InputError
+
+FORMAT_VERSION = 1
+
+
+def write_weights(
+    path: Path, tensors: Mapping[str, torch.Tensor], about: Mapping[str, Any], *, half: bool = True
+) -> None:
+    """Replace `path` in one step. Half precision halves the file and changes no score."""
+    stored = {
+        name: (tensor.half() if half and tensor.is_floating_point() else tensor).cpu().contiguous()
+        for name, tensor in tensors.items()
+    }
+    text = json.dumps({"format": FORMAT_VERSION, **about}, separators=(",", ":"))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_suffix(".draft")
+    with draft.open("wb") as file:
+        file.write(save(stored, metadata={"about": text}))
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)
+
+
+def read_weights(path: Path) -> tuple[dict[str, torch.Tensor], dict[str, Any]]:
+    try:
+        with safe_open(path, "pt") as file:
+            about = json.loads(file.metadata()["about"])
+            if about["format"] > FORMAT_VERSION:
+                raise InputError(
+                    f"{path} has model format {about['format']}, and this release reads up to "
+                    f"{FORMAT_VERSION}. Upgrade BioID Curator."
+                )
+            tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+    except FileNotFoundError as error:
+        raise InputError(f"{path.parent} holds no model: {path.name} is missing.") from error
+    except (OSError, SafetensorError, json.JSONDecodeError, KeyError, TypeError) as error:
+        raise InputError(f"{path} is damaged, or is no BioID Curator model ({error}).") from error
+    # A sum is far quicker than a look at each number, and one bad number spoils it.
+    if not all(tensor.sum(dtype=torch.float32).isfinite() for tensor in tensors.values()):
+        raise InputError(f"{path} is damaged: some of its weights are not finite numbers.")
+    return tensors, about

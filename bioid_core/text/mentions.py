@@ -1,0 +1,119 @@
+"""What the models propose."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Literal
+
+from bioid_core.text.captions import Annotation, Caption, Entity, Kind, Role
+
+if TYPE_CHECKING:
+    from bioid_core.kb.entry import Entry
+
+Attention = tuple[tuple[int, int, float], ...]
+NoIdReason = Literal["", "tag or reporter", "family", "not in the knowledge base"]
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    entry: "Entry"
+    score: float
+    """The probability that the mention means this entry."""
+    reasons: tuple[str, ...] = ()
+    read_attention: Callable[[], Attention] = field(default=tuple, compare=False, repr=False)
+    cue: tuple[int, int] | None = None
+    """The words of this caption that a reason quotes, such as the cell line behind the organism."""
+
+    @property
+    def attention(self) -> Attention:
+        """Start, end and weight of the context words that the linker weighed for this entry."""
+        # Few are ever looked at, and making them all took a tenth of the time.
+        return self.read_attention()
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "gene_id": self.entry.gene_id,
+            "uniprot": list(self.entry.accessions),
+            "symbol": self.entry.symbol,
+            "name": self.entry.name,
+            "tax_id": self.entry.tax_id,
+            "score": round(self.score, 4),
+            "reasons": list(self.reasons),
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class ProposedFamily:
+    """A family or complex that the name stands for, where no one gene is the honest answer."""
+
+    identifier: str
+    """As `FamPlex:ERK`."""
+    name: str
+    members: tuple["Entry", ...]
+    """In the mention's likeliest organism."""
+
+    def to_dict(self) -> dict[str, Any]:
+        members = [entry.key for entry in self.members]
+        return {"identifier": self.identifier, "name": self.name, "members": members}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Mention:
+    start: int
+    end: int
+    text: str
+    kind: Kind
+    confidence: float = 1.0
+    """The probability that this exact span names a gene or protein; 1 where it was given."""
+    candidates: tuple[Candidate, ...] = ()
+    """Up to five, best first."""
+    no_id_score: float = 1.0
+    no_id_reason: NoIdReason = ""
+    """Why there may be no identifier."""
+    role: Role | None = None
+    family: ProposedFamily | None = None
+
+    @property
+    def identifiers(self) -> tuple[str, ...]:
+        """The prediction: the first candidate's identifier, or nothing where "no ID" wins."""
+        if not self.candidates or self.no_id_score > self.candidates[0].score:
+            return ()
+        return (self.candidates[0].entry.identifier(self.kind),)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "start": self.start,
+            "end": self.end,
+            "text": self.text,
+            "kind": self.kind,
+            "confidence": round(self.confidence, 4),
+            "identifiers": list(self.identifiers),
+            "no_id_score": round(self.no_id_score, 4),
+            "candidates": [candidate.to_dict() for candidate in self.candidates],
+        }
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class AnnotatedCaption:
+    caption: Caption
+    mentions: tuple[Mention, ...]
+    """In reading order."""
+    organisms: tuple[tuple[int, float], ...] = ()
+    """Taxonomy id and expected share of the article's linked mentions, largest first."""
+    entities: tuple[Entity, ...] = ()
+    """The cell lines and organisms that were found."""
+
+    def predicted(self) -> Caption:
+        """The caption with the predictions as its only annotations."""
+        annotations = tuple(
+            Annotation(mention.start, mention.end, mention.kind, mention.identifiers)
+            for mention in self.mentions
+        )
+        return replace(self.caption, annotations=annotations, other_entities=())
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "id": self.caption.id,
+            "article": self.caption.article,
+            "text": self.caption.text,
+            "mentions": [mention.to_dict() for mention in self.mentions],
+        }

@@ -1,0 +1,166 @@
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import threading
+from dataclasses import replace
+
+import pytest
+from typer.testing import CliRunner
+
+import bioid_core
+from bioid_app.access.users import AccessError
+from bioid_app.cli.main import cli
+from bioid_app.exporting.captions import exported_captions
+from bioid_app.learning import gate, jobs
+from bioid_core.models import versions
+from bioid_core.models.fitting import TrainingMonitor
+from bioid_core.support.errors import BioidError, InputError
+from bioid_core.text.captions import Annotation, Caption
+from bioid_core.training import finetuning
+from db.suggestions import read_suggestions
+
+LAB_TEXT = "Levels of gatekeeper, EGFR and MDM2 in HeLa cells."
+
+
+def bioid(*arguments):
+    result = CliRunner().invoke(cli, arguments, catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.stdout
+
+
+def found(text):
+    mentions = bioid_core.load().annotate(text).mentions
+    return {m.text: m.candidates[0].entry.symbol for m in mentions if m.identifiers}
+
+
+def test_right_decisions_give_a_better_version_that_is_put_to_use(ready_lab):
+    lab = ready_lab
+    waiting = lab.add(LAB_TEXT, project="Waiting")
+    decisions = list(exported_captions(lab.store, lab.project()))
+    assert "gatekeeper" not in found(LAB_TEXT)
+
+    assert bioid("retrain").startswith("Version 1. Accepted")
+
+    shipped, new = json.loads(bioid("models", "--json"))
+    assert [(each["version"], each["active"]) for each in (shipped, new)] == [(0, False), (1, True)]
+    assert (new["parent"], new["data"]["captions"]) == (shipped["name"], 36)
+    assert new["gate"]["mentions"] == 216
+    assert new["gate"]["new"]["micro"] > new["gate"]["old"]["micro"]
+    assert found(LAB_TEXT)["gatekeeper"] == "SQSTM1"
+    remembered = found("Atg7−/− MEFs were stained for Lamp1 and Sqstm1.")
+    assert remembered == {"Atg7": "Atg7", "Lamp1": "Lamp1", "Sqstm1": "Sqstm1"}
+    with lab.store.reading() as db:
+        assert ("gatekeeper", "v1") in {(s.text, s.model) for s in read_suggestions(db, waiting.id)}
+    assert list(exported_captions(lab.store, lab.project())) == decisions
+    job = jobs.latest()
+    assert (job.state, job.version, set(job.losses)) == ("done", 1, {"recognizer", "linker"})
+    bioid("models", "rollback", "--no-suggest")
+    assert "gatekeeper" not in found(LAB_TEXT)
+
+
+def test_the_gate_refuses_a_version_trained_on_wrong_decisions(lab):
+    def wrong(caption):
+        words = re.finditer(r"cells|lysates|Binding|Levels|blotted", caption.text)
+        marked = (Annotation(*word.span(), "gene", ("NCBI gene:60",)) for word in words)
+        return replace(caption, annotations=tuple(marked))
+
+    lab.decided([*map(wrong, lab.gold(6, held_out=False)), *lab.gold(12, held_out=True)])
+    assert bioid("retrain").startswith("Version 1. Refused")
+    result = versions.versions()[1].gate
+    assert result.new["strict"] < result.old["strict"] - gate.TOLERANCE
+    assert versions.active_number() == 0
+
+
+def test_with_few_held_out_mentions_the_curator_decides_and_undone_decisions_are_forgotten(lab):
+    lab.decided(lab.gold(4, held_out=False), project="Kept")
+    mistake = lab.add("Blot of wibble.", project="Mistake")
+    lab.decide(mistake, "wibble", 8878, added=True)
+    disputed = lab.add("Blot of p62.", project="Kept")
+    lab.decide(disputed, "p62", 8878)
+    lab.decide(disputed, "p62", 23636, user=lab.other)
+    assert re.search("Yours to decide.*Left out 1 span on which", bioid("retrain"))
+    assert versions.active_number() == 0
+    bioid("models", "activate", "v1", "--no-suggest")
+    assert bioid_core.load().linker.builder.memory.votes("wibble")
+
+    lab.undo(mistake)
+    second = jobs.run(lab.store, lab.user)
+    assert (second.base, second.gate.against) == (0, "v1")
+    assert not bioid_core.load(versions.folder_of(2)).linker.builder.memory.votes("wibble")
+
+
+@pytest.mark.parametrize(
+    ("strict", "micro", "mentions", "outcome"),
+    [
+        (0.795, 0.695, 200, "accepted"),
+        (0.794, 0.9, 200, "refused"),
+        (0.9, 0.694, 200, "refused"),
+        (0.9, 0.9, 199, "asked"),
+        (0.1, 0.1, 199, "asked"),
+    ],
+)
+def test_the_gates_thresholds(strict, micro, mentions, outcome):
+    held_out = [Caption(id="", article="a", text="x", annotations=(Annotation(0, 1, "gene"),))]
+    old, new = {"strict": 0.8, "micro": 0.7}, {"strict": strict, "micro": micro}
+    assert gate.judge(old, new, held_out * mentions, against="v0").outcome == outcome
+
+
+def test_fine_tuning_leaves_the_starting_models_as_they_were(lab):
+    captions, start = lab.gold(1, held_out=False), lab.pipeline
+    before = start.annotate(LAB_TEXT)
+    recipe = finetuning.Recipe(recognizer_passes=1, linker_passes=1)
+    tuned = finetuning.fine_tune(
+        start, finetuning.Examples(captions, [captions]), recipe, TrainingMonitor()
+    )
+    assert start.annotate(LAB_TEXT) == before != tuned.annotate(LAB_TEXT)
+
+
+def test_too_little_data_is_refused_with_what_is_needed(lab):
+    lab.decided(lab.gold(2, held_out=False) + lab.gold(3, held_out=True))
+    for begin in (lambda: jobs.run(lab.store, lab.user), lambda: jobs.start(lab.store, lab.user)):
+        with pytest.raises(InputError, match="8 more complete captions and 14 more decided"):
+            begin()
+    assert versions.numbers() == [0]
+
+
+def test_only_an_admin_retrains_or_cancels(ready_lab, member):
+    for attempt in (jobs.run, jobs.start, lambda _, user: jobs.cancel(user)):
+        with pytest.raises(AccessError):
+            attempt(ready_lab.store, member)
+    assert jobs.latest() is None
+
+
+def test_one_job_at_a_time_while_review_goes_on_until_it_is_cancelled(ready_lab):
+    lab, ended = ready_lab, threading.Event()
+    jobs.start(lab.store, lab.user, then=ended.set)
+    for begin in (lambda: jobs.run(lab.store, lab.user), lambda: jobs.start(lab.store, lab.user)):
+        with pytest.raises(BioidError, match="running already"):
+            begin()
+    lab.decide(lab.add("Blot of p62.", project="Meanwhile"), "p62", 8878)
+    assert jobs.latest().state == "running"
+    jobs.cancel(lab.user)
+    assert ended.wait(120)
+    assert (jobs.latest().state, versions.numbers()) == ("cancelled", [0])
+    with pytest.raises(InputError, match="No retraining"):
+        jobs.cancel(lab.user)
+
+
+def test_a_killed_job_is_shown_as_failed_and_blocks_nothing(ready_lab):
+    command = [sys.executable, "-m", "bioid_app", "retrain"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        assert any("Training the recognizer" in line for line in process.stderr)
+        assert jobs.latest().state == "running"
+        os.kill(process.pid, signal.SIGKILL)
+    job = jobs.latest()
+    assert (job.state, versions.numbers(), versions.active_number()) == ("failed", [0], 0)
+    assert found("Blot of TP53 in HeLa cells.") == {"TP53": "TP53"}
+
+    def interrupt(step, share):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        jobs.run(ready_lab.store, ready_lab.user, progress=interrupt)
+    assert jobs.latest().state == "cancelled"

@@ -1,0 +1,147 @@
+"""No decision is lost, doubled or reordered, whatever happens to the tab or the server."""
+
+import sqlite3
+from contextlib import closing, contextmanager
+
+import pytest
+from playwright.sync_api import expect
+
+from bioid_core.text.captions import Annotation, Caption
+
+pytestmark = pytest.mark.browser
+
+KEYS = {"x": "rejected", "0": "no_id", "s": "skipped"}
+
+
+def many(number):
+    """Captions with so many given mentions, of which no two share a name."""
+    spans = tuple(Annotation(7 * at, 7 * at + 6, "gene") for at in range(10))
+    texts = [" ".join(f"Zfp{n + at:03}" for at in range(10)) for n in range(0, number, 10)]
+    return [Caption(id=text[:6], article="A", text=text, annotations=spans) for text in texts]
+
+
+def burst(desk, start, stop):
+    for at in range(start, stop):
+        desk.page.keyboard.press("x0s"[at % 3], delay=30)
+
+
+def expected(number):
+    return [(f"Zfp{at:03}", KEYS["x0s"[at % 3]]) for at in range(number)]
+
+
+def logged(desk):
+    return [(each.text, each.outcome) for each in desk.stored(with_history=True)]
+
+
+@contextmanager
+def locked(desk):
+    with closing(sqlite3.connect(desk.store.engine.url.database, isolation_level=None)) as db:
+        db.execute("BEGIN IMMEDIATE")
+        yield
+
+
+@contextmanager
+def unheard(desk):
+    """What the tab sends reaches no server, so that only the browser has it."""
+    desk.page.evaluate(
+        "() => { const send = WebSocket.prototype.send; WebSocket.prototype.send = () => {};"
+        " window.mend = () => { WebSocket.prototype.send = send }; }"
+    )
+    yield
+    expect(desk.page.locator(".bd-saved")).not_to_have_text("All saved")
+
+
+def test_200_keys_30_ms_apart_land_once_and_in_order(open_desk):
+    desk = open_desk(*many(200))
+    burst(desk, 0, 200)
+    assert logged(desk) == expected(200)
+    assert desk.page.evaluate("Object.keys(localStorage).join()").count("outbox") == 0
+
+
+def test_a_reload_resends(open_desk):
+    desk = open_desk(*many(20))
+    burst(desk, 0, 5)
+    desk.stored()
+    with unheard(desk):
+        burst(desk, 5, 10)
+    assert len(desk.on_disk()) == 5
+    desk.open(desk.page)
+    burst(desk, 10, 15)
+    assert logged(desk) == expected(15)
+
+
+def test_another_page_resends(open_desk):
+    desk = open_desk(*many(10))
+    with unheard(desk):
+        burst(desk, 0, 6)
+    assert desk.on_disk() == []
+    # The desk leaves the page before it can send again.
+    desk.page.evaluate("() => { document.querySelector('.bd').view.close(); mend(); }")
+    desk.page.get_by_role("link", name="Articles").click()
+    desk.page.wait_for_function("!Object.keys(localStorage).join().includes('outbox')")
+    assert [(each.text, each.outcome) for each in desk.on_disk(with_history=True)] == expected(6)
+
+
+def test_a_reopened_tab_resends(open_desk):
+    desk = open_desk(*many(10))
+    with unheard(desk):
+        burst(desk, 0, 7)
+    desk.page.close()
+    assert desk.on_disk() == []
+    desk.open(desk.page.context.new_page())
+    assert logged(desk) == expected(7)
+
+
+def test_a_server_killed_mid_burst_loses_nothing(open_desk, desk_server):
+    server, _ = desk_server
+    desk = open_desk(*many(60))
+    burst(desk, 0, 10)
+    desk.stored()
+    burst(desk, 10, 20)
+    server.kill()
+    assert len(desk.on_disk()) >= 10
+    burst(desk, 20, 40)
+    expect(desk.page.locator(".bd-problem")).to_contain_text("not saved yet")
+    server.start()
+    assert logged(desk) == expected(40)
+    burst(desk, 40, 45)
+    assert logged(desk) == expected(45)
+
+
+def test_two_tabs_do_not_overwrite_each_other_in_silence(open_desk):
+    desk = open_desk(*many(10))
+    first = desk.page
+    desk.open(first.context.new_page())
+    desk.press("x")
+    desk.stored()
+    desk.page = first
+    desk.press("0", "s")
+    expect(first.locator(".bd-problem")).to_contain_text("was changed in another tab")
+    assert logged(desk) == [("Zfp000", "rejected"), ("Zfp001", "skipped")]
+    expect(desk.mark("Zfp000")).to_have_attribute("data-looks", "rejected")
+
+
+def test_a_locked_database_shows_an_error_and_keeps_the_decisions(open_desk):
+    desk = open_desk(*many(10))
+    with locked(desk):
+        burst(desk, 0, 4)
+        expect(desk.page.locator(".bd-problem")).to_contain_text("database is locked")
+        expect(desk.page.locator(".bd-saved")).to_have_text("4 decisions not saved yet")
+    assert logged(desk) == expected(4)
+    expect(desk.page.locator(".bd-problem")).to_have_count(0)
+
+
+def test_an_unwritable_database_shows_an_error_and_keeps_the_decisions(open_desk, desk_server):
+    resource = pytest.importorskip("resource")
+    server, _ = desk_server
+    desk = open_desk(*many(10))
+    # Permissions do not stop an open file or root; a limit on file size stops both.
+    limits = resource.prlimit(server.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(server.pid, resource.RLIMIT_FSIZE, (0, limits[1]))
+    try:
+        burst(desk, 0, 3)
+        expect(desk.page.locator(".bd-problem")).to_contain_text("Cannot use the database")
+        assert desk.on_disk() == []
+    finally:
+        resource.prlimit(server.pid, resource.RLIMIT_FSIZE, limits)
+    assert logged(desk) == expected(3)

@@ -1,0 +1,142 @@
+import random
+import string
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from bioid_app.access.users import AccessError, user_named
+from bioid_app.articles import projects
+from bioid_app.articles.importing import add_captions
+from bioid_app.articles.suggesting import suggest_stale
+from bioid_app.review.queue import STRATEGIES, next_item
+from bioid_app.team import assigning
+from bioid_core.support.errors import InputError
+from bioid_core.text.captions import Annotation, Caption
+
+
+def holders(group):
+    found = projects.article_progress(group.store, group.admin, group.project)
+    return [sorted(each.curators) for each in found]
+
+
+def blind(group):
+    found = projects.article_progress(group.store, group.admin, group.project)
+    return {each.key for each in found if each.blind}
+
+
+def offered(group, user):
+    item = next_item(group.store, user, group.project)
+    return item and item.article_id
+
+
+def test_a_project_keeps_its_decisions_through_a_new_name_and_the_archive(group):
+    store, admin = group.store, group.admin
+    group.review(group.a, *group.add(1), {"p62": "18412"})
+    number = group.project
+    assert projects.rename_project(store, admin, number, " Auto  phagy ").name == "Auto phagy"
+    projects.archive_project(store, admin, number)
+    assert group.exported() == [("p62", "Uniprot:Q64337")]
+    with pytest.raises(InputError, match="archived"):
+        add_captions(store, group.kb, "Auto phagy", [Caption(id="1", article="x", text="p53")])
+    with pytest.raises(InputError, match="an archived project"):
+        projects.create_project(store, group.a, "Auto phagy")
+    other = projects.create_project(store, group.a, "Other")
+    assert projects.open_projects(store, admin) == [other]
+    with pytest.raises(InputError, match="already"):
+        projects.rename_project(store, admin, other.id, "Auto phagy")
+    projects.archive_project(store, admin, number, archived=False)
+    assert len(projects.open_projects(store, admin)) == 2
+
+
+def test_a_curator_cannot_manage_projects_or_assign(local_group):
+    group = local_group
+    articles, given = group.add(1), (group.store, group.a)
+    for work in (
+        lambda: projects.rename_project(*given, group.project, "x"),
+        lambda: projects.archive_project(*given, group.project),
+        lambda: projects.set_blind_share(*given, group.project, 1),
+        lambda: projects.delete_articles(*given, articles),
+        lambda: assigning.assign(*given, articles, ["curator-a"]),
+        lambda: assigning.share_out(*given, group.project, ["curator-a"]),
+    ):
+        with pytest.raises(AccessError):
+            work()
+
+
+def test_a_claim_keeps_others_out_until_it_is_released(group):
+    first, second = group.add(1, 1)
+    assigning.claim(group.store, group.a, [first])
+    assert (offered(group, group.a), offered(group, group.b)) == (first, second)
+    with pytest.raises(InputError, match="Article 0 is with curator-a"):
+        assigning.claim(group.store, group.b, [second, first])
+    assigning.release(group.store, group.b, [first])
+    assert holders(group) == [["curator-a"], []]
+    group.review(group.a, first, {"p62": "18412"}, complete=False)
+    assigning.release(group.store, group.a, [first])
+    assert offered(group, group.b) == first
+    assert group.exported() == [("p62", "Uniprot:Q64337")]
+
+
+@pytest.mark.parametrize(("share", "winners"), [(0, 1), (1, 2)])
+def test_claims_at_the_same_moment_fill_only_the_free_places(group, share, winners):
+    articles = group.add(1)
+    projects.set_blind_share(group.store, group.admin, group.project, share)
+    people = [user_named(group.store, f"curator-{number}") for number in range(8)]
+    with ThreadPoolExecutor(8) as pool:
+        tries = [pool.submit(assigning.claim, group.store, each, articles) for each in people]
+    assert sum(isinstance(each.exception(), InputError) for each in tries) == 8 - winners
+    assert len(holders(group)[0]) == winners
+
+
+def test_assigning_replaces_the_curators_and_two_make_it_blind(group):
+    first, second = group.add(1, 1)
+    assigning.claim(group.store, group.admin, [first, second])
+    assigning.assign(group.store, group.admin, [first], ["curator-a", "curator-b"])
+    assigning.assign(group.store, group.admin, [second], [])
+    assert holders(group) == [["curator-a", "curator-b"], []]
+    projects.set_blind_share(group.store, group.admin, group.project, 0)
+    assert blind(group) == {"Article 0"}
+
+
+def test_the_blind_share_holds_for_old_and_new_articles(group):
+    group.add(*[1] * 100)
+    projects.set_blind_share(group.store, group.admin, group.project, 0.3)
+    old = blind(group)
+    group.add(*[1] * 100, prefix="Later")
+    everything = blind(group)
+    assert 15 < len(old) < 45
+    assert 15 < len(everything - old) < 45
+    projects.set_blind_share(group.store, group.admin, group.project, 0.3)
+    assert blind(group) == everything
+    projects.set_blind_share(group.store, group.admin, group.project, 0.1)
+    assert set() < blind(group) < everything
+    with pytest.raises(InputError):
+        projects.set_blind_share(group.store, group.admin, group.project, float("nan"))
+
+
+def test_sharing_out_evens_the_captions_and_keeps_claims(group):
+    first, *_ = group.add(6, 4, 3, 2, 1)
+    group.review(group.a, first, {})
+    names = ["curator-a", "curator-b"]
+    assert assigning.share_out(group.store, group.admin, group.project, names) == 4
+    loads = {w.curator: w for w in assigning.workloads(group.store, group.project)}
+    assert [(loads[name].captions, loads[name].complete) for name in names] == [(9, 1), (7, 0)]
+    projects.set_blind_share(group.store, group.admin, group.project, 1)
+    assigning.share_out(group.store, group.admin, group.project, names)
+    assert holders(group) == [names] * 5
+
+
+def test_every_queue_order_runs_on_both_databases(group, pipeline):
+    (article,) = group.add(2)
+    suggest_stale(group.store, pipeline)
+    for strategy in STRATEGIES:
+        item = next_item(group.store, group.a, group.project, strategy=strategy)
+        assert item.article_id == article
+
+
+def test_a_span_too_long_for_an_index_is_stored(group):
+    text = "".join(random.Random(1).choices(string.ascii_letters, k=20_000))
+    caption = Caption(id="1", article="x", text=text, annotations=(Annotation(0, 20_000, "gene"),))
+    (article,) = add_captions(group.store, group.kb, None, [caption]).article_ids
+    group.review(group.a, article, {text: "18412"})
+    assert group.exported() == [(text, "Uniprot:Q64337")]

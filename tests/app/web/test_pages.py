@@ -1,0 +1,122 @@
+"""The pages, in Chromium."""
+
+import json
+import re
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from bioid_app.access.users import user_named
+from bioid_app.articles.importing import add_captions
+from bioid_app.exporting.captions import exported_captions
+from bioid_app.exporting.decision_table import DecisionFilters, decisions
+from bioid_core.text.captions import Annotation, Caption
+
+pytestmark = pytest.mark.browser
+
+PAGES = (
+    "review articles decisions demo dashboard models evaluation team adjudication knowledge_base"
+)
+
+
+def cell(page, text):
+    return page.get_by_role("gridcell", name=text, exact=True, include_hidden=True).first
+
+
+def test_a_newcomers_first_decisions_outlive_a_restart(server, page):
+    hosts = set()
+    page.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
+    page.goto(server.url)
+    page.get_by_role("textbox", name="Captions").fill("Immunoblot of p62 and LAMP1 in MEFs.")
+    page.get_by_role("button", name="Add and review").click()
+    expect(page.locator("mark")).to_have_text(["p62", "LAMP1"])
+    expect(page.locator(".bd-answer:has(a) .bd-score")).to_have_count(5)
+    expect(page.locator(".bd-answer").first).to_contain_text(re.compile("Sqstm1.*mouse.*18412.*%"))
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Choose LAMP1, human").click()
+    expect(page.locator(".bd-saved")).to_have_text("All saved")
+
+    server.kill()
+    server.start()
+    page.goto(f"{server.url}/decisions")
+    expect(cell(page, "Uniprot:Q64337")).to_be_attached()
+    expect(cell(page, "Uniprot:P11279")).to_be_attached()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download this table").click()
+    assert "LAMP1,Linked,LAMP1,human,Uniprot:P11279" in download.value.path().read_text("utf-8")
+    page.get_by_role("button", name="Export the project").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download", exact=True).click()
+    assert len(json.loads(download.value.path().read_text("utf-8"))["mentions"]) == 2
+    assert hosts - {None} == {"127.0.0.1"}
+
+
+def test_every_page_opens_by_deep_link_with_nothing_stored(server, page, store):
+    for name in PAGES.split():
+        page.goto(f"{server.url}/{name}")
+        expect(page.get_by_role("heading", level=1)).to_have_text(
+            name.replace("_", " ").capitalize()
+        )
+        expect(page.get_by_test_id("stApp")).to_have_attribute(
+            "data-test-script-state", "notRunning"
+        )
+        expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
+    page.goto(f"{server.url}/demo")
+    page.get_by_role("textbox", name="Caption").fill(
+        "Wing discs stained for Yorkie and <b>GFP</b>."
+    )
+    page.get_by_role("button", name="Annotate").click()
+    expect(page.locator(".bd-answer").first).to_contain_text("yki")
+    expect(page.locator(".bd-text")).to_contain_text("<b>GFP</b>")
+    expect(page.locator(".bd-attended").first).to_be_visible()
+    assert list(exported_captions(store, 1)) == []
+    assert "Traceback" not in server.log.read_text()
+
+
+def test_uploads_are_previewed_and_added_once_and_articles_are_deleted(server, page, store):
+    table = "paper;legend;remark\nP1;Blots of p53.;Blots of ATG5.\nP1;Blots of ULK1.;Blots of FOS."
+    files = [
+        {"name": "legends.csv", "mimeType": "text/csv", "buffer": table.encode()},
+        {"name": "*bad*.xml", "mimeType": "text/xml", "buffer": b"<collection><document>"},
+    ]
+    for news in ("Added 2 captions in 1 article.", "Already there: 2 captions."):
+        page.goto(server.url)
+        page.get_by_role("tab", name="Upload files").click()
+        page.locator("input[type=file]").set_input_files(files)
+        expect(page.get_by_test_id("stAlertContentError")).to_contain_text("*bad*.xml")
+        expect(cell(page, "Blots of p53.")).to_be_attached()
+        page.get_by_role("combobox", name="Caption").click()
+        page.get_by_role("option", name="remark").click()
+        expect(cell(page, "Blots of ATG5.")).to_be_attached()
+        page.get_by_role("button", name="Add and review").click()
+        expect(page.get_by_text(news)).to_be_visible()
+    assert [c.text for c in exported_captions(store, 1)] == ["Blots of ATG5.", "Blots of FOS."]
+
+    page.get_by_role("link", name="Articles").click()
+    page.get_by_role("button", name="Delete…").click()
+    assert len(list(exported_captions(store, 1))) == 2
+    page.get_by_role("button", name="Delete 1 article").click()
+    page.get_by_role("button", name="Add captions").click()
+    assert list(exported_captions(store, 1)) == []
+    page.get_by_role("button", name="Try the examples").click()
+    expect(page.locator("mark[aria-current]")).to_have_text("p62")
+
+
+def test_decisions_on_retired_identifiers_are_listed_not_rewritten(store, kb):
+    retired = next(old for old, new in kb.retirements() if new == "Uniprot:P04637")
+    labels = (
+        Annotation(0, 3, "protein", (retired,)),
+        Annotation(4, 7, "gene", ("NCBI gene:8878",)),
+    )
+    caption = Caption(id="1", article="A", text="p53 p62", annotations=labels)
+    project = add_captions(store, kb, None, [caption], as_decisions="curator-a").project_id
+
+    def listed(**filters):
+        found = decisions(
+            store, user_named(store, "curator-a"), project, DecisionFilters(**filters)
+        )
+        return [each.decision.identifiers[0] for each in found]
+
+    assert listed(identifier_test=kb.is_retired) == [retired]
+    assert (listed(text="sqstm"), listed(text="%")) == (["NCBI gene:8878"], [])

@@ -1,0 +1,107 @@
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+
+from bioid_core.formats import fetch_article
+from bioid_core.formats.readers import europe_pmc
+from bioid_core.support.errors import BioidError, InputError
+
+ARTICLE = """<!DOCTYPE article SYSTEM "JATS-archivearticle1.dtd">
+<article><front><article-meta>
+  <article-id pub-id-type="doi">10.1000/x1</article-id>
+  <title-group><article-title>Fly <italic>Atg8a</italic></article-title></title-group>
+  <abstract abstract-type="summary"><p>A digest.</p></abstract>
+  <abstract><p>In larvae.</p></abstract>
+</article-meta></front>
+<body><p><fig id="f1"><label>Figure 1.</label><caption><title>Blots.</title><p><italic>Atg5</italic
+><sup>−/−</sup>
+  cells.<supplementary-material><caption><p>Source data.</p></caption></supplementary-material></p>
+  <p><bold>DOI:</bold> <ext-link>http://dx.doi.org/10.1000/x1.003</ext-link></p></caption></fig></p>
+<fig id="f2"/></body>
+<sub-article><fig id="r1"><caption><p>For the reviewers.</p></caption></fig></sub-article>
+</article>"""
+
+
+def found(**record):
+    return 200, json.dumps({"resultList": {"result": [record] if record else []}})
+
+
+OPEN = found(pmcid="PMC11", isOpenAccess="Y")
+
+
+def test_jats(read):
+    reports = []
+    (caption,) = read(ARTICLE, reports)
+    assert (caption.figure, caption.text) == ("Figure 1", "Blots. Atg5−/− cells.")
+    assert caption.article == caption.doi == "10.1000/x1"
+    assert (caption.title, caption.abstract) == ("Fly Atg8a", "In larvae.")
+    assert "has no caption" in reports[0]
+    assert "peer review" in reports[1]
+
+
+@pytest.fixture
+def service(monkeypatch):
+    """A stand-in for Europe PMC that gives its `replies` in turn."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            server.asked.append(urlsplit(self.path))
+            status, body = server.replies.pop(0)
+            if status:
+                self.send_response(status)
+                self.end_headers()
+                self.wfile.write(body.encode())
+
+        def log_message(self, *arguments):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.asked = []
+        monkeypatch.setenv("BIOID_EUROPE_PMC_URL", f"http://127.0.0.1:{server.server_port}/")
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.setattr(europe_pmc, "RETRY_WAITS", (0,))
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.mark.parametrize(
+    ("identifier", "query"),
+    [
+        (" pmc11 ", "PMCID:PMC11"),
+        ("PMID: 123", "EXT_ID:123 AND SRC:MED"),
+        ("https://doi.org/10.1000/x1", 'DOI:"10.1000/x1"'),
+    ],
+)
+def test_an_article_is_fetched_despite_a_passing_error(service, identifier, query):
+    service.replies = [OPEN, (500, ""), (200, ARTICLE)]
+    assert [(c.article, c.figure) for c in fetch_article(identifier)] == [("PMC11", "Figure 1")]
+    assert parse_qs(service.asked[0].query)["query"] == [query]
+    assert service.asked[-1].path == "/PMC11/fullTextXML"
+
+
+@pytest.mark.parametrize(
+    ("replies", "cause"),
+    [
+        ([found(pmcid="PMC11", isOpenAccess="N", inEPMC="Y")], "is not open access"),
+        ([found(pmid="123")], "is not open access"),
+        ([found()], "knows no article"),
+        ([(200, "<html>Busy</html>")], "no usable reply"),
+        ([OPEN, (404, "")], "did not give its full text"),
+        ([OPEN, (200, "<errorBean/>")], "did not give its full text"),
+        ([(None, "")], "cannot be reached"),
+    ],
+)
+def test_a_failed_fetch_says_why(service, replies, cause):
+    service.replies = list(replies)
+    with pytest.raises(BioidError, match=cause):
+        fetch_article("PMC11")
+
+
+def test_what_is_no_identifier_is_not_sent(service):
+    with pytest.raises(InputError, match="not a PMCID, PMID or DOI"):
+        fetch_article("p62 in MEFs")
+    assert service.asked == []

@@ -1,0 +1,94 @@
+import sqlite3
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from bioid_core.kb import open_knowledge_base
+from bioid_core.support.errors import BioidError
+
+DIES_WHILE_INDEXING = """
+import os, pathlib, sys
+from bioid_core.kb import open_knowledge_base, starter
+starter.PACKAGE_DATA = pathlib.Path(sys.argv[1])
+open_knowledge_base(progress=lambda step, share: share > 0 and os._exit(9))
+"""
+
+
+def indexes(home):
+    return sorted(path.name for path in (home / "kb").glob("starter*"))
+
+
+def test_only_the_first_start_indexes_and_shows_progress(tiny_home):
+    first, second = [], []
+    open_knowledge_base(progress=lambda step, share: first.append(share))
+    open_knowledge_base(progress=lambda step, share: second.append(share))
+    assert first == sorted(first)
+    assert (first[0], first[-1], second) == (0, 1, [])
+
+
+def test_an_interrupted_start_leaves_nothing(tiny_home):
+    def interrupt(step, share):
+        if share > 0:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        open_knowledge_base(progress=interrupt)
+    assert indexes(tiny_home) == []
+    assert open_knowledge_base().named("p62")
+
+
+def test_a_killed_start_is_made_good_by_the_next(tiny_home, tiny_package):
+    died = subprocess.run([sys.executable, "-c", DIES_WHILE_INDEXING, tiny_package])
+    assert (died.returncode, indexes(tiny_home)) == (9, ["starter-1.v1.draft"])
+    assert open_knowledge_base().named("p62")
+    assert indexes(tiny_home) == ["starter-1.v1.sqlite"]
+
+
+def test_concurrent_starts_index_once(tiny_home):
+    all_found_none, finished = threading.Barrier(3, timeout=30), []
+
+    def start(_):
+        calls = []
+
+        def progress(step, share):
+            calls.append(share)
+            if len(calls) == 1:
+                all_found_none.wait()
+            if share == 1:
+                finished.append(step)
+
+        return len(open_knowledge_base(progress=progress).named("p62"))
+
+    with ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(start, range(3))) == [3, 3, 3]
+    assert len(finished) == 1
+
+
+@pytest.mark.parametrize("kept", [0, 50, 20_000])
+def test_a_cut_off_index_is_built_again(tiny_home, kept):
+    path = open_knowledge_base().path
+    path.write_bytes(path.read_bytes()[:kept])
+    assert len(open_knowledge_base().named("p62")) == 3
+
+
+def test_an_index_from_a_newer_release_is_refused(tiny_home):
+    with closing(sqlite3.connect(open_knowledge_base().path)) as connection:
+        connection.execute("PRAGMA user_version = 99")
+    with pytest.raises(BioidError, match=r"format 99.*Upgrade"):
+        open_knowledge_base()
+
+
+def test_an_unusable_folder_is_explained(tiny_home):
+    tiny_home.mkdir()
+    (tiny_home / "kb").touch()
+    with pytest.raises(BioidError, match="Cannot index the knowledge base"):
+        open_knowledge_base()
+
+
+def test_the_stamp_does_not_load_numpy(tiny_home):
+    script = "import sys, bioid_core.kb as kb; kb.active_stamp(); print('numpy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"

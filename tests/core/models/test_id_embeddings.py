@@ -1,0 +1,54 @@
+"""The autoencoder against the constraints of the paper's eq. 12-16."""
+
+import pytest
+import torch
+
+from bioid_core.kb.entry import SOURCES
+from bioid_core.models.embeddings.vocabulary import Vocabulary
+from bioid_core.models.fitting import TrainingMonitor
+from bioid_core.models.linker.id_embeddings import IdEmbeddings
+
+NAMES = ["p62", "vegf", "atg5"]
+
+
+@pytest.fixture
+def embeddings(kb):
+    torch.manual_seed(0)
+    return IdEmbeddings(kb, Vocabulary({"p62": 3}), 8).requires_grad_(False)
+
+
+@pytest.fixture
+def entries(kb):
+    matches = (match for name in NAMES for match in kb.named(name) if match.source in SOURCES[:2])
+    return list({match.entry.key: match.entry for match in matches}.values())
+
+
+def test_a_mention_is_shared_out_and_an_id_is_the_sum_of_its_variants(embeddings, entries):
+    embeddings.encoder.normal_()
+    embeddings.decoder.normal_()
+    graph = embeddings.graph(entries)
+    mentions, diagonals, ids = embeddings.encode(graph)
+    decoding = embeddings.decoding_diagonals(graph, mentions)
+    for name in NAMES:
+        own = diagonals[graph.name_of == graph.names.index(name)]
+        assert len(own) > 1
+        torch.testing.assert_close(own.sum(0), torch.ones(8))
+    for at, vector in enumerate(ids):
+        own = graph.entry_of == at
+        torch.testing.assert_close(vector, (diagonals * mentions[graph.name_of])[own].sum(0))
+        torch.testing.assert_close(decoding[own].sum(0), torch.ones(8))
+
+
+def test_an_embedding_does_not_depend_on_which_others_are_asked_for(embeddings, entries):
+    embeddings.encoder.normal_()
+    together = embeddings.encode(embeddings.graph(entries))[2]
+    torch.testing.assert_close(embeddings.look_up(entries[:1]), together[:1])
+    assert together.norm(dim=1).min() > 0
+
+
+def test_training_lowers_the_loss(embeddings, entries):
+    graph = embeddings.graph(entries)
+    whole = torch.tensor([name in NAMES for name in graph.names])
+    before = embeddings.loss(graph, whole)
+    embeddings.requires_grad_().learn(NAMES, steps=30, seed=1, monitor=TrainingMonitor())
+    assert embeddings.loss(graph, whole) < 0.9 * before

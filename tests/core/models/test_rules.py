@@ -1,0 +1,61 @@
+import pytest
+
+from bioid_core.models.recognizer import spans as rules
+from bioid_core.models.recognizer.knowledge import NameMatches
+from bioid_core.models.recognizer.linguistic import CHUNKS, PARTS_OF_SPEECH, linguistic_tags
+from bioid_core.models.recognizer.spans import FoundSpan
+from bioid_core.text.tokens import tokenize
+
+
+def span_of(name, text):
+    return FoundSpan(text.index(name), text.index(name) + len(name), "protein", 0.9)
+
+
+def names(text, spans):
+    return [text[span.start : span.end] for span in spans]
+
+
+def test_a_name_that_is_mostly_tagged_is_tagged_throughout_the_article():
+    texts = ["Blot of Miro1.", "Miro1 puncta, but not Miro12.", "Miro1 again."]
+    found = [[span_of("Miro1", texts[0])], [], [span_of("Miro1", texts[2])]]
+    assert list(map(names, texts, rules.repeat_names(texts, found))) == [["Miro1"]] * 3
+
+
+def test_a_name_that_is_seldom_tagged_does_not_spread():
+    texts = ["Blot of set.", "One set, and another set."]
+    assert rules.repeat_names(texts, [[span_of("set", texts[0])], []])[1] == []
+
+
+def test_only_a_tagged_name_passes_its_tag_to_its_abbreviation():
+    text = "Tumour necrosis factor (TNF) in fetal bovine serum (FBS)."
+    found = rules.follow_abbreviations(text, [span_of("Tumour necrosis factor", text)])
+    assert names(text, found) == ["Tumour necrosis factor", "TNF"]
+
+
+@pytest.mark.parametrize(
+    ("text", "broken", "repaired"),
+    [
+        ("of E(z) mutants", "E(z", ["E(z)"]),
+        ("of (p)ppGpp", "p)ppGpp", ["(p)ppGpp"]),
+        ("of p62 (red dots)", "p62 (red", ["p62"]),
+        ("(with p62) or", "p62)", ["p62"]),
+        ("(p62 and LC3)", "(p62", ["p62"]),
+        ("of Su(H) flies", "Su(H)", ["Su(H)"]),
+        ("a ) b", ")", []),
+    ],
+)
+def test_brackets_are_balanced(text, broken, repaired):
+    assert names(text, rules.repair_brackets(text, [span_of(broken, text)])) == repaired
+
+
+def test_the_longest_match_wins(kb):
+    tokens = tokenize("Then epidermal growth factor receptor, xqzzy")
+    assert NameMatches([tokens], kb.lexicons).longest().tolist()[1:] == [1, 2, 2, 2, 0, 0]
+
+
+def test_each_piece_gets_its_words_part_of_speech_and_chunk():
+    pytest.importorskip("textblob")
+    text = "The cells were treated with siATG5"
+    tags = [(PARTS_OF_SPEECH[p], CHUNKS[c]) for p, c in linguistic_tags(text, tokenize(text))]
+    assert tags[:4] == [("DT", "B-NP"), ("NNS", "I-NP"), ("VBD", "B-VP"), ("VBN", "I-VP")]
+    assert tags[5] == tags[6] == tags[7] != tags[4]

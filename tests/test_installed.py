@@ -1,0 +1,59 @@
+"""The wheel, outside the checkout, and the docs' examples."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.harness import AppServer
+
+ROOT = Path(__file__).parents[1]
+DOCS = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+
+
+def blocks(path, language):
+    return re.findall(rf"```{language}\n(.*?)```", path.read_text("utf-8"), re.DOTALL)
+
+
+def run(*command, **options):
+    return subprocess.run(command, check=True, capture_output=True, text=True, **options).stdout
+
+
+@pytest.mark.browser
+def test_the_wheel_annotates_and_serves_outside_the_checkout(home, tmp_path, monkeypatch, page):
+    run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=ROOT)
+    (wheel,), site = tmp_path.glob("*.whl"), tmp_path / "site"
+    run(sys.executable, "-m", "pip", "install", "--no-deps", "--no-index", "--target", site, wheel)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PYTHONPATH", str(site))
+    where = "from bioid_app.web.server import app_script; print(app_script())"
+    assert run(sys.executable, "-c", where).strip() == str(site / "bioid_app" / "app.py")
+    assert "Q64337" in run(site / "bin" / "bioid", "annotate", "-", input="Blot of p62 in MEFs.")
+    with AppServer(home) as server:
+        page.goto(f"{server.url}/demo")
+        expect(page.locator(".bd-answer").first).to_contain_text("Sqstm1")
+
+
+def test_the_readmes_commands_run(home, tmp_path):
+    (script,) = blocks(ROOT / "README.md", "sh")
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    run("sh", "-ec", script, cwd=tmp_path, env=os.environ | {"PATH": path})
+    assert "Uniprot:Q64337" in (tmp_path / "genes.tsv").read_text("utf-8")
+    assert "Immunoblot of p62" in (tmp_path / "decisions.xml").read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", ["README.md", "docs/commands.md"])
+def test_the_python_examples_print_what_the_docs_say(kb, capsys, name):
+    (code,), (printed,) = blocks(ROOT / name, "python"), blocks(ROOT / name, "text")
+    exec(code, {})
+    assert capsys.readouterr().out == printed
+
+
+@pytest.mark.parametrize("path", DOCS, ids=lambda path: path.name)
+def test_the_docs_links_lead_somewhere(path):
+    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", path.read_text("utf-8"))
+    assert [link for link in links if not (path.parent / link).exists()] == []
