@@ -11,7 +11,9 @@ from bioid_core.models.embeddings.context import open_context
 from bioid_core.models.embeddings.fitted import with_fitted
 from bioid_core.models.embeddings.word_vectors import check_width
 from bioid_core.models.fitting import TrainingMonitor, fingerprint
-from bioid_core.models.settings import FIT, LinkerSettings, RecognizerSettings, Settings
+from bioid_core.models.part_settings import FIT
+from bioid_core.models.recognizer.settings import RecognizerSettings
+from bioid_core.models.settings import LinkerSettings, Settings
 from bioid_core.models.versions import CONTEXT_FILE, ModelVersion
 from bioid_core.pipeline import Pipeline
 from bioid_core.support.errors import InputError

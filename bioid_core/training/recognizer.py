@@ -18,7 +18,7 @@ from bioid_core.models.recognizer.features import Features, Featurizer
 from bioid_core.models.recognizer.low_rank import spread_of
 from bioid_core.models.recognizer.network import OTHER_CLASSES, Network
 from bioid_core.models.recognizer.recognizer import Recognizer
-from bioid_core.models.settings import RecognizerSettings
+from bioid_core.models.recognizer.settings import RecognizerSettings
 from bioid_core.text.captions import Caption, by_article
 from bioid_core.text.tokens import tokenize
 from bioid_core.training.swaps import NameSwapper

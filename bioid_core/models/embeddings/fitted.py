@@ -6,7 +6,8 @@ from pathlib import Path
 from bioid_core.models.embeddings.language_model import train_language_model
 from bioid_core.models.embeddings.word_vectors import train_word_vectors
 from bioid_core.models.fitting import TrainingMonitor, fingerprint
-from bioid_core.models.settings import FIT, Settings
+from bioid_core.models.part_settings import FIT
+from bioid_core.models.settings import Settings
 from bioid_core.text.captions import Caption, by_article
 
 CONTEXT_WIDTH = 256

@@ -16,7 +16,7 @@ from bioid_core.models.embeddings.vocabulary import Vocabulary, spell
 from bioid_core.models.recognizer.knowledge import NameMatches
 from bioid_core.models.recognizer.layout import lay_out
 from bioid_core.models.recognizer.linguistic import linguistic_tags
-from bioid_core.models.settings import RecognizerSettings
+from bioid_core.models.recognizer.settings import RecognizerSettings
 from bioid_core.text.tokens import Token, tokenize
 
 Key = TypeVar("Key", bound=Hashable)

@@ -15,8 +15,8 @@ from bioid_core.models.recognizer import spans as rules
 from bioid_core.models.recognizer.decoding import OUTSIDE, decode
 from bioid_core.models.recognizer.features import Featurizer
 from bioid_core.models.recognizer.network import Network, pool
+from bioid_core.models.recognizer.settings import RecognizerSettings
 from bioid_core.models.recognizer.spans import FoundSpan
-from bioid_core.models.settings import RecognizerSettings
 from bioid_core.models.weights import read_weights, write_weights
 
 FILE_NAME = "recognizer.safetensors"

@@ -20,8 +20,9 @@ from bioid_core.models.fitting import TrainingMonitor, fingerprint
 from bioid_core.models.linker.linker import Linker
 from bioid_core.models.linker.network import Network
 from bioid_core.models.recognizer.recognizer import Recognizer
+from bioid_core.models.recognizer.settings import RecognizerSettings
 from bioid_core.models.recognizer.spans import FoundSpan
-from bioid_core.models.settings import LinkerSettings, RecognizerSettings
+from bioid_core.models.settings import LinkerSettings
 from bioid_core.pipeline import Pipeline
 from bioid_core.support.errors import InputError
 from bioid_core.support.progress import Progress, silent

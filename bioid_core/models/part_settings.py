@@ -1,0 +1,16 @@
+"""The settings that the recognizer and the linker both have."""
+
+from pydantic import BaseModel, ConfigDict
+
+FIT = "fit"
+"""In place of a file of word vectors or a language model: train one on the training captions."""
+
+
+class PartSettings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    word_vectors: str = ""
+    """A word2vec file to start from, or FIT; empty for random vectors."""
+    context: str = ""
+    """A language model's file, FIT, or a Hugging Face name or folder, for the layer mix."""
+    seed: int = 1
