@@ -1,1 +1,1 @@
-"""What any layer may use: errors, progress, the data folder, files and HTTP."""
+"""What any layer may use: errors, progress, the data folder, files, HTTP and background jobs."""

@@ -1,5 +1,10 @@
 """Errors whose message is written for the user."""
 
+import errno
+import logging
+
+_SQLITE_FULL = 13
+
 
 class BioidError(Exception):
     """Something the user can put right. The message names the cause and the next step."""
@@ -7,3 +12,28 @@ class BioidError(Exception):
 
 class InputError(BioidError, ValueError):
     """A file, text or option that cannot be used as given."""
+
+
+DISK_FULL = "The disk is full. Free some space, and try again."
+
+
+def is_disk_full(error: BaseException | None) -> bool:
+    """Also where a library has wrapped the system's error in one of its own."""
+    while error is not None:
+        if (
+            getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+            or getattr(error, "sqlite_errorcode", None) == _SQLITE_FULL
+        ):
+            return True
+        error = error.__cause__ or error.__context__
+    return False
+
+
+def explain(work: str, error: Exception) -> str:
+    """One line on why `work` failed. An error that is ours, not the user's, is also logged."""
+    if isinstance(error, BioidError):
+        return str(error)
+    if is_disk_full(error):
+        return DISK_FULL
+    logging.getLogger(__name__).error("%s failed", work, exc_info=error)
+    return f"{work} failed: {error!r:.300}"
