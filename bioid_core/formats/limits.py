@@ -16,17 +16,19 @@ MAX_NESTING = 4
 MAX_MEMBERS = 200_000
 MAX_LINE_LENGTH = 16 * MIB
 MAX_PDF_PAGES = 1000
+MAX_IMAGE_SIZE = 100 * MIB
+MAX_IMAGE_PIXELS = 80_000_000
 MAX_SHEET_ROWS = 1_048_576
 MAX_CELL_LENGTH = 32_767
 """This and the number of rows are Excel's own limits."""
 
 
-def check_size(size: int, limit: int) -> None:
+def check_size(size: int, limit: int, kind: str = "this kind of file") -> None:
     if size > limit:
-        raise InputError(
-            f"it holds more than {limit // MIB:,} MB, the limit for this kind of file. "
-            "Split it into smaller files."
+        advice = (
+            "Save a smaller copy." if limit == MAX_IMAGE_SIZE else "Split it into smaller files."
         )
+        raise InputError(f"it holds more than {limit // MIB:,} MB, the limit for {kind}. {advice}")
 
 
 def check_caption_length(length: int, place: str) -> None:

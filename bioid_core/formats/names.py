@@ -4,6 +4,9 @@ import re
 
 _PMCID = re.compile(r"(?:https?://\S+/)?PMC ?([0-9]+)(?:\.[0-9]+)?/?", re.IGNORECASE)
 _DOI = re.compile(r"(?:doi:\s*|(?:https?://)?(?:dx\.)?doi\.org/)?(10\.[0-9]{4,9}/\S+)", re.I)
+_PMID = re.compile(
+    r"(PMID:?\s*|(?:https?://)?pubmed\.ncbi\.nlm\.nih\.gov/)?([1-9][0-9]{0,8})/?", re.IGNORECASE
+)
 
 
 def as_pmcid(value: str, *, bare: bool = False) -> str:
@@ -11,6 +14,12 @@ def as_pmcid(value: str, *, bare: bool = False) -> str:
     value = value.strip()
     match = _PMCID.fullmatch(f"PMC{value}" if bare and value[:1].isdigit() else value)
     return f"PMC{match[1]}" if match else ""
+
+
+def as_pmid(value: str, *, bare: bool = False) -> str:
+    """The digits, or nothing. With `bare`, digits alone are known to be a PMID."""
+    match = _PMID.fullmatch(value.strip())
+    return match[2] if match and (bare or match[1]) else ""
 
 
 def as_doi(value: str) -> str:

@@ -56,6 +56,16 @@ def text_of(element: Element | None, inner: Callable[[Element], str] | None = No
     return "".join(parts)
 
 
+def children(element: Element) -> Iterator[Element | str]:
+    """An element's texts and child elements, in order."""
+    if element.text:
+        yield element.text
+    for child in element:
+        yield child if isinstance(child.tag, str) else _entity(child)
+        if child.tail:
+            yield child.tail
+
+
 def _entity(reference: Element) -> str:
     # The DTDs that are not loaded define the same character names as HTML.
     if character := html5.get((reference.text or "")[1:]):

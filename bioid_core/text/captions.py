@@ -78,7 +78,7 @@ class Caption:
     markup: tuple[Markup, ...] = ()
     complete: bool | None = None
     """Whether the file says that all its genes are annotated; None where it does not say."""
-    paper: Article = field(default=Article(), repr=False, hash=False)
+    paper: Article = field(default=Article(), repr=False, compare=False)
     """Shared by the article's captions."""
 
     def __post_init__(self) -> None:

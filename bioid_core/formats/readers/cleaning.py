@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import accumulate, pairwise
+
+from bioid_core.text.markup import Markup, Styled
 
 _SOFT_HYPHEN = "\u00ad"
 _REPLACEMENTS = str.maketrans(
@@ -43,6 +45,16 @@ def clean_lines(lines: Iterable[str]) -> str:
     words = set(_WORD_OR_COMPOUND.findall(" ".join(tidy).lower()))
     joined = [_with_joint(line, following, words) for line, following in pairwise(tidy)]
     return "".join([*joined, tidy[-1]]).replace(_SOFT_HYPHEN, "")
+
+
+def clean_styled(lines: Iterable[Styled]) -> Styled:
+    """As `clean_lines`, with the markup kept on its characters."""
+    text, markup = Styled.joined(lines, "\n")
+    if markup:
+        widths = (len(character.translate(_REPLACEMENTS)) for character in text)
+        offsets = [0, *accumulate(widths)]
+        markup = tuple(Markup(offsets[m.start], offsets[m.end], m.style) for m in markup)
+    return Styled(text.translate(_REPLACEMENTS), markup).tidied(clean_lines(text.splitlines()))
 
 
 def _with_joint(line: str, following: str, words: set[str]) -> str:

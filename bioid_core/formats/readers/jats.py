@@ -1,76 +1,141 @@
-"""Figure captions from JATS, as PMC, eLife and PLOS publish it."""
+"""Articles and their figure captions from JATS, as PMC, eLife and PLOS publish it."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from bioid_core.formats import limits
-from bioid_core.formats.names import article_name
+from bioid_core.formats.names import article_name, as_doi, as_pmcid, as_pmid
 from bioid_core.formats.readers.sources import Source
 from bioid_core.formats.spans import Notice
-from bioid_core.formats.xml_parsing import Element, local_name, stream_elements, text_of
+from bioid_core.formats.xml_parsing import Element, children, local_name, stream_elements
+from bioid_core.text.article import Article, Paragraph
 from bioid_core.text.captions import Caption
+from bioid_core.text.markup import Run, Style, Styled
 
-_NOT_CAPTION_TEXT = ("supplementary-material", "object-id", "fig", "media", "annotation")
+_NOT_TEXT = frozenset(("supplementary-material", "object-id", "fig", "media", "annotation"))
+_NOT_PROSE = _NOT_TEXT | {"fig-group", "table-wrap", "table-wrap-group", "ref-list"}
 _BLOCKS = ("p", "title", "list-item", "break", "label", "td", "th", "term", "def", "disp-formula")
+_STYLES: dict[str, Style] = {
+    "italic": "italic",
+    "bold": "bold",
+    "sup": "sup",
+    "sub": "sub",
+}
+_SCRIPTS: dict[str, tuple[Style, ...]] = {
+    "msup": ("sup",),
+    "msub": ("sub",),
+    "msubsup": ("sub", "sup"),
+}
 _DOI_LINE = re.compile(r"\s*(DOI:?\s*|https?://(dx\.)?doi\.org/)+10\.\S+\s*", re.IGNORECASE)
+_ORGANISM_GROUP = re.compile("organism|species", re.IGNORECASE)
+_NO_ORGANISM = ("none", "other")
 
 
 def read_jats(source: Source, report: Notice) -> Iterator[Caption]:
-    limits.check_size(source.size(), limits.MAX_WHOLE_FILE_SIZE)
+    limits.check_size(source.size(), limits.MAX_WHOLE_FILE_SIZE, "a JATS file")
     with source.open() as stream:
         for article in stream_elements(stream, "article"):
             yield from _captions(article, report)
 
 
 def _captions(article: Element, report: Notice) -> Iterator[Caption]:
-    described = _described(article)
+    paper = _paper(article)
+    name = article_name(pmcid=paper.pmcid, doi=paper.doi) or paper.pmid
     for figure in article.iter("{*}fig", "{*}fig-group"):
         label = _text(figure.find("{*}label")).rstrip(".:| ") or figure.get("id", "")
-        text = _text(figure.find("{*}caption"))
+        text, markup = _styled(figure.find("{*}caption"))
         where = f"line {figure.sourceline}"
         if next(figure.iterancestors("{*}sub-article", "{*}response"), None) is not None:
             if local_name(figure) == "fig":
                 report(f'{where}: left out "{label}", which belongs to the peer review.')
         elif text:
-            yield replace(described, id=label, figure=label, text=text)
+            yield Caption(
+                id=label, article=name, figure=label, text=text, markup=markup, paper=paper
+            )
         elif local_name(figure) == "fig":
             report(f'{where}: left out "{label}", which has no caption.')
 
 
-def _described(article: Element) -> Caption:
+def _paper(article: Element) -> Article:
+    body = tuple(p for part in article.iterchildren("{*}body") for p in _paragraphs(part, None))
     meta = article.find("{*}front/{*}article-meta")
     if meta is None:
-        return Caption(id="", article="", text="")
+        return Article(body=body)
     ids: dict[str, str] = {}
     for element in meta.findall("{*}article-id"):
         ids.setdefault(element.get("pub-id-type", ""), _text(element))
-    pmcid, doi = ids.get("pmcid") or ids.get("pmc", ""), ids.get("doi", "")
     # Digests and author summaries are abstracts with a type.
     abstracts = sorted(meta.findall("{*}abstract"), key=lambda a: bool(a.get("abstract-type")))
-    return Caption(
-        id="",
-        article=article_name(pmcid=pmcid, doi=doi) or ids.get("pmid", ""),
-        text="",
-        doi=doi,
+    organisms = (
+        _text(keyword)
+        for group in meta.findall("{*}kwd-group")
+        if _ORGANISM_GROUP.search(group.get("kwd-group-type", ""))
+        for keyword in group.findall("{*}kwd")
+    )
+    return Article(
+        pmcid=as_pmcid(ids.get("pmcid") or ids.get("pmc", ""), bare=True),
+        pmid=as_pmid(ids.get("pmid", ""), bare=True),
+        doi=as_doi(ids.get("doi", "")) or ids.get("doi", ""),
         title=_text(meta.find("{*}title-group/{*}article-title")),
         abstract=_text(abstracts[0]) if abstracts else "",
+        body=body,
+        organisms=tuple(name for name in organisms if name and name.lower() not in _NO_ORGANISM),
     )
 
 
+def _paragraphs(element: Element, section: str | None) -> Iterator[Paragraph]:
+    for child in element.iterchildren("{*}*"):
+        name = local_name(child)
+        if name == "p":
+            if text := _collapsed("".join(text for text, _ in _runs(child, (), _NOT_PROSE))):
+                yield Paragraph(section or "", text)
+        elif name == "sec" and section is None:
+            yield from _paragraphs(child, _text(child.find("{*}title")))
+        elif name not in _NOT_PROSE:
+            yield from _paragraphs(child, section)
+
+
+def _collapsed(text: str) -> str:
+    return re.sub(r"[ \t\r\n]{2,}|[\t\r\n]", " ", text).strip()
+
+
 def _text(element: Element | None) -> str:
-    return re.sub(r"[ \t\r\n]+", " ", text_of(element, _inner_text)).strip()
+    return _styled(element).text
 
 
-def _inner_text(element: Element) -> str:
+def _styled(element: Element | None) -> Styled:
+    raw = Styled() if element is None else Styled.of_runs(_runs(element, (), _NOT_TEXT))
+    return raw.tidied(_collapsed(raw.text))
+
+
+def _runs(element: Element, styles: tuple[Style, ...], skipped: frozenset[str]) -> list[Run]:
+    runs: list[Run] = []
+    # In MathML the scripts follow their base.
+    scripts = iter(((), *((style,) for style in _SCRIPTS.get(local_name(element), ()))))
+    for child in children(element):
+        if isinstance(child, str):
+            runs.append((child, styles))
+        else:
+            runs += _inner_runs(child, styles + next(scripts, ()), skipped)
+    return runs
+
+
+def _inner_runs(element: Element, styles: tuple[Style, ...], skipped: frozenset[str]) -> list[Run]:
     name = local_name(element)
-    if name in _NOT_CAPTION_TEXT:
-        return ""
+    if name in skipped or (skipped is _NOT_PROSE and _is_raised_citation(element, name)):
+        return []
     if name == "alternatives":
         # The same formula as MathML, TeX and an image; TeX comes with a whole preamble.
         forms = sorted(element.iterchildren("{*}*"), key=lambda e: local_name(e) == "tex-math")
-        return next(filter(None, map(_text, forms)), "")
-    text = text_of(element, _inner_text)
-    if name == "p" and _DOI_LINE.fullmatch(text):
-        return ""
-    return f" {text} " if name in _BLOCKS else text
+        return [(next(filter(None, map(_text, forms)), ""), styles)]
+    runs = _runs(element, (*styles, _STYLES[name]) if name in _STYLES else styles, skipped)
+    if name == "p" and _DOI_LINE.fullmatch("".join(text for text, _ in runs)):
+        return []
+    return [(" ", styles), *runs, (" ", styles)] if name in _BLOCKS else runs
+
+
+def _is_raised_citation(element: Element, name: str) -> bool:
+    """The body has no markup, so there ATG1 with reference 3 would read as ATG13."""
+    if name == "sup":
+        return element.find("{*}xref[@ref-type='bibr']") is not None
+    return name == "xref" and element.find("{*}sup") is not None

@@ -8,16 +8,16 @@ from itertools import islice
 from typing import Any
 
 from bioid_core.formats import limits
+from bioid_core.formats.caption_fields import checked_markup, described_caption
 from bioid_core.formats.readers import sourcedata
 from bioid_core.formats.readers.bioc import json_document, objects, scalar
 from bioid_core.formats.readers.bioc_documents import DocumentReader
 from bioid_core.formats.readers.decoding import find_encoding, read_lines
 from bioid_core.formats.readers.sources import Source
-from bioid_core.formats.readers.table_columns import described_caption, named_columns
+from bioid_core.formats.readers.table_columns import named_columns
 from bioid_core.formats.spans import Claim, Notice, place, whole_number, with_spans
 from bioid_core.support.errors import InputError
 from bioid_core.text.captions import Caption
-from bioid_core.text.markup import STYLES, Markup
 
 _WRAPPERS = ("documents", "PubTator3", "captions", "figures", "articles", "records", "data")
 _SPAN_LISTS = ("mentions", "annotations", "other_entities")
@@ -104,24 +104,16 @@ class _ValueReader:
             if role not in ("id", "figure")
         }
         values |= {role: scalar(record[keys[0]]) for role, keys in names.items()}
-        caption = described_caption(values)
-        complete = record.get("complete")
-        caption = replace(
-            caption,
-            markup=tuple(self._markup(record, len(caption.text), where)),
-            complete=complete if isinstance(complete, bool) else None,
-        )
+        caption = described_caption(values["caption"], values, where, self._report)
+        if isinstance(record.get("markup"), list):
+            stated = (
+                (whole_number(item.get("start")), whole_number(item.get("end")), item.get("style"))
+                for item in objects(record, "markup", where)
+            )
+            markup = checked_markup(stated, caption.text, where, self._report)
+            caption = replace(caption, markup=markup)
         claims = list(self._claims(record, where))
         return with_spans(caption, place(caption.text, claims, where, self._report))
-
-    def _markup(self, record: dict[str, Any], length: int, where: str) -> Iterator[Markup]:
-        for item in objects(record, "markup", where):
-            start, end = whole_number(item.get("start")), whole_number(item.get("end"))
-            style = item.get("style")
-            if start is not None and end and 0 <= start < end <= length and style in STYLES:
-                yield Markup(start, end, style)
-            else:
-                self._report(f"{where}: left out markup of an unknown style or outside the text.")
 
     def _claims(self, record: dict[str, Any], where: str) -> Iterator[Claim]:
         for item in (item for key in _SPAN_LISTS for item in objects(record, key, where)):

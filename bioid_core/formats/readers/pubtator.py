@@ -3,15 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import BinaryIO
 
-from bioid_core.formats.characters import on_one_line
-from bioid_core.formats.labels import split_identifiers
-from bioid_core.formats.names import UniqueIds, article_name
+from bioid_core.formats.names import article_name
 from bioid_core.formats.spans import Claim, Notice, place, whole_number, with_spans
 from bioid_core.support.errors import InputError
-from bioid_core.text.captions import Annotation, Caption
-from bioid_core.text.identifiers import GENE
+from bioid_core.text.captions import Caption
 
 _TEXT_LINE = re.compile(r"([^|\t]+)\|([ta])\|(.*)", re.DOTALL)
 
@@ -73,25 +69,3 @@ def _annotate(document: _Document, cells: list[str], where: str, report: Notice)
         if status == "suggestion":
             fields["status"] = status
         document.claims.append(Claim(start, end, text, fields))
-
-
-def write_pubtator(captions: Iterable[Caption], stream: BinaryIO) -> None:
-    ids = UniqueIds()
-    for caption in captions:
-        name = ids.claim(on_one_line(caption.id).replace("|", "/"))
-        text = on_one_line(caption.text)
-        lines = [f"{name}|t|{text}", f"{name}|a|"]
-        for annotation in caption.annotations:
-            start, end, kind = annotation.start, annotation.end, annotation.kind.capitalize()
-            cells = [name, str(start), str(end), text[start:end], kind, _identifiers(annotation)]
-            if annotation.details.get("status") == "suggestion":
-                cells.append("suggestion")
-            lines.append("\t".join(cells))
-        stream.write("\n".join([*lines, "", ""]).encode())
-
-
-def _identifiers(annotation: Annotation) -> str:
-    """Bare GeneIDs between semicolons, as PubTator has them, unless that would change one."""
-    usual = ";".join(identifier.removeprefix(GENE) for identifier in annotation.identifiers)
-    exact = split_identifiers(usual) == annotation.identifiers
-    return on_one_line(usual if exact else "|".join(annotation.identifiers)) or "-"

@@ -41,7 +41,6 @@ _REMARKS = re.compile(r"(\s*+(```|//|/\*|#).*+)++")
 _UNREADABLE = {
     b"\xd0\xcf\x11\xe0": "it is an old or password-protected Office file. Save it as docx or xlsx.",
     b"{\\rtf": "it is an RTF file. Save it as docx or as plain text.",
-    b"\xfd7zXZ": "it is an xz archive. Unpack it, or pack it as gz or zip.",
     b"BZh91AY": "it is a bzip2 archive. Unpack it, or pack it as gz or zip.",
     b"\x89PNG": "it is an image, not text. Paste the caption instead.",
     b"\xff\xd8\xff": "it is an image, not text. Paste the caption instead.",
@@ -55,10 +54,10 @@ def _ignore(message: str) -> None:
 
 
 def read_captions(
-    inputs: Iterable[str | Path | Source], *, report: Notice = _ignore
+    inputs: Iterable[str | Path | Source], *, report: Notice = _ignore, images: bool = False
 ) -> Iterator[Caption]:
     for source in open_sources(inputs):
-        yield from read_source(source, report=report)
+        yield from read_source(source, report=report, images=images)
 
 
 def read_whole_files(
@@ -66,27 +65,32 @@ def read_whole_files(
     *,
     failed: Callable[[InputError], None],
     report: Notice = _ignore,
+    images: bool = False,
 ) -> Iterator[Caption]:
     """The captions of the files that can be read to their end; the others go to `failed`."""
     for source in open_sources(inputs, failed=failed):
         try:
-            captions = read_source(source, report=report)
+            captions = read_source(source, report=report, images=images)
             first = list(islice(captions, _KEPT_CAPTIONS))
             is_long = sum(1 for _ in captions) > 0
         except InputError as error:
             failed(error)
         else:
             # Reading twice costs far less than the models do, and keeps memory flat.
-            yield from read_source(source) if is_long else first
+            yield from read_source(source, images=images) if is_long else first
 
 
 def read_source(
-    source: Source, *, columns: Mapping[str, str] | None = None, report: Notice = _ignore
+    source: Source,
+    *,
+    columns: Mapping[str, str] | None = None,
+    report: Notice = _ignore,
+    images: bool = False,
 ) -> Iterator[Caption]:
     """One file's captions. An InputError can come after some have been yielded.
 
     `columns` gives a table's header for a role, or "" for none. `report` gets a message for each
-    thing that is left out.
+    thing that is left out. With `images`, each caption's `paper.figures` is filled.
     """
 
     def named(message: str) -> None:

@@ -37,6 +37,7 @@ UNPACKING_ERRORS = (
 # What articles and corpora are shipped with, and never holds a caption.
 _COMPANIONS = (".jpg", ".jpeg", ".png", ".gif", ".tif", ".tiff", ".eps", ".dtd", ".key")
 _SYSTEM_NAMES = ("__MACOSX", "Thumbs.db", "desktop.ini")
+_GZIP, _XZ = b"\x1f\x8b", b"\xfd7zXZ"
 _IN_MEMORY = 4 * limits.MIB
 
 
@@ -203,8 +204,8 @@ class _Unpacker:
 
     def _unpack(self, source: Source, depth: int) -> Iterator[Source]:
         head = source.head(512)
-        if head.startswith(b"\x1f\x8b"):
-            unpack = self._gzip
+        if head.startswith((_GZIP, _XZ)):
+            unpack = self._compressed
         elif head[257:263] in (b"ustar\0", b"ustar "):
             unpack = self._tar
         elif head.startswith((b"PK\x03\x04", b"PK\x05\x06")) and not _is_document(source):
@@ -216,16 +217,17 @@ class _Unpacker:
             raise _TooMuch(f"its archives are nested deeper than the limit of {depth} layers.")
         members = self._members
         yield from unpack(source, depth + 1)
-        if unpack != self._gzip and members == self._members:
+        if unpack != self._compressed and members == self._members:
             raise InputError("the archive holds no files to read.")
 
-    def _gzip(self, source: Source, depth: int) -> Iterator[Source]:
+    def _compressed(self, source: Source, depth: int) -> Iterator[Source]:
+        module, suffix = (gzip, ".gz") if source.head(2) == _GZIP else (lzma, ".xz")
         with (
             source.open() as packed,
-            gzip.GzipFile(fileobj=packed, mode="rb") as stream,
-            _copy(stream, self._count) as copy,  # type: ignore[arg-type]
+            module.open(packed) as stream,
+            _copy(stream, self._count) as copy,
         ):
-            inner = Source(source.name, source.short_name.removesuffix(".gz"), copy)
+            inner = Source(source.name, source.short_name.removesuffix(suffix), copy)
             yield from self._unpack(inner, depth)
 
     def _tar(self, source: Source, depth: int) -> Iterator[Source]:

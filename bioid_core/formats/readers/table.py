@@ -1,14 +1,15 @@
 """Captions from a table with a row for each caption, or for each mention."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import groupby
 
 from bioid_core.formats import limits
+from bioid_core.formats.caption_fields import described_caption
 from bioid_core.formats.labels import DETAILS
-from bioid_core.formats.readers.cleaning import clean_lines
+from bioid_core.formats.readers.cleaning import clean_styled
 from bioid_core.formats.readers.table_columns import (
     ROLES,
-    described_caption,
     guess_columns,
     named_columns,
     plain_name,
@@ -18,6 +19,7 @@ from bioid_core.formats.spans import Claim, Notice, place, whole_number, with_sp
 from bioid_core.formats.writers.table import unguarded
 from bioid_core.support.errors import InputError
 from bioid_core.text.captions import Caption
+from bioid_core.text.markup import Styled
 
 _MENTION_FIELDS = {
     plain_name(name): name for name in ("start", "end", "mention", "kind", "type", *DETAILS)
@@ -38,15 +40,16 @@ def read_table(table: Table, chosen: Mapping[str, str], report: Notice) -> Itera
     if "caption" not in columns:
         raise _no_caption_column(table)
     if not has_mentions(table):
-        for _, values in _records(table, columns, report):
-            values["caption"] = clean_lines(values["caption"].splitlines())
-            yield described_caption(values)
+        for where, values in _records(table, columns, report):
+            caption = described_caption(values["caption"], values, where, report)
+            text, markup = clean_styled([Styled(caption.text, caption.markup)])
+            yield replace(caption, text=text, markup=markup)
         return
     # Offsets point into the cell as it is, so nothing is cleaned here.
     records = _records(table, columns | fields, report)
     for _, group in groupby(records, key=lambda record: [record[1][role] for role in columns]):
         rows = [(where, {k: unguarded(v) for k, v in values.items()}) for where, values in group]
-        caption = described_caption(rows[0][1])
+        caption = described_caption(rows[0][1]["caption"], rows[0][1], rows[0][0], report)
         spans = [
             span
             for where, values in rows

@@ -5,9 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from bioid_core.formats.names import article_name, as_doi, as_pmcid
+from bioid_core.formats.names import as_doi, as_pmcid
 from bioid_core.formats.readers.plain_text import FIGURE
-from bioid_core.text.captions import Caption
 
 ROLES = ("caption", "figure", "article", "organism")
 """The roles that a user can assign."""
@@ -24,9 +23,12 @@ _NAMES = {
     "organism": ("(organism|species)(name)?", "(ncbi)?tax(on|onomy)?(id)?"),
     "id": ("(caption|document|doc)?id",),
     "pmcid": ("pmc(id)?",),
+    "pmid": ("pmid|pubmed(id)?",),
     "doi": ("doi",),
     "title": ("(article|paper)?title",),
     "abstract": ("abstract",),
+    "complete": ("complete",),
+    "markup": ("markup",),
 }
 _FIGURE_CELL = re.compile(rf"{FIGURE}[-\w .]{{0,8}}")
 
@@ -88,21 +90,3 @@ def guess_columns(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> dict
         if len(prose) == 1:
             columns["caption"] = prose[0]
     return columns
-
-
-def described_caption(values: Mapping[str, str]) -> Caption:
-    """The caption that a row or a record describes, from its value for each role."""
-
-    def value(role: str) -> str:
-        return " ".join(values.get(role, "").split())
-
-    return Caption(
-        id=value("id") or value("figure"),
-        article=article_name(pmcid=value("pmcid"), article=value("article"), doi=value("doi")),
-        text=values.get("caption", ""),
-        figure=value("figure"),
-        organism=value("organism"),
-        title=value("title"),
-        abstract=value("abstract"),
-        doi=as_doi(value("doi")) or as_doi(value("article")),
-    )

@@ -7,9 +7,9 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from bioid_core.formats.labels import DETAILS, written_details
-from bioid_core.formats.readers.pubtator import write_pubtator
 from bioid_core.formats.writers.bioc import write_bioc_json, write_bioc_xml
 from bioid_core.formats.writers.conll import write_conll
+from bioid_core.formats.writers.pubtator import write_pubtator
 from bioid_core.formats.writers.table import TABLE_FORMATS, write_table
 from bioid_core.support.errors import InputError
 from bioid_core.text.captions import Annotation, Caption

@@ -1,0 +1,75 @@
+"""What is said about a caption as named texts: table cells, BioC infons and PubTator's lines."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+from bioid_core.formats.names import article_name, as_doi, as_pmcid, as_pmid
+from bioid_core.formats.spans import Notice
+from bioid_core.text.article import Article
+from bioid_core.text.captions import Caption
+from bioid_core.text.markup import STYLES, Markup
+
+_ANSWERS = dict.fromkeys(("yes", "true", "1"), True) | dict.fromkeys(("no", "false", "0"), False)
+_STRETCH = re.compile(r"(\w+):([0-9]{1,9})-([0-9]{1,9})")
+
+
+def written_fields(caption: Caption) -> dict[str, str]:
+    """Each is empty where there is nothing to say. `described_caption` reads them back."""
+    return {
+        "id": caption.id,
+        "article": caption.article,
+        "figure": caption.figure,
+        "organism": caption.organism,
+        "pmcid": caption.paper.pmcid,
+        "pmid": caption.paper.pmid,
+        "doi": caption.doi,
+        "title": caption.title,
+        "abstract": caption.abstract,
+        "complete": {True: "yes", False: "no", None: ""}[caption.complete],
+        "markup": " ".join(f"{m.style}:{m.start}-{m.end}" for m in caption.markup),
+    }
+
+
+def described_caption(text: str, fields: Mapping[str, str], where: str, report: Notice) -> Caption:
+    def value(name: str) -> str:
+        return " ".join(fields.get(name, "").split())
+
+    article = article_name(pmcid=value("pmcid"), article=value("article"), doi=value("doi"))
+    stretches = map(_STRETCH.fullmatch, value("markup").split())
+    stated = ((int(m[2]), int(m[3]), m[1]) if m else (None, None, None) for m in stretches)
+    return Caption(
+        id=value("id") or value("figure"),
+        article=article,
+        text=text,
+        figure=value("figure"),
+        organism=value("organism"),
+        markup=checked_markup(stated, text, where, report),
+        complete=_ANSWERS.get(value("complete").lower()),
+        paper=_paper(
+            as_pmcid(article),
+            as_pmid(value("pmid"), bare=True) or as_pmid(value("article")),
+            as_doi(value("doi")) or as_doi(value("article")),
+            value("title"),
+            value("abstract"),
+        ),
+    )
+
+
+@lru_cache(maxsize=64)
+def _paper(pmcid: str, pmid: str, doi: str, title: str, abstract: str) -> Article:
+    """One object for the rows of an article."""
+    return Article(pmcid=pmcid, pmid=pmid, doi=doi, title=title, abstract=abstract)
+
+
+def checked_markup(
+    stated: Iterable[tuple[int | None, int | None, object]], text: str, where: str, report: Notice
+) -> tuple[Markup, ...]:
+    markup = []
+    for start, end, name in stated:
+        style = next((style for style in STYLES if style == name), None)
+        if style and start is not None and end and 0 <= start < end <= len(text):
+            markup.append(Markup(start, end, style))
+        else:
+            report(f"{where}: left out markup of an unknown style or outside the text.")
+    return tuple(markup)
