@@ -20,6 +20,7 @@ _KINDS: dict[str, Kind] = {
 }
 _WITHOUT_ID = ("gene:", "protein:")
 _NO_IDENTIFIER = ("", "-", "-1", "none", "null")
+_TAX_ID = re.compile("[0-9]{1,9}")
 _TAXON_SUFFIX = re.compile(r"\((?:Tax|Species):\d+\)$", re.IGNORECASE)
 
 
@@ -46,10 +47,11 @@ def read_label(start: int, end: int, text: str, fields: Mapping[str, str]) -> An
     if named:
         return Annotation(start, end, named, identifiers, details)
     if label.lower() in ("species", "organism") and identifier.isdigit():
-        return Entity(start, end, f"NCBI taxon:{identifier}")
-    if identifier.lower() in _NO_IDENTIFIER:
-        return Entity(start, end, label)
-    return Entity(start, end, f"{label}:{identifier}" if label else identifier)
+        label = f"NCBI taxon:{identifier}"
+    elif identifier.lower() not in _NO_IDENTIFIER:
+        label = f"{label}:{identifier}" if label else identifier
+    tax_id = fields.get("tax_id", "").strip()
+    return Entity(start, end, label, int(tax_id) if _TAX_ID.fullmatch(tax_id) else 0)
 
 
 def _kind(name: str) -> Kind | None:

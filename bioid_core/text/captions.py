@@ -48,6 +48,8 @@ class Entity:
     label: str
     """As in the file: `NCBI taxon:10090`, `CVCL_0030`, `GO:0005764`. Alternatives are joined by
     `|`, and one without an identifier is its type with any text, as in `cell:fibroblasts`."""
+    tax_id: int = field(default=0, compare=False)
+    """The organism of a cell line, where the file gives it."""
 
     @property
     def type(self) -> str:
