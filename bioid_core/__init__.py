@@ -1,5 +1,6 @@
 """Captions in, ranked NCBI Gene and UniProt identifiers out."""
 
+import gc
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -25,3 +26,16 @@ def load(model: str | Path | None = None, *, progress: Progress = silent) -> "Pi
 
     folder = active_model() if model is None else Path(model)
     return Pipeline.load(folder, open_knowledge_base(progress=progress))
+
+
+def tune_process() -> None:
+    """Settings for a whole process that mainly annotates. The library never makes them itself."""
+    import torch
+
+    # These networks are too small to gain from threads, and results then do not depend on cores.
+    torch.set_num_threads(1)
+    # An article's many tokens die with it, so looking for cycles among them is time lost.
+    gc.set_threshold(100_000)
+    # Once glibc has seen a block this large freed, it keeps smaller ones for reuse. Otherwise
+    # each article's tensors are fresh pages from the system, which costs a tenth of the time.
+    torch.empty(30_000_000, dtype=torch.uint8)

@@ -99,6 +99,8 @@ class AnnotatedCaption:
     """In reading order."""
     organisms: tuple[tuple[int, float], ...] = ()
     """Taxonomy id and expected share of the article's linked mentions, largest first."""
+    named_organisms: tuple[int, ...] = ()
+    """Those that the article's own words point to, whether or not their genes are known."""
     entities: tuple[Entity, ...] = ()
     """The cell lines and organisms that were found."""
 
