@@ -1,21 +1,46 @@
-"""Mounts the components that run in the browser: the desk, its courier and the demo."""
+"""Mounts the components that run in the browser: the desk, the resender and the demo."""
 
+import hashlib
+import mimetypes
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
+from starlette.routing import Mount
+from starlette.staticfiles import StaticFiles
 
+from bioid_app.access.users import User
+from bioid_app.review.inbox import Inbox
 from bioid_app.review.view import Json
+from bioid_core.kb import open_knowledge_base
+from db.store import Store
+
+_FOLDER = Path(__file__).parent
 
 # There is no build step: a component's files are joined into one module.
 _SCRIPTS = {
     "desk": "dom outbox article spans decisions captions reading panel picker live dialogs "
     "commands desk",
-    "courier": "dom outbox courier",
+    "courier": "dom outbox resender",
+    "resender": "dom outbox resender",
     "demo": "dom captions demo",
 }
+
+
+def scripts() -> Mount:
+    """The route from which browsers load the modules, as they lie here."""
+    # Windows' registry may call them plain text, which no browser runs as a module.
+    mimetypes.add_type("text/javascript", ".js")
+    return Mount(_address(), StaticFiles(directory=_FOLDER / "scripts"))
+
+
+@st.fragment
+def resend_unsaved(store: Store, user: User) -> None:
+    """Decisions that were unsaved when their desk was closed are delivered from any page."""
+    inbox = st.session_state.setdefault(f"inbox {user.id}", Inbox(store, user))
+    mount("resender", inbox.view(), lambda sent: inbox.receive(open_knowledge_base(), sent))
 
 
 def mount(name: str, data: Json, receive: Callable[[Any], None] = lambda message: None) -> None:
@@ -28,13 +53,20 @@ def mount(name: str, data: Json, receive: Callable[[Any], None] = lambda message
     component = st.components.v2.component(
         f"bioid_{name}",
         html='<div class="bd"></div>',
-        css=_read("courier.css" if name == "courier" else "desk.css"),
-        js="\n".join(_read(f"{script}.js") for script in _SCRIPTS[name].split()),
+        css=_read(f"styles/{'desk' if name in ('desk', 'demo') else 'resender'}.css"),
+        js="\n".join(_read(f"scripts/{script}.js") for script in _SCRIPTS[name].split()),
         isolate_styles=False,
     )
     component(key=name, data=data, on_message_change=on_message)
 
 
 @cache
+def _address() -> str:
+    """It changes with the modules, so that no browser mixes cached ones with a newer release's."""
+    sources = b"".join(path.read_bytes() for path in sorted(_FOLDER.rglob("*.js")))
+    return f"/desk/{hashlib.sha256(sources).hexdigest()[:12]}"
+
+
+@cache
 def _read(name: str) -> str:
-    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+    return (_FOLDER / name).read_text(encoding="utf-8")

@@ -1,6 +1,6 @@
 // On every page but Review: delivers the decisions that a closed desk left unsaved.
 
-class Courier {
+class Resender {
   constructor(root, { scope }) {
     this.root = root;
     this.start(scope);
@@ -34,4 +34,4 @@ class Courier {
   }
 }
 
-export default (component) => mount(Courier, component);
+export default (component) => mount(Resender, component);
