@@ -14,7 +14,7 @@ USES = {
     "uncertain": "Where the models are least sure",
 }
 
-here = session.start("Review", courier=False)
+here = session.start("Review", resend=False)
 
 
 def asked(name: str) -> int:

@@ -20,6 +20,7 @@ from bioid_app.api.application import create_api
 from bioid_app.articles.background import suggester
 from bioid_app.articles.resources import current_store
 from bioid_app.team.running import serving
+from bioid_app.web import desk
 from bioid_app.web.guard import Guard
 from bioid_core.support.errors import BioidError, InputError
 from bioid_core.support.home import home
@@ -39,7 +40,7 @@ def options() -> dict[str, Any]:
         sys.exit(2)
     return {
         "lifespan": _lifespan,
-        "routes": [Mount("/api", create_api())],
+        "routes": [Mount("/api", create_api()), desk.scripts()],
         "middleware": [Middleware(Guard, origin=sign_in.origin if sign_in else None)],
         "secrets": secrets,
     }

@@ -16,9 +16,7 @@ from bioid_app.access.users import User
 from bioid_app.articles import resources
 from bioid_app.articles.background import suggester
 from bioid_app.articles.projects import Project, open_projects
-from bioid_app.review.inbox import Inbox
 from bioid_app.web import desk, identity
-from bioid_core.kb import open_knowledge_base
 from bioid_core.support.errors import BioidError
 from bioid_core.support.progress import Progress
 from db.store import Store
@@ -31,7 +29,6 @@ LOGO = str(Path(__file__).with_name("logo.svg"))
 
 _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 4rem 2rem 1rem; max-width: 110rem; }
-[data-testid="stLayoutWrapper"]:has(.st-key-courier .bd:empty) { display: none; }
 [data-testid="stToastContainer"] { top: auto; bottom: 2.5rem; }
 h1 { padding: 0.2rem 0 !important; }
 </style>"""
@@ -46,7 +43,7 @@ class Session:
     """Room for the page's own controls, beside its title."""
 
 
-def start(title: str, *, courier: bool = True) -> Session:
+def start(title: str, *, resend: bool = True) -> Session:
     """Check access and draw the page's head. Each page calls this first."""
     store = resources.current_store()
     user = identity.current_user(store)
@@ -71,18 +68,11 @@ def start(title: str, *, courier: bool = True) -> Session:
                 key="new_project",
                 on_change=lambda: st.session_state.update(project=st.session_state["new_project"]),
             )
-    if courier:
-        _courier(store, user)
+    if resend:
+        desk.resend_unsaved(store, user)
     if news := st.session_state.pop("news", ""):
         st.toast(plain(news), icon=":material/check_circle:")
     return Session(store, user, project, toolbar)
-
-
-@st.fragment
-def _courier(store: Store, user: User) -> None:
-    """Decisions that were unsaved when their desk was closed are delivered from any page."""
-    inbox = st.session_state.setdefault(f"inbox {user.id}", Inbox(store, user))
-    desk.mount("courier", inbox.view(), lambda sent: inbox.receive(open_knowledge_base(), sent))
 
 
 def models() -> "Pipeline":
