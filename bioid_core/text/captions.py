@@ -18,7 +18,7 @@ _WINDOW = 500
 _ENTITY_TYPES = {
     "organism": ("NCBI taxon", "organism"),
     "cell": ("CVCL", "CL", "cell"),
-    "tissue": ("Uberon", "tissue"),
+    "tissue": ("Uberon", "UBERON", "tissue"),
     "subcellular": ("GO", "subcellular", "Corum"),
     "molecule": ("CHEBI", "PubChem", "molecule"),
 }
