@@ -1,15 +1,24 @@
 """Articles and their captions."""
 
 import hashlib
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import astuple, dataclass, field, replace
+from functools import reduce
+from typing import Any
 
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import Connection, Row, delete, select, update
 
-from bioid_core.text.captions import Caption
+from bioid_core.formats.names import as_doi, as_pmcid
+from bioid_core.text.article import Article as Paper
+from bioid_core.text.article import Paragraph
+from bioid_core.text.captions import Caption, Entity
+from bioid_core.text.markup import Markup
 from db.dialects import upsert
-from db.models import ArticleRow, CaptionRow
+from db.models import AliasRow, ArticleRow, BodyRow, CaptionRow
 from db.projects import Project
+
+_HEADING = ("pmcid", "pmid", "doi", "title", "abstract", "organisms")
+_LONGEST_ALIAS = 500
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -23,6 +32,9 @@ class Article:
     suggested_with: str
     captions: dict[int, Caption]
     """By id, in reading order."""
+    images: dict[int, str] = field(default_factory=dict)
+    """The file name of each caption's image, where it has one."""
+    found_entities: dict[int, tuple[Entity, ...]] = field(default_factory=dict)
 
 
 def draw(*parts: str) -> float:
@@ -30,40 +42,79 @@ def draw(*parts: str) -> float:
     return int(_digest(*parts)[:12], 16) / 16**12
 
 
-def add_article(
-    db: Connection, project: Project, captions: Sequence[Caption]
-) -> tuple[int, list[int | None]]:
-    """The article's id, and each caption's if it is new; None for one that was there."""
-    first = captions[0]
-    db.execute(
-        upsert(db, ArticleRow).on_conflict_do_nothing(),
-        {
-            "project_id": project.id,
-            "key": first.article,
-            "title": first.title,
-            "abstract": first.abstract,
-            "doi": first.doi,
-            "blind": draw("blind", first.article) < project.blind_share,
-        },
+def aliases(key: str, paper: Paper) -> list[str]:
+    """The article's published identifiers, each in the one spelling that it is looked up by."""
+    found = (
+        paper.pmcid or as_pmcid(key),
+        paper.pmid and f"PMID:{paper.pmid}",
+        (as_doi(paper.doi) or as_doi(key)).lower(),
     )
-    found = select(ArticleRow.id).filter_by(project_id=project.id, key=first.article)
-    article_id = db.execute(found.with_for_update()).scalar_one()
-    rows = [
-        {
-            "article_id": article_id,
-            "digest": caption_digest(caption),
-            "name": caption.id,
-            "figure": caption.figure,
-            "organism": caption.organism,
-            "text": caption.text,
-        }
-        for caption in captions
-    ]
-    insert = upsert(db, CaptionRow).on_conflict_do_nothing()
-    new = {d: i for d, i in db.execute(insert.returning(CaptionRow.digest, CaptionRow.id), rows)}
-    if new:
-        db.execute(update(ArticleRow).filter_by(id=article_id).values(suggested_with=""))
-    return article_id, [new.pop(str(row["digest"]), None) for row in rows]
+    return [alias for alias in found if 0 < len(alias) <= _LONGEST_ALIAS]
+
+
+def paper_of(captions: Iterable[Caption]) -> Paper:
+    """All that one article's captions say of it; a table may give the DOI in one row only."""
+    return reduce(Paper.filled_from, {id(c.paper): c.paper for c in captions}.values())
+
+
+def find_article(db: Connection, project_id: int, key: str, paper: Paper) -> int | None:
+    """The stored copy: by its name, or else by its PMCID, PMID or DOI."""
+    own = select(ArticleRow.id).where(ArticleRow.project_id == project_id)
+    if named := db.scalar(own.where(ArticleRow.key == key)):
+        return named
+    known = select(AliasRow.article_id).where(AliasRow.alias.in_(aliases(key, paper)))
+    query = select(ArticleRow.id, ArticleRow.project_id).where(ArticleRow.id.in_(known))
+    return min((at for at, project in db.execute(query) if project == project_id), default=None)
+
+
+def add_article(db: Connection, project: Project, key: str, paper: Paper) -> int:
+    """Store it, or fill in what its stored copy lacks. It stays locked for the transaction."""
+    article_id = find_article(db, project.id, key, paper)
+    if article_id is None or not lock_article(db, article_id):
+        row = {"project_id": project.id, "key": key}
+        empty = {"title": "", "abstract": "", "doi": ""}
+        blind = {"blind": draw("blind", key) < project.blind_share}
+        db.execute(upsert(db, ArticleRow).on_conflict_do_nothing(), row | empty | blind)
+        found = select(ArticleRow.id).filter_by(**row)
+        article_id = db.execute(found.with_for_update()).scalar_one()
+    held = _paper(db.execute(select(ArticleRow).filter_by(id=article_id)).one())
+    fuller = held.filled_from(replace(paper, body=(), figures=()))
+    changed = fuller != held
+    if paper.body:
+        body = {"article_id": article_id, "paragraphs": list(map(astuple, paper.body))}
+        statement = upsert(db, BodyRow).on_conflict_do_nothing().returning(BodyRow.article_id)
+        changed |= db.scalar(statement, body) is not None
+    if changed:
+        _outdate(db, article_id, **{name: getattr(fuller, name) for name in _HEADING})
+    if rows := [{"article_id": article_id, "alias": each} for each in aliases(key, fuller)]:
+        db.execute(upsert(db, AliasRow).on_conflict_do_nothing(), rows)
+    return article_id
+
+
+def add_captions(db: Connection, article_id: int, captions: Sequence[Caption]) -> list[int]:
+    """Each one's id. The caller holds the article's lock."""
+    if not captions:
+        return []
+    rows = [_caption_row(caption) | {"article_id": article_id} for caption in captions]
+    db.execute(upsert(db, CaptionRow).on_conflict_do_nothing(), rows)
+    _outdate(db, article_id)
+    ids = caption_ids(db, article_id)
+    return [ids[row["digest"]] for row in rows]
+
+
+def update_caption(db: Connection, article_id: int, caption_id: int, caption: Caption) -> None:
+    db.execute(update(CaptionRow).filter_by(id=caption_id).values(_caption_row(caption)))
+    _outdate(db, article_id)
+
+
+def set_images(db: Connection, images: Mapping[int, str]) -> None:
+    """File names by caption."""
+    for caption_id, name in images.items():
+        db.execute(update(CaptionRow).filter_by(id=caption_id).values(image=name))
+
+
+def used_images(db: Connection, names: Collection[str]) -> set[str]:
+    return {n for n in names if db.scalar(select(CaptionRow.id).filter_by(image=n).limit(1))}
 
 
 def caption_digest(caption: Caption) -> str:
@@ -77,11 +128,17 @@ def caption_ids(db: Connection, article_id: int) -> dict[str, int]:
     return {digest: caption_id for digest, caption_id in rows}
 
 
-def read_article(db: Connection, article_id: int) -> Article | None:
+def read_article(db: Connection, article_id: int, *, body: bool = True) -> Article | None:
+    """The body is most of an article's size, and only the models and the desk read it."""
     row = db.execute(select(ArticleRow).filter_by(id=article_id)).first()
     if row is None:
         return None
-    captions = db.execute(select(CaptionRow).filter_by(article_id=row.id).order_by(CaptionRow.id))
+    paper = _paper(row)
+    if body:
+        paragraphs = db.scalar(select(BodyRow.paragraphs).filter_by(article_id=row.id)) or ()
+        paper = replace(paper, body=tuple(Paragraph(*each) for each in paragraphs))
+    query = select(CaptionRow).filter_by(article_id=row.id).order_by(CaptionRow.id)
+    captions = db.execute(query).all()
     return Article(
         id=row.id,
         project_id=row.project_id,
@@ -97,11 +154,15 @@ def read_article(db: Connection, article_id: int) -> Article | None:
                 text=each.text,
                 figure=each.figure,
                 organism=each.organism,
-                title=row.title,
-                abstract=row.abstract,
-                doi=row.doi,
+                markup=tuple(Markup(*style) for style in each.markup),
+                other_entities=tuple(Entity(*entity) for entity in each.entities),
+                paper=paper,
             )
             for each in captions
+        },
+        images={each.id: each.image for each in captions if each.image},
+        found_entities={
+            each.id: tuple(Entity(*entity) for entity in each.found_entities) for each in captions
         },
     )
 
@@ -126,9 +187,33 @@ def caption_texts(db: Connection, article_id: int, ids: set[int]) -> dict[int, s
     return {at: text for at, text in db.execute(query.where(CaptionRow.id.in_(ids)))}
 
 
-def delete_article(db: Connection, article_id: int) -> None:
-    """With its captions, suggestions and decisions."""
+def delete_article(db: Connection, article_id: int) -> set[str]:
+    """With its captions, suggestions and decisions. Gives the names of the images it showed."""
+    images = set(db.scalars(select(CaptionRow.image).filter_by(article_id=article_id)))
     db.execute(delete(ArticleRow).filter_by(id=article_id))
+    return images - {""}
+
+
+def _paper(row: Row[Any]) -> Paper:
+    heading = {name: getattr(row, name) for name in _HEADING}
+    return Paper(**heading | {"organisms": tuple(row.organisms)})
+
+
+def _caption_row(caption: Caption) -> dict[str, Any]:
+    return {
+        "digest": caption_digest(caption),
+        "name": caption.id,
+        "figure": caption.figure,
+        "organism": caption.organism,
+        "text": caption.text,
+        "markup": caption.markup,
+        "entities": list(map(astuple, caption.other_entities)),
+    }
+
+
+def _outdate(db: Connection, article_id: int, **changes: object) -> None:
+    """What the models read has changed, so the article needs new suggestions."""
+    db.execute(update(ArticleRow).filter_by(id=article_id).values(suggested_with="", **changes))
 
 
 def _digest(*parts: str) -> str:

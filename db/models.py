@@ -13,10 +13,15 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
     UniqueConstraint,
+    false,
 )
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 Id = Annotated[int, mapped_column(primary_key=True)]
+# A column that a migration added has a default in the database, for the rows that were there.
+LaterText = Annotated[str, mapped_column(server_default="")]
+LaterList = Annotated[list[Any], mapped_column(server_default="[]")]
+LaterFlag = Annotated[bool, mapped_column(server_default=false())]
 # A deleted row's id is never given out again, so a late event cannot land on another article.
 _FRESH_IDS = {"sqlite_autoincrement": True}
 
@@ -67,6 +72,7 @@ class ProjectRow(Base):
     archived: Mapped[bool] = mapped_column(default=False)
     blind_share: Mapped[float] = mapped_column(default=0.0)
     """The share of its articles that two curators review, blind to each other."""
+    settings: Mapped[dict[str, Any]] = mapped_column(JSON, server_default="{}")
 
 
 class CuratorRow(Base):
@@ -92,6 +98,31 @@ class ArticleRow(Base):
     """The model and knowledge base behind its suggestions; empty while some are missing."""
     tax_id: Mapped[int] = mapped_column(default=0)
     """The main organism of its suggestions."""
+    assigned_blind: Mapped[LaterFlag]
+    """Whether an admin gave it two readers, so that it stays blind whatever the share."""
+    pmcid: Mapped[LaterText]
+    pmid: Mapped[LaterText]
+    organisms: Mapped[LaterList]
+    """Those that a file stated for the whole paper."""
+
+
+class AliasRow(Base):
+    """What an article is known again by: its PMCID, PMID and DOI, each in one spelling."""
+
+    __tablename__ = "aliases"
+
+    article_id: Mapped[int] = _part_of("articles", primary_key=True)
+    alias: Mapped[str] = mapped_column(primary_key=True, index=True)
+
+
+class BodyRow(Base):
+    """Apart from the article's row, which is scanned often."""
+
+    __tablename__ = "bodies"
+
+    article_id: Mapped[int] = _part_of("articles", primary_key=True)
+    paragraphs: Mapped[list[Any]]
+    """Pairs of section and text."""
 
 
 class CaptionRow(Base):
@@ -105,6 +136,13 @@ class CaptionRow(Base):
     figure: Mapped[str]
     organism: Mapped[str]
     text: Mapped[str]
+    markup: Mapped[LaterList]
+    entities: Mapped[LaterList]
+    """Start, end and label of those that a file brought."""
+    found_entities: Mapped[LaterList]
+    """Likewise, of those that the models found."""
+    image: Mapped[LaterText] = mapped_column(index=True)
+    """The file name of its figure's image."""
 
 
 class PriorityRow(Base):
@@ -142,6 +180,10 @@ class SuggestionRow(Base):
     no_id_score: Mapped[float]
     model: Mapped[str]
     knowledge_base: Mapped[str]
+    role: Mapped[LaterText]
+    family: Mapped[LaterText]
+    no_id_reason: Mapped[LaterText]
+    expected_errors: Mapped[float] = mapped_column(server_default="0")
 
 
 class ActionRow(Base):
@@ -194,6 +236,10 @@ class DecisionRow(Base):
     score: Mapped[float | None]
     model: Mapped[str]
     knowledge_base: Mapped[str]
+    role: Mapped[LaterText]
+    role_confirmed: Mapped[LaterFlag]
+    family: Mapped[LaterText]
+    stretches: Mapped[LaterList]
 
 
 class StateRow(Base):
@@ -232,6 +278,28 @@ class AssignmentRow(Base):
     article_id: Mapped[int] = _part_of("articles", primary_key=True)
     curator_id: Mapped[int] = mapped_column(ForeignKey("curators.id"), primary_key=True)
     at: Mapped[datetime] = mapped_column(default=now)
+
+
+class HoldRow(Base):
+    """An article that is on a curator's desk, and so is not served to others."""
+
+    __tablename__ = "holds"
+
+    article_id: Mapped[int] = _part_of("articles", primary_key=True)
+    curator_id: Mapped[int] = mapped_column(ForeignKey("curators.id"), primary_key=True)
+    until: Mapped[datetime]
+
+
+class BrowserRow(Base):
+    """What the app remembers of each browser."""
+
+    __tablename__ = "browsers"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    """The digest of its cookie."""
+    curator_id: Mapped[int | None] = mapped_column(ForeignKey("curators.id"))
+    project_id: Mapped[int | None] = mapped_column(ForeignKey("projects.id"))
+    signed_in_at: Mapped[datetime | None]
 
 
 class ComparisonRow(Base):

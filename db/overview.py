@@ -54,7 +54,7 @@ def article_progress(db: Connection, project_id: int, layer: int) -> list[Articl
     told = (
         select(StateRow.article_id, DecisionRow.picks)
         .join(DecisionRow, DecisionRow.id == StateRow.decision_id)
-        .where(StateRow.outcome == "organisms", StateRow.layer == layer)
+        .where(StateRow.outcome == "organisms", StateRow.layer == layer, StateRow.caption_id == 0)
     )
     organisms = {at: Pick(*picks[0]).tax_id for at, picks in db.execute(told) if picks}
     curators = defaultdict(list)

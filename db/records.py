@@ -12,7 +12,9 @@ ADJUDICATION = 0
 MentionOutcome = Literal["linked", "no_id", "rejected", "skipped", "flagged", "open"]
 """`open` is a span of the curator's own that waits for its link."""
 Outcome = MentionOutcome | Literal["replaced", "complete", "reopened", "organisms"]
-How = Literal["direct", "applied", "bulk", "imported"]
+How = Literal["direct", "applied", "listed", "bulk", "audited", "imported"]
+"""`applied` spread from another mention, and `listed` was ticked in the list of a name's uses.
+`bulk` was accepted without a look; `audited` takes its place once an audit has looked."""
 
 GENES = ("linked", "no_id")
 UNSETTLED = ("skipped", "flagged", "open")
@@ -33,6 +35,19 @@ class Place(NamedTuple):
     def overlaps(self, other: "Place") -> bool:
         same = self.caption_id == other.caption_id
         return same and self.start < other.end and other.start < self.end
+
+
+def organisms_place(caption_id: int) -> Place:
+    """Where the organisms of a figure and its panels are held. It is no span, and overlaps none."""
+    return Place(caption_id, -2, -2)
+
+
+class Stretch(NamedTuple):
+    """A figure or a panel, with the organisms that a curator set for it."""
+
+    start: int
+    end: int
+    tax_ids: tuple[int, ...]
 
 
 class Pick(NamedTuple):
@@ -66,6 +81,13 @@ class Decision:
     """The probability of what was proposed."""
     model: str = ""
     knowledge_base: str = ""
+    role: str = ""
+    role_confirmed: bool = False
+    """Whether a curator or a file gave the role; otherwise it is the one that was proposed."""
+    family: str = ""
+    """As `FamPlex:ERK`, where the whole family is the answer. The picks are then its members."""
+    stretches: tuple[Stretch, ...] = ()
+    """Of an `organisms` decision for one caption."""
 
     # The store fills these in.
     id: int = 0

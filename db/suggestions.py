@@ -1,12 +1,12 @@
 """The stored suggestions. A new model replaces them; decisions never point to them."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, fields
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, astuple, dataclass, fields
 from typing import Literal
 
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
-from bioid_core.text.captions import Kind
+from bioid_core.text.captions import Entity, Kind
 from db.dialects import upsert
 from db.models import ArticleRow, CaptionRow, PriorityRow, ProjectRow, SuggestionRow
 from db.records import Place
@@ -26,6 +26,11 @@ class Suggestion:
     no_id_score: float = 0.0
     model: str = ""
     knowledge_base: str = ""
+    role: str = ""
+    family: str = ""
+    no_id_reason: str = ""
+    expected_errors: float = 0.0
+    """How many errors a decision on this span is expected to remove."""
 
     @property
     def place(self) -> Place:
@@ -83,6 +88,12 @@ def replace_suggestions(
     whole = db.scalar(select(func.count()).select_from(captions.subquery())) == len(priorities)
     changes = {"suggested_with": made_with if whole else "", "tax_id": tax_id}
     db.execute(update(ArticleRow).filter_by(id=article_id).values(changes))
+
+
+def replace_entities(db: Connection, found: Mapping[int, Sequence[Entity]]) -> None:
+    """The cell lines and organisms that the models found, by caption."""
+    rows = [{"at": at, "found_entities": list(map(astuple, each))} for at, each in found.items()]
+    db.execute(update(CaptionRow).where(CaptionRow.id == bindparam("at")), rows)
 
 
 def stale_articles(db: Connection, made_with: str, *, project_id: int | None = None) -> list[int]:

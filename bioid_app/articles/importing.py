@@ -1,12 +1,13 @@
 """Adds captions to a project."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sqlalchemy import Connection
 
+from bioid_app.articles.copies import add_copy
 from bioid_app.articles.picks import pick_as_given
 from bioid_core import formats
 from bioid_core.kb.base import KnowledgeBase
@@ -14,7 +15,7 @@ from bioid_core.support.errors import BioidError, InputError
 from bioid_core.support.progress import Progress, silent
 from bioid_core.support.wording import count
 from bioid_core.text.captions import Caption, by_article
-from db import articles, log
+from db import log
 from db.projects import DEFAULT_PROJECT, ensure_curator, ensure_project
 from db.records import Author, Decision, Place
 from db.store import Store
@@ -101,24 +102,21 @@ def add_captions(
         curator_id = None if as_decisions is None else ensure_curator(db, as_decisions)
         for done, article in enumerate(grouped):
             progress("Storing captions", done / len(grouped))
-            article_id, new = articles.add_article(db, target, article)
+            added = add_copy(db, target, article)
+            article_id = added.article_id
             result.article_ids.append(article_id)
-            result.duplicates += new.count(None)
-            result.captions += len(new) - new.count(None)
+            result.duplicates += len(article) - added.new
+            result.captions += added.new
             if curator_id is not None:
                 author = Author(article_id=article_id, curator_id=curator_id, layer=curator_id)
-                _add_decisions(db, kb, author, article, result)
-            elif any(caption.annotations for caption in article):
-                _add_given(db, article_id, article)
+                _add_decisions(db, kb, author, added.captions, result)
+            else:
+                _add_given(db, added.captions)
+    result.article_ids = list(dict.fromkeys(result.article_ids))
     return result
 
 
-def _with_ids(db: Connection, article_id: int, captions: Sequence[Caption]) -> dict[int, Caption]:
-    ids = articles.caption_ids(db, article_id)
-    return {ids[articles.caption_digest(caption)]: caption for caption in captions}
-
-
-def _add_given(db: Connection, article_id: int, captions: Sequence[Caption]) -> None:
+def _add_given(db: Connection, captions: Mapping[int, Caption]) -> None:
     given = [
         Suggestion(
             caption_id=caption_id,
@@ -129,19 +127,23 @@ def _add_given(db: Connection, article_id: int, captions: Sequence[Caption]) -> 
             origin="file",
             identifiers=each.identifiers,
         )
-        for caption_id, caption in _with_ids(db, article_id, captions).items()
+        for caption_id, caption in captions.items()
         for each in caption.annotations
     ]
     add_suggestions(db, given, overriding=True)
 
 
 def _add_decisions(
-    db: Connection, kb: KnowledgeBase, author: Author, captions: Sequence[Caption], result: Imported
+    db: Connection,
+    kb: KnowledgeBase,
+    author: Author,
+    captions: Mapping[int, Caption],
+    result: Imported,
 ) -> None:
     earlier = {place.caption_id for place in log.read_states(db, author.article_id, author.layer)}
     decisions: dict[Place, Decision] = {}
-    unreviewed = []
-    for caption_id, caption in _with_ids(db, author.article_id, captions).items():
+    unreviewed = {}
+    for caption_id, caption in captions.items():
         if caption_id in earlier:
             result.kept += 1
             continue
@@ -163,10 +165,10 @@ def _add_decisions(
                 how="imported",
             )
         if marked:
-            unreviewed.append(replace(caption, annotations=tuple(marked)))
+            unreviewed[caption_id] = replace(caption, annotations=tuple(marked))
         else:
             whole = Place(caption_id)
             decisions[whole] = Decision(place=whole, outcome="complete", how="imported")
-    _add_given(db, author.article_id, unreviewed)
+    _add_given(db, unreviewed)
     if decisions:
         log.append(db, author, "import", list(decisions.values()))

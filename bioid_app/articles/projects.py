@@ -3,6 +3,7 @@
 from sqlalchemy import Connection
 
 from bioid_app.access.users import User
+from bioid_app.articles.images import delete_unused
 from bioid_core.support.errors import InputError
 from db import articles, assignments, overview, projects
 from db.overview import ArticleProgress
@@ -71,9 +72,8 @@ def set_blind_share(store: Store, user: User, project_id: int, share: float) -> 
     if not 0 <= share <= 1:
         raise InputError(f"The blind share must lie between 0 and 1, and {share} does not.")
     with store.writing() as db:
-        project = projects.update_project(db, project_id, blind_share=share)
         assignments.redraw_blind(db, project_id, share)
-    return project
+        return projects.update_project(db, project_id, blind_share=share)
 
 
 def article_progress(store: Store, user: User, project_id: int) -> list[ArticleProgress]:
@@ -85,8 +85,8 @@ def delete_articles(store: Store, user: User, article_ids: list[int]) -> None:
     """For good, with every curator's decisions on them. Backups keep what they hold."""
     user.require_admin("delete articles")
     with store.writing() as db:
-        for article_id in article_ids:
-            articles.delete_article(db, article_id)
+        shown = {name for each in article_ids for name in articles.delete_article(db, each)}
+    delete_unused(store, shown)
     store.scrub()
 
 

@@ -26,7 +26,7 @@ def resolve(layers: Mapping[int, States]) -> Resolved:
     for layer, states in sorted(layers.items(), reverse=True):
         for place, decision in states.items():
             captions[place.caption_id][layer][place] = decision
-            if decision.outcome == "organisms":
+            if place == Place():
                 resolved.organisms = tuple(pick.tax_id for pick in decision.picks)
     for caption_id, by_layer in captions.items():
         if caption_id:

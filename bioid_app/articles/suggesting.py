@@ -69,6 +69,8 @@ def suggest(store: Store, pipeline: "Pipeline", article_id: int) -> None:
             suggestions.replace_suggestions(
                 db, article_id, rows, priorities, made_with=made_with(pipeline), tax_id=tax_id
             )
+            entities = (each.entities for each in linked)
+            suggestions.replace_entities(db, dict(zip(article.captions, entities, strict=True)))
 
 
 def priority(
@@ -113,4 +115,7 @@ def _row(caption_id: int, mention: Mention, pipeline: "Pipeline") -> Suggestion:
         no_id_score=mention.no_id_score,
         model=pipeline.version,
         knowledge_base=pipeline.kb.version,
+        role=mention.role or "",
+        family=mention.family.identifier if mention.family else "",
+        no_id_reason=mention.no_id_reason,
     )

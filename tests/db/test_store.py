@@ -80,12 +80,13 @@ def test_a_store_of_each_schema_version_opens_with_its_decisions(tmp_path, versi
 
 def test_a_migration_keeps_a_copy_and_every_decision(tmp_path, next_release):
     path = old_store(tmp_path)
+    columns = ", ".join(f'"{row[1]}"' for row in read(path, "PRAGMA table_info(decisions)"))
     decisions = read(path, "SELECT * FROM decisions")
     next_release()
     with Store(sqlite_url(path)) as store, store.reading() as connection:
         assert connection.exec_driver_sql("PRAGMA foreign_keys").scalar() == 1
     assert read(path, "SELECT journal FROM articles") == [(None,)]
-    assert read(path, "SELECT * FROM decisions") == decisions != []
+    assert read(path, f"SELECT {columns} FROM decisions") == decisions != []
     assert read(f"{path}.before-9000", "SELECT * FROM alembic_version") == [("0001",)]
     assert read(f"{path}.before-9000", "SELECT * FROM decisions") == decisions
 

@@ -1,0 +1,39 @@
+"""What is proposed for a mention: what Enter accepts, and what exports mark as a suggestion."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from bioid_app.articles.picks import pick_as_given
+from bioid_core.formats.writers.predictions import proposed_entries
+from bioid_core.kb.base import KnowledgeBase
+from bioid_core.text.mentions import Mention
+from db.records import Pick
+
+
+class Proposal(NamedTuple):
+    picks: tuple[Pick, ...]
+    family: str = ""
+    reason: str = ""
+    """Why there is no ID."""
+    role: str = ""
+
+    @property
+    def outcome(self) -> Literal["linked", "no_id"]:
+        return "linked" if self.picks else "no_id"
+
+    @property
+    def identifiers(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(pick.identifier for pick in self.picks))
+
+
+def proposal(kb: KnowledgeBase, mention: Mention, given: Sequence[str] = ()) -> Proposal:
+    """The identifiers that a file gave for the span, or else the models' answer."""
+    role = mention.role or ""
+    if given:
+        return Proposal(tuple(pick_as_given(kb, identifier) for identifier in given), role=role)
+    picks = tuple(
+        Pick(entry.identifier(mention.kind), entry.symbol, entry.tax_id, entry.key)
+        for entry in proposed_entries(mention)
+    )
+    family = mention.family.identifier if mention.family else ""
+    return Proposal(picks, family, "" if picks else mention.no_id_reason, role)

@@ -1,0 +1,91 @@
+"""Whole articles with their figures; roles and families; holds and browsers."""
+
+from typing import Any
+
+import sqlalchemy as sa
+from alembic import op
+
+from bioid_core.text.article import Article
+from db.articles import aliases
+
+revision = "0002"
+down_revision = "0001"
+
+
+def upgrade() -> None:
+    # Columns are only added. Making a table anew would drop the triggers that guard the log.
+    for table, columns in _new_columns().items():
+        for column in columns:
+            op.add_column(table, column)
+    op.create_index("ix_captions_image", "captions", ["image"])
+    op.create_table(
+        "bodies",
+        _article("bodies"),
+        sa.Column("paragraphs", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("article_id", name="pk_bodies"),
+    )
+    op.create_table(
+        "holds",
+        _article("holds"),
+        _refers("holds", "curator", nullable=False),
+        sa.Column("until", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("article_id", "curator_id", name="pk_holds"),
+    )
+    op.create_table(
+        "browsers",
+        sa.Column("id", sa.Text(), nullable=False),
+        _refers("browsers", "curator", nullable=True),
+        _refers("browsers", "project", nullable=True),
+        sa.Column("signed_in_at", sa.DateTime(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name="pk_browsers"),
+    )
+    known = op.create_table(
+        "aliases",
+        _article("aliases"),
+        sa.Column("alias", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("article_id", "alias", name="pk_aliases"),
+    )
+    op.create_index("ix_aliases_alias", "aliases", ["alias"])
+    stored = op.get_bind().execute(sa.text("SELECT id, key, doi FROM articles")).all()
+    op.bulk_insert(
+        known,
+        [
+            {"article_id": article_id, "alias": alias}
+            for article_id, key, doi in stored
+            for alias in aliases(key, Article(doi=doi))
+        ],
+    )
+
+
+def _new_columns() -> dict[str, list[sa.Column[Any]]]:
+    def columns(names: str, kind: Any, default: Any) -> list[sa.Column[Any]]:
+        return [sa.Column(n, kind, nullable=False, server_default=default) for n in names.split()]
+
+    text, array, flag = (sa.Text(), ""), (sa.JSON(), "[]"), (sa.Boolean(), sa.false())
+    return {
+        "projects": columns("settings", sa.JSON(), "{}"),
+        "articles": [
+            *columns("assigned_blind", *flag),
+            *columns("pmcid pmid", *text),
+            *columns("organisms", *array),
+        ],
+        "captions": [*columns("markup entities found_entities", *array), *columns("image", *text)],
+        "suggestions": [
+            *columns("role family no_id_reason", *text),
+            *columns("expected_errors", sa.Double(), "0"),
+        ],
+        "decisions": [
+            *columns("role family", *text),
+            *columns("role_confirmed", *flag),
+            *columns("stretches", *array),
+        ],
+    }
+
+
+def _article(table: str) -> sa.Column[int]:
+    return _refers(table, "article", nullable=False, ondelete="CASCADE")
+
+
+def _refers(table: str, to: str, *, nullable: bool, ondelete: str | None = None) -> sa.Column[int]:
+    key = sa.ForeignKey(f"{to}s.id", name=f"fk_{table}_{to}_id", ondelete=ondelete)
+    return sa.Column(f"{to}_id", sa.Integer(), key, nullable=nullable)
