@@ -22,8 +22,9 @@ from pydantic import BaseModel, Field, ValidationError
 
 from bioid_app.access.users import User
 from bioid_app.learning.material import estimate
-from bioid_core.models.versions import ModelVersion, models_folder, replace_text
+from bioid_core.models.versions import ModelVersion, models_folder
 from bioid_core.support.errors import BioidError, InputError
+from bioid_core.support.files import write_file
 from bioid_core.support.progress import Progress, silent
 from db.store import Store
 
@@ -105,7 +106,7 @@ def cancel(user: User) -> None:
     user.require_admin("cancel a retraining")
     if (job := latest()) is None or job.state != "running":
         raise InputError("No retraining is running.")
-    replace_text(_path("cancel"), job.id)
+    write_file(_path("cancel"), job.id)
 
 
 def leave_a_core() -> None:
@@ -224,4 +225,4 @@ def _read() -> Job | None:
 
 
 def _write(job: Job) -> None:
-    replace_text(_path("json"), job.model_dump_json())
+    write_file(_path("json"), job.model_dump_json())
