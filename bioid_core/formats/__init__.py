@@ -1,6 +1,7 @@
 """Files in and out. Readers recognise a format by its content; offsets leave as code points."""
 
-from bioid_core.formats.readers.europe_pmc import fetch_article
+from bioid_core.formats.names import published_name
+from bioid_core.formats.readers.europe_pmc import fetch_article, fetch_figures
 from bioid_core.formats.readers.reading import (
     read_captions,
     read_paste,
@@ -18,7 +19,9 @@ __all__ = [
     "Source",
     "TableLayout",
     "fetch_article",
+    "fetch_figures",
     "open_sources",
+    "published_name",
     "read_captions",
     "read_paste",
     "read_source",

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
+from bioid_core.formats.labels import yes_or_no
 from bioid_core.formats.names import article_name, as_doi, as_pmcid, as_pmid
 from bioid_core.formats.spans import Notice
 from bioid_core.text.article import Article
 from bioid_core.text.captions import Caption
 from bioid_core.text.markup import STYLES, Markup
 
-_ANSWERS = dict.fromkeys(("yes", "true", "1"), True) | dict.fromkeys(("no", "false", "0"), False)
 _STRETCH = re.compile(r"(\w+):([0-9]{1,9})-([0-9]{1,9})")
 
 
@@ -45,21 +45,23 @@ def described_caption(text: str, fields: Mapping[str, str], where: str, report: 
         figure=value("figure"),
         organism=value("organism"),
         markup=checked_markup(stated, text, where, report),
-        complete=_ANSWERS.get(value("complete").lower()),
-        paper=_paper(
-            as_pmcid(article),
-            as_pmid(value("pmid"), bare=True) or as_pmid(value("article")),
-            as_doi(value("doi")) or as_doi(value("article")),
-            value("title"),
-            value("abstract"),
-        ),
+        complete=yes_or_no(value("complete")),
+        paper=named_paper(*map(value, ("article", "pmcid", "pmid", "doi", "title", "abstract"))),
     )
 
 
 @lru_cache(maxsize=64)
-def _paper(pmcid: str, pmid: str, doi: str, title: str, abstract: str) -> Article:
-    """One object for the rows of an article."""
-    return Article(pmcid=pmcid, pmid=pmid, doi=doi, title=title, abstract=abstract)
+def named_paper(
+    name: str, pmcid: str = "", pmid: str = "", doi: str = "", title: str = "", abstract: str = ""
+) -> Article:
+    """One object for the rows of an article, with the identifier that its name is."""
+    return Article(
+        pmcid=as_pmcid(pmcid, bare=True) or as_pmcid(name),
+        pmid=as_pmid(pmid, bare=True) or as_pmid(name),
+        doi=as_doi(doi) or as_doi(name),
+        title=title,
+        abstract=abstract,
+    )
 
 
 def checked_markup(

@@ -14,12 +14,30 @@ LONGEST_SIDE = 2000
 """In pixels: enough to read a blot's labels when the figure is enlarged."""
 MEDIA_TYPE = "image/jpeg"
 
+SUFFIXES = (".jpg", ".jpeg", ".png", ".tif", ".tiff", ".webp", ".bmp", ".gif")
+"""Best first: a GIF beside another file is its thumbnail."""
+
 # Pillow knows more, and would start Ghostscript for EPS.
 _KINDS = ("JPEG", "PNG", "TIFF", "GIF", "WEBP", "BMP")
 
 
-def screen_copy(content: bytes) -> bytes:
-    """An image file as a JPEG for the screen. An InputError gives the cause as "it is ..."."""
+def screen_copy(*contents: bytes) -> bytes:
+    """Image files as one JPEG for the screen, each below the last.
+
+    An InputError gives the cause as "it is ...".
+    """
+    from PIL import Image
+
+    parts = [_decoded(content) for content in contents]
+    page = Image.new("RGB", (max(p.width for p in parts), sum(p.height for p in parts)), "white")
+    top = 0
+    for part in parts:
+        page.paste(part, (0, top))
+        top += part.height
+    return encoded(page)
+
+
+def _decoded(content: bytes) -> "Image":
     from PIL import Image, ImageOps
 
     limits.check_size(len(content), limits.MAX_IMAGE_SIZE, "an image")
@@ -33,7 +51,7 @@ def screen_copy(content: bytes) -> bytes:
                 raise too_large
             image.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
             ImageOps.exif_transpose(image, in_place=True)
-            return encoded(image)
+            return _fitted(image)
     except InputError:
         raise
     except Image.DecompressionBombError:
@@ -46,6 +64,13 @@ def screen_copy(content: bytes) -> bytes:
 
 def encoded(image: "Image") -> bytes:
     """A JPEG of at most `LONGEST_SIDE` pixels a side, on white, without the source's metadata."""
+    stream = io.BytesIO()
+    # Without subsampling, thin coloured lines and lettering stay sharp.
+    _fitted(image).save(stream, "JPEG", quality=85, subsampling=0)
+    return stream.getvalue()
+
+
+def _fitted(image: "Image") -> "Image":
     from PIL import Image
 
     if image.mode.startswith("I;16"):
@@ -55,7 +80,4 @@ def encoded(image: "Image") -> bytes:
     image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
     page = Image.new("RGB", image.size, "white")
     page.paste(image, mask=image if image.mode == "RGBA" else None)
-    stream = io.BytesIO()
-    # Without subsampling, thin coloured lines and lettering stay sharp.
-    page.save(stream, "JPEG", quality=85, subsampling=0)
-    return stream.getvalue()
+    return page

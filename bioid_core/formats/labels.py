@@ -7,7 +7,10 @@ from bioid_core.support.errors import InputError
 from bioid_core.text.captions import ROLES, Annotation, Entity, Kind
 from bioid_core.text.identifiers import GENE, UNIPROT, parse_identifier
 
-DETAILS = ("symbol", "tax_id", "status", "curator", "time", "model", "no_id_reason", "note")
+DETAILS = (
+    *("symbol", "tax_id", "status", "curator", "time", "model", "no_id_reason", "note"),
+    *("how", "role", "role_confirmed", "family"),
+)
 
 _KINDS: dict[str, Kind] = {
     "gene": "gene",
@@ -15,9 +18,13 @@ _KINDS: dict[str, Kind] = {
     "geneorgeneproduct": "gene",
     "geneprotein": "gene",
     "geneprod": "gene",
+    "geneproduct": "gene",
+    "geneorprotein": "gene",
+    "ggp": "gene",
     "protein": "protein",
     "proteins": "protein",
 }
+_ANSWERS = dict.fromkeys(("yes", "true", "1"), True) | dict.fromkeys(("no", "false", "0"), False)
 _WITHOUT_ID = ("gene:", "protein:")
 _NO_IDENTIFIER = ("", "-", "-1", "none", "null")
 _TAX_ID = re.compile("[0-9]{1,9}")
@@ -29,10 +36,15 @@ def read_label(start: int, end: int, text: str, fields: Mapping[str, str]) -> An
     label, identifier = fields.get("type", "").strip(), fields.get("identifier", "").strip()
     stated = _kind(fields.get("kind", ""))
     details = {key: fields[key] for key in DETAILS if fields.get(key)}
-    if fields.get("role") in ROLES:
-        details["role"] = fields["role"]
+    if details.get("role") not in ROLES:
+        details.pop("role", None)
+    if "role_confirmed" in details:
+        details["role_confirmed"] = "yes" if yes_or_no(details["role_confirmed"]) else "no"
     if label.startswith((GENE, UNIPROT, *_WITHOUT_ID)) or (stated and label and not _kind(label)):
         kind = stated or ("protein" if label.startswith((UNIPROT, "protein:")) else "gene")
+        # Other tools let their users edit the identifier, and leave our label as it was.
+        if identifier and identifier != "|".join(_label_identifiers(label)):
+            return Annotation(start, end, kind, split_identifiers(identifier), details)
         annotation = Annotation(start, end, kind, _label_identifiers(label), details)
         if bioid_label(annotation, text) != label:
             details["label"] = label
@@ -48,10 +60,14 @@ def read_label(start: int, end: int, text: str, fields: Mapping[str, str]) -> An
         return Annotation(start, end, named, identifiers, details)
     if label.lower() in ("species", "organism") and identifier.isdigit():
         label = f"NCBI taxon:{identifier}"
-    elif identifier.lower() not in _NO_IDENTIFIER:
+    elif identifier.lower() not in _NO_IDENTIFIER and identifier != label:
         label = f"{label}:{identifier}" if label else identifier
     tax_id = fields.get("tax_id", "").strip()
     return Entity(start, end, label, int(tax_id) if _TAX_ID.fullmatch(tax_id) else 0)
+
+
+def yes_or_no(answer: str) -> bool | None:
+    return _ANSWERS.get(answer.strip().lower())
 
 
 def _kind(name: str) -> Kind | None:

@@ -58,6 +58,20 @@ def locate(text: str, claims: Iterable[Claim], unit: str) -> list[tuple[int, int
     return found
 
 
+def likely_unit(text: str, claims: list[Claim]) -> str:
+    """Characters, unless the spans fit better with an emoji counted twice, as browsers do."""
+    if max(text, default="") <= "\uffff":
+        return CHARACTERS
+    words = list(re.finditer(r"\w+", text))
+    starts, ends = {word.start() for word in words}, {word.end() for word in words}
+
+    def fit(unit: str) -> int:
+        spans = filter(None, locate(text, claims, unit))
+        return sum(1 + (start in starts) + (end in ends) for start, end in spans)
+
+    return max(CHARACTERS, UTF16, key=fit)
+
+
 def _agrees(found: str, stated: str) -> bool:
     if not stated or found in (stated, stated.strip()):
         return True

@@ -1,5 +1,6 @@
 """XML parsing that never loads a DTD or expands an entity."""
 
+from collections import deque
 from collections.abc import Callable, Iterator
 from html.entities import html5
 from typing import IO, Any
@@ -39,6 +40,16 @@ def stream_elements(stream: IO[bytes], *names: str) -> Iterator[Element]:
         parent = element.getparent()
         while parent is not None and element.getprevious() is not None:
             del parent[0]
+
+
+def whole_tree(stream: IO[bytes]) -> Element:
+    return deque(_events(stream), maxlen=1)[0]
+
+
+def attribute(element: Element, name: str) -> str:
+    """In whichever namespace."""
+    values = (value for key, value in element.items() if str(key).rpartition("}")[2] == name)
+    return str(next(values, ""))
 
 
 def local_name(element: Element) -> str:

@@ -29,6 +29,8 @@ class Article:
     """Those that the file states for the whole paper, by name or taxonomy id."""
     figures: tuple[Figure, ...] = ()
     """Those that have an image, where the reader was asked for images."""
+    document: str = field(default="", compare=False)
+    """The name of the file, where that was the paper itself and not a list of captions."""
 
     def filled_from(self, other: "Article") -> "Article":
         """With what the other copy has and this one lacks."""

@@ -3,7 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from bioid_core.formats.names import article_name, as_doi, as_pmcid
+from bioid_core.formats import limits
+from bioid_core.formats.caption_fields import described_caption
+from bioid_core.formats.characters import storable
+from bioid_core.formats.names import as_doi, as_pmcid
 from bioid_core.formats.spans import (
     BYTES,
     CHARACTERS,
@@ -17,6 +20,7 @@ from bioid_core.formats.spans import (
     whole_number,
     with_spans,
 )
+from bioid_core.text.article import Article, Paragraph
 from bioid_core.text.captions import Caption
 
 UNIT_INFON = "offset_unit"
@@ -84,9 +88,13 @@ class DocumentReader:
         where = f'document "{document.id}"'
         for problem in document.problems:
             self._report(f"{where}: left out the annotation {problem}.")
+        is_full_text = _is_full_text(document)
+        if not is_full_text:
+            limits.check_caption_length(sum(len(p.text) for p in document.passages), where)
         unit = self._find_unit(document, where)
-        if not _is_full_text(document):
-            yield self._joined(_described(document), document.passages, unit, where)
+        if not is_full_text:
+            text, spans = self._joined(document.passages, unit, where)
+            yield with_spans(_described(document, text, where, self._report), spans)
             return
         figures = _figures(document)
         inside = sum(len(p.claims) for passages in figures.values() for p in passages)
@@ -94,10 +102,13 @@ class DocumentReader:
             self._report(f"{where}: left out, as it is a full text without figure captions.")
         elif outside := sum(len(p.claims) for p in document.passages) - inside:
             self._report(f"{where}: left out {outside} annotations outside the figure captions.")
-        article = _described_full_text(document)
+        described = _described(document, "", where, self._report)
+        paper = _full_text(document).filled_from(described.paper)
+        article = replace(described, title="", abstract="", paper=paper)
         for figure, passages in figures.items():
-            caption = replace(article, id=f"{document.id} {figure}".strip(), figure=figure)
-            yield self._joined(caption, passages, unit, f"{where}, figure {figure}")
+            text, spans = self._joined(passages, unit, f"{where}, figure {figure}")
+            name = f"{document.id} {figure}".strip()
+            yield with_spans(replace(article, id=name, figure=figure, text=text), spans)
 
     def _find_unit(self, document: Document, where: str) -> str:
         """The unit in which most annotations cover the text that they state."""
@@ -119,7 +130,7 @@ class DocumentReader:
             )
         return best[0]
 
-    def _joined(self, caption: Caption, passages: list[Passage], unit: str, where: str) -> Caption:
+    def _joined(self, passages: list[Passage], unit: str, where: str) -> tuple[str, list[Labelled]]:
         spans: list[Labelled] = []
         shift = 0
         for passage in passages:
@@ -129,8 +140,7 @@ class DocumentReader:
                 placed = [replace(s, start=s.start + shift, end=s.end + shift) for s in placed]
             spans += placed
             shift += len(passage.text) + bool(passage.text)
-        text = " ".join(passage.text for passage in passages if passage.text)
-        return with_spans(replace(caption, text=text), spans)
+        return " ".join(passage.text for passage in passages if passage.text), spans
 
 
 def _stated_unit(infon: str) -> str:
@@ -160,27 +170,31 @@ def _figures(document: Document) -> dict[str, list[Passage]]:
     return figures
 
 
-def _described(document: Document) -> Caption:
+def _described(document: Document, text: str, where: str, report: Notice) -> Caption:
     infons = document.infons
     for passage in document.passages[:1]:
         infons = {**passage.infons, **infons}
     pmcid = infons.get("pmc_id") or infons.get("pmcid") or infons.get("article-id_pmc", "")
     doi = infons.get("doi") or infons.get("article-id_doi", "")
-    article = article_name(pmcid=pmcid, article=infons.get("article", ""))
-    return Caption(
-        id=document.id,
-        article=article or as_pmcid(document.id) or as_doi(doi) or document.id,
-        text="",
-        figure=infons.get("figure", ""),
-        organism=infons.get("organism", ""),
-        title=infons.get("title", ""),
-        abstract=infons.get("abstract", ""),
-        doi=as_doi(doi),
-    )
+    pmid = infons.get("pmid") or infons.get("article-id_pmid", "")
+    name = infons.get("article") or as_pmcid(document.id) or as_doi(doi) or document.id
+    fields = infons | {"article": name, "pmcid": pmcid, "pmid": pmid, "doi": doi}
+    # A document's id is unique in its file, and so may differ from the caption's.
+    own_id = document.infons.get("id") or document.id
+    return replace(described_caption(text, fields, where, report), id=own_id)
 
 
-def _described_full_text(document: Document) -> Caption:
+def _full_text(document: Document) -> Article:
     passages = document.passages
     titles = (p.text for p in passages if p.type == "front" or p.section == "TITLE")
-    abstract = " ".join(passage.text for passage in passages if passage.type == "abstract")
-    return replace(_described(document), title=next(titles, ""), abstract=abstract)
+    body, heading = [], ""
+    for passage in passages:
+        if passage.type == "title_1":
+            heading = passage.text
+        elif passage.type == "paragraph" and passage.text:
+            body.append(Paragraph(storable(heading), storable(passage.text)))
+    return Article(
+        title=next(titles, ""),
+        abstract=" ".join(passage.text for passage in passages if passage.type == "abstract"),
+        body=tuple(body),
+    )

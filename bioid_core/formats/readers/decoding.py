@@ -1,91 +1,68 @@
-"""From bytes to lines of text, whatever the encoding."""
+"""From bytes to lines of text."""
 
-import codecs
 import io
 import re
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
+
+from charset_normalizer import CharsetMatch, from_bytes
 
 from bioid_core.formats import limits
 from bioid_core.formats.readers.sources import Source
 from bioid_core.support.errors import InputError
 
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b]")
-_UTF8_SEQUENCE = re.compile(rb"[\xc2\xc3\xce\xcf][\x80-\xbf]|\xe2[\x80-\xbf]{2}")
-_HEAD = 65_536
-
-
-def opening_text(source: Source) -> str:
-    """The file's beginning, decoded well enough to tell its format."""
-    head = source.head(_HEAD)
-    text = head.decode(_evident_encoding(head) or "utf-8", errors="replace")
-    # A stray control character is common in text from a PDF; one in twenty is not.
-    if len(_CONTROL.findall(text)) > max(2, len(text) // 20) or "\0" in text[:8]:
-        raise InputError(
-            "it is a binary file of no known kind. Give text, CSV, TSV, xlsx, JATS, BioC, "
-            "PubTator, JSON, Word or PDF."
-        )
-    return text.lstrip("\ufeff")
-
-
-def _evident_encoding(head: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
-    # Without a mark, UTF-16 shows in the zero half of each Latin letter.
-    even, odd = head[0::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) / 4 and min(even, odd) < len(head) / 20:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return None
+_ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+"""The last three put a zero byte beside each Latin letter; `utf_16` needs its mark."""
+_UTF8_SEQUENCE = re.compile(rb"[\xc2\xc3\xce\xcf][\x80-\xbf]|[\xe2\xef][\x80-\xbf]{2}")
+_BLOCK = 65_536
 
 
 def find_encoding(source: Source) -> str:
-    """Checks the whole file, so that a late accent cannot fail a half-read one."""
-    evident = _evident_encoding(source.head(_HEAD))
-    line = _first_bad_line(source, evident or "utf-8")
-    if line is None:
-        return evident or "utf-8"
-    if not evident and not _holds_utf8(source) and _first_bad_line(source, "cp1252") is None:
-        return "cp1252"
-    raise InputError(
-        f"line {line}: the bytes are not valid {(evident or 'utf-8').removesuffix('-sig').upper()}"
-        ". The file is damaged, or in a mixed or unknown encoding. Save it as UTF-8."
-    )
+    """UTF-8 where none fits, or the file mixes two: reading then names the line at fault."""
+    telling = (block for block in _blocks(source) if not block.isascii() or b"\0" in block)
+    sample = next(telling, b"")
+    allowed = _ENCODINGS if b"\0" in sample else _ENCODINGS[:3]
+    matches = from_bytes(sample, cp_isolation=allowed, threshold=100.0, preemptive_behaviour=False)
+    best = max(matches, key=_plainness, default=None)
+    if not best or (best.encoding == "cp1252" and any(map(_UTF8_SEQUENCE.search, _blocks(source)))):
+        return "utf_8"
+    return "utf_8" if best.encoding == "ascii" else best.encoding
 
 
-def _first_bad_line(source: Source, encoding: str) -> int | None:
-    decoder = codecs.getincrementaldecoder(encoding)()
-    line = 1
+def _plainness(match: CharsetMatch) -> tuple[bool, float, int]:
+    # The library's own ranking takes a legend's symbols for noise, and turns α into Î±.
+    text = str(match)
+    letters = len(text.encode("ascii", "ignore")) - 2 * text.count("\0")
+    return match.bom, letters / max(len(text), 1), -_ENCODINGS.index(match.encoding)
+
+
+def _blocks(source: Source) -> Iterator[bytes]:
     with source.open() as stream:
-        try:
-            while chunk := stream.read(limits.MIB):
-                line += decoder.decode(chunk).count("\n")
-            decoder.decode(b"", final=True)
-        except UnicodeDecodeError as error:
-            return line + error.object[: error.start].count(b"\n")
-    return None
+        while block := stream.read(_BLOCK):
+            # Four ASCII bytes end a character in each of the encodings.
+            while not block[-4:].isascii() and len(block) < 2 * _BLOCK and (more := stream.read(4)):
+                block += more
+            yield block
 
 
-def _holds_utf8(source: Source) -> bool:
-    with source.open() as stream:
-        return any(map(_UTF8_SEQUENCE.search, iter(lambda: stream.read(limits.MIB), b"")))
-
-
-def read_lines(source: Source, encoding: str) -> Generator[str, None, None]:
+def read_lines(
+    source: Source, encoding: str, longest: int | None = None
+) -> Generator[str, None, None]:
     """Lines with their ends, as they are in the file."""
+    longest = longest or limits.MAX_LINE_LENGTH
+    number = 1
     with io.TextIOWrapper(source.open(), encoding=encoding, newline="") as text:
-        for number, line in enumerate(iter(lambda: text.readline(limits.MAX_LINE_LENGTH), ""), 1):
-            if len(line) == limits.MAX_LINE_LENGTH:
-                raise InputError(
-                    f"line {number}: it is longer than the limit of "
-                    f"{limits.MAX_LINE_LENGTH:,} characters."
-                )
-            # Files joined end to end keep their byte order marks.
-            yield line.lstrip("\ufeff")
+        try:
+            while line := text.readline(longest + 2):
+                if len(line) > longest and len(line.rstrip("\r\n")) > longest:
+                    raise InputError(
+                        f"line {number}: it is longer than the limit of {longest:,} characters."
+                    )
+                # Files joined end to end keep their byte order marks.
+                yield line.lstrip("\ufeff")
+                number += 1
+        except UnicodeDecodeError as error:
+            number += error.object[: error.start].count(b"\n")
+            raise InputError(
+                f"line {number}: the bytes are not valid {encoding.upper().replace('_', '-')}. The "
+                "file is damaged, or in a mixed or unknown encoding. Save it as UTF-8."
+            ) from None

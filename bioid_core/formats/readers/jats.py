@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
 from bioid_core.formats import limits
 from bioid_core.formats.names import article_name, as_doi, as_pmcid, as_pmid
+from bioid_core.formats.readers.figure_files import image_beside, read_figures
 from bioid_core.formats.readers.sources import Source
 from bioid_core.formats.spans import Notice
-from bioid_core.formats.xml_parsing import Element, children, local_name, stream_elements
+from bioid_core.formats.xml_parsing import Element, attribute, children, local_name, stream_elements
 from bioid_core.text.article import Article, Paragraph
 from bioid_core.text.captions import Caption
 from bioid_core.text.markup import Run, Style, Styled
@@ -31,21 +34,24 @@ _ORGANISM_GROUP = re.compile("organism|species", re.IGNORECASE)
 _NO_ORGANISM = ("none", "other")
 
 
-def read_jats(source: Source, report: Notice) -> Iterator[Caption]:
+def read_jats(source: Source, report: Notice, *, images: bool = False) -> Iterator[Caption]:
     limits.check_size(source.size(), limits.MAX_WHOLE_FILE_SIZE, "a JATS file")
     with source.open() as stream:
         for article in stream_elements(stream, "article"):
-            yield from _captions(article, report)
+            paper = _paper(article)
+            if images:
+                found = read_figures(_graphics(article), partial(image_beside, source), report)
+                paper = replace(paper, figures=found)
+            yield from _captions(article, paper, report)
 
 
-def _captions(article: Element, report: Notice) -> Iterator[Caption]:
-    paper = _paper(article)
+def _captions(article: Element, paper: Article, report: Notice) -> Iterator[Caption]:
     name = article_name(pmcid=paper.pmcid, doi=paper.doi) or paper.pmid
     for figure in article.iter("{*}fig", "{*}fig-group"):
-        label = _text(figure.find("{*}label")).rstrip(".:| ") or figure.get("id", "")
+        label = _label(figure)
         text, markup = _styled(figure.find("{*}caption"))
         where = f"line {figure.sourceline}"
-        if next(figure.iterancestors("{*}sub-article", "{*}response"), None) is not None:
+        if _is_in_review(figure):
             if local_name(figure) == "fig":
                 report(f'{where}: left out "{label}", which belongs to the peer review.')
         elif text:
@@ -54,6 +60,25 @@ def _captions(article: Element, report: Notice) -> Iterator[Caption]:
             )
         elif local_name(figure) == "fig":
             report(f'{where}: left out "{label}", which has no caption.')
+
+
+def _label(figure: Element) -> str:
+    return _text(figure.find("{*}label")).rstrip(".:| ") or figure.get("id", "")
+
+
+def _is_in_review(figure: Element) -> bool:
+    return next(figure.iterancestors("{*}sub-article", "{*}response"), None) is not None
+
+
+def _graphics(article: Element) -> Iterator[tuple[str, list[str]]]:
+    for figure in article.iter("{*}fig"):
+        if not _is_in_review(figure):
+            # Alternatives are one picture in several formats, and any format is looked for.
+            graphics = figure.findall("{*}graphic") + figure.findall(
+                "{*}alternatives/{*}graphic[1]"
+            )
+            links = (attribute(g, "href") for g in graphics if g.get("content-type") != "thumb")
+            yield _label(figure), list(dict.fromkeys(links))
 
 
 def _paper(article: Element) -> Article:

@@ -2,7 +2,6 @@
 
 import logging
 import re
-import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
@@ -11,7 +10,6 @@ from bioid_core.formats import limits
 from bioid_core.formats.readers.plain_text import LEGENDS_HEADING, Draft, split_label
 from bioid_core.formats.readers.sources import Source
 from bioid_core.formats.spans import Notice
-from bioid_core.formats.xml_parsing import Element, local_name, stream_elements, text_of
 from bioid_core.support.errors import InputError
 from bioid_core.text.captions import Caption
 
@@ -29,60 +27,12 @@ _CONTINUATION = re.compile(
     r"|Data (?:information|are)|Scale bar|Error bar|Source data|See also)"
 )
 _SENTENCE_END = re.compile(r"[.!?][)\]\"”]?\s*$")
-_SYMBOL_FONT = str.maketrans(
-    "abcdefghiklmnopqrstuwxyzDFGLPQSWXY", "αβχδεφγηικλμνοπθρστυωξψζΔΦΓΛΠΘΣΩΞΨ"
-) | {0xB0: "°", 0xB1: "±", 0xB4: "×", 0xA3: "≤", 0xB3: "≥", 0xA2: "′", 0xAE: "→"}
-_WORD_CHARACTERS = {"tab": "\t", "br": " ", "cr": " ", "noBreakHyphen": "-"}
-# Tracked deletions, formatting, and the second copy that Word keeps of each text box.
-_WORD_NOT_TEXT = ("del", "moveFrom", "pPr", "rPr", "Fallback")
 
 Line = tuple[str, str]
 """A place and its text. An empty text separates paragraphs."""
 
 
-def read_word(source: Source, report: Notice) -> Iterator[Caption]:
-    with (
-        source.open() as stream,
-        zipfile.ZipFile(stream) as archive,
-        archive.open("word/document.xml") as document,
-    ):
-        yield from _legends(_word_lines(stream_elements(document, "body")), report)
-
-
-def _word_lines(bodies: Iterable[Element]) -> Iterator[Line]:
-    paragraphs = (paragraph for body in bodies for paragraph in body.iter("{*}p"))
-    for number, paragraph in enumerate(paragraphs, 1):
-        if any(local_name(above) in _WORD_NOT_TEXT for above in paragraph.iterancestors()):
-            continue
-        yield f"paragraph {number}", "".join(map(_word_text, paragraph))
-        yield "", ""
-
-
-def _word_text(element: Element) -> str:
-    name = local_name(element)
-    if name in (*_WORD_NOT_TEXT, "p"):
-        return ""
-    if name == "t":
-        return text_of(element)
-    if name == "sym":
-        code = _attribute(element, "char")
-        known = _attribute(element, "font") == "Symbol" and re.fullmatch("[0-9A-Fa-f]{4}", code)
-        return chr(int(code, 16) & 0xFF).translate(_SYMBOL_FONT) if known else "\ufffd"
-    text = _WORD_CHARACTERS.get(name) or "".join(map(_word_text, element))
-    fonts = element.find("{*}rPr/{*}rFonts") if name == "r" else None
-    if fonts is not None and _attribute(fonts, "ascii") == "Symbol":
-        # Older manuscripts type α as an "a" in the Symbol font, or as its private-use twin.
-        text = re.sub("[\uf020-\uf0ff]", lambda match: chr(ord(match[0]) & 0xFF), text)
-        return text.translate(_SYMBOL_FONT)
-    return text
-
-
-def _attribute(element: Element, name: str) -> str:
-    values = (value for key, value in element.items() if str(key).rpartition("}")[2] == name)
-    return str(next(values, ""))
-
-
-def read_pdf(source: Source, report: Notice) -> Iterator[Caption]:
+def read_pdf(source: Source, report: Notice, *, images: bool = False) -> Iterator[Caption]:
     pages = _pdf_pages(source)
     if not any(pages):
         raise InputError(

@@ -60,6 +60,11 @@ def split_label(line: str, previous: str = "") -> tuple[str, str] | None:
     return " ".join(match["figure"].replace("ﬁ", "fi").split()), line[match.end() :]
 
 
+def label_key(label: str) -> str:
+    """The same for `Figure 1`, `FIG. 1` and `fig_1`."""
+    return re.sub(r"(?<=fig)ure|(?<![0-9])\.|[^\w.]|_|\.$", "", label.lower())
+
+
 def read_plain_text(lines: Iterable[str], report: Notice) -> Iterator[Caption]:
     """A label starts a caption. Where there is none, a paragraph or a whole line is one."""
     lines = iter(lines)

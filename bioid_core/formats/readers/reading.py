@@ -1,7 +1,6 @@
-"""Telling a file's format from its content, and what holds for captions from any format."""
+"""From a file of any format to its captions, and what holds for all of them."""
 
-import re
-import zipfile
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
@@ -9,52 +8,45 @@ from itertools import islice
 from pathlib import Path
 
 from bioid_core.formats import limits
+from bioid_core.formats.caption_fields import named_paper
 from bioid_core.formats.characters import storable
-from bioid_core.formats.names import UniqueIds
+from bioid_core.formats.names import UniqueIds, article_name
 from bioid_core.formats.readers.bioc import read_bioc_xml
-from bioid_core.formats.readers.decoding import find_encoding, opening_text, read_lines
+from bioid_core.formats.readers.decoding import find_encoding, read_lines
 from bioid_core.formats.readers.jats import read_jats
 from bioid_core.formats.readers.json_records import read_json
-from bioid_core.formats.readers.manuscripts import read_pdf, read_word
+from bioid_core.formats.readers.manuscripts import read_pdf
 from bioid_core.formats.readers.plain_text import read_plain_text
-from bioid_core.formats.readers.pubtator import is_pubtator, read_pubtator
+from bioid_core.formats.readers.pubtator import read_pubtator
+from bioid_core.formats.readers.recognition import recognise
 from bioid_core.formats.readers.sources import UNPACKING_ERRORS, Source, open_sources, paste_name
 from bioid_core.formats.readers.table import read_table, table_roles
 from bioid_core.formats.readers.table_columns import ROLES, TableLayout, named_columns
 from bioid_core.formats.readers.table_rows import Table, text_table, workbook_tables
+from bioid_core.formats.readers.tei import read_tei
+from bioid_core.formats.readers.web_page import read_web_page
+from bioid_core.formats.readers.word import read_word
 from bioid_core.formats.spans import Notice
-from bioid_core.formats.xml_parsing import root_name
 from bioid_core.support.errors import InputError
 from bioid_core.text.captions import Caption
 
-_READERS = {
-    "bioc": read_bioc_xml,
+_LISTS = {"bioc": read_bioc_xml, "json": read_json}
+_DOCUMENTS = {
     "jats": read_jats,
-    "json": read_json,
+    "tei": read_tei,
+    "html": read_web_page,
     "word": read_word,
     "pdf": read_pdf,
 }
-_XML_ROOTS = {"collection": "bioc", "document": "bioc", "article": "jats", "pmc-articleset": "jats"}
-_XML = re.compile(r"\s*<(\?xml|!|[A-Za-z][\w:.-]*[\s>/])")
-_JSON = re.compile(r"\s*(\{\s*([\"'}]|\w+\s*:|$)|\[\s*([\[{\"\]]|$))")
-_REMARKS = re.compile(r"(\s*+(```|//|/\*|#).*+)++")
-_UNREADABLE = {
-    b"\xd0\xcf\x11\xe0": "it is an old or password-protected Office file. Save it as docx or xlsx.",
-    b"{\\rtf": "it is an RTF file. Save it as docx or as plain text.",
-    b"BZh91AY": "it is a bzip2 archive. Unpack it, or pack it as gz or zip.",
-    b"\x89PNG": "it is an image, not text. Paste the caption instead.",
-    b"\xff\xd8\xff": "it is an image, not text. Paste the caption instead.",
-}
-
 _KEPT_CAPTIONS = 5000
 
 
-def _ignore(message: str) -> None:
+def ignore(message: str) -> None:
     pass
 
 
 def read_captions(
-    inputs: Iterable[str | Path | Source], *, report: Notice = _ignore, images: bool = False
+    inputs: Iterable[str | Path | Source], *, report: Notice = ignore, images: bool = False
 ) -> Iterator[Caption]:
     for source in open_sources(inputs):
         yield from read_source(source, report=report, images=images)
@@ -64,7 +56,7 @@ def read_whole_files(
     inputs: Iterable[str | Path | Source],
     *,
     failed: Callable[[InputError], None],
-    report: Notice = _ignore,
+    report: Notice = ignore,
     images: bool = False,
 ) -> Iterator[Caption]:
     """The captions of the files that can be read to their end; the others go to `failed`."""
@@ -84,7 +76,7 @@ def read_source(
     source: Source,
     *,
     columns: Mapping[str, str] | None = None,
-    report: Notice = _ignore,
+    report: Notice = ignore,
     images: bool = False,
 ) -> Iterator[Caption]:
     """One file's captions. An InputError can come after some have been yielded.
@@ -97,22 +89,29 @@ def read_source(
         report(storable(f"{source.name}: {message}"))
 
     with _naming(source.name):
-        yield from _finished(_read(source, columns or {}, named), source.short_name, named)
+        captions = _read(source, columns or {}, named, images)
+        yield from _finished(captions, source.short_name, named)
 
 
 def read_paste(text: str, *, article: str = "") -> list[Caption]:
     """Captions from text that was typed or pasted, which may be cells from a spreadsheet."""
     content = storable(text).strip().encode()
     source = Source.of_bytes("The pasted text", content)
-    captions = read_source(replace(source, short_name=paste_name(content)))
-    article = storable(article.strip())
-    return [replace(caption, article=article or caption.article) for caption in captions]
+    with _naming(source.name):
+        captions = _read(source, {}, ignore, False)
+        if name := article_name(article=storable(article)):
+            paper = named_paper(article)
+            captions = (
+                replace(each, article=name, paper=paper.filled_from(each.paper), doi=paper.doi)
+                for each in captions
+            )
+        return list(_finished(captions, paste_name(content), ignore))
 
 
 def table_layout(source: Source) -> TableLayout | None:
     """A table's headers and the guess at their roles; None for any other kind of file."""
     with _naming(source.name):
-        tables = _tables(source, _recognise(source))
+        tables = _tables(source, recognise(source))
         if not tables:
             return None
         guess = table_roles(tables[0], {})
@@ -129,49 +128,6 @@ def _naming(name: str) -> Iterator[None]:
         raise InputError(storable(f"{name}: it is damaged or cannot be read ({error}).")) from error
 
 
-def _recognise(source: Source) -> str:
-    limits.check_size(source.size(), limits.MAX_FILE_SIZE)
-    head = source.head(16)
-    if head.lstrip().startswith(b"%PDF-"):
-        return "pdf"
-    if head.startswith(b"PK\x03\x04"):
-        return _office_format(source)
-    for signature, cause in _UNREADABLE.items():
-        if head.startswith(signature):
-            raise InputError(cause)
-    opening = opening_text(source)
-    if not head or (not opening.strip() and source.size() < limits.MIB // 16):
-        raise InputError("it is empty.")
-    if _XML.match(opening):
-        with source.open() as stream:
-            root = root_name(stream)
-        if root not in _XML_ROOTS:
-            raise InputError(
-                f"it is XML or HTML that starts with <{root}>, not BioC (<collection>) or JATS "
-                "(<article>)."
-            )
-        return _XML_ROOTS[root]
-    if _JSON.match(opening):
-        return "json"
-    remark = _REMARKS.match(opening)
-    if remark and any(start.match(opening, remark.end()) for start in (_JSON, _XML)):
-        raise InputError("line 1: a comment or code fence stands before the data. Remove it.")
-    return "pubtator" if is_pubtator(opening) else "text"
-
-
-def _office_format(source: Source) -> str:
-    with source.open() as stream, zipfile.ZipFile(stream) as archive:
-        # zipfile never unpacks more than a member declares.
-        parts = [m for m in archive.infolist() if "/media/" not in m.filename]
-    limits.check_size(sum(part.file_size for part in parts), limits.MAX_WHOLE_FILE_SIZE)
-    names = {part.filename for part in parts}
-    if "word/document.xml" in names:
-        return "word"
-    if "xl/workbook.xml" in names:
-        return "xlsx"
-    raise InputError("it is neither a Word nor an Excel file. Save it as docx, xlsx or CSV.")
-
-
 def _tables(source: Source, format: str) -> list[Table]:
     if format == "xlsx":
         return workbook_tables(source)
@@ -179,10 +135,14 @@ def _tables(source: Source, format: str) -> list[Table]:
     return [table] if table else []
 
 
-def _read(source: Source, columns: Mapping[str, str], report: Notice) -> Iterator[Caption]:
-    format = _recognise(source)
-    if format in _READERS:
-        yield from _READERS[format](source, report)
+def _read(
+    source: Source, columns: Mapping[str, str], report: Notice, images: bool
+) -> Iterator[Caption]:
+    format = recognise(source)
+    if format in _LISTS:
+        yield from _LISTS[format](source, report)
+    elif format in _DOCUMENTS:
+        yield from _of_document(_DOCUMENTS[format](source, report, images=images), source)
     elif tables := _tables(source, format):
         for table in tables:
             fits = set(filter(None, columns.values())) <= set(table.headers)
@@ -195,6 +155,15 @@ def _read(source: Source, columns: Mapping[str, str], report: Notice) -> Iterato
         yield from read(read_lines(source, find_encoding(source)), report)
 
 
+def _of_document(captions: Iterable[Caption], source: Source) -> Iterator[Caption]:
+    given = paper = None
+    for caption in captions:
+        if paper is None or caption.paper is not given:
+            given = caption.paper
+            paper = replace(given, document=storable(source.short_name))
+        yield replace(caption, paper=paper)
+
+
 def _is_like(table: Table, first: Table) -> bool:
     return table.headers == first.headers or "caption" in named_columns(tuple(table.headers))
 
@@ -202,17 +171,20 @@ def _is_like(table: Table, first: Table) -> bool:
 def _finished(captions: Iterable[Caption], file_name: str, report: Notice) -> Iterator[Caption]:
     ids = UniqueIds()
     found = False
-    for number, caption in enumerate(captions, 1):
-        name = caption.id or f"Caption {number}"
+    numbers: Counter[str] = Counter()
+    for caption in captions:
+        article = caption.article or file_name
+        numbers[article] += 1
+        name = caption.id or f"Caption {numbers[article]}"
         if not caption.text.strip():
             report(f'left out "{name}", which has no text.')
             continue
         limits.check_caption_length(len(caption.text), f'"{name}"')
         if storable(caption.text) != caption.text:
             report(f'"{name}": replaced NUL or half a surrogate pair by \ufffd.')
-        name = ids.claim(storable(name))
+        name = ids.claim(storable(name), storable(article))
         found = True
-        yield _storable_caption(replace(caption, id=name, article=caption.article or file_name))
+        yield _storable_caption(replace(caption, id=name, article=article))
     if not found:
         raise InputError("it holds no captions.")
 

@@ -10,17 +10,22 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import IO, BinaryIO
 
 from bioid_core.formats import limits
+from bioid_core.formats.images import SUFFIXES
+from bioid_core.formats.readers.packages import without_parts
+from bioid_core.formats.readers.plain_text import label_key
 from bioid_core.support.errors import InputError
 
 Failed = Callable[[InputError], None]
+Beside = Callable[[str], bytes | None]
+Opener = Callable[[], IO[bytes] | None]
 
 # zipfile raises RuntimeError for a password or an unknown method, and ValueError for a bad offset.
 UNPACKING_ERRORS = (
@@ -35,10 +40,15 @@ UNPACKING_ERRORS = (
 )
 
 # What articles and corpora are shipped with, and never holds a caption.
-_COMPANIONS = (".jpg", ".jpeg", ".png", ".gif", ".tif", ".tiff", ".eps", ".dtd", ".key")
+_COMPANIONS = (*SUFFIXES, ".eps", ".svg", ".dtd", ".key")
 _SYSTEM_NAMES = ("__MACOSX", "Thumbs.db", "desktop.ini")
 _GZIP, _XZ = b"\x1f\x8b", b"\xfd7zXZ"
+_ZIP_END = 66_000
 _IN_MEMORY = 4 * limits.MIB
+
+
+def _nothing(path: str) -> None:
+    return None
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,10 +60,26 @@ class Source:
     short_name: str
     """The name within its folder or archive; the article of captions that state none."""
     open: Callable[[], BinaryIO]
+    beside: Beside = field(default=_nothing, compare=False, repr=False)
+    """An image file that came with it, by its path from this file's folder."""
 
     @classmethod
     def of_bytes(cls, name: str, data: bytes) -> "Source":
         return cls(name, PurePosixPath(name).name, partial(io.BytesIO, data))
+
+    @classmethod
+    def together(cls, files: Iterable[tuple[str, bytes]]) -> list["Source"]:
+        """Files that were uploaded at once: the images go with the others, if there are any."""
+        given = list(files)
+        others = [(name, data) for name, data in given if not name.lower().endswith(SUFFIXES)]
+        # An image named after a label can only be placed where there is one paper.
+        key = label_key if len(others) == 1 else str.lower
+        images = {key(PurePosixPath(name).name): data for name, data in given}
+
+        def beside(path: str) -> bytes | None:
+            return images.get(key(PurePosixPath(path).name))
+
+        return [replace(cls.of_bytes(*file), beside=beside) for file in others or given]
 
     def head(self, length: int) -> bytes:
         with self.open() as stream:
@@ -117,14 +143,30 @@ def _from_path(path: Path, short_name: str, failed: Failed | None) -> Iterator[S
             files = _files_under(path, failed)
             if not files:
                 raise InputError("the folder holds no files to read.")
-            for file in files:
-                yield from _from_path(file, file.relative_to(path).as_posix(), failed)
+            names = [file.relative_to(path).as_posix() for file in files]
+            for name in without_parts(names, lambda name: _read_file(path / name) or b""):
+                yield from _from_path(path / name, name, failed)
         elif path.is_fifo() or path.is_char_device():
             with path.open("rb") as stream:
                 yield from _piped(str(path), stream, failed)
         else:
-            source = Source(str(path), short_name, lambda: path.open("rb"))
+            source = Source(
+                str(path),
+                short_name,
+                lambda: path.open("rb"),
+                lambda image: _read_file(path.parent / image),
+            )
             yield from _Unpacker(failed).sources(source)
+
+
+def _read_file(path: Path) -> bytes | None:
+    return _read(lambda: path.open("rb")) if path.is_file() else None
+
+
+def _read(opener: Opener) -> bytes:
+    """No more than shows that an image is past its limit."""
+    with opener() or io.BytesIO() as stream:
+        return stream.read(limits.MAX_IMAGE_SIZE + 1)
 
 
 def _files_under(folder: Path, failed: Failed | None) -> list[Path]:
@@ -142,8 +184,8 @@ def _files_under(folder: Path, failed: Failed | None) -> list[Path]:
 
 def _is_clutter(name: str) -> bool:
     return name.lower().endswith(_COMPANIONS) or any(
-        (part.startswith((".", "~$")) and part != "..") or part in _SYSTEM_NAMES
-        for part in PurePosixPath(name).parts
+        (part.startswith((".", "~$")) and part not in (".", "..")) or part in _SYSTEM_NAMES
+        for part in name.split("/")
     )
 
 
@@ -166,7 +208,7 @@ def _copy(stream: IO[bytes], seen: Callable[[bytes], None]) -> Iterator[Callable
         with path.open("wb") as file:
             while chunk:
                 file.write(chunk)
-                limits.check_size(file.tell(), limits.MAX_FILE_SIZE)
+                limits.check_size(file.tell(), limits.MAX_FILE_SIZE, "an unpacked file")
                 chunk = stream.read(limits.MIB)
                 seen(chunk)
         yield lambda: path.open("rb")
@@ -186,7 +228,7 @@ class _Unpacker:
     def sources(self, source: Source) -> Iterator[Source]:
         with _opening(source.name, self._failed):
             size = source.size()
-            limits.check_size(size, limits.MAX_FILE_SIZE)
+            limits.check_size(size, limits.MAX_FILE_SIZE, "a file")
             plausible = max(limits.ANY_RATIO_BELOW, size * limits.MAX_COMPRESSION_RATIO)
             self._allowance = min(plausible, limits.MAX_UNPACKED_SIZE)
             try:
@@ -227,15 +269,12 @@ class _Unpacker:
             module.open(packed) as stream,
             _copy(stream, self._count) as copy,
         ):
-            inner = Source(source.name, source.short_name.removesuffix(suffix), copy)
+            inner = replace(source, short_name=source.short_name.removesuffix(suffix), open=copy)
             yield from self._unpack(inner, depth)
 
     def _tar(self, source: Source, depth: int) -> Iterator[Source]:
         with source.open() as packed, tarfile.open(fileobj=packed, mode="r:") as archive:
-            for member in archive:
-                if member.isfile() and not _is_clutter(member.name):
-                    opener = partial(archive.extractfile, member)
-                    yield from self._member(source, member.name, opener, depth)
+            yield from self._members_of(source, _tar_members(archive), depth)
             # tarfile takes a cut or a damaged header for the end, which is a block of zeros.
             packed.seek(archive.offset)
             if packed.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
@@ -243,30 +282,92 @@ class _Unpacker:
 
     def _zip(self, source: Source, depth: int) -> Iterator[Source]:
         with source.open() as packed, zipfile.ZipFile(packed) as archive:
-            for member in archive.infolist():
-                if not member.filename.endswith("/") and not _is_clutter(member.filename):
-                    opener = partial(archive.open, member)
-                    yield from self._member(source, member.filename, opener, depth)
+            yield from self._members_of(source, _zip_members(archive), depth)
 
-    def _member(
-        self, archive: Source, name: str, opener: Callable[[], IO[bytes] | None], depth: int
+    def _members_of(
+        self, archive: Source, members: Iterable[tuple[str, Opener]], depth: int
     ) -> Iterator[Source]:
-        self._members += 1
-        if self._members > limits.MAX_MEMBERS:
-            raise _TooMuch(f"it holds more than the limit of {limits.MAX_MEMBERS:,} files.")
-        name = name.removeprefix("./")
-        path = f"{archive.name}/{name}"
-        with (
-            _opening(path, self._failed),
-            opener() or io.BytesIO() as stream,
-            _copy(stream, self._count) as copy,
+        files, others = [], []
+        for name, opener in members:
+            (others if _is_clutter(name) else files).append((name.removeprefix("./"), opener))
+            if self._members + len(files) > limits.MAX_MEMBERS:
+                raise _too_many()
+        self._members += len(files)
+        images, openers = _Images(others, self._allowance), dict(files)
+        kept = set(without_parts(list(openers), lambda name: _read(openers[name])))
+        for name, opener in files:
+            if name in kept:
+                path = f"{archive.name}/{name}"
+                with (
+                    _opening(path, self._failed),
+                    opener() or io.BytesIO() as stream,
+                    _copy(stream, self._count) as copy,
+                ):
+                    beside = partial(images.read, name.rpartition("/")[0])
+                    yield from self._unpack(Source(path, name, copy, beside), depth)
+
+
+class _Images:
+    """An archive's images. They have an allowance of their own, so that they cost no caption."""
+
+    def __init__(self, members: Iterable[tuple[str, Opener]], allowance: int) -> None:
+        self._openers = {name.lower(): opener for name, opener in members}
+        self._left = allowance
+
+    def read(self, folder: str, path: str) -> bytes | None:
+        if not (
+            opener := self._openers.get(f"{folder}/{path}".lower() if folder else path.lower())
         ):
-            yield from self._unpack(Source(path, name, copy), depth)
+            return None
+        if self._left < 0:
+            raise InputError("the archive's images unpack to more than the limit for its size.")
+        content = _read(opener)
+        self._left -= len(content)
+        return content
+
+
+def images_in_zip(archive: zipfile.ZipFile) -> Beside:
+    """By their names alone, for an article that came apart from them."""
+    members = ((name.rpartition("/")[2], opener) for name, opener in _zip_members(archive))
+    return partial(_Images(members, limits.MAX_UNPACKED_SIZE).read, "")
+
+
+def _tar_members(archive: tarfile.TarFile) -> Iterator[tuple[str, Opener]]:
+    # What lies before a cut is still read; the cut is found afterwards.
+    with suppress(tarfile.ReadError):
+        yield from ((m.name, partial(archive.extractfile, m)) for m in archive if m.isfile())
+
+
+def _zip_members(archive: zipfile.ZipFile) -> Iterator[tuple[str, Opener]]:
+    for member in archive.infolist():
+        if not member.filename.endswith("/"):
+            yield member.filename, partial(archive.open, member)
+
+
+def _too_many() -> _TooMuch:
+    return _TooMuch(f"it holds more than the limit of {limits.MAX_MEMBERS:,} files.")
 
 
 def _is_document(source: Source) -> bool:
     """Word, Excel and OpenDocument files are zip archives too."""
+    count = _stated_entries(source)
+    # The count includes folders, so near the limit only the directory itself can tell.
+    if count > 2 * limits.MAX_MEMBERS:
+        raise _too_many()
+    if count > limits.MAX_MEMBERS:
+        return False
     with source.open() as stream, zipfile.ZipFile(stream) as archive:
-        return not {"[Content_Types].xml", "word/document.xml", "mimetype"}.isdisjoint(
-            archive.namelist()
-        )
+        names = set(archive.namelist())
+    # MECA has a mimetype file, as OpenDocument has.
+    is_open_document = "mimetype" in names and "manifest.xml" not in names
+    return is_open_document or not names.isdisjoint(("[Content_Types].xml", "word/document.xml"))
+
+
+def _stated_entries(source: Source) -> int:
+    """From the record that ends a zip, since zipfile would first load the whole directory."""
+    with source.open() as stream:
+        stream.seek(max(source.size() - _ZIP_END, 0))
+        end = stream.read()
+    start = end.rfind(b"PK\x06\x07") - 56
+    is_large = start >= 0 and end.startswith(b"PK\x06\x06", start)
+    return int.from_bytes(end[start + 32 : start + 40], "little") if is_large else 0

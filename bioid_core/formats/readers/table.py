@@ -1,8 +1,9 @@
 """Captions from a table with a row for each caption, or for each mention."""
 
-from collections.abc import Iterator, Mapping
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import groupby
 
 from bioid_core.formats import limits
 from bioid_core.formats.caption_fields import described_caption
@@ -22,10 +23,12 @@ from bioid_core.text.captions import Caption
 from bioid_core.text.markup import Styled
 
 _MENTION_FIELDS = {
-    plain_name(name): name for name in ("start", "end", "mention", "kind", "type", *DETAILS)
+    plain_name(name): name
+    for name in ("start", "end", "mention", "kind", "type", "entities", *DETAILS)
 } | {"identifiers": "identifier", "identifier": "identifier"}
 
 _LONGEST_TITLE = 120
+_NO_TEXT = "left out, as its caption cell is empty."
 
 Record = tuple[str, dict[str, str]]
 
@@ -41,21 +44,65 @@ def read_table(table: Table, chosen: Mapping[str, str], report: Notice) -> Itera
         raise _no_caption_column(table)
     if not has_mentions(table):
         for where, values in _records(table, columns, report):
+            if not values["caption"].strip():
+                report(f"{where}: {_NO_TEXT}")
+                continue
             caption = described_caption(values["caption"], values, where, report)
             text, markup = clean_styled([Styled(caption.text, caption.markup)])
             yield replace(caption, text=text, markup=markup)
         return
     # Offsets point into the cell as it is, so nothing is cleaned here.
-    records = _records(table, columns | fields, report)
-    for _, group in groupby(records, key=lambda record: [record[1][role] for role in columns]):
-        rows = [(where, {k: unguarded(v) for k, v in values.items()}) for where, values in group]
-        caption = described_caption(rows[0][1]["caption"], rows[0][1], rows[0][0], report)
+    for records in _by_caption(table, columns | fields, report):
+        rows = [(where, {k: unguarded(v) for k, v in values.items()}) for where, values in records]
+        first, described = rows[0]
+        caption = described_caption(described["caption"], described, first, report)
         spans = [
             span
             for where, values in rows
             for span in place(caption.text, _claims(where, values, report), where, report)
         ]
-        yield with_spans(caption, spans)
+        entities = _entities(first, described.get("entities", ""), report)
+        yield with_spans(caption, spans + place(caption.text, entities, first, report))
+
+
+def _by_caption(table: Table, columns: Mapping[str, str], report: Notice) -> Iterator[list[Record]]:
+    """Each caption's rows, one with its text first. Sorting a sheet may have scattered them."""
+    names = [role for role in ("article", "pmcid", "doi") if role in columns][:1]
+    names += [role for role in ("id", "figure") if role in columns][:1]
+
+    def keyed(report: Notice) -> Iterator[tuple[str, Record]]:
+        key = ""
+        for where, values in _records(table, columns, report):
+            # Merged cells leave all but their first row empty.
+            if any(values[role] for role in (*names, "caption")):
+                key = "\0".join(values[role] for role in names)
+            yield key, (where, values)
+
+    left = Counter(key for key, _ in keyed(lambda message: None))
+    waiting: dict[str, list[Record]] = {}
+    for key, record in keyed(report):
+        waiting.setdefault(key, []).append(record)
+        left[key] -= 1
+        if not left[key]:
+            del left[key]
+            yield from _by_text(waiting.pop(key), report)
+
+
+def _by_text(records: list[Record], report: Notice) -> Iterable[list[Record]]:
+    """A row without a text belongs to the one above it, or else to the first that has one."""
+    groups: dict[tuple[str, str], list[Record]] = {}
+    above: list[Record] = []
+    group = above
+    for where, values in records:
+        if values["caption"].strip():
+            group = groups.setdefault((values["caption"], values.get("figure", "")), [])
+        group.append((where, values))
+    if groups:
+        next(iter(groups.values())).extend(above)
+    else:
+        for where, _ in above:
+            report(f"{where}: {_NO_TEXT}")
+    return groups.values()
 
 
 def has_mentions(table: Table) -> bool:
@@ -114,10 +161,17 @@ def _records(table: Table, columns: Mapping[str, str], report: Notice) -> Iterat
             )
         values = {role: row[index] if index < len(row) else "" for role, index in indexes.items()}
         limits.check_caption_length(len(values["caption"]), where)
-        if values["caption"].strip():
-            yield where, values
-        else:
-            report(f"{where}: left out, as its caption cell is empty.")
+        yield where, values
+
+
+def _entities(where: str, cell: str, report: Notice) -> list[Claim]:
+    """From `[[13, 17, "NCBI taxon:10090"], ...]`."""
+    try:
+        listed = json.loads(cell.strip() or "[]")
+        return [Claim(int(a), int(b), "", {"type": str(label)}) for a, b, label in listed]
+    except (ValueError, TypeError, OverflowError, RecursionError):
+        report(f"{where}: left out the entities, which are no list of [start, end, label].")
+        return []
 
 
 def _claims(where: str, values: dict[str, str], report: Notice) -> list[Claim]:

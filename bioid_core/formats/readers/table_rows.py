@@ -199,6 +199,8 @@ def _workbook(source: Source) -> Iterator[Any]:
                 )
             with closing(workbook):
                 yield workbook
+    except InputError:
+        raise
     except Exception as error:  # openpyxl has no error class of its own for a damaged file.
         raise InputError(f"the workbook is damaged ({error}).") from error
 
@@ -213,7 +215,10 @@ def _cells(sheet: Any) -> Rows:
     sheet.reset_dimensions()
     for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
         if number > limits.MAX_SHEET_ROWS:
-            raise ValueError("more rows than a sheet can have")
+            raise InputError(
+                f'the sheet "{sheet.title}" has more than the limit of '
+                f"{limits.MAX_SHEET_ROWS:,} rows. Save it as CSV."
+            )
         row = list(map(_cell_text, values))
         if any(map(str.strip, row)):
             yield number, row

@@ -49,11 +49,11 @@ def service(monkeypatch):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             server.asked.append(urlsplit(self.path))
-            status, body = server.replies.pop(0)
+            status, body = server.replies.pop(0) if server.replies else (None, "")
             if status:
                 self.send_response(status)
                 self.end_headers()
-                self.wfile.write(body.encode())
+                self.wfile.write(body.encode() if isinstance(body, str) else body)
 
         def log_message(self, *arguments):
             pass
@@ -62,7 +62,7 @@ def service(monkeypatch):
         server.asked = []
         monkeypatch.setenv("BIOID_EUROPE_PMC_URL", f"http://127.0.0.1:{server.server_port}/")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.setattr(europe_pmc, "RETRY_WAITS", (0,))
+        monkeypatch.setattr(europe_pmc, "PAUSE", 0)
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         yield server
         server.shutdown()
