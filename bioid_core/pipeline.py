@@ -112,8 +112,7 @@ class Pipeline:
                 )
         found = []
         for part in _parts(captions):
-            texts = [caption.text for caption in captions[part]]
-            found += self._weigh_jointly(captions[part], self.recognizer.find(texts))
+            found += self._weigh_jointly(captions[part], self.recognizer.find(captions[part]))
         return found
 
     @_undisturbed()

@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 WORD = re.compile(r"[A-Za-z0-9]+|\S")
@@ -32,6 +32,23 @@ _PIECE = re.compile(
     ),
     re.DOTALL,
 )
+# Where a name that ends in one capital runs into what follows it, and the like.
+_FINER_CUT = re.compile(
+    "|".join(
+        (
+            rf"(?<=[a-z0-9][A-Z])(?=[A-Z][0-9]+[A-Z](?![a-z])|{_UPPER_SUFFIXES})",  # RagB|Q99L
+            r"(?<=[0-9][A-Z])(?=(?:i|ac|ub|me|wt|fl)(?![a-z]))",  # PI3K|i
+            r"(?<=[a-z0-9][A-Z])(?=cre|mut|flox)",  # LysM|cre
+            r"(?<=\bs[ih])(?=p[0-9])|(?<=[0-9]x)(?=myc|flag|mC)",  # si|p53
+            r"(?<=\band)(?=[a-z]{3}[0-9])|(?<=\bmouse|\bhuman)(?=[a-z]{3})",
+        )
+    )
+)
+# Letters and dashes that look alike, and are typed for each other.
+_LOOKALIKES = str.maketrans("ß∆µ‐‑‒–−’′ɑɛϵ", "βΔμ-----''αεε")
+
+Pieces = list[tuple[int, int, str]]
+"""Start, end and text of each token of a word."""
 
 
 class Token(NamedTuple):
@@ -48,13 +65,22 @@ def tokenize(text: str) -> list[Token]:
         tuple.__new__(Token, (start + first, start + last, piece, word))
         for match in WORD.finditer(text)
         for start, word in [(match.start(), match[0])]
-        for first, last, piece in _pieces(word)
+        for first, last, piece in pieces(word)
     ]
 
 
 @lru_cache(maxsize=50_000)
-def _pieces(word: str) -> list[tuple[int, int, str]]:
+def pieces(word: str) -> Pieces:
     # The lazy patterns are quadratic, and no name is this long.
     texts = _PIECE.findall(word) if len(word) <= 60 else [word]
     ends = accumulate(map(len, texts))
     return [(end - len(text), end, text) for text, end in zip(texts, ends, strict=True)]
+
+
+@lru_cache(maxsize=50_000)
+def finer_pieces(word: str) -> Pieces:
+    """With a few more cuts than `pieces`, and one spelling for signs that look alike."""
+    word = word.translate(_LOOKALIKES)
+    cuts = {0, *(end for _, end, _ in pieces.__wrapped__(word))}
+    cuts.update(match.start() for match in _FINER_CUT.finditer(word))
+    return [(start, end, word[start:end]) for start, end in pairwise(sorted(cuts))]

@@ -15,20 +15,17 @@ from pydantic import BaseModel, ConfigDict
 from torch import nn
 
 from bioid_core.evaluation.scoring import ArticleScore, count_spans
-from bioid_core.models.embeddings.vocabulary import UNKNOWN, Vocabulary
 from bioid_core.models.evidence import Evidence
 from bioid_core.models.fitting import TrainingMonitor
 from bioid_core.models.linker.linker import Linker
-from bioid_core.models.recognizer.network import Network
 from bioid_core.models.recognizer.recognizer import Recognizer
 from bioid_core.pipeline import Pipeline
 from bioid_core.support.home import PACKAGE_DATA
 from bioid_core.support.progress import Progress
 from bioid_core.text.captions import Caption, by_article
-from bioid_core.text.tokens import tokenize
 from bioid_core.training.linker import fit_linker, make_exercises, remember
 from bioid_core.training.organism_tuning import organism_example, tune_classifier
-from bioid_core.training.recognizer import fit_recognizer
+from bioid_core.training.recognizer import fit_recognizer, with_words_of
 
 _BATCH_CHARACTERS = 6_000
 _LEAST_BATCHES = 8
@@ -91,7 +88,7 @@ def tune_recognizer(
 ) -> Recognizer:
     if not (size := _characters(captions)):
         return start.recognizer
-    recognizer = _with_words_of(start.recognizer, captions)
+    recognizer = with_words_of(start.recognizer, captions)
     before = copy.deepcopy(recognizer.network.state_dict())
     passes = min(recipe.recognizer_passes, max(2, _ENOUGH_CHARACTERS // size))
     rehearsed = rehearsal(start)
@@ -193,31 +190,6 @@ def _passes(captions: Sequence[Caption], count: int, chance: random.Random) -> I
         times = int(count * sum(weights) / len(weights) + chance.random())
         for number in chance.sample(range(count), min(count, times)):
             yield replace(caption, article=f"{number} {caption.article}")
-
-
-def _with_words_of(old: Recognizer, captions: Sequence[Caption]) -> Recognizer:
-    """A copy with a vector for each of the lab's words, which starts as the unknown word's."""
-    articles = [[t for c in each for t in tokenize(c.text)] for each in by_article(captions)]
-
-    def grown(known: Vocabulary, part: str) -> Vocabulary:
-        found = Vocabulary.of((getattr(t, part).lower() for t in each) for each in articles)
-        counts = known.article_counts
-        return Vocabulary(
-            counts | {w: n + counts.get(w, 0) for w, n in found.article_counts.items()}
-        )
-
-    featurizer = replace(
-        old.featurizer,
-        words=grown(old.featurizer.words, "text"),
-        whole_words=grown(old.featurizer.whole_words, "word"),
-    )
-    network, weights = Network(featurizer), old.network.state_dict()
-    for name, fresh in network.state_dict().items():
-        if fresh.shape != weights[name].shape:
-            more = weights[name][UNKNOWN].expand(len(fresh) - len(weights[name]), -1)
-            weights[name] = torch.cat([weights[name], more])
-    network.load_state_dict(weights)
-    return Recognizer(featurizer, network)
 
 
 def _average(network: nn.Module, start: dict[str, torch.Tensor], share: float) -> None:

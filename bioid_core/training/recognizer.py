@@ -1,41 +1,44 @@
 """Fits the recognizer to annotated captions."""
 
 import random
-from bisect import bisect_left, bisect_right
+import re
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple, cast
 
 import numpy as np
 import torch
-from torch import nn
 
 from bioid_core.kb.base import KnowledgeBase
+from bioid_core.kb.lexicon import OTHER_SYMBOL, OTHER_SYNONYM, Lexicon
 from bioid_core.models.embeddings.context import open_context
 from bioid_core.models.embeddings.vocabulary import UNKNOWN, Vocabulary
 from bioid_core.models.embeddings.word_vectors import start_from, widened
-from bioid_core.models.fitting import Plan, TrainingMonitor, fingerprint, fit, half_precision
-from bioid_core.models.recognizer.decoding import BEGIN, END, INSIDE, OUTSIDE, SINGLE
+from bioid_core.models.fitting import Plan, TrainingMonitor, fingerprint, fit
+from bioid_core.models.recognizer.blueprint import Blueprint
+from bioid_core.models.recognizer.encoders import Table
+from bioid_core.models.recognizer.entities import FOUND_TYPES, remember_entities
 from bioid_core.models.recognizer.features import Features, Featurizer
-from bioid_core.models.recognizer.low_rank import spread_of
-from bioid_core.models.recognizer.network import OTHER_CLASSES, Network
+from bioid_core.models.recognizer.knowledge import NO_NAMES, Classes, Phrases
+from bioid_core.models.recognizer.network import Network
 from bioid_core.models.recognizer.recognizer import Recognizer
 from bioid_core.models.recognizer.settings import RecognizerSettings
+from bioid_core.models.recognizer.tokenizing import Tokens
 from bioid_core.text.captions import Caption, by_article
-from bioid_core.text.tokens import tokenize
+from bioid_core.training.recognizer_loss import loss_of
+from bioid_core.training.remembered_names import remembered_names
 from bioid_core.training.swaps import NameSwapper
 
-Batch = list[list[Caption]]
-"""Groups of captions, each from one article."""
-
-_CLASS_PREFIXES = {
-    "organism": ("NCBI taxon", "organism"),
-    "cell": ("CVCL", "CL", "cell"),
-    "tissue": ("Uberon", "tissue"),
-    "compartment": ("GO", "subcellular", "Corum"),
-    "molecule": ("CHEBI", "PubChem", "molecule"),
-}
 _GROUP_SIZES = (1, 2, 4, 8, 12, 16, 16)
-_KIND_WEIGHT = 0.3
-_SPREAD_ARTICLES = 100
+_SENTENCE_END = re.compile(r"\. (?=[A-Z(])")
+_LONGEST_SYMBOL = 6
+
+
+class Batch(NamedTuple):
+    groups: list[list[Caption]]
+    """Each is from one article."""
+    remembered: Lexicon
 
 
 def train_recognizer(
@@ -44,42 +47,50 @@ def train_recognizer(
     settings: RecognizerSettings,
     monitor: TrainingMonitor,
 ) -> Recognizer:
-    articles = [[t for c in each for t in tokenize(c.text)] for each in by_article(captions)]
-    least = 1 if len(articles) < 5 else 2
-    words = Vocabulary.of(((t.text.lower() for t in each) for each in articles), least=least)
-    words = widened(words, settings.word_vectors)
-    whole_words = Vocabulary.of((t.word.lower() for t in each) for each in articles)
-    featurizer = Featurizer(settings, words, whole_words, kb, open_context(settings.context))
+    articles = _teaching(captions, settings)
+    words, whole_words = _vocabularies(articles, settings.tokenizer, 1 if len(articles) < 5 else 2)
+    remembered, held_out = NO_NAMES, list[Lexicon]()
+    if settings.remembered_names and articles:
+        remembered, held_out = remembered_names(articles, settings.tokenizer)
+    featurizer = Featurizer(
+        settings=settings,
+        blueprint=Blueprint.of(settings, _outputs(articles, settings)),
+        words=widened(words, settings.word_vectors),
+        whole_words=whole_words,
+        remembered=remembered,
+        kb=kb,
+        context=open_context(settings.context),
+    )
     torch.manual_seed(settings.seed)
     network = Network(featurizer)
-    if settings.word_vectors and isinstance(
-        table := getattr(network.tables, "words", 0), nn.Embedding
-    ):
-        start_from(table, words, settings.word_vectors)
-    recognizer = Recognizer(featurizer, network)
-    fit_recognizer(recognizer, captions, monitor)
-    if settings.rank:
-        measure_spreads(recognizer, captions)
+    if settings.word_vectors and "words" in network.encoders:
+        table = cast(Table, network.encoders["words"]).table
+        start_from(table, featurizer.words, settings.word_vectors)
+    recognizer = Recognizer(featurizer, network, remember_entities(captions))
+    fit_recognizer(recognizer, captions, monitor, held_out=held_out)
     return recognizer
 
 
-@torch.no_grad()
-def measure_spreads(recognizer: Recognizer, captions: Sequence[Caption]) -> None:
-    """Note how each LSTM's input is spread on some of the captions, for `narrowing`."""
-    network = recognizer.network
-    inputs: dict[nn.Module, list[torch.Tensor]] = {lstm: [] for lstm in network.lstms}
-    hooks = [
-        lstm.register_forward_pre_hook(
-            lambda layer, rows: inputs[layer].append(rows[0].flatten(0, 1))
-        )
-        for lstm in network.lstms
-    ]
-    articles = by_article(caption for caption in captions if caption.text.strip())
-    for article in articles[:: max(1, len(articles) // _SPREAD_ARTICLES)]:
-        network(recognizer.featurizer([[caption.text for caption in article[:8]]]).tensors)
-    for hook in hooks:
-        hook.remove()
-    network.spreads = [spread_of(torch.cat(rows)) for rows in inputs.values()]
+def with_words_of(old: Recognizer, captions: Sequence[Caption]) -> Recognizer:
+    """A copy to train further, with a vector for each new word that starts as the unknown's."""
+
+    def grown(known: Vocabulary, found: Vocabulary) -> Vocabulary:
+        counts = known.article_counts
+        more = {word: count + counts.get(word, 0) for word, count in found.article_counts.items()}
+        return Vocabulary(counts | more)
+
+    known = old.featurizer
+    words, whole_words = _vocabularies(by_article(captions), known.blueprint.tokenizer, 2)
+    featurizer = replace(
+        known, words=grown(known.words, words), whole_words=grown(known.whole_words, whole_words)
+    )
+    network, weights = Network(featurizer), old.network.state_dict()
+    for name, fresh in network.state_dict().items():
+        if fresh.shape != weights[name].shape:
+            more = weights[name][UNKNOWN].expand(len(fresh) - len(weights[name]), -1)
+            weights[name] = torch.cat([weights[name], more])
+    network.load_state_dict(weights)
+    return replace(old, featurizer=featurizer, network=network.eval())
 
 
 def fit_recognizer(
@@ -88,17 +99,35 @@ def fit_recognizer(
     monitor: TrainingMonitor,
     *,
     pull_back: float = 0.0,
+    held_out: Sequence[Lexicon] = (),
 ) -> None:
-    """Change the recognizer's weights. Whatever is not annotated is learned as no gene."""
-    settings = recognizer.settings
-    articles = by_article(caption for caption in captions if caption.text.strip())
-    seen = (c.text[a.start : a.end] for c in captions for a in c.annotations if a.identifiers)
-    swapper = NameSwapper(recognizer.featurizer.kb, seen) if settings.name_swaps else None
+    """Change the recognizer's weights.
 
-    def loss_of(batch: Batch, chance: random.Random) -> torch.Tensor:
-        if swapper:
-            batch = [swapper.swap(group, settings.name_swaps, chance) for group in batch]
-        return _loss(recognizer, batch)
+    Whatever a complete caption leaves unannotated is learned as no gene. Roles and entities are
+    learned where the captions have them. `held_out` is for captions that the model remembers.
+    """
+    settings = recognizer.settings
+    articles = _teaching(captions, settings)
+    with_entities = {caption.article for caption in captions if caption.other_entities}
+    swapper = NameSwapper(recognizer.featurizer.kb, captions) if settings.name_swaps else None
+    lexicons = held_out or [recognizer.featurizer.remembered]
+
+    def batches(chance: random.Random) -> list[Batch]:
+        found = [
+            Batch(groups, lexicon)
+            for fold, lexicon in enumerate(lexicons)
+            for groups in _batches(articles[fold :: len(lexicons)], settings, chance)
+        ]
+        return chance.sample(found, len(found))
+
+    def loss(batch: Batch, chance: random.Random) -> torch.Tensor:
+        groups = [_varied(group, settings, swapper, chance) for group in batch.groups]
+        featurizer = replace(recognizer.featurizer, remembered=batch.remembered)
+        noise = partial(_noisy, share=settings.name_noise, salt=chance.getrandbits(64) | 1)
+        features = featurizer(groups, noise)
+        _hide_words(features, featurizer)
+        has_entities = np.array([group[0].article in with_entities for group in groups])
+        return loss_of(recognizer, features, has_entities)
 
     plan = Plan(
         part="recognizer",
@@ -109,18 +138,47 @@ def fit_recognizer(
         identity=fingerprint(captions, [settings]),
         pull_back=pull_back,
     )
-    fit(
-        recognizer.network,
-        plan,
-        batches=lambda chance: _batches(articles, settings, chance),
-        loss_of=loss_of,
-        monitor=monitor,
+    fit(recognizer.network, plan, batches=batches, loss_of=loss, monitor=monitor)
+
+
+def _teaching(captions: Sequence[Caption], settings: RecognizerSettings) -> list[list[Caption]]:
+    """By article. One without any label that states its organisms is there for the linker."""
+    labelled = {c.article for c in captions if c.annotations or c.other_entities or c.complete}
+    return by_article(
+        c
+        for c in captions
+        if c.text.strip() and (c.article in labelled or not c.paper.organisms)
+        if c.complete is not False or (settings.incomplete_captions and c.annotations)
     )
+
+
+def _vocabularies(
+    articles: Sequence[Sequence[Caption]], tokenizer: str, least: int
+) -> tuple[Vocabulary, Vocabulary]:
+    twins = [Tokens([article], tokenizer).twins for article in articles]
+    return (
+        Vocabulary.of(((text.lower() for text, _ in each) for each in twins), least=least),
+        Vocabulary.of((word.lower() for _, word in each) for each in twins),
+    )
+
+
+def _outputs(
+    articles: Sequence[Sequence[Caption]], settings: RecognizerSettings
+) -> tuple[str, ...]:
+    """A model gives only what its captions could teach it."""
+    captions = [caption for article in articles for caption in article]
+    taught = {
+        "entities": settings.other_entities
+        and any(e.type in FOUND_TYPES for c in captions for e in c.other_entities),
+        "roles": settings.roles
+        and any("role" in a.details for c in captions for a in c.annotations),
+    }
+    return tuple(name for name, is_taught in taught.items() if is_taught)
 
 
 def _batches(
     articles: list[list[Caption]], settings: RecognizerSettings, chance: random.Random
-) -> list[Batch]:
+) -> list[list[list[Caption]]]:
     groups = []
     for article in articles:
         left = chance.sample(article, len(article))
@@ -129,38 +187,44 @@ def _batches(
             groups.append(left[:size])
             left = left[size:]
     chance.shuffle(groups)
-    batches: list[Batch] = [[]]
+    batches: list[list[list[Caption]]] = []
     for group in groups:
-        if sum(map(len, batches[-1])) + len(group) / 2 > settings.batch_captions and batches[-1]:
+        if not batches or sum(map(len, batches[-1])) + len(group) / 2 > settings.batch_captions:
             batches.append([])
         batches[-1].append(group)
     return batches
 
 
-def _loss(recognizer: Recognizer, batch: Batch) -> torch.Tensor:
-    settings, network = recognizer.settings, recognizer.network
-    features = recognizer.featurizer([[caption.text for caption in group] for group in batch])
-    _hide_words(features, recognizer.featurizer)
-    device = network.dense.weight.device
-    inputs = {name: tensor.to(device) for name, tensor in features.tensors.items()}
-    labels = _labels([caption for group in batch for caption in group], features)
-    tags, genes, others = labels.to(device)
-    with half_precision(device):
-        scores = network(inputs)
+def _varied(
+    group: list[Caption],
+    settings: RecognizerSettings,
+    swapper: NameSwapper | None,
+    chance: random.Random,
+) -> list[Caption]:
+    if chance.random() < settings.markup_dropout:
+        group = [replace(caption, markup=()) for caption in group]
+    group = [_trimmed(each) if chance.random() < settings.trimming else each for each in group]
+    return swapper.swap(group, settings.name_swaps, chance) if swapper else group
 
-    grid = inputs["grid"]
-    blank = torch.full_like(scores.tags[:1], -100.0).index_fill(1, tags.new_tensor(OUTSIDE), 0.0)
-    emissions = torch.cat([scores.tags, blank])[grid]
-    wanted = torch.cat([tags, tags.new_tensor([OUTSIDE])])[grid]
-    loss = -network.crf(emissions, wanted, torch.ones_like(grid, dtype=torch.bool))
-    named = tags != OUTSIDE
-    loss += _KIND_WEIGHT * nn.functional.binary_cross_entropy_with_logits(
-        scores.gene[named], genes[named].float(), reduction="sum"
-    )
-    if settings.other_entities:
-        other = nn.functional.cross_entropy(scores.others, others, reduction="sum")
-        loss += settings.other_entities * other
-    return loss / (10 * settings.batch_captions)
+
+def _trimmed(caption: Caption) -> Caption:
+    """Without the sentences after its last label, which are mostly statistics."""
+    ends = [each.end for each in caption.annotations]
+    ends += (each.end for each in caption.other_entities if each.type in FOUND_TYPES)
+    stop = _SENTENCE_END.search(caption.text, max(ends, default=0))
+    return replace(caption, text=caption.text[: stop.end()]) if stop else caption
+
+
+def _noisy(phrases: Phrases, classes: Classes, *, share: float, salt: int) -> Classes:
+    """As if from another knowledge base: it lacks some names, and has others in rare organisms."""
+    draws = phrases.folded * np.uint64(salt)
+    luck = (draws ^ draws >> np.uint64(29)) * np.uint64(salt) / 2.0**64
+    short = phrases.whole & (phrases.lengths > 1) & (phrases.lengths <= _LONGEST_SYMBOL)
+    short &= phrases.lasts - phrases.firsts < 2
+    classes = np.where(luck < share, 0, classes).astype(np.uint8)
+    classes[short & (luck > 1 - share / 2)] |= OTHER_SYMBOL
+    classes[short & (abs(luck - 0.5) < share / 4)] |= OTHER_SYNONYM
+    return classes
 
 
 def _hide_words(features: Features, featurizer: Featurizer) -> None:
@@ -168,30 +232,6 @@ def _hide_words(features: Features, featurizer: Featurizer) -> None:
     if strength := featurizer.settings.word_dropout:
         tensors = features.tensors
         draws = torch.rand(len(tensors["pool_of"]))[tensors["pool_of"]]
-        for name in ("words", "whole_words"):
+        for name in tensors.keys() & {"words", "whole_words"}:
             counts = torch.from_numpy(getattr(featurizer, name).counts)[tensors[name]]
             tensors[name][draws < strength / (strength + counts)] = UNKNOWN
-
-
-def _labels(captions: Sequence[Caption], features: Features) -> torch.Tensor:
-    """Three rows with a column for each token: its tag, 1 for a gene, and its other class."""
-    columns = []
-    for caption, tokens in zip(captions, features.tokens, strict=True):
-        starts, ends = [token.start for token in tokens], [token.end for token in tokens]
-        tags, genes, others = labels = np.zeros((3, len(tokens)), dtype=np.int64)
-        for entity in caption.other_entities:
-            place = slice(bisect_right(ends, entity.start), bisect_left(starts, entity.end))
-            others[place] = _other_class(entity.label)
-        for each in caption.annotations:
-            first, after = bisect_right(ends, each.start), bisect_left(starts, each.end)
-            if first < after and not tags[first:after].any():
-                inner = after - first - 2
-                tags[first:after] = [SINGLE] if inner < 0 else [BEGIN, *[INSIDE] * inner, END]
-                genes[first:after] = each.kind == "gene"
-        columns.append(labels)
-    return torch.from_numpy(np.concatenate(columns, 1))
-
-
-def _other_class(label: str) -> int:
-    names = (name for name, prefixes in _CLASS_PREFIXES.items() if label.startswith(prefixes))
-    return OTHER_CLASSES.index(next(names, "other"))

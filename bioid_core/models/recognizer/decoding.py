@@ -1,4 +1,4 @@
-"""Viterbi and forward-backward over many rows at once. pytorch-crf has neither in batches."""
+"""Viterbi and forward-backward over many rows at once."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -15,7 +15,7 @@ ALLOWED = _OPEN[:, None] == _CONTINUING[None, :]
 """Which tag may follow which."""
 
 _LEAST_PROBABILITY = 0.05
-_IMPOSSIBLE = -1e4
+IMPOSSIBLE = -1e4
 
 Array = NDArray[np.float64]
 
@@ -32,9 +32,10 @@ class Run(NamedTuple):
 
 def decode(scores: Array, grid: NDArray[np.int64], transitions: Array) -> list[Run]:
     """The best path's mentions and all others that are at all likely, in reading order."""
-    blank = np.where(np.arange(TAG_COUNT) == OUTSIDE, 0.0, _IMPOSSIBLE)
-    emissions = np.vstack([scores, blank])[grid.T]
-    transitions = np.where(ALLOWED, transitions, _IMPOSSIBLE)
+    if not grid.size:
+        return []
+    emissions = emissions_of(scores, grid)
+    transitions = np.where(ALLOWED, transitions, IMPOSSIBLE)
     tags = viterbi(emissions, transitions)
     firsts = grid[np.isin(tags.T, (BEGIN, SINGLE))].tolist()
     lasts = grid[np.isin(tags.T, (END, SINGLE))].tolist()
@@ -43,6 +44,12 @@ def decode(scores: Array, grid: NDArray[np.int64], transitions: Array) -> list[R
     for row, start, end, probability in _likely(emissions, transitions):
         found[int(grid[row, start]), int(grid[row, end])] = probability
     return [Run(*run, min(1.0, found[run]), run in best) for run in sorted(found)]
+
+
+def emissions_of(scores: Array, grid: NDArray[np.int64]) -> Array:
+    """Steps × rows × tags. A blank can only be outside."""
+    blank = np.where(np.arange(TAG_COUNT) == OUTSIDE, 0.0, IMPOSSIBLE)
+    return np.vstack([scores, blank])[grid.T]
 
 
 def viterbi(emissions: Array, transitions: Array) -> NDArray[np.int64]:
@@ -58,10 +65,8 @@ def viterbi(emissions: Array, transitions: Array) -> NDArray[np.int64]:
     return tags
 
 
-def _likely(emissions: Array, transitions: Array) -> Iterator[tuple[int, int, int, float]]:
-    """Row, first step, last step and exact probability of each likely mention."""
-    weights = np.exp(emissions - emissions.max(2, keepdims=True))
-    moves = np.exp(transitions)
+def forward_backward(weights: Array, moves: Array) -> tuple[Array, Array]:
+    """For each step, row and tag, the weight of the paths that end there and that start there."""
     # Each step is scaled to sum to one, so long rows do not underflow.
     before, after = weights.copy(), weights.copy()
     for step in range(1, len(weights)):
@@ -69,6 +74,13 @@ def _likely(emissions: Array, transitions: Array) -> Iterator[tuple[int, int, in
         before[step] = ahead / ahead.sum(1, keepdims=True)
         behind = (after[-step] @ moves.T) * weights[-step - 1]
         after[-step - 1] = behind / behind.sum(1, keepdims=True)
+    return before, after
+
+
+def _likely(emissions: Array, transitions: Array) -> Iterator[tuple[int, int, int, float]]:
+    """Row, first step, last step and exact probability of each likely mention."""
+    moves = np.exp(transitions)
+    before, after = forward_backward(np.exp(emissions - emissions.max(2, keepdims=True)), moves)
     futures = np.maximum(after[1:] @ moves.T, 1e-300)
     marginals = before[:-1] * futures
     marginals /= marginals.sum(2, keepdims=True)

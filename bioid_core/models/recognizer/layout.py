@@ -1,56 +1,64 @@
 """Lays captions' tokens out in rows of one length, so that no time is spent on padding."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bioid_core.text.tokens import Token
+from bioid_core.models.numbering import ranges
+from bioid_core.models.recognizer.tokenizing import Numbers, Tokens
 
 ROW_LENGTH = 112
 
 
-def lay_out(captions: Sequence[Sequence[Token]]) -> NDArray[np.int64]:
-    """Rows of token numbers, counted through all captions; -1 is a blank.
+def lay_out(tokens: Tokens) -> Numbers:
+    """Rows of token numbers; -1 is a blank.
 
     A blank stands on each side of every caption, and a long caption is cut between sentences.
     """
-    pieces = []
-    first = 0
-    for tokens in captions:
-        pieces += [range(first + start, first + end) for start, end in _cuts(tokens)]
-        first += len(tokens)
-    rows: list[list[int]] = []
-    open_rows: list[list[int]] = []
+    fitness = _fitness(tokens)
+    pieces = [piece for ends in pairwise(tokens.firsts) for piece in _cuts(*ends, fitness)]
+    lengths: list[int] = []
+    placed = []
     for piece in sorted(pieces, key=len, reverse=True):
-        row = next((row for row in open_rows if len(row) + len(piece) < ROW_LENGTH), None)
-        if row is None:
-            row = [-1]
-            rows.append(row)
-            open_rows.append(row)
-        row += [*piece, -1]
-    grid = np.full((len(rows), max(map(len, rows), default=0)), -1, dtype=np.int64)
-    for number, row in enumerate(rows):
-        grid[number, : len(row)] = row
+        room = ROW_LENGTH - len(piece)
+        row = next((at for at, length in enumerate(lengths) if length < room), len(lengths))
+        if row == len(lengths):
+            lengths.append(1)
+        placed.append((row, lengths[row], piece.start, len(piece)))
+        lengths[row] += len(piece) + 1
+    rows, columns, firsts, sizes = np.array(placed, np.int64).reshape(-1, 4).T
+    grid = np.full((len(lengths), max(lengths, default=0)), -1, dtype=np.int64)
+    grid[np.repeat(rows, sizes), ranges(columns, sizes)] = ranges(firsts, sizes)
     return grid
 
 
-def _cuts(tokens: Sequence[Token]) -> Iterator[tuple[int, int]]:
+def only(grid: Numbers, wanted: NDArray[np.bool_]) -> Numbers:
+    """A far smaller grid, with a row for each run of wanted tokens."""
+    flat = grid.ravel()
+    edges = np.flatnonzero(np.diff(np.r_[wanted, False][flat]))
+    starts, sizes = edges[::2] + 1, edges[1::2] - edges[::2]
+    small = np.full((len(sizes), sizes.max(initial=0) + 2), -1, dtype=np.int64)
+    rows = np.repeat(np.arange(len(sizes)), sizes)
+    small[rows, ranges(np.ones_like(sizes), sizes)] = flat[ranges(starts, sizes)]
+    return small
+
+
+def _cuts(start: int, after: int, fitness: Numbers) -> Iterator[range]:
     room = ROW_LENGTH - 2
-    start = 0
-    while len(tokens) - start > room:
-        places = range(start + room // 3, start + room + 1)
-        end = max(places, key=lambda place: (_fitness(tokens[place - 1], tokens[place]), place))
-        yield start, end
+    while after - start > room:
+        end = start + room - int(fitness[start + room : start + room // 3 - 1 : -1].argmax())
+        yield range(start, end)
         start = end
-    if start < len(tokens):
-        yield start, len(tokens)
+    if start < after:
+        yield range(start, after)
 
 
-def _fitness(before: Token, after: Token) -> int:
-    """How well the gap between two tokens suits a cut."""
-    if before.end == after.start:
-        return int(before.text == "." and after.text[0].isupper())
-    if before.text == "." and not after.text[0].islower():
-        return 4
-    return 3 if before.text in ";,:)" else 2
+def _fitness(tokens: Tokens) -> Numbers:
+    """How well the gap before each token suits a cut."""
+    traits = [(t == ".", t in ";,:)", t[0].isupper(), t[0].islower()) for t in tokens.spellings]
+    stop, pause, upper, lower = np.array(traits, np.bool_).reshape(-1, 4)[tokens.spelling_of].T
+    stop, pause = np.roll(stop, 1), np.roll(pause, 1)
+    spaced = np.where(stop & ~lower, 4, 2 + pause)
+    return np.where(np.roll(tokens.ends, 1) == tokens.starts, stop & upper, spaced)

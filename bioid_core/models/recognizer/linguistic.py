@@ -2,11 +2,11 @@
 
 import warnings
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 
 from bioid_core.support.errors import BioidError
-from bioid_core.text.tokens import WORD, Token
+from bioid_core.text.tokens import WORD
 
 PARTS_OF_SPEECH = [
     "?",
@@ -57,10 +57,10 @@ CHUNKS = ["O", *(f"{p}-{kind}" for kind in ("NP", "VP", "PP", "ADJP", "ADVP") fo
 _NUMBERS = {tag: number for tags in (PARTS_OF_SPEECH, CHUNKS) for number, tag in enumerate(tags)}
 
 
-def linguistic_tags(text: str, tokens: Sequence[Token]) -> list[tuple[int, int]]:
-    """Whole words are tagged, since the tagger knows no pieces; each token gets its word's tags."""
+def linguistic_tags(text: str, places: Iterable[int]) -> list[tuple[int, int]]:
+    """Whole words are tagged, since the tagger knows no pieces; each place gets its word's tags."""
     starts, tags = _tag_words(text)
-    return [tags[bisect_right(starts, token.start) - 1] for token in tokens]
+    return [tags[bisect_right(starts, place) - 1] for place in places]
 
 
 @lru_cache(maxsize=20_000)

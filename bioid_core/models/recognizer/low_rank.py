@@ -3,6 +3,7 @@
 Multiplying the input by its weights is most of an LSTM's work. On real text those products lie
 close to a small subspace, so two thin matrices can take the place of the one wide matrix.
 They are in half precision on a processor that has instructions for it.
+This serves stored models of the plain architecture; the projected one learns its thin matrices.
 """
 
 from typing import NamedTuple
@@ -19,14 +20,11 @@ class LowRankLstm(NamedTuple):
     lstm: nn.LSTM
 
 
-def spread_of(inputs: torch.Tensor) -> torch.Tensor:
-    """A square root of the rows' second moments."""
-    values, vectors = torch.linalg.eigh(inputs.double().T @ inputs.double() / len(inputs))
-    return (vectors * values.clamp(min=0).sqrt()).float()
-
-
 def narrowed(lstm: nn.LSTM, spread: torch.Tensor, rank: int) -> LowRankLstm:
-    """The closest one of this rank, by the squared error of its gates on inputs of this spread."""
+    """The closest one of this rank, by the squared error of its gates.
+
+    `spread` is a square root of the second moments of its inputs in training.
+    """
     weights = lstm.state_dict()
     wide = torch.cat([weights["weight_ih_l0"], weights["weight_ih_l0_reverse"]])
     reached = (wide @ spread).double()

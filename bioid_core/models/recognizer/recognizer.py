@@ -1,44 +1,39 @@
-"""The trained recognizer: an article's captions in, spans out."""
+"""The trained recognizer: an article's captions in; spans, roles and entities out."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 import torch
 
 from bioid_core.kb.base import KnowledgeBase
-from bioid_core.models.embeddings.context import open_context
-from bioid_core.models.embeddings.vocabulary import Vocabulary
 from bioid_core.models.recognizer import spans as rules
-from bioid_core.models.recognizer.decoding import OUTSIDE, decode
-from bioid_core.models.recognizer.features import Featurizer
-from bioid_core.models.recognizer.network import Network, pool
+from bioid_core.models.recognizer import stored
+from bioid_core.models.recognizer.decoding import OUTSIDE, Run, decode
+from bioid_core.models.recognizer.entities import FOUND_TYPES, EntityNames, entity_label
+from bioid_core.models.recognizer.features import Features, Featurizer
+from bioid_core.models.recognizer.found import Found, RoleScores
+from bioid_core.models.recognizer.layout import only
+from bioid_core.models.recognizer.network import ENTITY_TYPES, Network, Scores, pool
 from bioid_core.models.recognizer.settings import RecognizerSettings
 from bioid_core.models.recognizer.spans import FoundSpan
-from bioid_core.models.weights import read_weights, write_weights
+from bioid_core.text.captions import Caption, Entity
 
-FILE_NAME = "recognizer.safetensors"
+__all__ = ["Found", "Recognizer"]
 
-_SPREAD = "spread."
 # The network can overlook these in an article that otherwise speaks of the protein.
 _NUCLEIC = re.compile(r" ?(?:mRNA|transcript|gene|promoter|locus)s?\b")
-
-
-@dataclass(frozen=True)
-class Found:
-    """In one caption."""
-
-    spans: list[FoundSpan]
-    doubtful: list[FoundSpan]
-    """Spans that lost to another reading, the most probable first."""
+_FOUND_COLUMNS = [ENTITY_TYPES.index(kind) for kind in FOUND_TYPES]
 
 
 @dataclass(frozen=True)
 class Recognizer:
     featurizer: Featurizer
     network: Network
+    entity_names: EntityNames
 
     @property
     def settings(self) -> RecognizerSettings:
@@ -46,61 +41,98 @@ class Recognizer:
 
     def with_settings(self, settings: RecognizerSettings) -> "Recognizer":
         """The same weights with other settings for training or decoding."""
-        return Recognizer(replace(self.featurizer, settings=settings), self.network)
-
-    def find(self, texts: Sequence[str]) -> list[Found]:
-        """Captions of one article help each other, so hand them in together."""
-        best, doubtful = self._read(texts)
-        if self.settings.brackets:
-            best = list(map(rules.repair_brackets, texts, best))
-        if self.settings.abbreviations:
-            best = list(map(rules.follow_abbreviations, texts, best))
-        if self.settings.repeat_names:
-            best = rules.repeat_names(texts, best)
-        return [
-            Found(spans, sorted(others, key=lambda span: -span.confidence))
-            for spans, others in zip(best, doubtful, strict=True)
-        ]
+        return replace(self, featurizer=replace(self.featurizer, settings=settings))
 
     @torch.inference_mode()
-    def _read(self, texts: Sequence[str]) -> tuple[list[list[FoundSpan]], list[list[FoundSpan]]]:
-        best: list[list[FoundSpan]] = [[] for _ in texts]
-        doubtful: list[list[FoundSpan]] = [[] for _ in texts]
-        if not any(text.strip() for text in texts):
-            return best, doubtful
-        features = self.featurizer([texts])
+    def find(self, captions: Sequence[Caption]) -> list[Found]:
+        """Captions of one article help each other, so hand them in together."""
+        if not any(caption.text.strip() for caption in captions):
+            return [Found([], []) for _ in captions]
+        features = self.featurizer([captions])
         scores = self.network(features.tensors)
-        means, _ = pool(scores.tags, features.tensors["twin_of"])
-        tags = torch.lerp(scores.tags, means, self.settings.consistency).double().numpy()
-        tags[:, OUTSIDE] -= self.settings.recall_bias
-        transitions = self.network.crf.transitions.detach().double().numpy()
-        gene = np.r_[0, scores.gene.numpy().cumsum()]
-        tokens = [(at, token) for at, caption in enumerate(features.tokens) for token in caption]
-        for run in decode(tags, features.tensors["grid"].numpy(), transitions):
-            at, first = tokens[run.first]
-            end = tokens[run.last][1].end
-            is_gene = gene[run.last + 1] > gene[run.first] or _NUCLEIC.match(texts[at], end)
-            span = FoundSpan(first.start, end, "gene" if is_gene else "protein", run.probability)
+        best, doubtful = self._genes(features, scores)
+        found = []
+        for spans, others, entities, role_scores in zip(
+            self._repaired(captions, best),
+            doubtful,
+            self._entities(features, scores),
+            self._roles(features, scores),
+            strict=True,
+        ):
+            each = Found([], [], _apart_from(spans, entities), role_scores)
+            each.spans.extend(each.with_roles(spans))
+            each.doubtful.extend(each.with_roles(sorted(others, key=lambda s: -s.confidence)))
+            found.append(each)
+        return found
+
+    def _runs(self, features: Features, scores: Scores, chain: str, bias: float) -> list[Run]:
+        means, _ = pool(scores[chain], features.tensors["twin_of"])
+        tags = torch.lerp(scores[chain], means, self.settings.consistency).double().numpy()
+        tags[:, OUTSIDE] -= bias
+        grid = features.tensors["grid"].numpy()
+        if self.settings.sure_lead:
+            grid = only(grid, tags[:, OUTSIDE] - tags[:, 1:].max(1) < self.settings.sure_lead)
+        return decode(tags, grid, self.network.transitions[chain].detach().double().numpy())
+
+    def _genes(
+        self, features: Features, scores: Scores
+    ) -> tuple[list[list[FoundSpan]], list[list[FoundSpan]]]:
+        tokens = features.tokens
+        best: list[list[FoundSpan]] = [[] for _ in tokens.captions]
+        doubtful: list[list[FoundSpan]] = [[] for _ in tokens.captions]
+        gene = np.r_[0, scores["kind"].numpy().cumsum()]
+        for run in self._runs(features, scores, "genes", self.settings.recall_bias):
+            at, start, end = tokens.place(run.first, run.last)
+            text = tokens.captions[at].text
+            is_gene = gene[run.last + 1] > gene[run.first] or _NUCLEIC.match(text, end)
+            span = FoundSpan(start, end, "gene" if is_gene else "protein", run.probability)
             (best if run.best else doubtful)[at].append(span)
         return best, doubtful
 
+    def _repaired(
+        self, captions: Sequence[Caption], spans: list[list[FoundSpan]]
+    ) -> list[list[FoundSpan]]:
+        texts = [caption.text for caption in captions]
+        if self.settings.brackets:
+            spans = list(map(rules.repair_brackets, texts, spans))
+        if self.settings.abbreviations:
+            spans = list(map(rules.follow_abbreviations, texts, spans))
+        if self.settings.repeat_names:
+            spans = rules.repeat_names(texts, spans)
+        return list(map(rules.stop_at_citations, captions, spans))
+
+    def _entities(self, features: Features, scores: Scores) -> list[list[Entity]]:
+        tokens = features.tokens
+        entities: list[list[Entity]] = [[] for _ in tokens.captions]
+        if "entities" not in scores:
+            return entities
+        types = pool(scores["types"][:, _FOUND_COLUMNS], features.tensors["twin_of"])[0].numpy()
+        for run in self._runs(features, scores, "entities", self.settings.recall_bias):
+            if run.best:
+                at, start, end = tokens.place(run.first, run.last)
+                kind = FOUND_TYPES[types[run.first : run.last + 1].sum(0).argmax()]
+                name = tokens.captions[at].text[start:end]
+                label = entity_label(kind, name, self.entity_names, self.featurizer.kb)
+                entities[at].append(Entity(start, end, label))
+        return entities
+
+    def _roles(self, features: Features, scores: Scores) -> Sequence[RoleScores | None]:
+        tokens = features.tokens
+        if "roles" not in scores:
+            return [None] * len(tokens.captions)
+        roles = scores["roles"].numpy()
+        return [
+            RoleScores(tokens.starts[first:after], tokens.ends[first:after], roles[first:after])
+            for first, after in pairwise(tokens.firsts)
+        ]
+
     def save(self, folder: Path) -> None:
-        about = {
-            "settings": self.settings.model_dump(),
-            "words": self.featurizer.words.article_counts,
-            "whole_words": self.featurizer.whole_words.article_counts,
-        }
-        spreads = {f"{_SPREAD}{at}": each for at, each in enumerate(self.network.spreads)}
-        write_weights(folder / FILE_NAME, {**self.network.state_dict(), **spreads}, about)
+        stored.write(folder, self.featurizer, self.network, self.entity_names)
 
     @classmethod
     def load(cls, folder: Path, kb: KnowledgeBase) -> "Recognizer":
-        tensors, about = read_weights(folder / FILE_NAME)
-        settings = RecognizerSettings(**about["settings"])
-        vocabularies = Vocabulary(about["words"]), Vocabulary(about["whole_words"])
-        featurizer = Featurizer(settings, *vocabularies, kb, open_context(settings.context, folder))
-        network = Network(featurizer)
-        spreads = sorted(name for name in tensors if name.startswith(_SPREAD))
-        network.spreads = [tensors.pop(name).float() for name in spreads]
-        network.load_state_dict(tensors)
-        return cls(featurizer, network.eval())
+        return cls(*stored.read(folder, kb))
+
+
+def _apart_from(spans: Sequence[FoundSpan], entities: Sequence[Entity]) -> tuple[Entity, ...]:
+    return tuple(e for e in entities if all(e.end <= s.start or s.end <= e.start for s in spans))

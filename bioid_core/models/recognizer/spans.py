@@ -1,4 +1,4 @@
-"""What the recognizer finds, and the paper's rules for repairing it."""
+"""What the recognizer finds, and the rules for repairing it."""
 
 import re
 from collections import Counter
@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from bioid_core.text.abbreviations import definitions
-from bioid_core.text.captions import Kind
+from bioid_core.text.captions import Caption, Kind, Role
 
 _BRACKETS = (("(", ")"), ("[", "]"))
 _RULE_CONFIDENCE = 0.5
+_CITATION = re.compile(r"[0-9]+(?:[,‐‑–−-] ?[0-9]+)*,?")
 
 
 class FoundSpan(NamedTuple):
@@ -17,6 +18,7 @@ class FoundSpan(NamedTuple):
     end: int
     kind: Kind
     confidence: float = 1.0
+    role: Role | None = None
 
 
 def add_free(spans: Sequence[FoundSpan], others: Iterable[FoundSpan]) -> list[FoundSpan]:
@@ -28,7 +30,7 @@ def add_free(spans: Sequence[FoundSpan], others: Iterable[FoundSpan]) -> list[Fo
         if taken.isdisjoint(places):
             taken.update(places)
             kept.append(other)
-    return sorted(kept)
+    return sorted(kept, key=lambda span: span[:2])
 
 
 def occurrences(name: str, text: str) -> Iterator[tuple[int, int]]:
@@ -92,3 +94,18 @@ def repair_brackets(text: str, spans: Sequence[FoundSpan]) -> list[FoundSpan]:
         if start < end:
             repaired.append(span._replace(start=start, end=end))
     return add_free([], repaired)
+
+
+def stop_at_citations(caption: Caption, spans: Sequence[FoundSpan]) -> list[FoundSpan]:
+    """Cut off raised numbers: `ATG1` with a raised `3` is not `ATG13`."""
+    raised = [
+        each
+        for each in caption.markup
+        if each.style == "sup" and _CITATION.fullmatch(caption.text[each.start : each.end].strip())
+    ]
+    cut = []
+    for span in spans:
+        end = next((s.start for s in raised if s.start < span.end <= s.end), span.end)
+        if name := caption.text[span.start : end].rstrip():
+            cut.append(span if end == span.end else span._replace(end=span.start + len(name)))
+    return cut

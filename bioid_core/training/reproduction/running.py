@@ -147,8 +147,7 @@ class _Bench:
             monitor = self._watch(progress, trained, parts)
             recognizer = train_recognizer(self._captions(parts), self._kb, trained, monitor)
             recognizer = recognizer.with_settings(settings)
-            texts = ([caption.text for caption in article] for article in self._test)
-            spans = [[found.spans for found in recognizer.find(each)] for each in texts]
+            spans = [[found.spans for found in recognizer.find(each)] for each in self._test]
             self._found[settings, parts] = recognizer, spans
         return self._found[settings, parts]
 

@@ -126,5 +126,5 @@ def test_a_recognizer_learns_from_a_hugging_face_encoder_alone(encoder, corpus, 
     off = ("word_width=0", "whole_word_width=0", "characters=none", "knowledge=none")
     settings = small.changed(f"recognizer.{each}" for each in (*off, f"context={ENCODER}"))
     recognizer = train_recognizer(corpus, kb, settings.recognizer, TrainingMonitor())
-    assert [span[:2] for span in recognizer.find([corpus[0].text])[0].spans] == [(14, 17), (22, 26)]
-    assert recognizer.network.mix.weights.any()
+    assert [span[:2] for span in recognizer.find(corpus[:1])[0].spans] == [(14, 17), (22, 26)]
+    assert recognizer.network.encoders["context"].mix.weights.any()

@@ -37,9 +37,7 @@ def test_a_recognizer_learns_its_captions(corpus, kb, small, changes):
     settings = small.changed(f"recognizer.{change}" for change in changes).recognizer
     if settings.linguistic:
         pytest.importorskip("textblob")
-    found = train_recognizer(corpus, kb, settings, TrainingMonitor()).find(
-        [c.text for c in corpus[:4]]
-    )
+    found = train_recognizer(corpus, kb, settings, TrainingMonitor()).find(corpus[:4])
     gold = [[(a.start, a.end, a.kind) for a in caption.annotations] for caption in corpus[:4]]
     assert [[span[:3] for span in each.spans] for each in found] == gold
 

@@ -1,9 +1,12 @@
 import pytest
 
 from bioid_core.models.recognizer import spans as rules
-from bioid_core.models.recognizer.knowledge import NameMatches
+from bioid_core.models.recognizer.knowledge import Phrases
 from bioid_core.models.recognizer.linguistic import CHUNKS, PARTS_OF_SPEECH, linguistic_tags
 from bioid_core.models.recognizer.spans import FoundSpan
+from bioid_core.models.recognizer.tokenizing import Tokens
+from bioid_core.text.captions import Caption
+from bioid_core.text.markup import Markup
 from bioid_core.text.tokens import tokenize
 
 
@@ -49,13 +52,32 @@ def test_brackets_are_balanced(text, broken, repaired):
 
 
 def test_the_longest_match_wins(kb):
-    tokens = tokenize("Then epidermal growth factor receptor, xqzzy")
-    assert NameMatches([tokens], kb.lexicons).longest().tolist()[1:] == [1, 2, 2, 2, 0, 0]
+    caption = Caption(id="", article="", text="Then epidermal growth factor receptor, xqzzy")
+    phrases = Phrases(Tokens([[caption]], "flat"))
+    tags = phrases.longest(phrases.classes_in(kb.lexicons["folded"]))
+    assert tags.tolist()[1:] == [1, 2, 2, 2, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("name", "raised", "kept"),
+    [
+        ("ATG13", "3", ["ATG1"]),
+        ("ATG13", "3,7–9", ["ATG1"]),
+        ("p27Kip1", "Kip1", ["p27Kip1"]),
+        ("13", "13", []),
+    ],
+)
+def test_a_mention_stops_at_a_raised_citation(name, raised, kept):
+    text = "Without ATG13,7–9 or p27Kip1."
+    markup = Markup(*span_of(raised, text)[:2], "sup")
+    caption = Caption(id="", article="", text=text, markup=(markup,))
+    assert names(text, rules.stop_at_citations(caption, [span_of(name, text)])) == kept
 
 
 def test_each_piece_gets_its_words_part_of_speech_and_chunk():
     pytest.importorskip("textblob")
     text = "The cells were treated with siATG5"
-    tags = [(PARTS_OF_SPEECH[p], CHUNKS[c]) for p, c in linguistic_tags(text, tokenize(text))]
+    starts = [token.start for token in tokenize(text)]
+    tags = [(PARTS_OF_SPEECH[p], CHUNKS[c]) for p, c in linguistic_tags(text, starts)]
     assert tags[:4] == [("DT", "B-NP"), ("NNS", "I-NP"), ("VBD", "B-VP"), ("VBN", "I-VP")]
     assert tags[5] == tags[6] == tags[7] != tags[4]

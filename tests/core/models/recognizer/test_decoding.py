@@ -1,4 +1,4 @@
-"""The batched decoder against pytorch-crf, which is what training maximizes."""
+"""The batched decoder and the loss against pytorch-crf."""
 
 from collections import Counter
 from itertools import product
@@ -18,6 +18,7 @@ from bioid_core.models.recognizer.decoding import (
     TAG_COUNT,
     decode,
 )
+from bioid_core.training.crf import crf_loss
 
 BLANK = np.where(np.arange(TAG_COUNT) == OUTSIDE, 0.0, -1e4)
 
@@ -75,3 +76,24 @@ def test_captions_that_share_a_row_do_not_change_each_other():
     one, other = (decode(scores, grid, transitions) for grid in (apart, apart.reshape(1, -1)))
     assert one
     assert np.array(one) == pytest.approx(np.array(other))
+
+
+@pytest.mark.parametrize("undecided", [(), (1,), (0, 2, 3)])
+def test_the_loss_sums_over_the_tags_of_undecided_tokens(undecided):
+    torch.manual_seed(len(undecided))
+    scores, crf = torch.randn(4, 5).double().requires_grad_(), crf_with(np.zeros((5, 5)))
+    transitions = crf.transitions.normal_().requires_grad_()
+    allowed = np.eye(TAG_COUNT, dtype=bool)[[BEGIN, END, OUTSIDE, SINGLE]]
+    allowed[list(undecided)] = True
+    paths = [(OUTSIDE, *tags, OUTSIDE) for tags in product(*map(np.flatnonzero, allowed))]
+    blank = torch.from_numpy(BLANK)
+    expected = -crf(
+        torch.vstack([blank, scores, blank])[:, None].expand(-1, len(paths), -1),
+        torch.tensor(paths).T,
+        torch.ones(6, len(paths), dtype=torch.bool),
+        reduction="none",
+    ).logsumexp(0)
+    loss = crf_loss(scores, transitions, np.array([[-1, 0, 1, 2, 3, -1]]), allowed)
+    torch.testing.assert_close(
+        *((each, *torch.autograd.grad(each, (scores, transitions))) for each in (loss, expected))
+    )
