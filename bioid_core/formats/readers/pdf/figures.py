@@ -1,0 +1,278 @@
+"""Cutting each figure from its page.
+
+A figure may be one image, a hundred, or lines and lettering. Whichever it is, it is the ink in the
+room that the text leaves free beside its legend.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bioid_core.formats import images
+from bioid_core.formats.readers.pdf import phrases
+from bioid_core.formats.readers.pdf.blocks import Block
+from bioid_core.formats.readers.pdf.document import Document
+from bioid_core.formats.readers.pdf.extents import Legend
+from bioid_core.formats.readers.pdf.layout import Layout, opens_section
+from bioid_core.formats.readers.pdf.lines import Box
+from bioid_core.formats.readers.pdf.pages import Page
+from bioid_core.text.article import Figure
+
+# Lengths are in points.
+_SMALLEST = 40
+_FULL_PAGE = 0.2
+"""The least share of a page that a figure without a legend beside it covers."""
+_PADDING = 4
+_RULE = 3
+_SIDE_MARGIN, _SIDE_GAP = 60, 12
+_SURVEY_SIDE = 800
+_WHITE = 245
+_MAX_SCALE = 300 / 72
+
+
+class _Cut(NamedTuple):
+    page: Page
+    box: Box
+
+    @property
+    def area(self) -> float:
+        return self.box.width * self.box.height
+
+
+def cut_figures(document: Document, layout: Layout, legends: list[Legend]) -> Iterator[Figure]:
+    """For the legends whose figure is found; a figure in doubt is left out."""
+    cuts = _Finder(document, layout, legends).cuts()
+    for legend in legends:
+        if legend in cuts:
+            page, box = cuts[legend]
+            margins = (box.left, page.height - box.bottom, page.width - box.right, box.top)
+            scale = min(_MAX_SCALE, images.LONGEST_SIDE / max(box.width, box.height))
+            crop = tuple(max(0, margin) for margin in margins)
+            picture = document.picture(page.number, page.turn, scale, crop)
+            yield Figure(legend.figure, images.encoded(picture))
+
+
+class _Finder:
+    def __init__(self, document: Document, layout: Layout, legends: list[Legend]) -> None:
+        self._document, self._layout, self._legends = document, layout, legends
+        self._in_legends = {block for legend in legends for block in legend.blocks}
+        text = [block.box for block in layout.blocks if block.is_prose and len(block.lines) > 2]
+        self._margins = {round(box.left) for box in text}
+        self._cuts: dict[Legend, _Cut] = {}
+        self._claimed: dict[Page, list[Box]] = defaultdict(list)
+        self._surveyed: tuple[Page, NDArray[np.bool_]] | None = None
+
+    def cuts(self) -> dict[Legend, _Cut]:
+        tags = {
+            phrases.number_of(block.label.figure): block
+            for block in reversed(self._layout.blocks)
+            if block.label and block not in self._in_legends and block.label.end == len(block.text)
+        }
+        options = {legend: self._around(legend) for legend in self._legends}
+        # Where legends stand over their figures, each but the first has a figure above it too.
+        sides = ["above", "beside", "below"]
+        if sum("below" in o for o in options.values()) > sum(
+            "above" in o for o in options.values()
+        ):
+            sides.reverse()
+        for legend, around in options.items():
+            largest = max((cut.area for cut in around.values()), default=0)
+            for cut in (around[side] for side in sides if side in around):
+                if cut.area > 0.3 * largest and self._claim(legend, cut):
+                    break
+        for legend in self._legends:
+            if tag := tags.get(legend.number):
+                self._claim(legend, self._whole(tag.page, 0))
+        self._pair_with_pages()
+        return self._cuts
+
+    def _pair_with_pages(self) -> None:
+        """A figure that fills a page has its legend on the next, or in a list before them all."""
+        waiting = [legend for legend in self._legends if legend not in self._cuts]
+        if not waiting:
+            return
+        pages = [
+            p for p in self._layout.pages[1:] if not self._claimed[p] and self._has_little_text(p)
+        ]
+        full = {page.number: cut for page in pages if (cut := self._whole(page, _FULL_PAGE))}
+        starts = [legend.blocks[0].page.number for legend in waiting]
+        later = [number for number in full if number > max(starts)]
+        main = [legend for legend in waiting if not legend.number.series]
+        for group in (waiting, main):
+            if len(group) > 1 and len(later) == len(group) == len(full):
+                for legend, number in zip(group, later, strict=True):
+                    self._claim(legend, full[number])
+                return
+        step = max((-1, 1), key=lambda step: sum(start + step in full for start in set(starts)))
+        for legend, start in zip(waiting, starts, strict=True):
+            if starts.count(start) == 1 and not (
+                self._layout.in_legend_list(legend.blocks[0]) and len(later) > 1
+            ):
+                self._claim(legend, full.get(start + step) or full.get(start - step))
+
+    def _claim(self, legend: Legend, cut: _Cut | None) -> bool:
+        if not cut or legend in self._cuts:
+            return False
+        shares = (
+            max(0, box.shared_width(cut.box)) * max(0, box.shared_height(cut.box))
+            for box in self._claimed[cut.page]
+        )
+        if any(share > 0.3 * cut.area for share in shares):
+            return False
+        self._cuts[legend] = cut
+        self._claimed[cut.page].append(cut.box)
+        return True
+
+    def _has_little_text(self, page: Page) -> bool:
+        return sum(len(b.text) for b in self._layout.on_page[page] if self._is_text(b)) < 400
+
+    def _is_text(self, block: Block) -> bool:
+        """As against the lettering of a figure."""
+        if block in self._in_legends or phrases.is_note(block.text) or phrases.is_item(block.text):
+            return True
+        layout = self._layout
+        if block.label or (opens_section(block) and block.size >= 0.9 * layout.body_size):
+            return True
+        if block.is_prose and (block.font == layout.body_font or len(block.text) > 400):
+            return len(block.lines) > 1 or layout.in_body_type(block)
+        at_margin = round(block.box.left) in self._margins and block.lines[0].words > 1
+        heading = at_margin and layout.body_size - 0.2 < block.size
+        return heading or (layout.in_body_type(block) and block.is_finished)
+
+    def _obstacles(self, page: Page) -> list[Box]:
+        # Line by line, as text may flow around a figure.
+        text = filter(self._is_text, self._layout.on_page[page])
+        boxes = [line.box for block in text for line in block.lines]
+        for line in page.furniture:
+            box = line.box
+            if not line.words:
+                boxes.append(box)
+            elif box.bottom < page.height / 2:
+                boxes.append(Box(0, 0, page.width, box.bottom))
+            else:
+                boxes.append(Box(0, box.top, page.width, page.height))
+        return boxes
+
+    def _around(self, legend: Legend) -> dict[str, _Cut]:
+        page = legend.blocks[0].page
+        own = Box.around([block.box for block in legend.blocks if block.page is page])
+        obstacles = self._obstacles(page)
+        neighbours = [
+            block.box
+            for block in self._layout.on_page[page]
+            if (block.label or phrases.is_item(block.text)) and block.box.shared_width(own) < 0
+        ]
+        in_line = [box for box in obstacles if box.shared_width(own) > 5]
+        top = max((box.bottom for box in in_line if box.bottom < own.top + 2), default=0)
+        under = own.bottom
+        for box in sorted(in_line, key=lambda box: box.top):
+            if box.bottom - under > 0 and box.top - under < _SMALLEST / 2 and box.top > own.top:
+                under = box.bottom
+        bottom = min((box.top for box in in_line if box.top > under), default=page.height)
+        rooms = {
+            "above": self._widened(
+                own._replace(top=top, bottom=own.top), obstacles, neighbours, page
+            ),
+            "below": self._widened(
+                own._replace(top=under, bottom=bottom), obstacles, neighbours, page
+            ),
+        }
+        found = {side: cut for side, room in rooms.items() if (cut := self._ink(page, room))}
+        level = [
+            box for box in obstacles if box.shared_height(own) > 2 and box.shared_width(own) < 0
+        ]
+        left = max((box.right for box in level if box.right < own.left), default=0)
+        right = min((box.left for box in level if box.left > own.right), default=page.width)
+        for start, end in ((left, own.left - 2), (own.right + 2, right)):
+            room = Box(start, own.top, end, own.bottom)
+            across = [box for box in obstacles if box.shared_width(room) > 5 and box.width > 30]
+            top = max((box.bottom for box in across if box.bottom < own.top + 2), default=0)
+            bottom = min(
+                (box.top for box in across if box.top > own.bottom - 2), default=page.height
+            )
+            cut = self._ink(page, room._replace(top=top, bottom=bottom))
+            if (
+                cut
+                and cut.box.shared_height(own) > 0.5 * min(own.height, cut.box.height)
+                and not any(
+                    box.shared_width(cut.box) > 0 and 0 < box.top - cut.box.bottom < _SMALLEST
+                    for box in neighbours
+                )
+            ):
+                found["beside"] = cut
+        return found
+
+    def _widened(self, room: Box, obstacles: list[Box], neighbours: list[Box], page: Page) -> Box:
+        """A figure may be wider than its legend, but does not reach over another's."""
+        near = [box for box in neighbours if room.top - _SMALLEST < box.top]
+        level = [box for box in obstacles if box.shared_height(room) > 2] + near
+        left = max((box.right for box in level if box.right < room.left + 5), default=0)
+        right = min((box.left for box in level if box.left > room.right - 5), default=page.width)
+        return room._replace(left=left + 2, right=right - 2)
+
+    def _whole(self, page: Page, least: float) -> _Cut | None:
+        """The tallest stretch of a page that is free of text."""
+        rooms, top = [], 0.0
+        for box in sorted((b for b in self._obstacles(page) if b.width > 30), key=lambda b: b.top):
+            rooms.append(Box(0, top, page.width, box.top))
+            top = max(top, box.bottom)
+        rooms.append(Box(0, top, page.width, page.height))
+        cuts = [cut for room in rooms if (cut := self._ink(page, room))]
+        cut = max(cuts, key=lambda cut: cut.area, default=None)
+        return cut if cut and cut.area >= least * page.width * page.height else None
+
+    def _ink(self, page: Page, room: Box) -> _Cut | None:
+        if min(room.width, room.height) < _SMALLEST:
+            return None
+        scale = _SURVEY_SIDE / max(page.width, page.height)
+        left, top = (max(0, int(edge * scale) + 1) for edge in room[:2])
+        ink = self._survey(page, scale)[
+            top : int(room.bottom * scale), left : int(room.right * scale)
+        ]
+        rows = _extent(ink.any(axis=1), scale)
+        columns = _extent(ink[rows].any(axis=0), scale)
+        rows = _extent(ink[:, columns].any(axis=1), scale)
+        box = Box(
+            max(room.left, (left + columns.start) / scale - _PADDING),
+            max(room.top, (top + rows.start) / scale - _PADDING),
+            min(room.right, (left + columns.stop) / scale + _PADDING),
+            min(room.bottom, (top + rows.stop) / scale + _PADDING),
+        )
+        if min(box.width, box.height) < _SMALLEST or ink[rows, columns].mean() < 0.01:
+            return None
+        return _Cut(page, box)
+
+    def _survey(self, page: Page, scale: float) -> NDArray[np.bool_]:
+        """Where the page has ink that is neither text nor furniture."""
+        if not self._surveyed or self._surveyed[0] is not page:
+            picture = self._document.picture(page.number, page.turn, scale)
+            ink = np.asarray(picture.convert("L")) < _WHITE
+            for box in self._obstacles(page):
+                left, top, right, bottom = (max(0, round(edge * scale)) for edge in box)
+                ink[top : bottom + 1, max(0, left - 1) : right + 2] = False
+            _clear_side_margins(ink, scale)
+            self._surveyed = page, ink
+        return self._surveyed[1]
+
+
+def _clear_side_margins(ink: NDArray[np.bool_], scale: float) -> None:
+    """Of the tabs and sideways stamps that stand there, clear of all else."""
+    reach, gap = round(_SIDE_MARGIN * scale), max(1, round(_SIDE_GAP * scale))
+    for view in (ink, ink[:, ::-1]):
+        inked = view[:, :reach].sum(axis=0) > 2 * _RULE
+        clear = [start for start in range(reach - gap) if not inked[start : start + gap].any()]
+        view[:, : max(clear, default=0)] = False
+
+
+def _extent(inked: NDArray[np.bool_], scale: float) -> slice:
+    """From the first ink to the last, less rules and what juts in from a page's head."""
+    edges = np.flatnonzero(np.diff(inked, prepend=False, append=False)).tolist()
+    bands = [
+        (start, end)
+        for start, end in zip(edges[::2], edges[1::2], strict=True)
+        if end - start > scale * (_SMALLEST / 2 if start == 0 else _RULE)
+    ]
+    return slice(bands[0][0], bands[-1][1]) if bands else slice(0, 0)
