@@ -3,11 +3,11 @@
 import re
 from urllib.parse import unquote
 
-_LINK = r"(?:https?://)?[\w-]+(?:\.[\w-]+)+/"
-_REST_OF_LINK = r"(?:[/?#]\S*)?"
+_LINK = r"(?:https?://[^\s/]+|(?:[\w-]+\.)+(?:org|com|gov|net))/"
+_REST_OF_LINK = r"(?:[/?#&]\S*)?"
 _PMCID = re.compile(
-    rf"(?:PMCID:?\s*(?:PMC ?)?|(?P<link>{_LINK}(?:\S*[/=])?|https?://\S+/)?PMC[ :]?)"
-    rf"(?P<number>[0-9]+)(?:\.[0-9]+)?(?(link)(?:[/?#&]\S*)?|/?)",
+    rf"(?:PMCID:?\s*(?:PMC ?)?|(?P<link>{_LINK}(?:\S*[/=])?)?PMC[ :]?)"
+    rf"(?P<number>[0-9]+)(?:\.[0-9]+)?(?(link){_REST_OF_LINK}|/?)",
     re.IGNORECASE,
 )
 _PMID = re.compile(
@@ -44,7 +44,7 @@ def as_pmcid(value: str, *, bare: bool = False) -> str:
     """`PMC<digits>`, or nothing. With `bare`, digits alone are known to be a PMCID."""
     value = _typed(value)
     match = _PMCID.fullmatch(f"PMC{value}" if bare and value[:1].isdigit() else value)
-    return f"PMC{match['number']}" if match and not _DOI.fullmatch(value) else ""
+    return f"PMC{match['number']}" if match and not _DOI.search(value) else ""
 
 
 def as_pmid(value: str, *, bare: bool = False) -> str:

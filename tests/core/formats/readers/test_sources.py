@@ -1,6 +1,8 @@
 import gzip
 import io
+import lzma
 import tarfile
+import zipfile
 
 import pytest
 
@@ -30,6 +32,12 @@ def test_archives_nest_whatever_their_names(zipped):
     inner = zipped({"b.gz": gzip.compress(b"LC3"), "__MACOSX/._b": b"\0"})
     outer = gzip.compress(tarred({"./a": b"p62", "._a": b"\0", "inner": inner}))
     assert contents([Source.of_bytes("x", outer)]) == [("x/a", b"p62"), ("x/inner/b.gz", b"LC3")]
+
+
+def test_xz_files_and_archives():
+    for content in (b"p62", tarred({"a.txt": b"p62"})):
+        packed = Source.of_bytes("a.txt.xz", lzma.compress(content))
+        assert [(c.article, c.text) for c in read_captions([packed])] == [("a.txt", "p62")]
 
 
 def test_files_of_one_name_in_a_folder_are_different_articles(tmp_path):
@@ -101,3 +109,22 @@ def test_a_small_archive_may_not_unpack_to_a_huge_one(monkeypatch):
     monkeypatch.setattr(limits, "ANY_RATIO_BELOW", limits.MIB)
     with pytest.raises(InputError, match="the limit for an archive of its size"):
         contents([Source.of_bytes("x", gzip.compress(bytes(3 * limits.MIB)))])
+
+
+def test_what_lies_before_a_cut_in_a_tar_is_read():
+    errors = []
+    cut = tarred({"a": b"p62", "b": bytes(2000)})[:2000]
+    assert contents([Source.of_bytes("x", cut)], failed=errors.append) == [("x/a", b"p62")]
+    assert errors
+    assert all("cut off" in str(error) for error in errors)
+
+
+@pytest.mark.parametrize("files", [3, 9])
+def test_a_zip_of_too_many_files_is_refused_before_any_is_read(monkeypatch, zipped, files):
+    monkeypatch.setattr(limits, "MAX_MEMBERS", 2)
+    monkeypatch.setattr(zipfile, "ZIP_FILECOUNT_LIMIT", 2)
+    archive, errors = zipped({f"{number}": "p62" for number in range(files)}), []
+    if files > 4:
+        monkeypatch.delattr(zipfile, "ZipFile")
+    assert contents([Source.of_bytes("x", archive)], failed=errors.append) == []
+    assert ["more than the limit of 2 files" in str(error) for error in errors] == [True]

@@ -5,7 +5,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from bioid_core.formats import fetch_article
+from bioid_core.formats import fetch_article, fetch_figures
 from bioid_core.formats.readers import europe_pmc
 from bioid_core.support.errors import BioidError, InputError
 
@@ -15,12 +15,17 @@ ARTICLE = """<!DOCTYPE article SYSTEM "JATS-archivearticle1.dtd">
   <title-group><article-title>Fly <italic>Atg8a</italic></article-title></title-group>
   <abstract abstract-type="summary"><p>A digest.</p></abstract>
   <abstract><p>In larvae.</p></abstract>
+  <kwd-group kwd-group-type="author-keywords"><kwd>autophagy</kwd></kwd-group>
+  <kwd-group kwd-group-type="research-organism"><kwd>Mouse</kwd><kwd>Other</kwd></kwd-group>
 </article-meta></front>
-<body><p><fig id="f1"><label>Figure 1.</label><caption><title>Blots.</title><p><italic>Atg5</italic
+<body><p>First.<fig id="f1"><label>Figure 1.</label><caption><title>Blots.</title><p><italic>Atg5</italic
 ><sup>−/−</sup>
   cells.<supplementary-material><caption><p>Source data.</p></caption></supplementary-material></p>
-  <p><bold>DOI:</bold> <ext-link>http://dx.doi.org/10.1000/x1.003</ext-link></p></caption></fig></p>
-<fig id="f2"/></body>
+  <p><bold>DOI:</bold> <ext-link>http://dx.doi.org/10.1000/x1.003</ext-link></p></caption>
+  <graphic href="x1.g001"/></fig></p>
+<sec><title>Results</title><sec><title>A detail</title>
+  <p>ATG1<sup><xref ref-type="bibr">3</xref></sup> rose.<table-wrap><p>12</p></table-wrap></p>
+</sec></sec><fig id="f2"/></body>
 <sub-article><fig id="r1"><caption><p>For the reviewers.</p></caption></fig></sub-article>
 </article>"""
 
@@ -40,6 +45,23 @@ def test_jats(read):
     assert (caption.title, caption.abstract) == ("Fly Atg8a", "In larvae.")
     assert "has no caption" in reports[0]
     assert "peer review" in reports[1]
+
+
+@pytest.mark.parametrize(
+    "wrapping",
+    [
+        "{}",
+        "<pmc-articleset>{}</pmc-articleset>",
+        '<OAI-PMH xmlns="urn:oai"><GetRecord><record>{}</record></GetRecord></OAI-PMH>',
+        '<oai:record xmlns:oai="urn:oai"><oai:metadata>{}</oai:metadata></oai:record>',
+    ],
+)
+def test_the_whole_article_and_the_markup(read, styles, wrapping):
+    (caption,) = read(wrapping.format(ARTICLE.partition("\n")[2]))
+    assert styles(caption) == [("Atg5", "italic"), ("−/−", "sup")]
+    assert caption.paper.organisms == ("Mouse",)
+    body = [(paragraph.section, paragraph.text) for paragraph in caption.paper.body]
+    assert body == [("", "First."), ("Results", "ATG1 rose.")]
 
 
 @pytest.fixture
@@ -88,6 +110,7 @@ def test_an_article_is_fetched_despite_a_passing_error(service, identifier, quer
     [
         ([found(pmcid="PMC11", isOpenAccess="N", inEPMC="Y")], "is not open access"),
         ([found(pmid="123")], "is not open access"),
+        ([found(id="PPR7", source="PPR", isOpenAccess="N")], "is not open access"),
         ([found()], "knows no article"),
         ([(200, "<html>Busy</html>")], "no usable reply"),
         ([OPEN, (404, "")], "did not give its full text"),
@@ -105,3 +128,42 @@ def test_what_is_no_identifier_is_not_sent(service):
     with pytest.raises(InputError, match="not a PMCID, PMID or DOI"):
         fetch_article("p62 in MEFs")
     assert service.asked == []
+
+
+@pytest.mark.parametrize(
+    ("identifier", "query"),
+    [
+        ("ppr7", "EXT_ID:PPR7 AND SRC:PPR"),
+        ("https://www.biorxiv.org/content/10.1101/571462v2.full", 'DOI:"10.1101/571462"'),
+    ],
+)
+def test_a_preprint_is_fetched(service, identifier, query):
+    listed = {"fullTextId": ["PPR7"]}
+    record = found(source="PPR", isOpenAccess="Y", inEPMC="N", fullTextIdList=listed)
+    service.replies = [record, (200, ARTICLE)]
+    captions = fetch_article(identifier)
+    assert [caption.article for caption in captions] == ["10.1000/x1"]
+    assert parse_qs(service.asked[0].query)["query"] == [query]
+    assert fetch_figures(captions) == ()
+    assert service.asked[-1].path == "/PPR7/fullTextXML"
+
+
+def test_images_are_fetched_apart_from_the_captions(service, zipped, picture):
+    images = zipped({"PMC11/x1.g001.jpg": picture("red", "JPEG"), "data.xlsx": b""})
+    service.replies = [OPEN, (200, ARTICLE), (200, images), (200, ARTICLE)]
+    captions, reports = fetch_article("PMC11"), []
+    assert len(service.asked) == 2
+    assert [each.label for each in fetch_figures(captions, report=reports.append)] == ["Figure 1"]
+    assert service.asked[2][2:4] == ("/PMC11/supplementaryFiles", "includeInlineImage=true")
+    assert reports == []
+
+
+@pytest.mark.parametrize(
+    "replies",
+    [[(500, "")] * 3, [(404, "")], [(200, "<errorBean/>")], [(200, "PK cut"), (200, ARTICLE)], []],
+)
+def test_missing_images_are_no_error(service, replies):
+    service.replies = [OPEN, (200, ARTICLE), *replies]
+    reports = []
+    assert fetch_figures(fetch_article("PMC11"), report=reports.append) == ()
+    assert ["gave no images" in message for message in reports] == [True]

@@ -132,3 +132,45 @@ def test_no_text_cell_becomes_a_formula(format):
 def test_a_cell_too_long_for_excel_is_refused():
     with pytest.raises(InputError, match=r"Row 2 does not fit.*Choose tsv or csv"):
         write_table(["caption"], [["p" * 40_000]], "xlsx", io.BytesIO())
+
+
+def test_ids_are_numbered_within_each_article(read):
+    rows = [["PMC1", "Figure 1"], ["PMC2", "Figure 1"], ["PMC2", "Figure 1"], ["PMC3", ""]]
+    content = delimited([HEADERS[:3], *([*row, "p62"] for row in rows)])
+    assert [c.id for c in read(content)] == ["Figure 1", "Figure 1", "Figure 1 (2)", "Caption 1"]
+
+
+def test_a_table_gives_the_identifiers_and_markup(read, styles):
+    content = "doi,PMID,caption,markup\nhttps://doi.org/10.1000/x1,123, Atg5  KO,italic:1-5 red:1-2"
+    reports = []
+    (caption,) = read(content, reports)
+    assert (caption.article, caption.doi, caption.paper.pmid) == ("10.1000/x1", "10.1000/x1", "123")
+    assert (caption.text, styles(caption)) == ("Atg5 KO", [("Atg5", "italic")])
+    assert "markup of an unknown style" in reports[0]
+
+
+MENTIONS = [
+    ["F1", "PMC1", 0, 3, "p62", "yes", "p62 and LC3"],
+    ["F1", "PMC1", 8, 11, "LC3", "", ""],
+    ["F1", "PMC2", 0, 4, "Atg5", "no", "Atg5 or Atg7"],
+    ["F1", "PMC2", 8, 12, "Atg7", "", ""],
+]
+
+
+@pytest.mark.parametrize("order", [(0, 1, 2, 3), (3, 1, 2, 0), (0, 2, 1, 3)])
+def test_a_caption_needs_its_text_in_only_one_of_its_rows(read, links, order):
+    headers = ["id", "article", "start", "end", "mention", "complete", "caption"]
+    reports = []
+    captions = read(delimited([headers, *(MENTIONS[at] for at in order), ["F9", "PMC1"]]), reports)
+    found = {(c.id, c.article): (c.complete, sorted(m[0] for m in links(c))) for c in captions}
+    assert found == {
+        ("F1", "PMC1"): (True, ["LC3", "p62"]),
+        ("F1", "PMC2"): (False, ["Atg5", "Atg7"]),
+    }
+    assert reports == ["input: line 6: left out, as its caption cell is empty."]
+
+
+def test_merged_cells_belong_to_the_row_above(read, links):
+    rows = [["figure", "caption", "start", "end", "mention"], [1, "p62 and LC3", 0, 3, "p62"]]
+    (caption,) = read(workbook(A=[*rows, [None, None, 8, 11, "LC3"]]))
+    assert [text for text, *_ in links(caption)] == ["p62", "LC3"]

@@ -116,3 +116,35 @@ def test_a_paste_is_storable():
 def test_bad_input_is_refused_with_its_cause(read, content, cause):
     with pytest.raises(InputError, match=f"^input: .*{cause}"):
         read(content)
+
+
+@pytest.mark.parametrize("typed", [" pmc11", "https://pmc.ncbi.nlm.nih.gov/articles/PMC11/"])
+def test_the_article_of_a_paste_is_named_as_in_any_file(typed):
+    captions = read_paste("article,figure,caption\na,1,p62\nb,1,LC3", article=typed)
+    assert [(c.article, c.paper.pmcid, c.id) for c in captions] == [
+        ("PMC11", "PMC11", "1"),
+        ("PMC11", "PMC11", "1 (2)"),
+    ]
+
+
+@pytest.mark.parametrize("text", ["5 µm", "P≤0.05", "α+β", "“p62” ± 3°", "e\xa0isol", "图1 p62"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"]
+)
+def test_any_encoding_gives_the_same_text(read, text, encoding):
+    content = f"p62 {text}".encode(encoding, errors="ignore")
+    assert [caption.text for caption in read(content)] == [
+        " ".join(content.decode(encoding).split())
+    ]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_accent_far_into_a_file_settles_its_encoding(read, encoding):
+    content = ("p" * 32_766 + "\n\n") * 2
+    for length in (-1, None):
+        assert read(f"{content[:length]}µm".encode(encoding))[-1].text.endswith("µm")
+
+
+def test_encodings_that_are_mixed_far_apart_are_refused(read):
+    with pytest.raises(InputError, match="line 2: the bytes are not valid UTF-8"):
+        read(b"p62\n5 \xb5m\n" + b"p62\n\n" * 20_000 + "TNF-α".encode())

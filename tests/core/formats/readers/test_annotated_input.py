@@ -87,6 +87,7 @@ def test_a_full_text_gives_its_figure_captions(read, links):
     (caption,) = read(content, reports)
     assert (caption.article, caption.figure, caption.text) == ("PMC77", "F1", "Blots. p53.")
     assert (caption.title, caption.abstract) == ("Mouse p53", "We did.")
+    assert [paragraph.text for paragraph in caption.paper.body] == ["Body."]
     assert links(caption) == [("p53", "gene", ("NCBI gene:7157",))]
     assert "outside the figure captions" in reports[0]
 
@@ -171,3 +172,15 @@ def test_what_no_database_stores_is_replaced_in_place(read, links):
 def test_malformed_files_are_refused(read, content, cause):
     with pytest.raises(InputError, match=f"^input: .*{cause}"):
         read(content)
+
+
+def test_a_pubtator_id_may_start_as_a_comment_does(read, links):
+    (caption,) = read("# made in May\n#1|t|p62\n#1|a|\n#1\t0\t3\tp62\tGene\t8878\n")
+    assert (caption.id, links(caption)) == ("#1", [("p62", "gene", ("NCBI gene:8878",))])
+
+
+def test_an_identifier_edited_in_another_tool_wins_over_our_label(read, links):
+    edited = annotation(0, 3, "p53", more='<infon key="identifier">22059</infon>')
+    assert links(read(collection(passage("p53", edited)))[0]) == [
+        ("p53", "gene", ("NCBI gene:22059",))
+    ]
