@@ -15,7 +15,6 @@ from bioid_core.formats.readers.bioc import read_bioc_xml
 from bioid_core.formats.readers.decoding import find_encoding, read_lines
 from bioid_core.formats.readers.jats import read_jats
 from bioid_core.formats.readers.json_records import read_json
-from bioid_core.formats.readers.manuscripts import read_pdf
 from bioid_core.formats.readers.plain_text import read_plain_text
 from bioid_core.formats.readers.pubtator import read_pubtator
 from bioid_core.formats.readers.recognition import recognise
@@ -30,13 +29,21 @@ from bioid_core.formats.spans import Notice
 from bioid_core.support.errors import InputError
 from bioid_core.text.captions import Caption
 
+
+def _read_pdf(source: Source, report: Notice, *, images: bool = False) -> Iterator[Caption]:
+    # PDFium, NumPy and Pillow are slow to load, and no other format waits for them.
+    from bioid_core.formats.readers.pdf import read_pdf
+
+    return read_pdf(source, report, images=images)
+
+
 _LISTS = {"bioc": read_bioc_xml, "json": read_json}
 _DOCUMENTS = {
     "jats": read_jats,
     "tei": read_tei,
     "html": read_web_page,
     "word": read_word,
-    "pdf": read_pdf,
+    "pdf": _read_pdf,
 }
 _KEPT_CAPTIONS = 5000
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from bioid_core.formats.readers.cleaning import clean_styled
-from bioid_core.formats.readers.manuscripts import _CONTINUATION as CONTINUATION
+from bioid_core.formats.readers.legends import CONTINUATION
 from bioid_core.formats.readers.pdf import phrases
 from bioid_core.formats.readers.pdf.blocks import Block, commonest_type, same_size
 from bioid_core.formats.readers.pdf.layout import Layout

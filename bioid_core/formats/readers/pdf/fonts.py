@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import pypdfium2.raw as raw
 
-from bioid_core.formats.readers.manuscripts import _SYMBOL_FONT as SYMBOL_FONT
+from bioid_core.formats.readers.symbol_font import SYMBOL_FONT
 
 _SUBSET = re.compile(r"^[A-Z]{6}\+|\+[0-9a-f]{2}$")
 _BOLD = re.compile(

@@ -12,7 +12,6 @@ from bioid_core.formats.readers.pdf.pages import Page, read_page
 REFERENCES = re.compile(
     r"[\d. ]*(references?( and notes| list)?|bibliography|literature cited)\W*$", re.I
 )
-_SECTION = re.compile(r"[\d. ]*(background|experimental( section| procedures)?)", re.IGNORECASE)
 
 
 class Layout:
@@ -60,4 +59,4 @@ def opens_section(block: Block) -> bool:
     text = block.text
     if len(text) > 60 or text[0].islower() or phrases.is_item(text):
         return False
-    return phrases.is_heading(text) or bool(REFERENCES.match(text) or _SECTION.fullmatch(text))
+    return phrases.is_heading(text) or bool(REFERENCES.match(text))

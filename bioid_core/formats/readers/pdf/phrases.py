@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from bioid_core.formats.readers.manuscripts import _OTHER_SECTION as OTHER_SECTION
+from bioid_core.formats.readers.manuscript import opens_section
 from bioid_core.formats.readers.plain_text import FIGURE, LEGENDS_HEADING, split_label
 
 # Letter-spaced labels come as "F I G U R E 1 2", and an arrow may point to the figure.
@@ -126,7 +126,7 @@ def is_note(line: str) -> bool:
 
 def is_heading(line: str) -> bool:
     """Of a section, a table or the like."""
-    known = OTHER_SECTION.match(line[:100]) or _OTHER_ITEM.match(line) or is_legends_heading(line)
+    known = opens_section(line) or _OTHER_ITEM.match(line) or is_legends_heading(line)
     return bool(known) and not line[0].islower()
 
 

@@ -12,6 +12,7 @@ from bioid_core.formats.readers.pdf.glyphs import UNREADABLE
 from bioid_core.formats.readers.pdf.layout import Layout
 from bioid_core.formats.readers.pdf.legends import find_legends, missing_figures
 from bioid_core.formats.readers.pdf.places import LegendPlace, place_of
+from bioid_core.formats.readers.recognition import recognise
 from bioid_core.formats.readers.sources import Source
 from bioid_core.formats.spans import Notice
 from bioid_core.support.errors import InputError
@@ -43,7 +44,7 @@ def read_pdf(source: Source, report: Notice, *, images: bool = False) -> Iterato
 
 def locate_legends(source: Source) -> dict[str, LegendPlace]:
     """By the ids of the file's captions; empty for any other kind of file."""
-    if not source.head(16).lstrip().startswith(b"%PDF-"):
+    if recognise(source) != "pdf":
         return {}
     with opened(source) as document:
         legends = find_legends(Layout(document))
