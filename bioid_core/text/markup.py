@@ -1,7 +1,8 @@
 """Type styles, kept as offsets beside a text."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
+from itertools import accumulate
 from typing import Literal, NamedTuple, get_args
 
 Style = Literal["italic", "bold", "sup", "sub"]
@@ -45,6 +46,19 @@ class Styled(NamedTuple):
             for m in self.markup
         )
         return Styled(text, merged(moved))
+
+    def lines(self) -> list["Styled"]:
+        """Split at each line feed."""
+        texts = self.text.split("\n")
+        starts = [0, *accumulate(len(text) + 1 for text in texts)]
+        markup: list[list[Markup]] = [[] for _ in texts]
+        for start, end, style in self.markup:
+            for at in range(bisect_right(starts, start) - 1, bisect_left(starts, end)):
+                shift = starts[at]
+                markup[at].append(
+                    Markup(max(start - shift, 0), min(end - shift, len(texts[at])), style)
+                )
+        return [Styled(text, merged(found)) for text, found in zip(texts, markup, strict=True)]
 
     def tidied(self, text: str) -> "Styled":
         """The markup on a copy of the text in which only white space was added or changed, and

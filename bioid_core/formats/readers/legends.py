@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -103,7 +103,7 @@ class _Finder:
     def take(self, block: Block) -> bool:
         """Whether the paragraph is part of a legend."""
         previous, taken = "", False
-        for line in _lines(block.styled):
+        for line in block.styled.lines():
             if line.text.strip():
                 taken |= self._take_line(block, line, previous)
             previous = line.text.strip()
@@ -149,23 +149,14 @@ class _Finder:
 
     def _lacks_text(self, legend: Legend) -> bool:
         """Whether all it has is a title, set apart from the text that should follow."""
-        title = Styled.joined(legend.lines)
-        if legend.length > _LONGEST_TITLE or _SENTENCE_BREAK.search(title.text):
-            return False
-        if sum(bool(line.text.strip()) for line in legend.lines) > 1:
+        title = legend.lines[-1]
+        is_all = len(title.text.strip()) == legend.length <= _LONGEST_TITLE
+        if not is_all or _SENTENCE_BREAK.search(title.text):
             return False
         bold = sum(m.end - m.start for m in title.markup if m.style == "bold")
         # The Caption style may be bold of itself, and then sets nothing apart.
         is_apart = self._last.level or (bold > 0.8 * legend.length and self._last.role != "caption")
         return bool(is_apart) or self._only_legends
-
-
-def _lines(styled: Styled) -> Iterator[Styled]:
-    if "\n" not in styled.text:
-        yield styled
-        return
-    for line in re.finditer("(?m)^.*$", styled.text):
-        yield styled.cut(*line.span())
 
 
 def _pair_images(order: list[Legend | list[str] | None]) -> None:

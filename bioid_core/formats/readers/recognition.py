@@ -15,6 +15,7 @@ _XML_ROOTS = {
     **dict.fromkeys(("article", "pmc-articleset", "OAI-PMH", "record"), "jats"),
     **dict.fromkeys(("TEI", "teiCorpus"), "tei"),
 }
+_PDF = re.compile(rb"\A\s*%PDF-|%PDF-[12]\.[0-9] ?[\r\n]")
 _XML = re.compile(r"\s*<(\?xml|!|[A-Za-z][\w:.-]*[\s>/])")
 _HTML = re.compile(
     r"(?>\s*(?:<\?xml.*?>|<!--.*?-->))*+\s*"
@@ -43,14 +44,19 @@ def recognise(source: Source) -> str:
     """The format's name; `text` stands for running text and for a table alike."""
     limits.check_size(source.size(), limits.MAX_FILE_SIZE, "a file")
     head = source.head(16)
-    if head.lstrip().startswith(b"%PDF-"):
-        return "pdf"
     if head.startswith(b"PK\x03\x04"):
         return _office_format(source)
+    if is_pdf(source):
+        return "pdf"
     for signature, cause in _UNREADABLE.items():
         if head.startswith(signature):
             raise InputError(cause)
     return _text_format(source)
+
+
+def is_pdf(source: Source) -> bool:
+    """As for any PDF viewer, a mail gateway's lines may stand before its header."""
+    return bool(_PDF.search(source.head(1024 + 10)))
 
 
 def _office_format(source: Source) -> str:

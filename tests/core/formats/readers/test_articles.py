@@ -18,7 +18,8 @@ ARTICLE = """<!DOCTYPE article SYSTEM "JATS-archivearticle1.dtd">
   <kwd-group kwd-group-type="author-keywords"><kwd>autophagy</kwd></kwd-group>
   <kwd-group kwd-group-type="research-organism"><kwd>Mouse</kwd><kwd>Other</kwd></kwd-group>
 </article-meta></front>
-<body><p>First.<fig id="f1"><label>Figure 1.</label><caption><title>Blots.</title><p><italic>Atg5</italic
+<body><p>First.
+<fig id="f1"><label>Figure 1.</label><caption><title>Blots.</title><p><italic>Atg5</italic
 ><sup>−/−</sup>
   cells.<supplementary-material><caption><p>Source data.</p></caption></supplementary-material></p>
   <p><bold>DOI:</bold> <ext-link>http://dx.doi.org/10.1000/x1.003</ext-link></p></caption>

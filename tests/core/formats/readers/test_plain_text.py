@@ -102,6 +102,7 @@ def test_a_paste_is_storable():
         (b"", "it is empty"),
         (b" \n\n", "it is empty"),
         (bytes(range(256)), "binary"),
+        (b"X-Scanned: yes\r\n%PDF-1.4\n", "PDF is damaged"),
         (b"\x89PNG\r\n", "image"),
         (b"\xd0\xcf\x11\xe0", "old or password-protected"),
         ("TNF-α\n".encode() + b"5 \xb5m", "line 2: the bytes are not valid UTF-8"),

@@ -29,7 +29,7 @@ def page(figure):
 <meta name="citation_doi" content="doi:10.1000/x1"><meta name="citation_pmid" content="123">
 <script>document.write("<figure>Figure 9. None.</figure>")</script></head>
 <body class="has-figures"><nav><p>Home</p></nav><main>
-<div class="figure-thumbnails"><figure><a>Figure 1</a></figure><figure><a>Figure 2</a></figure></div>
+<div class="figure-strip"><figure><a>Figure 1</a></figure><figure><a>Figure 2</a></figure></div>
 <h2>Abstract</h2><p>In 5 µM.</p><h2>Results</h2><h3>A detail</h3>
 <p>Figure 1 Shows it in mice.</p>{figure}
 <figure><figcaption>Table 1. Primers.</figcaption><table><tr><td>ACGT</table></figure>

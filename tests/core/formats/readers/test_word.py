@@ -26,7 +26,8 @@ def level(number, form, text):
 NUMBERING = f"""
 <abstractNum abstractNumId="0">{level(0, "upperLetter", "(%1)")}</abstractNum>
 <abstractNum abstractNumId="1">
-  {level(0, "decimal", "Figure %1.")}{level(1, "lowerLetter", "%2,")}{level(2, "lowerRoman", "(%3)")}
+  {level(0, "decimal", "Figure %1.")}
+  {level(1, "lowerLetter", "%2,")}{level(2, "lowerRoman", "(%3)")}
 </abstractNum>
 <abstractNum abstractNumId="2">{level(0, "bullet", "o")}</abstractNum>
 <abstractNum abstractNumId="3">{level(0, "decimal", "%1.")}</abstractNum>
