@@ -1,4 +1,4 @@
-"""BioC XML and JSON as Bio-ID has it: a document a caption, with its labels and byte offsets."""
+"""BioC XML and JSON as Bio-ID has it: a document a caption, and the identifiers as the type."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -7,29 +7,34 @@ from typing import Any, BinaryIO
 
 from lxml import etree
 
+from bioid_core.formats.caption_fields import written_fields
 from bioid_core.formats.characters import xml_safe
 from bioid_core.formats.labels import bioid_label, written_details
-from bioid_core.formats.names import UniqueIds, as_pmcid
+from bioid_core.formats.names import UniqueIds
 from bioid_core.formats.readers.bioc_documents import UNIT_INFON
-from bioid_core.formats.spans import BYTES, Labelled, unit_offsets
+from bioid_core.formats.spans import BYTES, CHARACTERS, Labelled, unit_offsets
+from bioid_core.formats.writers.genes import published_as
+from bioid_core.formats.writers.options import Options
 from bioid_core.formats.xml_parsing import Element
 from bioid_core.text.captions import Annotation, Caption
 
+_UNITS = {"bytes": BYTES, "characters": CHARACTERS}
 
-def _collection() -> dict[str, Any]:
+
+def _collection(options: Options) -> dict[str, Any]:
     return {
         "source": "BioID Curator",
         "date": f"{datetime.now(UTC):%Y%m%d}",
         "key": "sourcedata.key",
-        "infons": {UNIT_INFON: BYTES},
+        "infons": {UNIT_INFON: _UNITS[options.offsets]},
     }
 
 
-def _documents(captions: Iterable[Caption]) -> Iterator[dict[str, Any]]:
+def _documents(captions: Iterable[Caption], options: Options) -> Iterator[dict[str, Any]]:
     ids = UniqueIds()
     for caption in captions:
         text = xml_safe(caption.text)
-        offsets = unit_offsets(text, BYTES)
+        offsets = unit_offsets(text, _UNITS[options.offsets])
         spans: list[Labelled] = [*caption.annotations, *caption.other_entities]
         annotations = [
             {
@@ -45,18 +50,15 @@ def _documents(captions: Iterable[Caption]) -> Iterator[dict[str, Any]]:
             }
             for number, span in enumerate(spans, 1)
         ]
-        infons = {
-            "article": caption.article,
-            "pmc_id": as_pmcid(caption.article).removeprefix("PMC"),
-            "doi": caption.doi,
-            "figure": caption.figure,
-            "organism": caption.organism,
-            "title": caption.title,
-            "abstract": caption.abstract,
+        name = ids.claim(caption.id)
+        infons = written_fields(caption) | {
+            "id": "" if name == caption.id else caption.id,
+            "pmcid": "",
+            "pmc_id": published_as(caption).pmcid.removeprefix("PMC"),
         }
         passage = {"offset": 0, "infons": {}, "text": text, "annotations": annotations}
         yield {
-            "id": ids.claim(caption.id),
+            "id": name,
             "infons": {key: value for key, value in infons.items() if value},
             "passages": [passage | {"sentences": [], "relations": []}],
             "annotations": [],
@@ -68,26 +70,27 @@ def _infons(span: Labelled, text: str) -> dict[str, str]:
     if not isinstance(span, Annotation):
         return {"type": span.label}
     # The label alone cannot tell a protein that has only a GeneID from a gene.
-    return {"type": bioid_label(span, text), "kind": span.kind, **written_details(span)}
+    infons = {"type": bioid_label(span, text), "kind": span.kind, **written_details(span)}
+    return infons | ({"identifier": "|".join(span.identifiers)} if span.identifiers else {})
 
 
-def write_bioc_json(captions: Iterable[Caption], stream: BinaryIO) -> None:
-    stream.write(json.dumps(_collection()).removesuffix("}").encode() + b', "documents": [')
-    for number, document in enumerate(_documents(captions)):
+def write_bioc_json(captions: Iterable[Caption], stream: BinaryIO, options: Options) -> None:
+    stream.write(json.dumps(_collection(options)).removesuffix("}").encode() + b', "documents": [')
+    for number, document in enumerate(_documents(captions, options)):
         stream.write(b",\n" if number else b"\n")
         stream.write(json.dumps(document, ensure_ascii=False).encode())
     stream.write(b"\n]}\n")
 
 
-def write_bioc_xml(captions: Iterable[Caption], stream: BinaryIO) -> None:
+def write_bioc_xml(captions: Iterable[Caption], stream: BinaryIO, options: Options) -> None:
     stream.write(b'<?xml version="1.0" encoding="UTF-8"?>\n')
     stream.write(b'<!DOCTYPE collection SYSTEM "BioC.dtd">\n')
-    collection, root = _collection(), etree.Element("collection")
+    collection, root = _collection(options), etree.Element("collection")
     for name in ("source", "date", "key"):
         _add(root, name, collection[name])
     _add_infons(root, collection)
     stream.write(_serialised(root).removesuffix(b"</collection>\n"))
-    for document in _documents(captions):
+    for document in _documents(captions, options):
         stream.write(_serialised(_document_element(document)))
     stream.write(b"</collection>\n")
 

@@ -2,11 +2,17 @@
 
 import codecs
 import csv
+import errno
+import io
 import math
+import os
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import Any, BinaryIO
+
+from lxml.etree import SerialisationError
 
 from bioid_core.formats import limits
 from bioid_core.formats.characters import on_one_line, xml_safe
@@ -87,7 +93,15 @@ def _write_workbook(rows: Iterable[Sequence[object]], stream: BinaryIO) -> None:
     try:
         for number, row in enumerate(rows, 1):
             sheet.append([cell(value, number) for value in row])
-    except BaseException:
         sheet.close()
+    except BaseException as error:
+        with suppress(Exception):
+            sheet.close()
+        # The rows go to a temporary file through lxml, which gives only the error's name.
+        if isinstance(error, SerialisationError):
+            code = getattr(errno, str(error).removeprefix("IO_"), errno.EIO)
+            raise OSError(code, os.strerror(code)) from error
         raise
-    workbook.save(stream)
+    # A zip file that failed halfway complains again when it is collected.
+    workbook.save(packed := io.BytesIO())
+    stream.write(packed.getbuffer())

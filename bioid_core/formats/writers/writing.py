@@ -1,26 +1,26 @@
 """The output formats, and what each is given to write."""
 
-import json
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
-from bioid_core.formats.labels import DETAILS, written_details
+from bioid_core.formats.writers.alliance import write_alliance
 from bioid_core.formats.writers.bioc import write_bioc_json, write_bioc_xml
-from bioid_core.formats.writers.conll import write_conll
+from bioid_core.formats.writers.conll import write_conll, write_iob
+from bioid_core.formats.writers.europe_pmc import write_europe_pmc
+from bioid_core.formats.writers.genes import write_genes
+from bioid_core.formats.writers.jsonl import write_jsonl, write_lines
+from bioid_core.formats.writers.mention_table import write_annotation_table, write_suggestion_table
+from bioid_core.formats.writers.options import Options
+from bioid_core.formats.writers.predictions import predicted_entries, proposed_entries, suggestion
 from bioid_core.formats.writers.pubtator import write_pubtator
-from bioid_core.formats.writers.table import TABLE_FORMATS, write_table
+from bioid_core.formats.writers.table import TABLE_FORMATS
 from bioid_core.support.errors import InputError
-from bioid_core.text.captions import Annotation, Caption
+from bioid_core.text.captions import Caption
 
 if TYPE_CHECKING:
-    from bioid_core.text.mentions import AnnotatedCaption, Mention
-
-_MENTION_HEADERS = ("id", "article", "figure", "start", "end", "mention", "kind", "identifiers")
-_CAPTION_HEADERS = ("organism", "doi", "caption")
-_SCORE_HEADERS = ("symbol", "tax_id", "status", "score", "no_id_score", "confidence")
-_CANDIDATE_HEADERS = tuple(f"candidate_{rank}" for rank in range(1, 6))
+    from bioid_core.text.mentions import AnnotatedCaption
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,126 +28,68 @@ class Format:
     label: str
     suffix: str
     media_type: str
-    write: Callable[[Iterable[Caption], BinaryIO], None]
+    write: Callable[[Iterable[Caption], BinaryIO, Options], None]
+    lists_members: bool = False
+    """Whether a proposed family is written as its genes."""
 
 
-def write_captions(captions: Iterable[Caption], format: str, stream: BinaryIO) -> None:
+def find_format(name: str) -> Format:
+    if name not in FORMATS:
+        raise InputError(f'"{name}" is not an output format. Choose from {", ".join(FORMATS)}.')
+    return FORMATS[name]
+
+
+def write_captions(
+    captions: Iterable[Caption], format: str, stream: BinaryIO, *, options: Options | None = None
+) -> None:
     """Write captions with their annotations: decisions, gold, or marked suggestions."""
-    if format not in FORMATS:
-        raise InputError(f'"{format}" is not an output format. Choose from {", ".join(FORMATS)}.')
-    FORMATS[format].write(captions, stream)
+    find_format(format).write(captions, stream, options or Options())
 
 
 def write_suggestions(
-    annotated: Iterable["AnnotatedCaption"], format: str, stream: BinaryIO
+    annotated: Iterable["AnnotatedCaption"],
+    format: str,
+    stream: BinaryIO,
+    *,
+    options: Options | None = None,
 ) -> None:
     """Write what the models propose, with scores and candidates where there is room."""
+    chosen = find_format(format)
+    entries = proposed_entries if chosen.lists_members else predicted_entries
+
+    def marked(each: "AnnotatedCaption") -> Caption:
+        annotations = tuple(suggestion(mention, entries(mention)) for mention in each.mentions)
+        return replace(each.caption, annotations=annotations, other_entities=(), complete=False)
+
     if format == "jsonl":
-        _write_lines((item.to_dict() for item in annotated), stream)
+        write_lines((each.to_dict() for each in annotated), stream)
     elif format in TABLE_FORMATS:
-        headers = _MENTION_HEADERS + _SCORE_HEADERS + _CANDIDATE_HEADERS + _CAPTION_HEADERS
-        rows = (_suggestion_row(a.caption, mention) for a in annotated for mention in a.mentions)
-        write_table(headers, rows, format, stream)
+        write_suggestion_table(format, ((marked(a), a.mentions) for a in annotated), stream)
     else:
-        captions = (
-            replace(a.caption, annotations=tuple(map(_predicted, a.mentions)), other_entities=())
-            for a in annotated
+        chosen.write(
+            map(marked, annotated), stream, replace(options or Options(), suggestions=True)
         )
-        write_captions(captions, format, stream)
 
 
-def _predicted(mention: "Mention") -> Annotation:
-    details = {"status": "suggestion"}
-    if mention.identifiers:
-        best = mention.candidates[0]
-        details["symbol"] = best.entry.symbol
-        details["tax_id"] = str(best.entry.tax_id)
-        details["score"] = f"{best.score:.4f}"
-    return Annotation(mention.start, mention.end, mention.kind, mention.identifiers, details)
-
-
-def _write_lines(records: Iterable[Mapping[str, Any]], stream: BinaryIO) -> None:
-    for record in records:
-        line = json.dumps(record, ensure_ascii=False)
-        # JSON allows these bare, but many line readers break at them.
-        for separator in "\x85\u2028\u2029":
-            line = line.replace(separator, f"\\u{ord(separator):04x}")
-        stream.write(f"{line}\n".encode())
-
-
-def _write_jsonl(captions: Iterable[Caption], stream: BinaryIO) -> None:
-    _write_lines(map(_record, captions), stream)
-
-
-def _record(caption: Caption) -> dict[str, Any]:
-    optional = {
-        "figure": caption.figure,
-        "organism": caption.organism,
-        "doi": caption.doi,
-        "title": caption.title,
-        "abstract": caption.abstract,
-        "other_entities": [asdict(entity) for entity in caption.other_entities],
-    }
-    mentions = [
-        {
-            "start": annotation.start,
-            "end": annotation.end,
-            "text": caption.text[annotation.start : annotation.end],
-            "kind": annotation.kind,
-            "identifiers": list(annotation.identifiers),
-            **written_details(annotation),
-        }
-        for annotation in caption.annotations
-    ]
-    record = {"id": caption.id, "article": caption.article, "text": caption.text}
-    return record | {"mentions": mentions} | {k: v for k, v in optional.items() if v}
-
-
-def _row(caption: Caption, annotation: Annotation | None, middle: list[object]) -> list[object]:
-    span: list[object] = [None] * 5
-    if annotation:
-        start, end, identifiers = annotation.start, annotation.end, annotation.identifiers
-        span = [start, end, caption.text[start:end], annotation.kind, "|".join(identifiers)]
-    names = [caption.id, caption.article, caption.figure]
-    return [*names, *span, *middle, caption.organism, caption.doi, caption.text]
-
-
-def _annotation_rows(captions: Iterable[Caption]) -> Iterator[list[object]]:
-    for caption in captions:
-        for annotation in caption.annotations:
-            yield _row(caption, annotation, [annotation.details.get(key) for key in DETAILS])
-        if not caption.annotations:
-            yield _row(caption, None, [None] * len(DETAILS))
-
-
-def _suggestion_row(caption: Caption, mention: "Mention") -> list[object]:
-    annotation = _predicted(mention)
-    score = mention.candidates[0].score if mention.identifiers else mention.no_id_score
-    candidates = [
-        f"{c.entry.symbol} ({c.entry.identifier(mention.kind)}, taxon {c.entry.tax_id}) "
-        f"{c.score:.4f}"
-        for c in mention.candidates
-    ]
-    cells: list[object] = [annotation.details.get(key) for key in ("symbol", "tax_id", "status")]
-    cells += [round(value, 4) for value in (score, mention.no_id_score, mention.confidence)]
-    cells += [*candidates, *[None] * len(_CANDIDATE_HEADERS)][: len(_CANDIDATE_HEADERS)]
-    return _row(caption, annotation, cells)
-
-
-def _write_rows(format: str, captions: Iterable[Caption], stream: BinaryIO) -> None:
-    headers = _MENTION_HEADERS + DETAILS + _CAPTION_HEADERS
-    write_table(headers, _annotation_rows(captions), format, stream)
-
-
+_TSV, _LINES = "text/tab-separated-values", "application/x-ndjson"
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 FORMATS: Mapping[str, Format] = {
-    "jsonl": Format("JSON Lines", ".jsonl", "application/x-ndjson", _write_jsonl),
-    "tsv": Format("TSV", ".tsv", "text/tab-separated-values", partial(_write_rows, "tsv")),
-    "csv": Format("CSV", ".csv", "text/csv", partial(_write_rows, "csv")),
-    "xlsx": Format("Excel", ".xlsx", _XLSX, partial(_write_rows, "xlsx")),
+    "jsonl": Format("JSON Lines", ".jsonl", _LINES, write_jsonl),
+    "tsv": Format("Mentions, TSV", ".tsv", _TSV, partial(write_annotation_table, "tsv")),
+    "csv": Format("Mentions, CSV", ".csv", "text/csv", partial(write_annotation_table, "csv")),
+    "xlsx": Format("Mentions, Excel", ".xlsx", _XLSX, partial(write_annotation_table, "xlsx")),
     "bioc": Format("BioC XML", ".xml", "application/xml", write_bioc_xml),
     "bioc-json": Format("BioC JSON", ".json", "application/json", write_bioc_json),
     "pubtator": Format("PubTator", ".pubtator", "text/plain", write_pubtator),
     "conll": Format("CoNLL", ".conll", "text/plain", write_conll),
+    "iob": Format("IOB for spaCy", ".iob", "text/plain", write_iob),
+    "genes": Format("Gene table, TSV", ".genes.tsv", _TSV, partial(write_genes, "tsv"), True),
+    "genes-xlsx": Format(
+        "Gene table, Excel", ".genes.xlsx", _XLSX, partial(write_genes, "xlsx"), True
+    ),
+    "europepmc": Format(
+        "Europe PMC annotations", ".europepmc.jsonl", _LINES, write_europe_pmc, True
+    ),
+    "alliance": Format("Alliance tags", ".alliance.jsonl", _LINES, write_alliance, True),
 }

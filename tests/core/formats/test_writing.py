@@ -1,6 +1,8 @@
 import csv
 import io
 import json
+import subprocess
+import sys
 
 import pytest
 from bioc import biocjson, biocxml
@@ -8,14 +10,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
 
-from bioid_core.formats import FORMATS, write_suggestions
+from bioid_core.formats import write_suggestions
 from bioid_core.kb.entry import Entry
 from bioid_core.support.errors import InputError
+from bioid_core.text.article import Article
 from bioid_core.text.captions import Annotation, Caption, Entity
+from bioid_core.text.markup import STYLES, Markup
 from bioid_core.text.mentions import AnnotatedCaption, Candidate, Mention
 
-READABLE = [name for name in FORMATS if name != "conll"]
+READABLE = ["jsonl", "tsv", "csv", "xlsx", "bioc", "bioc-json", "pubtator"]
 DETAILS = {"curator": "ana", "time": "2025-05-01T10:00:00Z", "model": "v3", "status": "decision"}
+DETAILS |= {"how": "bulk", "role": "assayed", "role_confirmed": "no", "family": "FamPlex:ERK"}
 CAPTION = Caption(
     id="Figure 1",
     article="PMC11",
@@ -26,6 +31,9 @@ CAPTION = Caption(
         Annotation(6, 9, "protein", ("NCBI gene:18412", "Uniprot:Q64337"), DETAILS),
     ),
     other_entities=(Entity(13, 17, "NCBI taxon:10090"),),
+    markup=(Markup(6, 9, "italic"),),
+    complete=False,
+    paper=Article(pmcid="PMC11", pmid="22", doi="10.1000/a"),
 )
 # The content model of BioC.dtd.
 DTD = """
@@ -51,12 +59,19 @@ def captions(draw):
         identifiers = draw(st.lists(st.sampled_from(IDENTIFIERS), max_size=3))
         kind = draw(st.sampled_from(["gene", "protein"]))
         annotations.append(Annotation(start, end, kind, tuple(identifiers)))
-    return text, tuple(annotations)
+    markup = [Markup(each.start, each.end, draw(st.sampled_from(STYLES))) for each in annotations]
+    return {
+        "text": text,
+        "annotations": tuple(annotations),
+        "markup": tuple(markup[:1]),
+        "complete": draw(st.sampled_from([True, False, None])),
+    }
 
 
 def essence(caption):
     spans = [(a.start, a.end, a.kind, a.identifiers) for a in caption.annotations]
-    return caption.id, [" " if c.isspace() else c for c in caption.text], spans
+    text = [" " if c.isspace() else c for c in caption.text]
+    return caption.id, caption.article, text, spans, caption.markup, caption.complete
 
 
 @pytest.mark.parametrize("format", READABLE)
@@ -64,8 +79,8 @@ def essence(caption):
 @given(drawn=st.lists(captions(), min_size=1, max_size=3))
 def test_exports_read_back_with_the_same_spans_and_ids(read, written, format, drawn):
     original = [
-        Caption(id=f"F{number}", article="PMC1", text=text, annotations=annotations)
-        for number, (text, annotations) in enumerate(drawn)
+        Caption(id="#F|1", article=f"PMC{number}", **fields)
+        for number, fields in enumerate(drawn, 1)
     ]
     reports = []
     again = read(written(original, format), reports)
@@ -73,16 +88,43 @@ def test_exports_read_back_with_the_same_spans_and_ids(read, written, format, dr
     assert reports == []
 
 
-@pytest.mark.parametrize("format", [name for name in READABLE if name != "pubtator"])
-def test_details_read_back(read, written, format):
+@pytest.mark.parametrize("format", READABLE)
+def test_details_entities_and_identifiers_read_back(read, written, format):
     (caption,) = read(written([CAPTION], format))
-    assert caption.annotations == CAPTION.annotations
-    assert (caption.article, caption.figure, caption.organism) == ("PMC11", "Figure 1", "")
+    assert (caption, caption.paper) == (CAPTION, CAPTION.paper)
 
 
-@pytest.mark.parametrize("format", ["jsonl", "bioc", "bioc-json"])
-def test_other_entities_read_back(read, written, format):
-    assert read(written([CAPTION], format)) == [CAPTION]
+@pytest.mark.parametrize("format", ["tsv", "csv", "xlsx"])
+def test_a_table_grows_in_step_with_a_long_caption(read, written, format):
+    def table(times):
+        genes = tuple(Annotation(at, at + 4, "gene") for at in range(0, 10 * times, 10))
+        caption = Caption(id="1", article="A", text="ATG5 blot." * times, annotations=genes)
+        data = written([caption], format)
+        assert read(data) == [caption]
+        return len(data)
+
+    assert table(1500) < 6 * table(300)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a file's size cannot be limited there")
+@pytest.mark.parametrize("limit", [2_000, 3_000_000])
+def test_a_full_disk_in_xlsx_is_one_error(limit):
+    """The smaller limit stops the rows' temporary file, and the stream the workbook."""
+    script = f"""
+import resource
+from bioid_core.formats import write_table
+from bioid_core.support.errors import is_disk_full
+resource.setrlimit(resource.RLIMIT_FSIZE, ({limit}, {limit}))
+class Full:
+    def write(self, data):
+        raise OSError(28, "No space left on device")
+try:
+    write_table(["a"], ([str(n)] for n in range(2000)), "xlsx", Full())
+except OSError as error:
+    print(is_disk_full(error), error.errno == 28)
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == (f"True {limit > 2_000}\n", "")
 
 
 @pytest.mark.parametrize(
@@ -115,11 +157,14 @@ def test_the_bioc_library_reads_labels_and_byte_offsets(written, format, library
 
 
 def test_pubtator_lines(written):
-    assert written([CAPTION], "pubtator").decode().splitlines() == [
+    lines = written([CAPTION], "pubtator").decode().splitlines()
+    assert "Figure 1\tinfo\tarticle\tPMC11" in lines
+    assert [line for line in lines if "\tinfo\t" not in line] == [
         "Figure 1|t|α GFP-p62 in mice",
         "Figure 1|a|",
-        "Figure 1\t2\t5\tGFP\tProtein\t-\tsuggestion",
+        "Figure 1\t2\t5\tGFP\tProtein\t-",
         "Figure 1\t6\t9\tp62\tProtein\t18412;Uniprot:Q64337",
+        "Figure 1\t13\t17\tmice\tSpecies\t10090",
         "",
     ]
 
@@ -155,7 +200,7 @@ def test_suggestions_read_back_marked(read, links, format):
     (caption,) = read(suggested(format))
     assert links(caption) == [("GFP", "protein", ()), ("p62", "protein", ("Uniprot:Q64337",))]
     assert {a.details["status"] for a in caption.annotations} == {"suggestion"}
-    assert caption.other_entities == ()
+    assert (caption.other_entities, caption.complete or False) == ((), False)
 
 
 def test_suggestions_carry_their_candidates():

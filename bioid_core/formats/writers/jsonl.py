@@ -1,0 +1,84 @@
+"""JSON Lines: a caption a line, with all that is known of it."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, BinaryIO
+
+from bioid_core.formats.labels import written_details
+from bioid_core.formats.writers.options import Options
+from bioid_core.text.captions import Annotation, Caption, Entity
+from bioid_core.text.panels import find_panels
+
+
+@dataclass(frozen=True, slots=True)
+class FoundEntity(Entity):
+    """One that the models found. Only this format has room to tell it from a file's."""
+
+
+def write_lines(records: Iterable[Mapping[str, Any]], stream: BinaryIO) -> None:
+    for record in records:
+        line = json.dumps(record, ensure_ascii=False)
+        # JSON allows these bare, but many line readers break at them.
+        for separator in "\x85\u2028\u2029":
+            line = line.replace(separator, f"\\u{ord(separator):04x}")
+        stream.write(f"{line}\n".encode())
+
+
+def write_jsonl(captions: Iterable[Caption], stream: BinaryIO, options: Options) -> None:
+    write_lines(map(_record, captions), stream)
+
+
+def _record(caption: Caption) -> dict[str, Any]:
+    record: dict[str, Any] = {
+        "id": caption.id,
+        "article": caption.article,
+        "text": caption.text,
+        "mentions": [_mention(caption, annotation) for annotation in caption.annotations],
+        "figure": caption.figure,
+        "markup": [each._asdict() for each in caption.markup],
+        "panels": [each._asdict() for each in find_panels(caption.text, caption.markup)],
+        "entities": [_entity(caption, entity) for entity in caption.other_entities],
+    }
+    if caption.other_entities:
+        record["other_entities"] = [
+            {"start": entity.start, "end": entity.end, "label": entity.label}
+            for entity in caption.other_entities
+            if not isinstance(entity, FoundEntity)
+        ]
+    if caption.complete is not None:
+        record["complete"] = caption.complete
+    names = ("pmcid", "pmid", "doi", "title", "abstract")
+    optional = {"organism": caption.organism} | {n: getattr(caption.paper, n) for n in names}
+    return record | {name: value for name, value in optional.items() if value}
+
+
+def _mention(caption: Caption, annotation: Annotation) -> dict[str, Any]:
+    details = written_details(annotation)
+    role, family = details.get("role"), details.get("family")
+    return {
+        "start": annotation.start,
+        "end": annotation.end,
+        "text": caption.text[annotation.start : annotation.end],
+        "kind": annotation.kind,
+        "identifiers": list(annotation.identifiers),
+        **details,
+        "role": role,
+        **(
+            {"role_confirmed": details["role_confirmed"] == "yes"}
+            if "role_confirmed" in details
+            else {}
+        ),
+        "family": family and {"identifier": family},
+        "no_id_reason": details.get("no_id_reason", ""),
+    }
+
+
+def _entity(caption: Caption, entity: Entity) -> dict[str, Any]:
+    return {
+        "start": entity.start,
+        "end": entity.end,
+        "text": caption.text[entity.start : entity.end],
+        "type": entity.type,
+        "identifiers": list(entity.identifiers),
+    } | ({"status": "suggestion"} if isinstance(entity, FoundEntity) else {})
