@@ -1,20 +1,20 @@
 """Articles and their captions."""
 
 import hashlib
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import astuple, dataclass, field, replace
 from functools import reduce
 from typing import Any
 
 from sqlalchemy import Connection, Row, delete, select, update
 
-from bioid_core.formats.names import as_doi, as_pmcid
+from bioid_core.formats.caption_fields import named_paper
 from bioid_core.text.article import Article as Paper
 from bioid_core.text.article import Paragraph
 from bioid_core.text.captions import Caption, Entity
 from bioid_core.text.markup import Markup
 from db.dialects import upsert
-from db.models import AliasRow, ArticleRow, BodyRow, CaptionRow
+from db.models import AliasRow, ArticleRow, BodyRow, CaptionRow, DecisionRow, StateRow
 from db.projects import Project
 
 _HEADING = ("pmcid", "pmid", "doi", "title", "abstract", "organisms")
@@ -36,6 +36,10 @@ class Article:
     """The file name of each caption's image, where it has one."""
     found_entities: dict[int, tuple[Entity, ...]] = field(default_factory=dict)
 
+    @property
+    def paper(self) -> Paper:
+        return next((caption.paper for caption in self.captions.values()), Paper())
+
 
 def draw(*parts: str) -> float:
     """A number from 0 to 1 that looks random, and is the same for these texts on every machine."""
@@ -44,11 +48,8 @@ def draw(*parts: str) -> float:
 
 def aliases(key: str, paper: Paper) -> list[str]:
     """The article's published identifiers, each in the one spelling that it is looked up by."""
-    found = (
-        paper.pmcid or as_pmcid(key),
-        paper.pmid and f"PMID:{paper.pmid}",
-        (as_doi(paper.doi) or as_doi(key)).lower(),
-    )
+    named = named_paper(key, paper.pmcid, paper.pmid, paper.doi)
+    found = named.pmcid, named.pmid and f"PMID:{named.pmid}", named.doi.lower()
     return [alias for alias in found if 0 < len(alias) <= _LONGEST_ALIAS]
 
 
@@ -67,9 +68,10 @@ def find_article(db: Connection, project_id: int, key: str, paper: Paper) -> int
     return min((at for at, project in db.execute(query) if project == project_id), default=None)
 
 
-def add_article(db: Connection, project: Project, key: str, paper: Paper) -> int:
+def add_article(
+    db: Connection, project: Project, key: str, paper: Paper, article_id: int | None
+) -> int:
     """Store it, or fill in what its stored copy lacks. It stays locked for the transaction."""
-    article_id = find_article(db, project.id, key, paper)
     if article_id is None or not lock_article(db, article_id):
         row = {"project_id": project.id, "key": key}
         empty = {"title": "", "abstract": "", "doi": ""}
@@ -78,7 +80,7 @@ def add_article(db: Connection, project: Project, key: str, paper: Paper) -> int
         found = select(ArticleRow.id).filter_by(**row)
         article_id = db.execute(found.with_for_update()).scalar_one()
     held = _paper(db.execute(select(ArticleRow).filter_by(id=article_id)).one())
-    fuller = held.filled_from(replace(paper, body=(), figures=()))
+    fuller = held.filled_from(Paper(**{name: getattr(paper, name) for name in _HEADING}))
     changed = fuller != held
     if paper.body:
         body = {"article_id": article_id, "paragraphs": list(map(astuple, paper.body))}
@@ -107,10 +109,30 @@ def update_caption(db: Connection, article_id: int, caption_id: int, caption: Ca
     _outdate(db, article_id)
 
 
-def set_images(db: Connection, images: Mapping[int, str]) -> None:
-    """File names by caption."""
-    for caption_id, name in images.items():
-        db.execute(update(CaptionRow).filter_by(id=caption_id).values(image=name))
+def decided_captions(db: Connection, article_id: int) -> set[int]:
+    """Those in which anyone has a standing decision; 0 stands for the article itself."""
+    query = select(StateRow.caption_id).where(StateRow.outcome != "reopened").distinct()
+    return set(db.scalars(query.filter_by(article_id=article_id)))
+
+
+def delete_captions(db: Connection, article_id: int, ids: Collection[int]) -> None:
+    """With what was undone in them, which a redo would otherwise bring back."""
+    db.execute(
+        delete(StateRow).filter_by(article_id=article_id).where(StateRow.caption_id.in_(ids))
+    )
+    db.execute(delete(DecisionRow).where(DecisionRow.caption_id.in_(ids)))
+    db.execute(delete(CaptionRow).where(CaptionRow.id.in_(ids)))
+    _outdate(db, article_id)
+
+
+def without_image(db: Connection, caption_ids: Collection[int]) -> list[int]:
+    query = select(CaptionRow.id).where(CaptionRow.id.in_(caption_ids))
+    rows = db.execute(query.add_columns(CaptionRow.image).with_for_update())
+    return [caption_id for caption_id, image in rows if not image]
+
+
+def set_image(db: Connection, caption_id: int, name: str) -> None:
+    db.execute(update(CaptionRow).filter_by(id=caption_id).values(image=name))
 
 
 def used_images(db: Connection, names: Collection[str]) -> set[str]:

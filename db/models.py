@@ -313,6 +313,8 @@ class ComparisonRow(Base):
     """The article's latest action that it covers."""
     disputes: Mapped[int]
     pairs: Mapped[list[Any]]
+    knowledge_base: Mapped[LaterText]
+    """The version by which two IDs were taken for the same gene."""
 
 
 class TokenRow(Base):

@@ -31,7 +31,6 @@ class ArticleProgress:
     captions: int
     complete: int
     """Of its captions, by this curator."""
-    complete_by_anyone: int
     set_aside: int
     """Mentions that this curator skipped or flagged."""
     curators: tuple[str, ...]
@@ -48,9 +47,6 @@ def article_progress(db: Connection, project_id: int, layer: int) -> list[Articl
     sizes = select(CaptionRow.article_id, func.count()).group_by(CaptionRow.article_id)
     captions = {at: n for at, n in db.execute(sizes)}
     complete, set_aside = states("complete"), states("skipped", "flagged")
-    marks = select(StateRow.article_id, func.count(StateRow.caption_id.distinct()))
-    marks = marks.where(StateRow.outcome == "complete").group_by(StateRow.article_id)
-    by_anyone = {at: n for at, n in db.execute(marks)}
     told = (
         select(StateRow.article_id, DecisionRow.picks)
         .join(DecisionRow, DecisionRow.id == StateRow.decision_id)
@@ -71,7 +67,6 @@ def article_progress(db: Connection, project_id: int, layer: int) -> list[Articl
             has_suggestions=bool(row.suggested_with),
             captions=captions.get(row.id, 0),
             complete=complete.get(row.id, 0),
-            complete_by_anyone=by_anyone.get(row.id, 0),
             set_aside=set_aside.get(row.id, 0),
             curators=tuple(curators[row.id]),
         )

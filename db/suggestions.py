@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, astuple, dataclass, fields
 from typing import Literal
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from bioid_core.text.captions import Entity, Kind
 from db.dialects import upsert
@@ -84,9 +84,7 @@ def replace_suggestions(
     add_suggestions(db, suggestions)
     db.execute(delete(PriorityRow).where(PriorityRow.caption_id.in_(captions)))
     db.execute(insert(PriorityRow), [asdict(p) | {"article_id": article_id} for p in priorities])
-    # Captions may have been added while the models ran.
-    whole = db.scalar(select(func.count()).select_from(captions.subquery())) == len(priorities)
-    changes = {"suggested_with": made_with if whole else "", "tax_id": tax_id}
+    changes = {"suggested_with": made_with, "tax_id": tax_id}
     db.execute(update(ArticleRow).filter_by(id=article_id).values(changes))
 
 

@@ -26,7 +26,7 @@ def add(captions: list[Caption], *, as_decisions: bool = False) -> None:
     kb, curator = session.models().kb, here.user.name if as_decisions else None
     with session.progress_bar() as progress:
         imported = add_captions(
-            here.store, kb, here.project.name, captions, as_decisions=curator, progress=progress
+            here.store, kb, here.project.id, captions, as_decisions=curator, progress=progress
         )
     suggester.wake()
     session.go_to("review", news=imported.summary(), article=imported.article_ids[0])

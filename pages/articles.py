@@ -1,14 +1,20 @@
 """The project's articles with their progress: open one, or delete some."""
 
+from textwrap import shorten
+
 import pandas as pd
 import streamlit as st
 
 from bioid_app.articles import projects
+from bioid_app.articles.background import suggester
+from bioid_app.articles.counting import article_counts
 from bioid_app.articles.projects import ArticleProgress
 from bioid_app.web import session
 from bioid_app.web.session import plain
 from bioid_core.kb import open_knowledge_base
 from bioid_core.support.wording import count
+
+LISTED = 300
 
 here = session.start("Articles")
 
@@ -27,11 +33,36 @@ def confirm_deletion(chosen: list[ArticleProgress]) -> None:
             session.go_to("articles", news=f"Deleted {count(len(chosen), 'article')}.")
 
 
+@st.dialog("Remove captions", width="large")
+def choose_captions(article: ArticleProgress) -> None:
+    free = projects.removable_captions(here.store, article.id)
+    decided = article.captions - len(free)
+    st.markdown(
+        f"Tick the captions that do not belong to **{plain(article.key)}**."
+        + f" Not listed: {count(decided, 'caption')} with decisions." * (decided > 0)
+    )
+    listed = list(free.items())[:LISTED]
+    with st.container(height=300 if len(listed) > 5 else "content", border=False):
+        ticked = []
+        for at, caption in listed:
+            label, start = caption.figure or caption.id, shorten(caption.text, 220, placeholder="…")
+            if st.checkbox(f"**{plain(label)}** {plain(start)}", key=f"remove {at}"):
+                ticked.append(at)
+    if len(free) > LISTED:
+        st.caption(f"The first {LISTED} are shown.")
+    if st.button(f"Remove {count(len(ticked), 'caption')}", type="primary", disabled=not ticked):
+        with session.explained():
+            projects.remove_captions(here.store, here.user, article.id, ticked)
+            suggester.wake()
+            session.go_to("articles", news=f"Removed {count(len(ticked), 'caption')}.")
+
+
 everything = projects.article_progress(here.store, here.user, here.project.id)
 if not everything:
     session.nothing_here("This project has no captions yet. Add some, or try the examples.")
 with session.progress_bar() as progress:
     organisms = open_knowledge_base(progress=progress).organisms
+settled = {at: n.complete for at, n in article_counts(here.store, here.project.id).items()}
 done = sum(each.complete == each.captions for each in everything)
 st.markdown(
     f"You have completed {done:,} of {count(len(everything), 'article')}, and "
@@ -39,9 +70,13 @@ st.markdown(
     f"{count(sum(each.captions for each in everything), 'caption')}."
 )
 controls = st.container(horizontal=True, vertical_alignment="center")
-wanted = controls.text_input(
-    "Find", placeholder="Find an article or title", label_visibility="collapsed", width=320
-).casefold()
+wanted = (
+    controls.text_input(
+        "Find", placeholder="Find an article or title", label_visibility="collapsed", width=320
+    )
+    .strip()
+    .casefold()
+)
 articles = [each for each in everything if wanted in f"{each.key} {each.title}".casefold()]
 table = pd.DataFrame(
     {
@@ -50,14 +85,14 @@ table = pd.DataFrame(
         "Organism": [organisms.label(each.tax_id) if each.tax_id else "" for each in articles],
         "Captions": [each.captions for each in articles],
         "Complete by you": [each.complete / each.captions for each in articles],
-        "By anyone": [each.complete_by_anyone / each.captions for each in articles],
+        "Complete in all": [settled.get(each.id, 0) / each.captions for each in articles],
         "Skipped or flagged": [each.set_aside for each in articles],
         "Curators": [", ".join(each.curators) for each in articles],
         "Added": [each.added_at.date() for each in articles],
     }
 )
-if all(each.complete == each.complete_by_anyone for each in everything):
-    table = table.drop(columns="By anyone")
+if all(each.complete == settled.get(each.id, 0) for each in everything):
+    table = table.drop(columns="Complete in all")
 share = st.column_config.ProgressColumn(format="percent", step=0.01, color="primary")
 selection = st.dataframe(
     table,
@@ -66,15 +101,17 @@ selection = st.dataframe(
     # Rows are selected by position, so a selection must not outlive the list it was made in.
     key=f"articles {hash(tuple(each.id for each in articles))}",
     height=min(500, 38 + 35 * max(1, len(articles))),
-    column_config={"Complete by you": share, "By anyone": share},
+    column_config={"Complete by you": share, "Complete in all": share},
 )
 chosen = [articles[at] for at in selection["selection"]["rows"]]
 if len(articles) == 1:
     chosen = articles
 if controls.button("Review", type="primary", disabled=len(chosen) != 1):
     session.go_to("review", article=chosen[0].id)
+if controls.button("Remove captions…", disabled=len(chosen) != 1):
+    choose_captions(chosen[0])
 if controls.button("Delete…", disabled=not chosen or not here.user.is_admin):
     confirm_deletion(chosen)
 if not chosen:
-    controls.caption("Tick an article to review or delete it.")
+    controls.caption("Tick an article first.")
 session.preparation()

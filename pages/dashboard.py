@@ -57,11 +57,11 @@ def figure(name: str, style: str) -> str:
     return format(found.overall[name], style) if found and name in found.overall else "–"
 
 
-totals, outcomes = found.totals, found.totals.outcomes
+totals = found.totals
 headline = {
-    "Complete captions": f"{totals.complete_captions:,} / {totals.captions:,}",
+    "Complete captions": f"{totals.complete:,} / {totals.captions:,}",
     "Complete articles": f"{totals.complete_articles:,} / {totals.articles:,}",
-    "Mentions decided": f"{outcomes['linked'] + outcomes['no_id'] + outcomes['rejected']:,}",
+    "Decided mentions": f"{totals.mentions:,}",
     "Decisions an hour": figure("decisions_an_hour", ",.0f"),
     "Top-1 acceptance": figure("top1", ".0%"),
     "Top-5 acceptance": figure("top5", ".0%"),
@@ -69,6 +69,8 @@ headline = {
 with st.container(horizontal=True, horizontal_alignment="distribute", border=True):
     for label, value in headline.items():
         st.metric(label, value, width="content")
+if note := totals.unsettled_note():
+    st.caption(note)
 if found.share < 1 or exact:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.toggle("Read every decision (slower)", key="dashboard_exact")

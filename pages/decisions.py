@@ -6,14 +6,18 @@ import pandas as pd
 import streamlit as st
 
 from bioid_app.exporting import decision_table
-from bioid_app.exporting.captions import exported_captions
 from bioid_app.exporting.decision_table import HEADERS, OUTCOMES, DecisionFilters
 from bioid_app.web import session
+from bioid_app.web.exports import export_menu
 from bioid_core import formats
 from bioid_core.kb import open_knowledge_base
 from bioid_core.support.wording import count
 
 SHOWN = 1000
+SHOWN_COLUMNS = (
+    "Mention,Decision,Symbol,Family,Organism,Identifiers,Role,Kind,Article,Figure,How,Rank,Note,"
+    "Curator,Time (UTC),Model"
+).split(",")
 VIEWS = {
     "present": "As they stand",
     "history": "With changed and undone ones",
@@ -26,31 +30,6 @@ with session.progress_bar() as progress:
     kb = open_knowledge_base(progress=progress)
 
 
-def export_controls() -> None:
-    name = st.selectbox("Format", formats.FORMATS, format_func=lambda f: formats.FORMATS[f].label)
-    only_complete = st.checkbox("Only complete captions")
-    suggestions = st.checkbox("Add undecided suggestions, marked as such")
-
-    def write() -> bytes:
-        file = io.BytesIO()
-        captions = exported_captions(
-            store, project.id, viewer=user, suggestions=suggestions, only_complete=only_complete
-        )
-        formats.write_captions(captions, name, file)
-        return file.getvalue()
-
-    chosen = formats.FORMATS[name]
-    file_name = f"{project.name}{chosen.suffix}"
-    # A rerun would drop the files that the page's other buttons are about to ask for.
-    st.download_button(
-        "Download", write, file_name, chosen.media_type, type="primary", on_click="ignore"
-    )
-    st.caption(
-        "Open disagreements are left out, and so are skipped and flagged mentions that no other "
-        "curator has settled."
-    )
-
-
 def write_table() -> bytes:
     file = io.BytesIO()
     found = decision_table.decisions(store, user, project.id, filters)
@@ -58,8 +37,8 @@ def write_table() -> bytes:
     return file.getvalue()
 
 
-with here.toolbar.popover("Export the project", icon=":material/download:", type="primary"):
-    export_controls()
+with here.toolbar:
+    export_menu(here)
 if not list(
     decision_table.decisions(store, user, project.id, DecisionFilters(with_history=True), 1)
 ):
@@ -83,6 +62,13 @@ filters = DecisionFilters(
     identifier_test=kb.is_retired if view == "retired" else None,
 )
 listed = list(decision_table.decisions(store, user, project.id, filters, SHOWN))
+if view == "retired" and (
+    hidden := decision_table.hidden_decisions(store, user, project.id, kb.is_retired)
+):
+    st.warning(
+        f"Not shown: {count(hidden, 'decision')} on retired IDs by other curators in blind "
+        "articles. An admin sees them, except in a caption that they have yet to read."
+    )
 if not listed:
     st.info("No decision matches these filters.")
     st.stop()
@@ -94,7 +80,7 @@ selection = st.dataframe(
     selection_mode="single-row",
     key=f"decisions {hash(tuple(each.decision.id for each in listed))}",
     height=min(460, 38 + 35 * len(listed)),
-    column_order=[header for header in HEADERS if header not in ("Start", "End")],
+    column_order=[name for name in SHOWN_COLUMNS if name != "Family" or table[name].any()],
     placeholder="",
 )
 chosen = [listed[at] for at in selection["selection"]["rows"]]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 import streamlit as st
 
+from bioid_app.articles.projects import article_keys
 from bioid_app.learning import evaluating
 from bioid_app.web import evaluation_charts as charts
 from bioid_app.web import session
@@ -53,6 +54,7 @@ def choose_gold() -> None:
     if not pressed:
         return
     notes: list[str] = []
+    read = set() if upload else set(article_keys(here.store, here.project.id))
     if upload:
         given = formats.Source.of_bytes(upload.name, upload.getvalue())
         gold = formats.read_captions([given], report=notes.append)
@@ -73,7 +75,8 @@ def choose_gold() -> None:
             if upload
             else "from this project. Its curators saw a model's suggestions, which flatters it."
         )
-        st.session_state[RESULT] = report, f"{tables.heading(report.figures)}, {origin}", notes
+        heading = f"{tables.heading(report.figures)}, {origin}"
+        st.session_state[RESULT] = read, (report, heading, notes)
         st.rerun()
 
 
@@ -224,8 +227,12 @@ def show_report(report: "EvaluationReport", origin: str, notes: list[str]) -> No
         )
 
 
+evaluated, result = st.session_state.get(RESULT, (set(), None))
+if evaluated and evaluated - article_keys(here.store, here.project.id).keys():
+    del st.session_state[RESULT]
+    st.info("An article was deleted, and with it the last evaluation, which may have quoted it.")
 if RESULT in st.session_state:
-    show_report(*st.session_state[RESULT])
+    show_report(*result)
 else:
     st.markdown("Runs the model in use over annotated captions, and shows where it goes wrong.")
     with st.container(border=True):

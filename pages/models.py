@@ -54,18 +54,21 @@ def running_job() -> None:
 
 
 def retraining(job: jobs.Job | None) -> None:
-    amount = material.estimate(here.store)
-    with st.container(horizontal=True, gap="large"):
-        st.metric("Complete captions", f"{amount.captions:,}", width="content")
-        st.metric("Decided mentions", f"{amount.mentions:,}", width="content")
+    stock = material.take_stock(here.store)
+    amount = stock.amount
+    with st.container(horizontal=True, gap="medium"):
+        st.metric("Complete captions", f"{stock.counts.complete:,}", width="content")
+        st.metric("To learn from", f"{amount.captions:,}", width="content")
         st.metric(
-            "Held-out captions",
+            "Held out",
             f"{amount.held_out_captions:,}",
             width="content",
             help="A fixed fifth of the articles is never trained on. A new version is put to use "
             f"only if it does no worse on their complete captions, which must hold "
             f"{gate.LEAST_MENTIONS} mentions; with fewer, you decide.",
         )
+    if notes := f"{stock.difference()} {stock.counts.unsettled_note()}".strip():
+        st.caption(notes)
     if shortfall := amount.shortfall():
         st.info(f"{shortfall} Review more captions, and mark them complete.")
     else:
@@ -171,7 +174,8 @@ here.toolbar.download_button(
     lambda: written(lambda file: write_training_data(here.store, here.user, file)),
     "training-data.jsonl",
     icon=":material/download:",
-    help="All open projects' decisions, with the candidates that were passed over.",
+    help="All open projects' decisions, with the candidates that were passed over. Held-out "
+    "captions are in it, and marked; those that wait for a second blind reader are not.",
     disabled=locked,
     on_click="ignore",
 )

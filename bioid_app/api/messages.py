@@ -8,7 +8,8 @@ from bioid_app.review.events import Event
 from bioid_core.formats.characters import storable
 from bioid_core.formats.names import UniqueIds, article_name
 from bioid_core.formats.readers.sources import paste_name
-from bioid_core.text.captions import MAX_CAPTION_LENGTH, Caption, Kind
+from bioid_core.text.captions import MAX_CAPTION_LENGTH, Caption, Kind, Role
+from bioid_core.text.markup import Style
 
 Name = Annotated[str, Field(max_length=300), AfterValidator(storable)]
 
@@ -86,10 +87,39 @@ class Mention(BaseModel):
     identifiers: list[str]
 
 
+class Family(BaseModel):
+    identifier: str = Field(examples=["FamPlex:ERK"])
+    name: str
+    members: list[str] = Field(description="Their entries' keys.")
+
+
 class Prediction(Mention):
     confidence: float
     no_id_score: float
     candidates: list[Candidate]
+    role: Role | None = None
+    family: Family | None = None
+    no_id_reason: str = ""
+
+
+class Markup(BaseModel):
+    start: int
+    end: int
+    style: Style
+
+
+class Panel(BaseModel):
+    label: str
+    start: int
+    end: int
+
+
+class Entity(BaseModel):
+    start: int
+    end: int
+    text: str
+    type: str = Field(examples=["cell", "organism"])
+    identifiers: list[str]
 
 
 class AnnotatedCaption(BaseModel):
@@ -97,6 +127,11 @@ class AnnotatedCaption(BaseModel):
     article: str
     text: str
     mentions: list[Prediction]
+    figure: str = ""
+    markup: list[Markup] = []
+    panels: list[Panel] = []
+    entities: list[Entity] = []
+    complete: bool = Field(False, description="Never, as no curator has read it.")
 
 
 class Annotations(BaseModel):
@@ -134,16 +169,25 @@ class Suggestion(Mention):
     no_id_score: float
     candidates: list[tuple[str, float]] = Field(description="Entry keys and their scores.")
     model: str
+    role: str
+    family: str = Field(description="Where one is proposed, `identifiers` are its members.")
+    no_id_reason: str
 
 
 class Decision(Mention):
     outcome: str
+    how: str = Field(description="`bulk` was accepted without a look.")
+    role: str
+    role_confirmed: bool
+    family: str
 
 
 class StoredCaption(BaseModel):
     id: int
     name: str
     text: str
+    figure: str
+    markup: list[Markup]
     complete: bool
     suggestions: list[Suggestion]
     decisions: list[Decision] = Field(description="Those of the token's curator that stand.")
@@ -152,6 +196,9 @@ class StoredCaption(BaseModel):
 class Article(BaseModel):
     id: int
     key: str
+    pmcid: str
+    pmid: str
+    doi: str
     has_suggestions: bool
     latest_action: int = Field(description="Send it as `seen`, to leave later changes standing.")
     captions: list[StoredCaption]

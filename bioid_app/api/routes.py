@@ -1,10 +1,12 @@
 """The API's operations. Each calls what the pages and the commands call."""
 
+import string
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
-from functools import lru_cache, partial
+from functools import partial
 from tempfile import SpooledTemporaryFile
 from typing import IO, Annotated, Any, BinaryIO, cast
+from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, HTTPException, Path, Query, Request, Response
 from fastapi.responses import StreamingResponse
@@ -14,22 +16,23 @@ from bioid_app.api.admission import Caller, GatedRoute, bearer
 from bioid_app.api.stored import stored_article
 from bioid_app.articles import projects
 from bioid_app.articles.background import suggester
-from bioid_app.articles.importing import add_captions
-from bioid_app.articles.resources import current_pipeline, current_store
-from bioid_app.exporting.captions import exported_captions
+from bioid_app.articles.images import add_images_later
+from bioid_app.articles.importing import Imported, add_captions
+from bioid_app.articles.resources import current_knowledge_base, current_pipeline, current_store
+from bioid_app.exporting.files import Selection, write_export
 from bioid_app.review import recording
 from bioid_core import formats
 from bioid_core.formats.characters import storable
-from bioid_core.kb import active_stamp, open_knowledge_base
-from bioid_core.kb.base import KnowledgeBase
+from bioid_core.formats.writers.options import Offsets, Options
 from bioid_core.kb.search import search
 from bioid_core.support.errors import InputError
-from bioid_core.support.home import home
 from bioid_core.text.captions import Caption
 from db.clients import last_applied
 from db.store import Store
 
 _MAX_ANNOTATED = 200_000
+_LONGEST_HEADER = 3000
+_IN_HEADERS = " " + string.punctuation.replace("%", "")
 _PROBLEMS = {
     400: "The request is well formed, but cannot be used as given.",
     401: "The token is missing, unknown or revoked.",
@@ -78,7 +81,7 @@ def search_entries(
     limit: Annotated[int, Query(ge=1, le=100)] = 10,
 ) -> list[dict[str, Any]]:
     """Search the knowledge base by name or identifier."""
-    kb = _knowledge_base()
+    kb = current_knowledge_base()
     organisms = [kb.organisms.find(organism).tax_id] if organism else []
     return [
         asdict(entry) | {"key": entry.key, "uniprot": entry.accessions}
@@ -94,7 +97,7 @@ def list_projects() -> list[projects.Project]:
 @router.post("/captions")
 def add_given_captions(request: messages.ToAdd) -> messages.Added:
     """Add captions, all or none. Those already there are skipped. Suggestions follow shortly."""
-    return _add(request.project, _checked(request.captions), [])
+    return _reply(_add(request.project, _checked(request.captions)), [])
 
 
 async def _body(request: Request) -> bytes:
@@ -115,7 +118,11 @@ def add_file(
     """Add the captions of a file or archive that `bioid import` reads, all or none."""
     notes: list[str] = []
     source = formats.Source.of_bytes(storable(name), content)
-    return _add(project, list(formats.read_captions([source], report=notes.append)), notes)
+    captions = list(formats.read_captions([source], report=notes.append))
+    added = _add(project, captions)
+    again = partial(formats.read_captions, [source], images=True)
+    add_images_later(current_store(), added.caption_ids, captions, again)
+    return _reply(added, notes)
 
 
 @router.get("/articles", response_model=list[messages.ArticleSummary])
@@ -148,7 +155,7 @@ def record_decisions(
     store, client = current_store(), f"api:{request.client}"
     with store.reading() as db:
         before = last_applied(db, client, user.id)
-    receipt = recording.record(store, _knowledge_base(), user, client, request.events)
+    receipt = recording.record(store, current_knowledge_base(), user, client, request.events)
     if receipt.refusals:
         response.status_code = 409
     return messages.Receipt(
@@ -163,7 +170,7 @@ def record_decisions(
     response_class=Response,
     responses={
         200: {
-            "description": "The file. The header BioID-Left-Out counts any disputed spans.",
+            "description": "The file. The header BioID-Left-Out says what it lacks, and why.",
             "content": {each.media_type: {} for each in formats.FORMATS.values()},
         }
     },
@@ -175,34 +182,46 @@ def export(
     suggestions: Annotated[bool, Query(description="Add undecided suggestions, marked.")] = False,
     complete: Annotated[bool, Query(description="Only the captions marked complete.")] = False,
     mine: Annotated[bool, Query(description="Only the decisions of the token's curator.")] = False,
+    offsets: Annotated[Offsets, Query(description="What BioC's offsets count.")] = "bytes",
+    provider: Annotated[
+        str,
+        Query(
+            max_length=200,
+            description="A name at Europe PMC, or a number at the Alliance.",
+        ),
+    ] = "",
 ) -> Response:
     """A project's captions with their settled decisions, as `bioid export` writes them.
 
     In blind articles, a token that is no admin's gets only its own curator's decisions.
     """
     store, notes = current_store(), cast(list[str], [])
-    project_id = _project_id(store, project)
-    captions = exported_captions(
-        store,
-        project_id,
+    selection = Selection(
+        project_id=_project_id(store, project),
         layer=user.id if mine else None,
         viewer=user,
         suggestions=suggestions,
         only_complete=complete,
-        report=notes.append,
     )
+    kb = current_knowledge_base()
+    options = Options(offsets=offsets, provider=storable(provider), kb=kb, report=notes.append)
     # Written whole first, so that a failure is a status and never a file that is cut off.
     file = SpooledTemporaryFile(2**24)  # noqa: SIM115
     try:
-        formats.write_captions(captions, to, cast(BinaryIO, file))
+        write_export(store, selection, to, cast(BinaryIO, file), options)
     except BaseException:
         file.close()
         raise
     headers = {
         "Content-Disposition": f'attachment; filename="export{formats.FORMATS[to].suffix}"',
         "Content-Length": str(file.tell()),
-    } | ({"BioID-Left-Out": " ".join(notes)} if notes else {})
+    } | ({"BioID-Left-Out": _header(notes)} if notes else {})
     return StreamingResponse(_chunks(file), 200, headers, formats.FORMATS[to].media_type)
+
+
+def _header(notes: list[str]) -> str:
+    """Names may hold any character, and proxies refuse a long header."""
+    return quote(" ".join(notes), safe=_IN_HEADERS)[:_LONGEST_HEADER].strip()
 
 
 def _chunks(file: IO[bytes]) -> Iterator[bytes]:
@@ -212,22 +231,26 @@ def _chunks(file: IO[bytes]) -> Iterator[bytes]:
 
 
 def _checked(given: list[messages.GivenCaption]) -> list[Caption]:
-    kb = _knowledge_base()
+    kb = current_knowledge_base()
     for organism in {each.organism for each in given} - {""}:
         kb.organisms.find(organism)
     return messages.as_captions(given)
 
 
-def _add(project: str | None, captions: Sequence[Caption], notes: list[str]) -> messages.Added:
+def _add(project: str | None, captions: Sequence[Caption]) -> Imported:
     if not captions:
         raise InputError("The file holds no captions.")
-    added = add_captions(current_store(), _knowledge_base(), project, captions)
+    added = add_captions(current_store(), current_knowledge_base(), project, captions)
     suggester.wake()
+    return added
+
+
+def _reply(added: Imported, notes: list[str]) -> messages.Added:
     return messages.Added(
         articles=added.article_ids,
         captions=added.captions,
         duplicates=added.duplicates,
-        notes=notes,
+        notes=notes + [added.summary()] * bool(added.differing),
     )
 
 
@@ -236,13 +259,3 @@ def _project_id(store: Store, name: str | None) -> int:
         return projects.project_named(store, name).id
     except InputError as error:
         raise HTTPException(404, str(error)) from error
-
-
-def _knowledge_base() -> KnowledgeBase:
-    """Without the models, so that decisions are taken while those still load."""
-    return _opened(str(home()), active_stamp())
-
-
-@lru_cache(maxsize=1)
-def _opened(folder: str, stamp: str) -> KnowledgeBase:
-    return open_knowledge_base()

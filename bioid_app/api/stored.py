@@ -6,6 +6,7 @@ from dataclasses import asdict
 from bioid_app.access.users import User
 from bioid_app.api import messages
 from bioid_app.articles.resolving import is_complete
+from bioid_core.formats.writers.genes import published_as
 from db import articles, log
 from db.store import Store
 from db.suggestions import read_suggestions
@@ -13,7 +14,7 @@ from db.suggestions import read_suggestions
 
 def stored_article(store: Store, user: User, article_id: int) -> messages.Article | None:
     with store.reading() as db:
-        if (article := articles.read_article(db, article_id)) is None:
+        if (article := articles.read_article(db, article_id, body=False)) is None:
             return None
         states = log.read_states(db, article_id, user.id)
         latest = log.stacks(db, article_id, user.id).latest
@@ -32,11 +33,19 @@ def stored_article(store: Store, user: User, article_id: int) -> messages.Articl
                     kind=decision.kind,
                     identifiers=list(decision.identifiers),
                     outcome=decision.outcome,
+                    how=decision.how,
+                    role=decision.role,
+                    role_confirmed=decision.role_confirmed,
+                    family=decision.family,
                 )
             )
+    paper = published_as(next(iter(article.captions.values())))
     return messages.Article(
         id=article.id,
         key=article.key,
+        pmcid=paper.pmcid,
+        pmid=paper.pmid,
+        doi=paper.doi,
         has_suggestions=bool(article.suggested_with),
         latest_action=latest,
         captions=[
@@ -44,6 +53,8 @@ def stored_article(store: Store, user: User, article_id: int) -> messages.Articl
                 id=at,
                 name=caption.id,
                 text=caption.text,
+                figure=caption.figure,
+                markup=[messages.Markup(**each._asdict()) for each in caption.markup],
                 complete=is_complete(at, states),
                 suggestions=suggestions[at],
                 decisions=decisions[at],

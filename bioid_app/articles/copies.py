@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
-from bioid_app.articles.images import save_image
+from bioid_app.articles.images import store_images
+from bioid_app.articles.matching import alike_captions, captions_with_tags, same_captions
+from bioid_core.text.article import Article as Paper
 from bioid_core.text.captions import Caption
 from db import articles
 from db.projects import Project
@@ -14,33 +16,51 @@ from db.projects import Project
 @dataclass(frozen=True, slots=True)
 class Added:
     article_id: int
-    captions: dict[int, Caption]
-    """The copy's, by the id that they are stored under."""
+    caption_ids: list[int]
+    """Where each of the copy's captions is stored."""
+    annotated: dict[int, Caption]
+    """By id, those whose offsets hold for the stored text."""
     new: int
+    differing: int
+    """Legends that are stored in other words. The stored text stays, as decisions point into it."""
 
 
 def add_copy(db: Connection, project: Project, captions: Sequence[Caption]) -> Added:
-    """One article's captions. No decision is touched."""
-    paper = articles.paper_of(captions)
-    article_id = articles.add_article(db, project, captions[0].article, paper)
-    stored = articles.read_article(db, article_id, body=False)
-    assert stored is not None
-    held = {articles.caption_digest(caption): at for at, caption in stored.captions.items()}
-    placed, new = {}, []
-    for caption in captions:
-        if (at := held.get(articles.caption_digest(caption))) is None:
-            new.append(caption)
-            continue
-        placed[at] = caption
-        if (fuller := _filled(stored.captions[at], caption)) != stored.captions[at]:
+    """One article's captions, from one file. No decision is touched."""
+    key, paper = captions[0].article, articles.paper_of(captions)
+    known = articles.find_article(db, project.id, key, paper)
+    known = known or _named_after_file(db, project, paper, captions)
+    article_id = articles.add_article(db, project, key, paper, known)
+    stored = _stored(db, article_id)
+    same = same_captions(stored, captions)
+    alike = (alike_captions if paper.document else captions_with_tags)(stored, captions, same)
+    annotated = {}
+    for n, at in same.items():
+        annotated[at] = replace(captions[n], text=stored[at].text)
+        if (fuller := _filled(stored[at], captions[n])) != stored[at]:
             articles.update_caption(db, article_id, at, fuller)
-    added = dict(zip(articles.add_captions(db, article_id, new), new, strict=True))
-    placed |= added
-    images = {figure.label: figure.image for figure in paper.figures}
-    lacking = {at: c.figure for at, c in placed.items() if at not in stored.images}
-    names = {label: save_image(images[label]) for label in images.keys() & lacking.values()}
-    articles.set_images(db, {at: names[label] for at, label in lacking.items() if label in names})
-    return Added(article_id, placed, len(added))
+    new = {n: caption for n, caption in enumerate(captions) if n not in same and n not in alike}
+    added = dict(zip(new, articles.add_captions(db, article_id, list(new.values())), strict=True))
+    annotated |= {at: new[n] for n, at in added.items()}
+    ids = [at for _, at in sorted((same | alike | added).items())]
+    store_images(db, zip(ids, captions, strict=True))
+    return Added(article_id, ids, annotated, len(set(added.values())), len(alike))
+
+
+def _named_after_file(
+    db: Connection, project: Project, paper: Paper, captions: Sequence[Caption]
+) -> int | None:
+    """A document is named after its file where no identifier is read from it, as PDFs once were.
+
+    Many files are called "main.pdf", so the legends must agree too.
+    """
+    found = paper.document and articles.find_article(db, project.id, paper.document, Paper())
+    return found if found and alike_captions(_stored(db, found), captions, {}) else None
+
+
+def _stored(db: Connection, article_id: int) -> dict[int, Caption]:
+    article = articles.read_article(db, article_id, body=False)
+    return article.captions if article else {}
 
 
 def _filled(held: Caption, copy: Caption) -> Caption:

@@ -1,21 +1,17 @@
 """Between knowledge-base entries and the identifiers that decisions store."""
 
+from collections.abc import Collection
+
 from bioid_core.kb.base import KnowledgeBase
-from bioid_core.kb.entry import Entry
+from bioid_core.kb.identified import entry_of
 from bioid_core.text.captions import Kind
 from bioid_core.text.identifiers import UNIPROT
 from db.records import Pick
 
 
-def entry_of(kb: KnowledgeBase, identifier: str) -> Entry | None:
-    """An accession can belong to several genes; an entry whose key it is comes first."""
-    entries = kb.identified(identifier)
-    return next((entry for entry in entries if entry.key == identifier), next(iter(entries), None))
-
-
-def pick_as_given(kb: KnowledgeBase, identifier: str) -> Pick:
+def pick_as_given(kb: KnowledgeBase, identifier: str, hints: Collection[str] = ()) -> Pick:
     """The identifier stays as it is, whether or not the knowledge base has it."""
-    entry = entry_of(kb, identifier)
+    entry = entry_of(kb, identifier, hints)
     return Pick(identifier, entry.symbol, entry.tax_id, entry.key) if entry else Pick(identifier)
 
 

@@ -9,6 +9,8 @@ from bioid_core.kb.base import KnowledgeBase
 from bioid_core.text.mentions import Mention
 from db.records import Pick
 
+_AS_DECIDED: dict[str, str] = {"not in the knowledge base": "not in the database"}
+
 
 class Proposal(NamedTuple):
     picks: tuple[Pick, ...]
@@ -36,4 +38,5 @@ def proposal(kb: KnowledgeBase, mention: Mention, given: Sequence[str] = ()) -> 
         for entry in proposed_entries(mention)
     )
     family = mention.family.identifier if mention.family else ""
-    return Proposal(picks, family, "" if picks else mention.no_id_reason, role)
+    reason = _AS_DECIDED.get(mention.no_id_reason, mention.no_id_reason)
+    return Proposal(picks, family, "" if picks else reason, role)

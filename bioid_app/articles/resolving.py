@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from db.records import ADJUDICATION, GENES, UNSETTLED, Decision, Place, States
+from bioid_app.articles.resources import current_knowledge_base
+from bioid_core.kb.base import KnowledgeBase
+from db.records import ADJUDICATION, GENES, UNSETTLED, Decision, Pick, Place, States
 
 
 @dataclass
@@ -16,6 +18,10 @@ class Resolved:
     disputed: list[Place] = field(default_factory=list)
     """Spans on which curators disagree, and which no adjudication covers."""
     adjudicated: set[Place] = field(default_factory=set)
+    resized: set[Place] = field(default_factory=set)
+    """Spans that a curator replaced by others."""
+    unlinked: States = field(default_factory=dict)
+    """Spans that a curator has touched and not settled: resized, added, skipped or flagged."""
     organisms: tuple[int, ...] = ()
 
 
@@ -28,6 +34,10 @@ def resolve(layers: Mapping[int, States]) -> Resolved:
             captions[place.caption_id][layer][place] = decision
             if place == Place():
                 resolved.organisms = tuple(pick.tax_id for pick in decision.picks)
+            elif decision.outcome == "replaced":
+                resolved.resized.add(place)
+            elif decision.outcome in UNSETTLED:
+                resolved.unlinked[place] = decision
     for caption_id, by_layer in captions.items():
         if caption_id:
             _resolve_caption(caption_id, by_layer, resolved)
@@ -36,15 +46,34 @@ def resolve(layers: Mapping[int, States]) -> Resolved:
 
 
 def same_answer(one: Decision, other: Decision) -> bool:
-    """A gene's GeneID and its protein's accession are the same entry, so they agree."""
-    return answer(one) == answer(other)
+    """A gene agrees with its protein, and a retired identifier with what replaced it."""
+    if answer(one) == answer(other):
+        return True
+    if one.outcome != other.outcome:
+        return False
+    kb = current_knowledge_base()
+    return answer(one, kb) == answer(other, kb)
 
 
-def answer(decision: Decision) -> str:
-    """The entries that it names, or else its outcome."""
+def answer(decision: Decision, kb: KnowledgeBase | None = None) -> str:
+    """The entries that it names, or else its outcome: as they were then, or as `kb` has them."""
     if decision.outcome != "linked":
         return decision.outcome
-    return "|".join(sorted({pick.key or pick.identifier for pick in decision.picks}))
+    keys = {_present_key(kb, p) if kb else p.key or p.identifier for p in decision.picks}
+    return "|".join(sorted(keys))
+
+
+def _present_key(kb: KnowledgeBase, pick: Pick) -> str:
+    """An identifier that was split, or that several genes share, says no more than it did."""
+    for identifier in filter(None, (pick.key, pick.identifier)):
+        keys = {entry.key for entry in kb.identified(identifier)}
+        if identifier in keys:
+            return identifier
+        if len(keys) == 1:
+            return keys.pop()
+        if len(successors := kb.successors(identifier)) == 1 and not keys:
+            return successors[0]
+    return pick.key or pick.identifier
 
 
 def _resolve_caption(caption_id: int, by_layer: dict[int, States], resolved: Resolved) -> None:
@@ -74,13 +103,31 @@ def _resolve_caption(caption_id: int, by_layer: dict[int, States], resolved: Res
             resolved.disputed.append(place)
             settled = False
         else:
-            resolved.decisions[place] = min(genes, key=lambda decision: decision.how != "direct")
+            resolved.decisions[place] = _agreed(genes)
     if settled and any(whole.values()):
         resolved.complete.add(caption_id)
 
 
+def _agreed(genes: list[Decision]) -> Decision:
+    """One decision for several that agree. Roles may differ, and then none is confirmed."""
+    latest = max(genes, key=lambda decision: decision.id)
+    # The latest has today's identifier where the knowledge base changed in between.
+    current = (decision for decision in genes if answer(decision) == answer(latest))
+    best = min(current, key=lambda decision: (decision.how == "bulk", decision.how != "direct"))
+    roles = {decision.role for decision in genes if decision.role_confirmed}
+    if len(roles) == 1:
+        return replace(best, role=roles.pop(), role_confirmed=True)
+    return replace(best, role_confirmed=False) if roles else best
+
+
 def is_complete(caption_id: int, states: States) -> bool:
     return Place(caption_id) in states and states[Place(caption_id)].outcome == "complete"
+
+
+def is_unblinded(caption_id: int, layers: Mapping[int, States]) -> bool:
+    """Until both have read a caption, a model would carry one reader's answers to the other."""
+    done = {layer for layer, states in layers.items() if is_complete(caption_id, states)}
+    return len(done) > 1 or ADJUDICATION in done
 
 
 def _contradicts(states: States, whole: bool, gene: Decision) -> bool:

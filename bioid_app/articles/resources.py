@@ -1,11 +1,12 @@
 """The store and the models that all sessions of one process share."""
 
 import threading
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 import bioid_core
-from bioid_core.kb import active_stamp
+from bioid_core.kb import active_stamp, open_knowledge_base
+from bioid_core.kb.base import KnowledgeBase
 from bioid_core.models import versions
 from bioid_core.support.home import home
 from bioid_core.support.progress import Progress, silent
@@ -36,12 +37,22 @@ def current_pipeline(progress: Progress = silent) -> "Pipeline":
     return pipeline
 
 
+def current_knowledge_base() -> KnowledgeBase:
+    """Without the models, for work that need not wait for them."""
+    return _open_knowledge_base(str(home()), active_stamp())
+
+
 def pipeline_is_loaded() -> bool:
     return _wanted() in _loaded
 
 
 def _wanted() -> tuple[object, ...]:
     return home(), versions.active_number(), active_stamp()
+
+
+@lru_cache(maxsize=1)
+def _open_knowledge_base(folder: str, stamp: str) -> KnowledgeBase:
+    return open_knowledge_base()
 
 
 @cache

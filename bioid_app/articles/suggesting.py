@@ -5,10 +5,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from bioid_app.articles.proposals import proposal
 from bioid_core.models.evidence import Evidence
 from bioid_core.support.progress import Progress, silent
 from bioid_core.text.mentions import Mention
 from db import articles, suggestions
+from db.articles import Article
 from db.store import Store
 from db.suggestions import Priority, Suggestion
 
@@ -41,10 +43,17 @@ def suggest_stale(
 
 def suggest(store: Store, pipeline: "Pipeline", article_id: int) -> None:
     """Bring an article's suggestions up to this model and knowledge base."""
-    with store.reading() as db:
-        article = articles.read_article(db, article_id)
-    if article is None or article.suggested_with == made_with(pipeline):
-        return
+    while True:
+        with store.reading() as db:
+            article = articles.read_article(db, article_id)
+        if article is None or article.suggested_with == made_with(pipeline):
+            return
+        if _suggest(store, pipeline, article):
+            return
+
+
+def _suggest(store: Store, pipeline: "Pipeline", article: Article) -> bool:
+    """False, with nothing stored, if the article changed while the models ran."""
     captions = list(article.captions.values())
     found = pipeline.find(captions)
     evidence = Evidence(organisms=pipeline.stated_organisms(captions))
@@ -65,12 +74,15 @@ def suggest(store: Store, pipeline: "Pipeline", article_id: int) -> None:
         priorities.append(priority(caption_id, lot, mentions, missed))
     tax_id = next((tax_id for tax_id, _ in linked[0].organisms), 0)
     with store.writing() as db:
-        if articles.lock_article(db, article_id):
-            suggestions.replace_suggestions(
-                db, article_id, rows, priorities, made_with=made_with(pipeline), tax_id=tax_id
-            )
-            entities = (each.entities for each in linked)
-            suggestions.replace_entities(db, dict(zip(article.captions, entities, strict=True)))
+        now = articles.lock_article(db, article.id) and articles.read_article(db, article.id)
+        if not now or (now.captions, now.paper) != (article.captions, article.paper):
+            return False
+        suggestions.replace_suggestions(
+            db, article.id, rows, priorities, made_with=made_with(pipeline), tax_id=tax_id
+        )
+        entities = (each.entities for each in linked)
+        suggestions.replace_entities(db, dict(zip(article.captions, entities, strict=True)))
+    return True
 
 
 def priority(
@@ -102,6 +114,7 @@ def _scores(mention: Mention) -> list[float]:
 
 
 def _row(caption_id: int, mention: Mention, pipeline: "Pipeline") -> Suggestion:
+    proposed = proposal(pipeline.kb, mention)
     return Suggestion(
         caption_id=caption_id,
         start=mention.start,
@@ -110,12 +123,12 @@ def _row(caption_id: int, mention: Mention, pipeline: "Pipeline") -> Suggestion:
         kind=mention.kind,
         origin="model",
         confidence=mention.confidence,
-        identifiers=mention.identifiers,
+        identifiers=proposed.identifiers,
         candidates=[(each.entry.key, round(each.score, 4)) for each in mention.candidates],
         no_id_score=mention.no_id_score,
         model=pipeline.version,
         knowledge_base=pipeline.kb.version,
-        role=mention.role or "",
-        family=mention.family.identifier if mention.family else "",
-        no_id_reason=mention.no_id_reason,
+        role=proposed.role,
+        family=proposed.family,
+        no_id_reason=proposed.reason,
     )

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from bioid_app.cli.console import output, progress_bar, say
-from bioid_app.cli.options import Format, Inputs, Model, Output, Project
+from bioid_app.cli.options import Format, Inputs, Model, Offsets, Output, Project, Provider
 from bioid_core.support.errors import InputError
 
 if TYPE_CHECKING:
@@ -52,6 +53,8 @@ def annotate(
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Use this Dask cluster. It resumes too.")
     ] = None,
+    offsets: Offsets = "bytes",
+    provider: Provider = "",
 ) -> None:
     """Find and link the genes and proteins in captions. Nothing is stored."""
     from itertools import chain
@@ -59,6 +62,7 @@ def annotate(
     import bioid_core
     from bioid_core import formats
     from bioid_core.batch import running, work
+    from bioid_core.formats.writers.options import Options
     from bioid_core.kb import open_knowledge_base
 
     _check_format(to)
@@ -96,7 +100,8 @@ def annotate(
             pipeline = bioid_core.load(model)
             annotated = pipeline.annotate_all(captions, organism=organism, keep_spans=keep_spans)
         with output(out) as file:
-            formats.write_suggestions(_counted(annotated), to, file)
+            writing = Options(offsets=offsets, provider=provider, kb=kb, report=say)
+            formats.write_suggestions(_counted(annotated), to, file, options=writing)
     if parts:
         running.discard(parts)
     return failures.exit()
@@ -114,7 +119,9 @@ def _counted(annotated: Iterator["AnnotatedCaption"]) -> Iterator["AnnotatedCapt
 def import_(
     inputs: Annotated[
         list[str],
-        typer.Argument(metavar="INPUT...", help="Files, folders, archives, -, PMCIDs or DOIs."),
+        typer.Argument(
+            metavar="INPUT...", help="Files, folders, archives, -, PMCIDs, PMIDs or DOIs."
+        ),
     ],
     project: Project = None,
     as_decisions: Annotated[
@@ -127,7 +134,9 @@ def import_(
 ) -> None:
     """Add captions to a project, for review in the app."""
     import bioid_core
-    from bioid_app.articles.importing import Imported, add_captions, read_each
+    from bioid_app.articles.images import add_images
+    from bioid_app.articles.importing import Imported, add_captions
+    from bioid_app.articles.inputs import read_each
     from bioid_app.articles.suggesting import suggest_stale
     from bioid_core.kb import open_knowledge_base
     from db.store import Store
@@ -135,15 +144,24 @@ def import_(
     failures, total = _Failures(), Imported()
     with ExitStack() as stack:
         progress, store = stack.enter_context(progress_bar()), None
-        for _, captions in read_each(inputs, failed=failures, report=say):
+        fetched = []
+        for each in read_each(inputs, failed=failures, report=say):
             if store is None:
                 store, kb = stack.enter_context(Store()), open_knowledge_base(progress=progress)
-            total += add_captions(store, kb, project, captions, as_decisions=as_decisions)
+            added = add_captions(store, kb, project, each.captions, as_decisions=as_decisions)
+            total += added
+            images = partial(add_images, store, added.caption_ids, each.captions, each.with_images)
+            if each.is_fetched:
+                fetched.append(images)
+            else:
+                images()
         if store:
             say(total.summary())
             if suggest:
                 pipeline = bioid_core.load()
                 suggest_stale(store, pipeline, project_id=total.project_id, progress=progress)
+        for images in fetched:  # Last, as Europe PMC may take a minute for each.
+            images()
     failures.exit()
 
 
@@ -159,10 +177,12 @@ def export(
         bool, typer.Option("--complete", help="Only the captions marked complete.")
     ] = False,
     curator: Annotated[str | None, typer.Option(help="Only this curator's decisions.")] = None,
+    offsets: Offsets = "bytes",
+    provider: Provider = "",
 ) -> None:
     """Write a project's captions with their decisions."""
-    from bioid_app.exporting.captions import exported_captions
-    from bioid_core import formats
+    from bioid_app.exporting.files import Selection, write_export
+    from bioid_core.formats.writers.options import Options
     from db.projects import find_curator, find_project
     from db.store import Store
 
@@ -171,16 +191,12 @@ def export(
         with store.reading() as db:
             project_id = find_project(db, project).id
             layer = None if curator is None else find_curator(db, curator)
-        captions = exported_captions(
-            store,
-            project_id,
-            layer=layer,
-            suggestions=suggestions,
-            only_complete=complete,
-            report=say,
+        selection = Selection(
+            project_id=project_id, layer=layer, suggestions=suggestions, only_complete=complete
         )
+        options = Options(offsets=offsets, provider=provider, report=say)
         with output(out) as file:
-            formats.write_captions(captions, to, file)
+            write_export(store, selection, to, file, options)
 
 
 def _check_format(name: str) -> None:

@@ -1,7 +1,7 @@
 """Arguments that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -14,7 +14,23 @@ Output = Annotated[
     Path | None, typer.Option("-o", "--output", help="Write here, not to standard output.")
 ]
 Format = Annotated[
-    str, typer.Option("--to", help="jsonl, tsv, csv, xlsx, bioc, bioc-json, pubtator or conll.")
+    str,
+    typer.Option(
+        "--to",
+        help="jsonl, tsv, csv, xlsx, bioc, bioc-json, pubtator, conll, iob, genes, genes-xlsx, "
+        "europepmc or alliance.",
+    ),
+]
+Offsets = Annotated[
+    Literal["bytes", "characters"],
+    typer.Option(help="What BioC's offsets count. TeamTat needs characters."),
+]
+Provider = Annotated[
+    str,
+    typer.Option(
+        metavar="NAME|NUMBER",
+        help="Your name at Europe PMC, or your source at the Alliance.",
+    ),
 ]
 Model = Annotated[
     Path | None, typer.Option(metavar="DIR", help="A model folder to use, not the active version.")

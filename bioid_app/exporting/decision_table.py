@@ -1,19 +1,32 @@
 """A project's decisions as rows, for the screen and for spreadsheets."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from itertools import islice
 
 from bioid_app.access.users import User
+from bioid_app.articles.resources import current_knowledge_base
 from bioid_core.kb.base import KnowledgeBase
 from db import projects
-from db.listing import DecisionFilters, Listed, listed_decisions
+from db.listing import DecisionFilters, Listed, listed_decisions, visible_to
 from db.records import Pick
 from db.store import Store
 
-__all__ = ["HEADERS", "OUTCOMES", "DecisionFilters", "Listed", "curators", "decisions", "row_of"]
+__all__ = [
+    "HEADERS",
+    "OUTCOMES",
+    "DecisionFilters",
+    "Listed",
+    "curators",
+    "decisions",
+    "hidden_decisions",
+    "row_of",
+]
 
 HEADERS = (
     "Mention,Decision,Symbol,Organism,Identifiers,Kind,Article,Figure,Start,End,How,Rank,Note,"
-    "Curator,Time (UTC),Model"
+    "Curator,Time (UTC),Model,Role,Family"
 ).split(",")
 OUTCOMES = {
     "linked": "Linked",
@@ -21,8 +34,10 @@ OUTCOMES = {
     "rejected": "Not a gene",
     "skipped": "Skipped",
     "flagged": "Flagged",
-    "open": "Span changed",
+    "open": "Undecided",
 }
+
+_SEARCHED = ("Mention", "Symbol", "Organism", "Identifiers", "Article", "Figure", "Note", "Family")
 
 
 def curators(store: Store) -> dict[str, int]:
@@ -33,32 +48,78 @@ def curators(store: Store) -> dict[str, int]:
 def decisions(
     store: Store, user: User, project_id: int, filters: DecisionFilters, limit: int | None = None
 ) -> Iterator[Listed]:
+    """Retired identifiers need an admin's hand wherever they are, so blind articles count then."""
+    kb, text = current_knowledge_base(), _tidy(filters.text)
+
+    def has(cells: Iterable[object]) -> bool:
+        return any(text in _tidy(str(cell)) for cell in cells)
+
+    def is_found(listed: Listed) -> bool:
+        cells = dict(zip(HEADERS, row_of(listed, kb), strict=True))
+        return has(cells[name] for name in _SEARCHED)
+
     with store.reading() as db:
-        yield from listed_decisions(db, project_id, user.id, filters, limit)
+        found = listed_decisions(
+            db,
+            project_id,
+            replace(filters, text=text),
+            visible=visible_to(user.id, as_admin=user.is_admin and bool(filters.identifier_test)),
+            may_match=lambda picks: has(_of_picks(picks, kb)),
+            limit=None if text else limit,
+        )
+        with closing(found):
+            yield from islice(filter(is_found, found), limit) if text else found
+
+
+def hidden_decisions(store: Store, user: User, project_id: int, test: Callable[[str], bool]) -> int:
+    """How many decisions on such identifiers a blind review keeps from this user."""
+    filters, hidden = (
+        DecisionFilters(identifier_test=test),
+        ~visible_to(user.id, as_admin=user.is_admin),
+    )
+    with store.reading() as db:
+        return sum(1 for _ in listed_decisions(db, project_id, filters, visible=hidden))
 
 
 def row_of(listed: Listed, kb: KnowledgeBase) -> tuple[object, ...]:
     decision = listed.decision
-    picks = decision.picks
-    notes = [decision.reason, decision.note, *(_remark(pick, kb) for pick in picks)]
+    symbols, organisms, identifiers, remarks = _of_picks(decision.picks, kb)
+    is_gene = decision.outcome != "rejected"
     return (
         decision.text,
         OUTCOMES[decision.outcome] + ("" if listed.holds else " (changed or undone)"),
-        " | ".join(pick.symbol for pick in picks if pick.symbol),
-        " | ".join(dict.fromkeys(kb.organisms.label(p.tax_id) for p in picks if p.tax_id)),
-        " | ".join(decision.identifiers),
-        "" if decision.outcome == "rejected" else decision.kind,
+        symbols,
+        organisms,
+        identifiers,
+        decision.kind if is_gene else "",
         listed.article,
         listed.figure,
         decision.place.start,
         decision.place.end,
         decision.how,
         decision.rank,
-        "; ".join(filter(None, notes)),
+        "; ".join(filter(None, (decision.reason, decision.note, remarks))),
         decision.curator,
         f"{decision.at:%Y-%m-%d %H:%M:%S}",
         decision.model,
+        decision.role + " (proposed)" * (not decision.role_confirmed)
+        if is_gene and decision.role
+        else "",
+        decision.family,
     )
+
+
+def _of_picks(picks: Sequence[Pick], kb: KnowledgeBase) -> tuple[str, str, str, str]:
+    return (
+        " | ".join(pick.symbol for pick in picks if pick.symbol),
+        " | ".join(dict.fromkeys(kb.organisms.label(p.tax_id) for p in picks if p.tax_id)),
+        " | ".join(pick.identifier for pick in picks),
+        "; ".join(filter(None, (_remark(pick, kb) for pick in picks))),
+    )
+
+
+def _tidy(text: str) -> str:
+    return " ".join(text.split()).casefold()
 
 
 def _remark(pick: Pick, kb: KnowledgeBase) -> str:

@@ -12,6 +12,7 @@ from bioid_core.support.errors import InputError
 from bioid_core.support.progress import Progress, silent
 from bioid_core.support.wording import count
 from bioid_core.text.captions import Caption
+from bioid_core.text.gold import gold_only
 from db.store import Store
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ def project_gold(
 ) -> Iterator[Caption]:
     """Only a complete caption says what is no gene, so only those can be scored."""
     found = False
-    for caption in exported_captions(store, project_id, viewer=user, only_complete=True):
+    for caption in exported_captions(store, project_id, viewer=user, only_complete=True, body=True):
         if not only_held_out or is_held_out(caption.article):
             found = True
             yield caption
@@ -52,4 +53,4 @@ def evaluate_first(
     if len(captions) > limit:
         report(f"Scored on the first {count(limit, 'caption')} only. Raise the limit for more.")
     same = classes or Classes(kb=pipeline.kb)
-    return evaluate(pipeline, captions[:limit], same, progress=progress)
+    return evaluate(pipeline, gold_only(captions[:limit], report), same, progress=progress)

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from bioid_app.access.users import User
+from bioid_app.articles.counting import Counts, article_counts
 from bioid_core.kb.base import KnowledgeBase
 from db import statistics
 from db.records import GENES
-from db.statistics import Totals
 from db.store import Store
 
 SAMPLED_ABOVE = 6_000
@@ -27,7 +27,7 @@ _MENTIONS = (*GENES, "rejected")
 
 @dataclass(frozen=True)
 class Insights:
-    totals: Totals
+    totals: Counts
     share: float
     """Of the decisions that were read."""
     overall: dict[str, float]
@@ -51,9 +51,9 @@ def insights(
     exact: bool = False,
 ) -> Insights | None:
     """None before the first decision. `only_random` judges the models on the random items only."""
+    totals = Counts.total(article_counts(store, project_id).values())
+    share = 1.0 if exact else min(1.0, SAMPLED_ABOVE / max(1, totals.standing))
     with store.reading() as db:
-        totals = statistics.totals(db, project_id)
-        share = 1.0 if exact else min(1.0, SAMPLED_ABOVE / max(1, totals.outcomes.total()))
         rows = statistics.standing(db, project_id, user.id, share)
     if not rows:
         return None
@@ -95,15 +95,16 @@ def _took_proposal(rank: float, score: float, shown: Any) -> bool:
     return bool(rank == 0 or (rank == 1 and score <= shown[0][1]))
 
 
-def _progress(table: pd.DataFrame, totals: Totals) -> pd.DataFrame:
+def _progress(table: pd.DataFrame, totals: Counts) -> pd.DataFrame:
     marks = table[table["outcome"] == "complete"].drop_duplicates("caption_id")
     so_far = marks.groupby("period").size().cumsum()
-    return (so_far * totals.complete_captions / max(1, len(marks))).round().reset_index(name="done")
+    return (so_far * totals.complete / max(1, len(marks))).round().reset_index(name="done")
 
 
 def _pace(table: pd.DataFrame) -> pd.DataFrame:
     """By the desk's clock. A longer wait counts as a pause, not as time spent on a decision."""
-    timed = table[table["seconds"] > 0]
+    # Changing a role stores the decision again, which is no new one.
+    timed = table[(table["seconds"] > 0) & (table["action"] != "role")]
     actions = (
         timed.assign(is_mention=timed["outcome"].isin(_MENTIONS))
         .groupby("action_id")
@@ -160,10 +161,12 @@ def _answer(row: Any, kb: KnowledgeBase) -> str:
 def _missing(mentions: pd.DataFrame, kb: KnowledgeBase, share: float) -> pd.DataFrame:
     """Checked against today's knowledge base, so a name leaves the list once it is added."""
     articles: dict[tuple[str, str], set[object]] = defaultdict(set)
-    found = mentions[(mentions["how"] != "applied") & mentions["rank"].fillna(0).eq(0)]
+    found = mentions[
+        ~mentions["how"].isin(("applied", "listed")) & mentions["rank"].fillna(0).eq(0)
+    ]
     row: Any
     for row in found[["text", "reason", "picks", "how", "article_id"]].itertuples():
-        if row.reason == "not in the database":
+        if row.reason in ("not in the database", "not in the knowledge base"):
             articles[row.text, ""].add(row.article_id)
         for identifier, _, _, key in row.picks:
             if row.how == "direct" or not key:

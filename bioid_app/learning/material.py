@@ -4,21 +4,31 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
-from bioid_app.articles.resolving import resolve
+from bioid_app.articles.counting import Counts, article_counts
+from bioid_app.articles.resolving import is_unblinded, resolve
 from bioid_core.support.progress import Progress, silent
 from bioid_core.support.wording import count
 from bioid_core.text.captions import Annotation, Caption
 from db import articles, log, statistics
 from db.articles import Article
-from db.records import ADJUDICATION, GENES, Decision, How, Place, States
+from db.records import GENES, Decision, How, States
 from db.store import Store
 
 HELD_OUT_SHARE = 0.2
-WEIGHTS: dict[How, float] = {"direct": 1.0, "imported": 1.0, "applied": 0.6, "bulk": 0.3}
+WEIGHTS: dict[How, float] = {
+    "direct": 1.0,
+    "audited": 1.0,
+    "imported": 1.0,
+    "listed": 0.8,
+    "applied": 0.6,
+    "bulk": 0.3,
+}
 LEAST_CAPTIONS, LEAST_MENTIONS = 20, 50
 
 # An "article" may be a file of a million captions; the linker sees this many at a time.
 _PART_CAPTIONS = 100
+# Repeats show only when the captions are read, and matter only near the least that is needed.
+_READ_UP_TO = 2_000
 
 
 def is_held_out(article: str) -> bool:
@@ -37,7 +47,13 @@ class Reviewed:
 
     def annotated(self) -> Caption:
         annotations = (
-            Annotation(d.place.start, d.place.end, d.kind, d.identifiers, weight=WEIGHTS[d.how])
+            Annotation(
+                *d.place[1:],
+                d.kind,
+                d.identifiers,
+                {"role": d.role} if d.role_confirmed else {},
+                WEIGHTS[d.how],
+            )
             for d in self.decisions
             if d.outcome in GENES
         )
@@ -91,19 +107,51 @@ class Material:
         )
 
 
+@dataclass(frozen=True, slots=True)
+class Stock:
+    """What all open projects hold, and how much of it retraining can use."""
+
+    counts: Counts
+    amount: Amount
+
+    def difference(self) -> str:
+        """Why not every complete caption is learned from; empty if all are."""
+        counts, amount = self.counts, self.amount
+        repeats = (
+            counts.complete - counts.blind_complete - amount.held_out_captions - amount.captions
+        )
+        causes = {
+            "held out": amount.held_out_captions,
+            "waiting for a second blind reader": counts.blind_complete,
+            "the same as another": repeats,
+        }
+        named = [f"{n:,} {'is' if n == 1 else 'are'} {why}" for why, n in causes.items() if n > 0]
+        return f"Of {count(counts.complete, 'complete caption')}, {', '.join(named)}." * bool(named)
+
+
+def take_stock(store: Store) -> Stock:
+    every = article_counts(store, None)
+    counts = Counts.total(every.values())
+    if sum(each.captions for each in every.values() if each.standing) <= _READ_UP_TO:
+        return Stock(counts, gather(store, body=False).amount())
+    held_out = Counts.total(each for each in every.values() if is_held_out(each.key))
+    judged = (
+        held_out.complete - held_out.blind_complete,
+        held_out.mentions - held_out.blind_mentions,
+    )
+    captions, mentions = (
+        counts.complete - counts.blind_complete,
+        counts.mentions - counts.blind_mentions,
+    )
+    return Stock(counts, Amount(captions - judged[0], mentions - judged[1], *judged))
+
+
 def estimate(store: Store) -> Amount:
-    """Quick, for a page: disputed spans and unfinished blind reviews are counted too."""
-    with store.reading() as db:
-        settled = statistics.settled(db)
-    totals = {False: [0, 0], True: [0, 0]}
-    for key, captions, mentions in settled:
-        side = totals[is_held_out(key)]
-        side[:] = side[0] + captions, side[1] + mentions
-    return Amount(*totals[False], *totals[True])
+    return take_stock(store).amount
 
 
 def reviewed_articles(
-    store: Store, *, project_id: int | None = None, progress: Progress = silent
+    store: Store, *, project_id: int | None = None, body: bool = False, progress: Progress = silent
 ) -> Iterator[list[Reviewed]]:
     """Each article that has decisions, in one project or in all that are not archived."""
     with store.reading() as db:
@@ -111,15 +159,16 @@ def reviewed_articles(
     for done, article_id in enumerate(ids):
         progress("Reading the decisions", done / len(ids))
         with store.reading() as db:
-            article, layers = articles.read_article(db, article_id), log.read_layers(db, article_id)
+            article = articles.read_article(db, article_id, body=body)
+            layers = log.read_layers(db, article_id)
         if article:
             yield _reviewed(article, layers)
 
 
-def gather(store: Store, progress: Progress = silent) -> Material:
+def gather(store: Store, progress: Progress = silent, *, body: bool = True) -> Material:
     material, training = Material(), []
     seen: set[tuple[str, str, str]] = set()
-    for number, article in enumerate(reviewed_articles(store, progress=progress)):
+    for number, article in enumerate(reviewed_articles(store, body=body, progress=progress)):
         key = article[0].caption.article
         material.disputed += sum(each.disputed for each in article)
         for first in range(0, len(article), _PART_CAPTIONS):
@@ -154,14 +203,7 @@ def _reviewed(article: Article, layers: Mapping[int, States]) -> list[Reviewed]:
     disputed = Counter(place.caption_id for place in resolved.disputed)
     return [
         Reviewed(caption, [], False, disputed[at])
-        if article.blind and not _is_unblinded(at, layers)
+        if article.blind and not is_unblinded(at, layers)
         else Reviewed(caption, decisions[at], at in resolved.complete, disputed[at])
         for at, caption in article.captions.items()
     ]
-
-
-def _is_unblinded(caption_id: int, layers: Mapping[int, States]) -> bool:
-    """Until both have read a caption, a model would carry one reader's answers to the other."""
-    marks = {layer: states.get(Place(caption_id)) for layer, states in layers.items()}
-    done = {layer for layer, mark in marks.items() if mark and mark.outcome == "complete"}
-    return len(done) > 1 or ADJUDICATION in done

@@ -53,6 +53,9 @@ def _mention(decision: Decision) -> dict[str, Any]:
     return _span(decision) | {
         "kind": decision.kind,
         "identifiers": list(decision.identifiers),
+        "role": decision.role,
+        "role_confirmed": decision.role_confirmed,
+        "family": decision.family,
         "hard_negatives": [
             {"identifier": key, "rank": rank, "score": score}
             for rank, (key, score) in enumerate(decision.shown, 1)

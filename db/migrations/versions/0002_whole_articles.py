@@ -74,6 +74,7 @@ def _new_columns() -> dict[str, list[sa.Column[Any]]]:
             *columns("role family no_id_reason", *text),
             *columns("expected_errors", sa.Double(), "0"),
         ],
+        "comparisons": columns("knowledge_base", *text),
         "decisions": [
             *columns("role family", *text),
             *columns("role_confirmed", *flag),

@@ -42,7 +42,9 @@ def test_the_figures_follow_from_the_standing_decisions(any_lab):
     lab.decide(lab.add("p62", project="Elsewhere"), "p62", 23636, shown=SHOWN, seconds=9)
 
     found = read(lab)
-    assert found.totals == (6, 1, 6, 1, {"linked": 8, "complete": 1})
+    totals = found.totals
+    assert (totals.articles, totals.complete_articles, totals.captions) == (6, 1, 6)
+    assert (totals.complete, totals.mentions, totals.standing) == (1, 8, 9)
     hours = (4 * 9 + 120) / 3600
     assert found.overall == pytest.approx(
         {"top1": 0.5, "top5": 0.75, "decisions_an_hour": 4 / hours, "mentions_an_hour": 8 / hours}

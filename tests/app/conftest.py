@@ -122,8 +122,8 @@ class Lab:
     def complete(self, article, captions=None, **event):
         self.send(events.Complete, article, captions=captions or list(article.captions), **event)
 
-    def undo(self, article):
-        self.send(events.Step, article, type="undo")
+    def undo(self, article, step="undo"):
+        self.send(events.Step, article, type=step)
 
     def send(self, kind, article, *, user=None, **fields):
         event = kind(number=1, article=article.id, **fields)

@@ -1,0 +1,84 @@
+"""The Dashboard, Models, exports and the training data count alike."""
+
+import io
+import json
+import random
+from dataclasses import replace
+
+import pytest
+
+from bioid_app.articles.counting import Counts, article_counts
+from bioid_app.articles.resolving import resolve
+from bioid_app.exporting.captions import exported_captions
+from bioid_app.learning import material
+from bioid_app.learning.training_data import write_training_data
+from db.records import Decision, Pick, Place
+
+
+def test_every_count_agrees_whatever_curators_did(lab, monkeypatch):
+    chance = random.Random(1)
+    lab.decided(lab.gold(1, held_out=True))
+    for number in range(24):
+        article = lab.add(f"p62 in blot {number}", f"LC3 in gel {number}", blind=number % 3 == 0)
+        for user in (lab.user, lab.other)[: chance.choice((0, 1, 1, 2, 2))]:
+            for at, name in zip(article.captions, ("p62", "LC3"), strict=True):
+                answer = chance.choice((8878, 8878, 8878, 18412, "no_id", "rejected", "flagged"))
+                lab.decide(article, name, answer, user=user)
+                if chance.random() < 0.8:
+                    lab.complete(article, [at], user=user)
+            article_counts(lab.store, None)  # What is remembered must not outlive the next action.
+    counts = Counts.total(article_counts(lab.store, lab.project()).values())
+    assert min(counts.unsettled, counts.disputed, counts.blind_complete) > 0
+
+    exported = list(exported_captions(lab.store, lab.project()))
+    assert counts.complete == sum(caption.complete for caption in exported)
+    assert counts.mentions == sum(len(caption.annotations) for caption in exported)
+    write_training_data(lab.store, lab.user, file := io.BytesIO())
+    complete = sum(json.loads(line)["complete"] for line in file.getvalue().splitlines())
+    assert complete == counts.complete - counts.blind_complete
+
+    stock = material.take_stock(lab.store)
+    assert (stock.counts, stock.amount) == (counts, material.gather(lab.store).amount())
+    assert "6 are held out" in stock.difference()
+    assert "waiting for a second blind reader" in stock.difference()
+    monkeypatch.setattr(material, "_READ_UP_TO", 0)
+    assert material.take_stock(lab.store) == stock
+
+
+def test_repeats_do_not_make_retraining_look_possible(lab):
+    for project in ("One", "Two"):
+        lab.decided(lab.gold(3, held_out=False), project=project)
+    stock = material.take_stock(lab.store)
+    assert stock.amount.shortfall() == "Retraining needs 2 more complete captions."
+    assert stock.difference() == "Of 36 complete captions, 18 are the same as another."
+
+
+SPAN = Place(1, 0, 3)
+P53 = Pick("NCBI gene:7157", "TP53", 9606, "NCBI gene:7157")
+
+
+def both(first, second, **more):
+    one = Decision(place=SPAN, outcome="linked", picks=(first,), id=1, **more)
+    return {1: {SPAN: replace(one, picks=(second,), id=2, role_confirmed=False)}, 2: {SPAN: one}}
+
+
+def test_one_gene_under_two_knowledge_base_versions_is_no_dispute(home, kb):
+    retired = next(old for old, new in kb.retirements() if new == "Uniprot:P04637")
+    for earlier in (
+        Pick("Uniprot:P04637"),
+        Pick("Uniprot:P04637", "TP53", 9606, "Uniprot:P04637"),
+        Pick(retired, "TP53", 9606, retired),
+    ):
+        resolved = resolve(both(earlier, P53))
+        assert (resolved.disputed, resolved.decisions[SPAN].picks) == ([], (P53,))
+    assert resolve(both(Pick("Uniprot:Q13501"), P53)).disputed == [SPAN]
+    assert resolve(both(Pick("NCBI gene:999999998"), Pick("NCBI gene:999999999"))).disputed == [
+        SPAN
+    ]
+
+
+@pytest.mark.parametrize(("second", "confirmed"), [("", True), ("reporter", False)])
+def test_a_role_stays_confirmed_unless_another_curator_confirmed_another(second, confirmed):
+    layers = both(P53, P53, role="assayed", role_confirmed=True)
+    layers[1][SPAN] = replace(layers[1][SPAN], role=second, role_confirmed=bool(second))
+    assert resolve(layers).decisions[SPAN].role_confirmed == confirmed
