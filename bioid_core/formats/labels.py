@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from unicodedata import normalize
 
 from bioid_core.support.errors import InputError
 from bioid_core.text.captions import ROLES, Annotation, Entity, Kind
@@ -71,7 +72,7 @@ def yes_or_no(answer: str) -> bool | None:
 
 
 def _kind(name: str) -> Kind | None:
-    return _KINDS.get(re.sub(r"[ _/-]", "", name.lower()))
+    return _KINDS.get(re.sub(r"[\s._/-]", "", normalize("NFKC", name).lower()))
 
 
 def _label_identifiers(label: str) -> tuple[str, ...]:

@@ -23,13 +23,16 @@ def read_figures(
 ) -> tuple[Figure, ...]:
     """For each label, its named files as one image. A fault costs only that image."""
     figures: dict[str, Figure] = {}
-    missing = []
-    for number, (label, names) in enumerate(wanted):
-        if number == limits.MAX_FIGURES:
-            report(f"left out the images past the limit of {limits.MAX_FIGURES} figures.")
+    missing, loaded = [], 0
+    for label, names in wanted:
+        if loaded >= limits.MAX_IMAGES:
+            report(f"left out the images past the limit of {limits.MAX_IMAGES} for an article.")
             break
         try:
-            parts = list(filter(None, map(load, names[: limits.MAX_FIGURE_PARTS])))
+            if len(names) > limits.MAX_FIGURE_PARTS:
+                raise InputError(f"it is in more than {limits.MAX_FIGURE_PARTS} pieces, the limit.")
+            parts = list(filter(None, map(load, names)))
+            loaded += len(parts)
             if parts and label not in figures:
                 figures[label] = Figure(label, screen_copy(*parts))
             elif names and not parts:

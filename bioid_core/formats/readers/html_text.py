@@ -72,7 +72,7 @@ def rendered(source: str) -> Rendered | None:
         elif (style := TAG_STYLES.get(token["inline"].lower())) and not token["empty"]:
             depth[style] = max(depth[style] + (-1 if token["end"] else 1), 0)
     styled = Styled.of_runs(runs)
-    text = styled.text.rstrip(" ")
+    text = styled.text.rstrip()
     return Rendered(styled.tidied(text), origins[: len(text)])
 
 

@@ -77,7 +77,7 @@ def described_paper(blocks: Sequence[Block], top: int | None = None) -> Article:
     abstract, rest = _abstract(blocks[start:]) if start is not None else ("", blocks)
     body, section, is_prose, is_past_end = [], "", True, False
     for block in rest:
-        text = _plain(block.styled)
+        text = unmarked(block.styled)
         if _OTHER.fullmatch(text[:100]) or LEGENDS_HEADING.fullmatch(text[:100]):
             is_prose, is_past_end = False, is_past_end or bool(_END.search(text))
         elif _PROSE.fullmatch(text[:100]) or (block.is_heading and block.level <= top):
@@ -86,7 +86,7 @@ def described_paper(blocks: Sequence[Block], top: int | None = None) -> Article:
                 section, is_prose = text, True
         elif is_prose and not (block.is_heading or block is title or _OTHER_LEGEND.match(text)):
             body.append(Paragraph(section, text))
-    named = _TITLE_LABEL.sub("", _plain(title.styled), count=1) if title else ""
+    named = _TITLE_LABEL.sub("", unmarked(title.styled), count=1) if title else ""
     return Article(title=named, abstract=abstract, body=tuple(body))
 
 
@@ -109,9 +109,9 @@ def _title(blocks: Sequence[Block]) -> Block | None:
 def _abstract(blocks: Sequence[Block]) -> tuple[str, Sequence[Block]]:
     """The abstract that the first block opens, and the blocks after it."""
     heading = blocks[0]
-    parts = [_ABSTRACT.sub("", _plain(heading.styled), count=1)]
+    parts = [_ABSTRACT.sub("", unmarked(heading.styled), count=1)]
     for at, block in enumerate(blocks[1:], 1):
-        text = _plain(block.styled)
+        text = unmarked(block.styled)
         # A structured abstract has its own "Methods", below its level or before any text.
         is_part = 0 < heading.level < block.level or not any(parts)
         is_heading = block.is_heading or opens_section(text)
@@ -123,7 +123,7 @@ def _abstract(blocks: Sequence[Block]) -> tuple[str, Sequence[Block]]:
     return " ".join(parts).strip(), []
 
 
-def _plain(styled: Styled) -> str:
+def unmarked(styled: Styled) -> str:
     """The body has no markup, so there ATG1 with reference 3 would read as ATG13."""
     text = styled.text
     cuts = [

@@ -75,7 +75,7 @@ def _by_caption(table: Table, columns: Mapping[str, str], report: Notice) -> Ite
         for where, values in _records(table, columns, report):
             # Merged cells leave all but their first row empty.
             if any(values[role] for role in (*names, "caption")):
-                key = "\0".join(values[role] for role in names)
+                key = "\0".join(" ".join(values[role].split()) for role in names)
             yield key, (where, values)
 
     left = Counter(key for key, _ in keyed(lambda message: None))
@@ -95,7 +95,8 @@ def _by_text(records: list[Record], report: Notice) -> Iterable[list[Record]]:
     group = above
     for where, values in records:
         if values["caption"].strip():
-            group = groups.setdefault((values["caption"], values.get("figure", "")), [])
+            figure = " ".join(values.get("figure", "").split())
+            group = groups.setdefault((values["caption"].replace("\xa0", " "), figure), [])
         group.append((where, values))
     if groups:
         next(iter(groups.values())).extend(above)

@@ -142,3 +142,11 @@ def test_images_are_bounded(picture, monkeypatch, limit, cause):
     monkeypatch.setattr(limits, limit, 100)
     with pytest.raises(InputError, match=f"more than .* {cause}, the limit"):
         screen_copy(picture("red"))
+
+
+def test_an_article_has_a_limited_number_of_images(picture, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_IMAGES", 2)
+    reports, files = [], [("main.xml", article("a", "a", "a")), ("a.png", picture("red"))]
+    captions = list(read_captions(Source.together(files), images=True, report=reports.append))
+    assert (len(captions), len(captions[0].paper.figures)) == (3, 2)
+    assert reports == ["main.xml: left out the images past the limit of 2 for an article."]
