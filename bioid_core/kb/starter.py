@@ -11,7 +11,7 @@ from bioid_core.text.identifiers import UNIPROT
 VERSION = "starter-2"
 """Change this with the files, so that users' indexes are built again."""
 DATED = "2013 to 2026"
-ENTRY_COUNT = 763_118
+ENTRY_COUNT = 762_850
 
 _BYTES_A_BATCH = 2_000_000
 
