@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from bioid_app.cli.console import output, print_table, progress_bar, say
-from bioid_app.cli.options import AsJson, ClassesFile, Gold, Inputs, Model
+from bioid_app.cli.options import AsJson, ClassesFile, Inputs, Model
 
 if TYPE_CHECKING:
     from bioid_core.training.reproduction.results import Results
@@ -17,7 +17,9 @@ commands = typer.Typer()
 
 @commands.command()
 def evaluate(
-    gold: Gold,
+    gold: Annotated[
+        list[str], typer.Argument(metavar="GOLD...", help="Annotated files, folders or archives.")
+    ],
     classes: ClassesFile = None,
     as_json: AsJson = False,
     model: Model = None,
@@ -29,10 +31,10 @@ def evaluate(
     import bioid_core
     from bioid_core.evaluation import report
     from bioid_core.evaluation.classes import Classes
-    from bioid_core.formats import read_captions
+    from bioid_core.training.corpora import read_corpora
 
     with progress_bar() as progress:
-        captions = list(read_captions([gold], report=say))
+        captions = read_corpora(gold, say)
         pipeline = bioid_core.load(model, progress=progress)
         same = Classes.read(classes, pipeline.kb)
         result = report.evaluate(pipeline, captions, same, progress=progress)
@@ -66,7 +68,6 @@ def train(
 ) -> None:
     """Train a recognizer and a linker on annotated captions. Run it again to resume."""
     from bioid_core import InputError
-    from bioid_core.formats import read_captions
     from bioid_core.kb import open_knowledge_base
     from bioid_core.models import settings
     from bioid_core.models.embeddings.fitted import CONTEXT_WIDTH, EPOCHS
@@ -75,13 +76,14 @@ def train(
     from bioid_core.models.fitting import TrainingMonitor
     from bioid_core.models.versions import CONTEXT_FILE
     from bioid_core.training import full as training
+    from bioid_core.training.corpora import read_corpora
 
     if what not in (kinds := ("models", "word-vectors", "language-model")):
         raise InputError(f'Cannot train "{what}". Choose one of: {", ".join(kinds)}.')
     both = [f"seed={seed}", *([f"epochs={epochs}"] if epochs else [])]
     shared = [f"{part}.{change}" for part in ("recognizer", "linker") for change in both]
     chosen = settings.preset(preset).changed([*shared, *(changes or [])])
-    captions = list(read_captions(inputs, report=say))
+    captions = read_corpora(inputs, say)
     texts = [caption.text for caption in captions]
     training.make_folder(folder)
     with progress_bar() as progress:
@@ -176,6 +178,7 @@ def _print_figures(figures: dict[str, Any]) -> None:
     from bioid_core.evaluation import tables as t
 
     print(t.heading(figures))
-    for make in (t.scores, t.ranking, t.novelty, t.organisms, t.errors, t.names):
+    for make in (t.scores, t.ranking, t.sides, t.others, t.novelty, t.organisms, t.errors, t.names):
         headers, rows = make(figures)
-        print_table(headers, [["–" if cell is None else cell for cell in row] for row in rows])
+        if rows:
+            print_table(headers, [["–" if cell is None else cell for cell in row] for row in rows])

@@ -53,3 +53,19 @@ def tally_identifiers(gold: Sequence[frozenset[str]], predicted: frozenset[str])
     owed = right.union(*(choices for choices in wanted if len(choices) == 1))
     unmet = [choices for choices in wanted if choices.isdisjoint(owed)]
     return Tally(len(right), len(predicted), len(owed) + min(len(unmet), len(set().union(*unmet))))
+
+
+def tally_links(
+    pairs: dict[int, int],
+    gold: Sequence[frozenset[str]],
+    predicted: Sequence[frozenset[str]],
+    *,
+    only_known: bool = False,
+) -> Tally:
+    """Mentions that are right in span and identifier, given each mention's identifiers.
+
+    With `only_known`, an identifier for a gold mention that has none is neither right nor wrong.
+    """
+    right = sum(not gold[at].isdisjoint(predicted[to]) for at, to in pairs.items())
+    unknown = sum(bool(only_known and predicted[to] and not gold[at]) for at, to in pairs.items())
+    return Tally(right, sum(map(bool, predicted)) - unknown, sum(map(bool, gold)))

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any
 
@@ -10,16 +10,18 @@ import numpy as np
 
 from bioid_core.evaluation.classes import Classes
 from bioid_core.evaluation.matching import Tally
-from bioid_core.evaluation.scoring import BINS, ArticleScore, Mistake, Scorer
+from bioid_core.evaluation.scoring import BINS, ArticleScore, Mistake, Scorer, count_entities
 from bioid_core.evaluation.statistics import name_statistics
 from bioid_core.evaluation.tables import ERROR_CLASSES
 from bioid_core.models.evidence import Evidence
+from bioid_core.models.recognizer.entities import FOUND_TYPES
 from bioid_core.pipeline import Pipeline
 from bioid_core.support.errors import InputError
 from bioid_core.support.progress import Progress, silent
-from bioid_core.text.captions import Caption, by_article
+from bioid_core.text.captions import ROLES, Annotation, Caption, by_article
+from bioid_core.text.gold import decided_only, gold_only
 
-_PRF = ("strict", "overlap", "micro", "linked", "no_id")
+_PRF = ("strict", "overlap", "micro", "linked", "linked_known", "no_id")
 _ACCURACIES = ("top1", "top2", "top3", "top4", "top5", "top1_told_organism")
 _RESAMPLES = 1000
 
@@ -39,35 +41,59 @@ def evaluate(
     thorough: bool = True,
     progress: Progress = silent,
 ) -> EvaluationReport:
-    """Unless `thorough`, the pass in which the linker is told the organism is left out."""
+    """Unless `thorough`, the pass in which the linker is told the organism is left out.
+
+    Suggestions are no gold. An incomplete caption is read with its article, but only the
+    ranking of candidates for its decided mentions is scored.
+    """
+    captions = decided_only(captions)
+    complete = gold_only(captions, lambda _: None)
     if not any(caption.annotations for caption in captions):
         raise InputError("The gold has no gene or protein annotations to score against.")
     scorer, scores = Scorer(pipeline, classes), []
-    articles = by_article(captions)
+    articles = [each for each in by_article(captions) if any(map(_is_scored, each))]
     for done, article in enumerate(articles):
         progress("Evaluating", done / len(articles))
-        score = ArticleScore()
-        stated = Evidence(organisms=pipeline.stated_organisms(article))
-        passes = [(scorer.end_to_end, stated, False), (scorer.on_gold_spans, stated, True)]
-        if thorough:
-            told = Evidence(organisms=scorer.main_organism(article))
-            passes.append((scorer.told_organism, told, True))
-        for count, evidence, keep_spans in passes:
-            for each in pipeline.annotate_article(
-                article, evidence=evidence, keep_spans=keep_spans
-            ):
-                count(score, each.caption, each.mentions)
-        scores.append(score)
+        scores.append(_score_article(scorer, article, thorough=thorough))
     figures = {
         "model": pipeline.version,
         "knowledge_base": pipeline.kb.version,
-        "articles": len(articles),
-        "captions": len(captions),
-        "mentions": sum(len(caption.annotations) for caption in captions),
+        "articles": len(by_article(complete)),
+        "captions": len(complete),
+        "mentions": sum(len(caption.annotations) for caption in complete),
+        "incomplete_captions": len(captions) - len(complete),
         **summarize(scores),
         "names": name_statistics(captions),
     }
     return EvaluationReport(figures, [mistake for score in scores for mistake in score.mistakes])
+
+
+def _is_scored(caption: Caption) -> bool:
+    return bool(caption.complete or caption.annotations)
+
+
+def _score_article(scorer: Scorer, article: Sequence[Caption], *, thorough: bool) -> ArticleScore:
+    pipeline, score = scorer.pipeline, ArticleScore()
+    blind = list(map(_without_answers, article))
+    stated = Evidence(organisms=pipeline.stated_organisms(article))
+    for gold, each in zip(article, pipeline.annotate_article(blind, evidence=stated), strict=True):
+        if gold.complete:
+            scorer.end_to_end(score, gold, each.mentions)
+            count_entities(score, gold.other_entities, each.entities)
+    passes = [(scorer.on_gold_spans, stated)]
+    if thorough:
+        passes.append((scorer.told_organism, Evidence(organisms=scorer.main_organism(article))))
+    for count, evidence in passes:
+        linked = pipeline.annotate_article(blind, evidence=evidence, keep_spans=True)
+        for gold, each in zip(article, linked, strict=True):
+            count(score, gold, each.mentions)
+    return score
+
+
+def _without_answers(gold: Caption) -> Caption:
+    """The models would take a file's cell lines and organisms for evidence."""
+    spans = tuple(Annotation(each.start, each.end, each.kind) for each in gold.annotations)
+    return replace(gold, annotations=spans, other_entities=())
 
 
 def summarize(scores: Sequence[ArticleScore]) -> dict[str, Any]:
@@ -86,7 +112,9 @@ def summarize(scores: Sequence[ArticleScore]) -> dict[str, Any]:
         strict = totals.get(f"{prefix}/strict", Tally(0, 0, 0))
         return {"mentions": int(strict.expected), "strict": strict.scores(), **group(prefix)}
 
-    organisms = {name.split("/", 1)[1].rsplit("/", 1)[0] for name in names if "organism/" in name}
+    organisms = {
+        name.split("/", 1)[1].rsplit("/", 1)[0] for name in names if name.startswith("organism/")
+    }
     by_organism = {organism: group(f"organism/{organism}") for organism in sorted(organisms)}
     macro = [each for score in scores for each in score.macro] or [Tally(0, 0, 0).scores()]
     errors = Counter(mistake.kind for score in scores for mistake in score.mistakes)
@@ -97,8 +125,37 @@ def summarize(scores: Sequence[ArticleScore]) -> dict[str, Any]:
         **_calibration([each for score in scores for each in score.bins]),
         "intervals": _intervals(rows, scores),
         "by_organism": dict(sorted(by_organism.items(), key=lambda pair: -pair[1]["with_id"])),
+        **{name: group(name) for name in ("human_and_mouse", "other_organisms")},
+        "roles": _roles(totals),
+        "entities": _entities(totals),
         **{name: by_novelty(name) for name in ("seen", "unseen")},
         "errors": {kind: errors[kind] for kind in ERROR_CLASSES},
+    }
+
+
+def _roles(totals: dict[str, Tally]) -> dict[str, Any] | None:
+    """Over the gold mentions that have a role and were found."""
+    if "roles" not in totals:
+        return None
+    each = {role: totals[f"role/{role}"].scores() for role in ROLES if f"role/{role}" in totals}
+    return {
+        "mentions": int(totals["roles"].expected),
+        "accuracy": totals["roles"].scores()["r"],
+        "macro_f1": fmean(scores["f1"] for scores in each.values()),
+        "by_role": each,
+    }
+
+
+def _entities(totals: dict[str, Tally]) -> dict[str, Any]:
+    """Of the types that the gold has."""
+    return {
+        kind: {
+            "mentions": int(strict.expected),
+            "strict": strict.scores(),
+            "linked": totals[f"entity/{kind}/linked"].scores(),
+        }
+        for kind in FOUND_TYPES
+        if (strict := totals.get(f"entity/{kind}/strict")) and strict.expected
     }
 
 

@@ -6,9 +6,19 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bioid_core.evaluation.classes import Classes
-from bioid_core.evaluation.matching import Placed, Tally, pair_up, tally_identifiers
+from bioid_core.evaluation.matching import (
+    Placed,
+    Tally,
+    overlap,
+    pair_up,
+    tally_identifiers,
+    tally_links,
+)
+from bioid_core.formats.spans import whole_number
+from bioid_core.kb.organisms import HUMAN, MOUSE
+from bioid_core.models.recognizer.entities import FOUND_TYPES
 from bioid_core.pipeline import Pipeline
-from bioid_core.text.captions import Annotation, Caption
+from bioid_core.text.captions import Annotation, Caption, Entity
 from bioid_core.text.folding import fold
 from bioid_core.text.mentions import Mention
 
@@ -61,6 +71,23 @@ def count_spans(
     return pairs, exact
 
 
+def count_entities(score: ArticleScore, gold: Sequence[Entity], found: Sequence[Entity]) -> None:
+    for kind in FOUND_TYPES:
+        wanted, given = ([each for each in side if each.type == kind] for side in (gold, found))
+        pairs = pair_up(wanted, given)
+        exact = sum(overlap(wanted[at], given[to]) == 1 for at, to in pairs.items())
+        score.add(f"entity/{kind}/strict", exact, len(given), len(wanted))
+        sides = ([frozenset(each.identifiers) for each in side] for side in (wanted, given))
+        score.add(f"entity/{kind}/linked", *tally_links(pairs, *sides, only_known=True))
+
+
+def _count_role(score: ArticleScore, wanted: str, given: str | None) -> None:
+    score.add("roles", wanted == given, 1, 1)
+    score.add(f"role/{wanted}", wanted == given, 0, 1)
+    if given:
+        score.add(f"role/{given}", 0, 1, 0)
+
+
 @dataclass(frozen=True)
 class Scorer:
     pipeline: Pipeline
@@ -84,8 +111,11 @@ class Scorer:
         score.add("micro", *identifiers)
         if any(identifiers):
             score.macro.append(identifiers.scores())
-        linked = sum(not wanted[at].isdisjoint(given[to]) for at, to in pairs.items())
-        score.add("linked", linked, sum(map(bool, given)), sum(map(bool, wanted)))
+        score.add("linked", *tally_links(pairs, wanted, given))
+        score.add("linked_known", *tally_links(pairs, wanted, given, only_known=True))
+        for at, to in pairs.items():
+            if role := gold[at].details.get("role"):
+                _count_role(score, role, found[to].role)
         score.mistakes += self._mistakes(caption, found, pairs)
 
     def on_gold_spans(
@@ -109,7 +139,9 @@ class Scorer:
                 )
                 for k in range(1, 6):
                     score.add(f"top{k}", any(rights[:k]), 1, 1)
-                for group in (self._novelty(caption, gold), f"organism/{organism}"):
+                is_main = _stated_organism(gold, tax_id) in (HUMAN, MOUSE)
+                side = "human_and_mouse" if is_main else "other_organisms"
+                for group in (self._novelty(caption, gold), side, f"organism/{organism}"):
                     score.add(f"{group}/top1", any(rights[:1]), 1, 1)
                     score.add(f"{group}/top5", any(rights), 1, 1)
 
@@ -138,7 +170,7 @@ class Scorer:
     def _mistakes(
         self, caption: Caption, found: Sequence[Mention], pairs: dict[int, int]
     ) -> Iterator[Mistake]:
-        """The paper's four classes of linking error."""
+        """Whatever lowers an F1: the paper's four classes of error, and inexact spans."""
 
         def mistake(kind: str, span: Annotation | Mention, gold: str, predicted: str) -> Mistake:
             text, start, end = caption.text, span.start, span.end
@@ -151,15 +183,16 @@ class Scorer:
 
         paired = set(pairs.values())
         for to, mention in enumerate(found):
-            if mention.identifiers and to not in paired:
+            if to not in paired:
                 yield mistake("spurious", mention, "", self._label(mention.identifiers))
         for at, gold in enumerate(caption.annotations):
             wanted = self.classes.of(gold.identifiers)
             if at not in pairs:
-                if wanted:
-                    yield mistake("missed", gold, self._label(gold.identifiers), "")
+                yield mistake("missed", gold, self._label(gold.identifiers), "")
                 continue
             mention = found[pairs[at]]
+            if overlap(gold, mention) < 1:
+                yield mistake("boundary", gold, caption.text[gold.start : gold.end], mention.text)
             given = self.classes.of(mention.identifiers)
             if (wanted or given) and wanted.isdisjoint(given):
                 offered = not wanted or any(self._rights(gold, mention))
@@ -175,6 +208,11 @@ class Scorer:
             for each in identifiers
         )
         return " | ".join(labels) or "no ID"
+
+
+def _stated_organism(gold: Annotation, otherwise: int | None) -> int | None:
+    """A file may state it for an entry that the knowledge base lacks."""
+    return whole_number(gold.details.get("tax_id", "").partition("|")[0]) or otherwise
 
 
 def _with_gold(caption: Caption, linked: Sequence[Mention]) -> Iterator[tuple[Annotation, Mention]]:

@@ -11,11 +11,13 @@ MEASURES = {
     "micro": "IDs, micro",
     "macro": "IDs, macro",
     "linked": "Span and ID",
+    "linked_known": "Span and known ID",
     "no_id": "“No ID”",
 }
 ERROR_CLASSES = {
     "spurious": "No gene, but recognized",
     "missed": "A gene, but not recognized",
+    "boundary": "The span is too long or too short",
     "missed_id": "The right ID is no candidate",
     "incorrect_id": "The wrong answer was chosen",
 }
@@ -32,7 +34,9 @@ def heading(figures: Figures) -> str:
     mentions, captions, articles = (
         count(figures[f"{noun}s"], noun) for noun in ("mention", "caption", "article")
     )
-    return f"Model {figures['model']} on {mentions} in {captions} of {articles}"
+    left = figures["incomplete_captions"]
+    note = f" (spans are not scored in {count(left, 'incomplete caption')})" if left else ""
+    return f"Model {figures['model']} on {mentions} in {captions} of {articles}{note}"
 
 
 def interval(figures: Figures, name: str) -> str:
@@ -69,6 +73,26 @@ def novelty(figures: Figures) -> Table:
 def organisms(figures: Figures) -> Table:
     rows = [(name, *group.values()) for name, group in figures["by_organism"].items()]
     return Table(("Organism", "With an ID", "Top-1", "Top-5"), rows)
+
+
+def sides(figures: Figures) -> Table:
+    labels = {"human_and_mouse": "Human and mouse", "other_organisms": "All others"}
+    rows = [(label, *figures[name].values()) for name, label in labels.items()]
+    return Table(("Organisms", "With an ID", "Top-1", "Top-5"), rows)
+
+
+def others(figures: Figures) -> Table:
+    """No rows where the gold has neither roles nor entities."""
+    rows: list[tuple[Any, ...]] = []
+    if roles := figures["roles"]:
+        rows.append(("Roles, accuracy", roles["mentions"], roles["accuracy"]))
+        rows.append(("Roles, macro F1", roles["mentions"], roles["macro_f1"]))
+    for kind, each in figures["entities"].items():
+        rows += [
+            (f"{kind.capitalize()}s, {label} F1", each["mentions"], each[name]["f1"])
+            for name, label in (("strict", "strict"), ("linked", "span and known ID"))
+        ]
+    return Table(("Roles and entities", "Mentions", "Value"), rows)
 
 
 def errors(figures: Figures) -> Table:

@@ -1,10 +1,22 @@
 """Joins annotated corpora, so that an article which several of them hold counts once."""
 
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from pathlib import Path
 
+from bioid_core.formats import read_captions
 from bioid_core.text.captions import Caption, by_article
+from bioid_core.text.gold import decided_only
+
+
+def read_corpora(inputs: Sequence[str | Path], report: Callable[[str], None]) -> list[Caption]:
+    """Joined, and without suggestions. An input that has no annotations stays as it is."""
+    captions = []
+    for each in inputs:
+        read = list(read_captions([each], report=report))
+        captions += decided_only(read) if any(caption.annotations for caption in read) else read
+    return join_corpora(captions)
 
 
 def join_corpora(captions: Iterable[Caption]) -> list[Caption]:

@@ -1,19 +1,22 @@
 import json
+import lzma
 import subprocess
 import sys
 from dataclasses import replace
+from itertools import product
 
 import pytest
 
 from bioid_core import InputError
+from bioid_core.evaluation import tables
 from bioid_core.evaluation.classes import Classes
 from bioid_core.evaluation.matching import pair_up, tally_identifiers
 from bioid_core.evaluation.report import evaluate, summarize
-from bioid_core.evaluation.scoring import ArticleScore, Scorer
+from bioid_core.evaluation.scoring import ArticleScore, Scorer, count_entities
 from bioid_core.evaluation.statistics import name_statistics
 from bioid_core.formats import read_captions, write_captions
 from bioid_core.models.recognizer.spans import FoundSpan
-from bioid_core.text.captions import by_article
+from bioid_core.text.captions import Entity, by_article
 from bioid_core.text.mentions import Candidate, Mention
 
 
@@ -71,9 +74,68 @@ def test_each_error_falls_into_its_class(case):
     assert {each.kind: (each.text, each.gold, each.predicted) for each in case.mistakes} == {
         "spurious": ("DAPI", "", "ACTB (human)"),
         "missed": ("Nrf2", "NFE2L2 (human)", ""),
+        "boundary": ("Keap1", "Keap1", "Keap"),
         "missed_id": ("p53", "TP53 (human)", "Trp53 (mouse)"),
         "incorrect_id": ("Atg5", "Atg5 (mouse)", "ATG5 (human)"),
     }
+
+
+def test_human_and_mouse_are_scored_apart_from_the_rest(pipeline, kb, marked):
+    caption = marked("Immunoblot of [ATG5=9474], [Qzx1=1999999998] and [Qzx2=1999999999] in HeLa.")
+    known, mouse, other = caption.annotations
+    gold = replace(caption, annotations=(known, replace(mouse, details={"tax_id": "10090"}), other))
+    figures = evaluate(pipeline, [gold], Classes(kb=kb)).figures
+    assert figures["human_and_mouse"] == {"with_id": 2, "top1": 0.5, "top5": 0.5}
+    assert figures["other_organisms"] == {"with_id": 1, "top1": 0, "top5": 0}
+
+
+def bare(caption, name, **fields):
+    start = caption.text.index(name)
+    return Mention(start=start, end=start + len(name), text=name, kind="protein", **fields)
+
+
+def test_false_and_missed_spans_are_listed_though_they_have_no_id(pipeline, kb, marked):
+    caption, score = marked("[GFP] and DAPI"), ArticleScore()
+    Scorer(pipeline, Classes(kb=kb)).end_to_end(score, caption, [bare(caption, "DAPI")])
+    assert [(each.kind, each.text) for each in score.mistakes] == [
+        ("spurious", "DAPI"),
+        ("missed", "GFP"),
+    ]
+
+
+def test_roles_and_entities_are_scored_where_the_gold_has_them(pipeline, kb, marked, case):
+    assert (summarize([case])["roles"], summarize([case])["entities"]) == (None, {})
+    caption, score = marked("[GFP] [LC3] [p62] [Myc] HeLa cells, MEFs"), ArticleScore()
+    roles = [{"role": "reporter"}, {"role": "assayed"}, {"role": "assayed"}, {}]
+    gold = (replace(a, details=d) for a, d in zip(caption.annotations, roles, strict=True))
+    said = {"GFP": "reporter", "LC3": "assayed", "p62": "reporter", "Myc": "component"}
+    found = [bare(caption, name, role=role) for name, role in said.items()]
+    scorer = Scorer(pipeline, Classes(kb=kb))
+    scorer.end_to_end(score, replace(caption, annotations=tuple(gold)), found)
+    cells = [Entity(16, 20, "CVCL_0030"), Entity(28, 32, "cell:MEFs")]
+    count_entities(score, cells, [Entity(16, 26, "CVCL_0030"), Entity(28, 32, "CL:0000057")])
+    assert tables.others(summarize([score])).rows == [
+        ("Roles, accuracy", 3, pytest.approx(2 / 3)),
+        ("Roles, macro F1", 3, pytest.approx(2 / 3)),
+        ("Cells, strict F1", 2, 0.5),
+        ("Cells, span and known ID F1", 2, 1),
+    ]
+
+
+def test_suggestions_and_unread_captions_are_no_gold(pipeline, kb, marked):
+    read, unread, half, suggested = (
+        marked(f"Immunoblot of {names} in HeLa cells.", id=names)
+        for names in ("[ATG5=9474]", "ATG7", "[ULK1=8408] and ATG7", "[ATG7=7157]")
+    )
+    guess = replace(suggested.annotations[0], details={"status": "suggestion"})
+    others = [replace(each, complete=False) for each in (unread, half)]
+    others.append(replace(suggested, annotations=(guess,)))
+    report = evaluate(pipeline, [replace(read, complete=True), *others], Classes(kb=kb))
+    assert [report.figures[name] for name in ("captions", "incomplete_captions")] == [1, 3]
+    assert (report.figures["strict"]["f1"], report.mistakes) == (1, [])
+    assert report.figures["human_and_mouse"] == {"with_id": 2, "top1": 1, "top5": 1}
+    with pytest.raises(InputError, match="No caption in the file is complete"):
+        evaluate(pipeline, others, Classes(kb=kb))
 
 
 def test_an_interval_resamples_articles_and_one_article_has_none():
@@ -134,6 +196,15 @@ def test_the_command_prints_tables_and_writes_the_errors(run, marked, tmp_path):
     assert (error["kind"], error["article"], error["text"]) == ("spurious", "A", "p62")
 
 
+def test_the_command_counts_an_article_once_that_two_files_hold(run, marked, tmp_path):
+    caption = replace(marked("Immunoblot of [ATG5=9474] in HeLa cells."), doi="10.1000/one")
+    for name in ("one", "other"):
+        with (tmp_path / f"{name}.jsonl").open("wb") as file:
+            write_captions([replace(caption, article=name)], "jsonl", file)
+    status, out, _ = run("evaluate", *tmp_path.glob("*.jsonl"), "--json")
+    assert (status, json.loads(out)["mentions"]) == (0, 1)
+
+
 def test_the_command_refuses_gold_without_annotations(run, tmp_path):
     (tmp_path / "plain.txt").write_text("Immunoblot of p62.")
     status, _, error = run("evaluate", tmp_path / "plain.txt")
@@ -164,3 +235,26 @@ def test_the_scores_are_those_of_the_reference_scorer(shared, dev, pipeline, kb,
     assert 0.5 < expected["micro"]["f1"] < 1
     for name in ("strict", "overlap", "micro", "macro", "linked"):
         assert figures[name] == pytest.approx(expected[name])
+
+
+def test_the_scores_are_those_of_the_sourcedata_judge(shared, run, tmp_path):
+    lines = lzma.decompress((shared / "sourcedata/dev.jsonl.xz").read_bytes()).splitlines()
+    gold, blind, answers = (tmp_path / f"{name}.jsonl" for name in ("gold", "blind", "answers"))
+    gold.write_bytes(b"\n".join(lines[-150:]))
+
+    def judge(*arguments):
+        script = shared / "tools/score_sourcedata.py"
+        return subprocess.check_output([sys.executable, "-B", script, *arguments])
+
+    blind.write_bytes(judge("blind", gold))
+    assert run("annotate", blind, "-o", answers)[0] == 0
+    expected = json.loads(judge("score", gold, answers))
+    figures = json.loads(run("evaluate", gold, "--json")[1])
+    assert figures["incomplete_captions"]
+    assert 0.5 < expected["genes"]["strict"] < 1
+    for name, ours in (("strict", "strict"), ("overlap", "overlap"), ("linked", "linked_known")):
+        assert figures[ours]["f1"] == pytest.approx(expected["genes"][name])
+    assert figures["roles"]["accuracy"] == pytest.approx(expected["roles"]["accuracy"])
+    for kind, name in product(("cell", "organism"), ("strict", "linked")):
+        ours = figures["entities"][kind][name]["f1"]
+        assert ours == pytest.approx(expected["entities"][kind][name])
