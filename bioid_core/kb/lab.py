@@ -11,8 +11,7 @@ from bioid_core.kb import files
 from bioid_core.kb.base import KnowledgeBase
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.links import parse_cross_reference
-from bioid_core.support.errors import InputError
-from bioid_core.support.files import writing
+from bioid_core.support.errors import BioidError, InputError
 from bioid_core.text.folding import fold
 from bioid_core.text.identifiers import GENE, UNIPROT, parse_identifier, without_isoform
 
@@ -85,7 +84,7 @@ def add_synonym(kb: KnowledgeBase, name: str, identifier: str) -> list[Entry]:
             f"The knowledge base has no entry with {identifier}. Check the identifier, or add an "
             "entry for it first."
         )
-    # A cross-reference may have come with an update; a GeneID also survives a rollback.
+    # Only an updated knowledge base has cross-references; a GeneID also survives a rollback.
     lasting = entries[0].key if parse_cross_reference(identifier) else identifier
     synonym = Synonym(" ".join(name.split()), lasting)
     with _editing() as lab:
@@ -127,13 +126,10 @@ def add_entry(
         name=" ".join(name.split()),
         organism_name=" ".join(organism_name.split()),
     )
-    main = {each.tax_id for each in kb.organisms}
     with _editing() as lab:
         for identifier in added.identifiers:
             own = [each for each in lab.entries if identifier in each.identifiers]
-            # An entry of a rare organism, such as GFP, becomes one of the lab's in this way.
-            held = [e for e in kb.identified(identifier) if e.tax_id in main]
-            if symbols := [e.symbol for e in own] or [e.symbol for e in held]:
+            if symbols := [e.symbol for e in own] or [e.symbol for e in kb.identified(identifier)]:
                 raise InputError(
                     f'{identifier} belongs to {symbols[0]} already. Add "{added.symbol}" as its '
                     "synonym instead."
@@ -155,10 +151,14 @@ def remove_entry(identifier: str) -> LabEntry:
 
 @contextmanager
 def _editing() -> Iterator[Lab]:
-    with writing(files.folder()), FileLock(files.made_folder() / "lab.lock"):
-        lab = read_lab()
-        yield lab
-        files.write(files.LAB, asdict(lab))
+    try:
+        files.folder().mkdir(exist_ok=True)
+        with FileLock(files.folder() / "lab.lock"):
+            lab = read_lab()
+            yield lab
+            files.write(files.LAB, asdict(lab))
+    except OSError as error:
+        raise BioidError(f"Cannot write to {files.folder()}: {error.strerror}.") from error
 
 
 def _identifier(text: str) -> str:

@@ -18,8 +18,9 @@ from bioid_core.models.embeddings.word_vectors import start_from, widened
 from bioid_core.models.fitting import Plan, TrainingMonitor, fingerprint, fit
 from bioid_core.models.recognizer.blueprint import Blueprint
 from bioid_core.models.recognizer.encoders import Table
-from bioid_core.models.recognizer.entities import FOUND_TYPES, remember_entities
+from bioid_core.models.recognizer.entities import FOUND_TYPES, apart_from, remember_entities
 from bioid_core.models.recognizer.features import Features, Featurizer
+from bioid_core.models.recognizer.found import Found
 from bioid_core.models.recognizer.knowledge import NO_NAMES, Classes, Phrases
 from bioid_core.models.recognizer.network import Network
 from bioid_core.models.recognizer.recognizer import Recognizer
@@ -33,6 +34,7 @@ from bioid_core.training.swaps import NameSwapper
 _GROUP_SIZES = (1, 2, 4, 8, 12, 16, 16)
 _SENTENCE_END = re.compile(r"\. (?=[A-Z(])")
 _LONGEST_SYMBOL = 6
+_READ_TOGETHER = 100
 
 
 class Batch(NamedTuple):
@@ -67,7 +69,7 @@ def train_recognizer(
         table = cast(Table, network.encoders["words"]).table
         start_from(table, featurizer.words, settings.word_vectors)
     recognizer = Recognizer(featurizer, network, remember_entities(captions))
-    fit_recognizer(recognizer, captions, monitor, held_out=held_out)
+    _fit(recognizer, captions, monitor, held_out=held_out)
     return recognizer
 
 
@@ -99,13 +101,47 @@ def fit_recognizer(
     monitor: TrainingMonitor,
     *,
     pull_back: float = 0.0,
+) -> None:
+    """Change a trained recognizer's weights.
+
+    Whatever a complete caption leaves unannotated is learned as no gene. Where the captions lack
+    roles or entities, the recognizer's own answers stand in, or it would unlearn them.
+    """
+    _fit(recognizer, _with_own_answers(recognizer, captions), monitor, pull_back=pull_back)
+
+
+def _with_own_answers(recognizer: Recognizer, captions: Sequence[Caption]) -> Sequence[Caption]:
+    if not recognizer.featurizer.blueprint.outputs:
+        return captions
+    answers: dict[str, Found] = {}
+    for article in by_article({caption.text: caption for caption in captions}.values()):
+        for at in range(0, len(article), _READ_TOGETHER):
+            part = article[at : at + _READ_TOGETHER]
+            answers.update(zip((c.text for c in part), recognizer.find(part), strict=True))
+
+    def filled(caption: Caption) -> Caption:
+        found = answers[caption.text]
+        annotations = tuple(
+            replace(each, details={"role": role, **each.details})
+            if (role := found.role_of(each.start, each.end))
+            else each
+            for each in caption.annotations
+        )
+        entities = caption.other_entities or apart_from(annotations, found.entities)
+        return replace(caption, annotations=annotations, other_entities=entities)
+
+    return list(map(filled, captions))
+
+
+def _fit(
+    recognizer: Recognizer,
+    captions: Sequence[Caption],
+    monitor: TrainingMonitor,
+    *,
+    pull_back: float = 0.0,
     held_out: Sequence[Lexicon] = (),
 ) -> None:
-    """Change the recognizer's weights.
-
-    Whatever a complete caption leaves unannotated is learned as no gene. Roles and entities are
-    learned where the captions have them. `held_out` is for captions that the model remembers.
-    """
+    """`held_out` has, for each fold of the articles, the names remembered from the others."""
     settings = recognizer.settings
     articles = _teaching(captions, settings)
     with_entities = {caption.article for caption in captions if caption.other_entities}

@@ -1,10 +1,11 @@
 """Identifiers for the cell lines, cell types and organisms that the recognizer finds."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from bioid_core.kb.base import KnowledgeBase
-from bioid_core.text.captions import Caption
+from bioid_core.models.recognizer.spans import FoundSpan
+from bioid_core.text.captions import Annotation, Caption, Entity
 from bioid_core.text.folding import fold
 
 FOUND_TYPES = ("organism", "cell")
@@ -36,3 +37,9 @@ def entity_label(kind: str, name: str, remembered: EntityNames, kb: KnowledgeBas
     known, folded = remembered.get(kind, {}), fold(name)
     spellings = folded, folded.removesuffix("s"), f"{folded}s"
     return next((known[each] for each in spellings if each in known), "") or f"{kind}:{name}"
+
+
+def apart_from(
+    genes: Sequence[FoundSpan | Annotation], entities: Iterable[Entity]
+) -> tuple[Entity, ...]:
+    return tuple(e for e in entities if all(e.end <= g.start or g.end <= e.start for g in genes))

@@ -13,7 +13,7 @@ from bioid_core.kb.base import KnowledgeBase
 from bioid_core.models.recognizer import spans as rules
 from bioid_core.models.recognizer import stored
 from bioid_core.models.recognizer.decoding import OUTSIDE, Run, decode
-from bioid_core.models.recognizer.entities import FOUND_TYPES, EntityNames, entity_label
+from bioid_core.models.recognizer.entities import FOUND_TYPES, EntityNames, apart_from, entity_label
 from bioid_core.models.recognizer.features import Features, Featurizer
 from bioid_core.models.recognizer.found import Found, RoleScores
 from bioid_core.models.recognizer.layout import only
@@ -59,7 +59,7 @@ class Recognizer:
             self._roles(features, scores),
             strict=True,
         ):
-            each = Found([], [], _apart_from(spans, entities), role_scores)
+            each = Found([], [], apart_from(spans, entities), role_scores)
             each.spans.extend(each.with_roles(spans))
             each.doubtful.extend(each.with_roles(sorted(others, key=lambda s: -s.confidence)))
             found.append(each)
@@ -132,7 +132,3 @@ class Recognizer:
     @classmethod
     def load(cls, folder: Path, kb: KnowledgeBase) -> "Recognizer":
         return cls(*stored.read(folder, kb))
-
-
-def _apart_from(spans: Sequence[FoundSpan], entities: Sequence[Entity]) -> tuple[Entity, ...]:
-    return tuple(e for e in entities if all(e.end <= s.start or s.end <= e.start for s in spans))

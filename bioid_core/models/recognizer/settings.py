@@ -34,20 +34,20 @@ class RecognizerSettings(PartSettings):
     dropout: float = Field(0.3, ge=0, lt=1)
 
     optimizer: Literal["adamw", "rmsprop"] = "adamw"
-    learning_rate: float = Field(4e-3, gt=0)
-    epochs: int = Field(14, ge=1)
+    learning_rate: float = Field(3e-3, gt=0)
+    epochs: int = Field(12, ge=1)
     batch_captions: int = Field(32, ge=1)
     word_dropout: float = Field(2.0, ge=0)
     """A word seen in n articles is hidden with probability d / (d + n)."""
     name_swaps: float = Field(0.25, ge=0, le=1)
     """The share of names replaced by others of the same shape, anew each epoch."""
-    other_entities: float = Field(0.5, ge=0)
+    other_entities: float = Field(0.7, ge=0)
     """The weight of also learning organisms, cell lines and the corpus's other labels."""
     roles: float = Field(0.4, ge=0)
     """The weight of also learning each mention's role."""
     markup_dropout: float = Field(0.3, ge=0, le=1)
     """How often captions are read without their markup."""
-    name_noise: float = Field(0.04, ge=0, le=1)
+    name_noise: float = Field(0.03, ge=0, le=1)
     """The share of names that a step sees as another knowledge base might have them."""
     trimming: float = Field(0.6, ge=0, le=1)
     """How often the sentences after a caption's last label are skipped, to save time."""
