@@ -1,13 +1,44 @@
-"""Who holds which article. Writers hold the article's lock."""
+"""Who has claimed which article, or was assigned to it. Writers hold the article's lock."""
 
 from collections import defaultdict
 from collections.abc import Collection
+from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, func, select, update
+from sqlalchemy import Connection, and_, bindparam, delete, func, or_, select, update
 
 from db.articles import draw
 from db.dialects import upsert
-from db.models import ArticleRow, AssignmentRow, CaptionRow, CuratorRow, StateRow
+from db.models import (
+    ActionRow,
+    ArticleRow,
+    AssignmentRow,
+    CaptionRow,
+    CuratorRow,
+    ProjectRow,
+    StateRow,
+)
+from db.records import ADJUDICATION
+
+
+class Standing(NamedTuple):
+    key: str
+    blind: bool
+    captions: int
+    finished: int
+    """Captions that as many curators have completed as the article takes."""
+
+    @property
+    def seats(self) -> int:
+        return seats(self.blind)
+
+    @property
+    def is_finished(self) -> bool:
+        return self.finished == self.captions
+
+
+def seats(blind: bool) -> int:
+    """How many curators an article takes."""
+    return 2 if blind else 1
 
 
 def holders(db: Connection, article_id: int) -> dict[int, str]:
@@ -42,20 +73,31 @@ def remove_holders(db: Connection, article_id: int, curator_ids: Collection[int]
 
 
 def make_blind(db: Connection, article_id: int) -> None:
-    db.execute(update(ArticleRow).filter_by(id=article_id).values(blind=True))
+    db.execute(update(ArticleRow).filter_by(id=article_id).values(blind=True, assigned_blind=True))
 
 
 def redraw_blind(db: Connection, project_id: int, share: float) -> None:
-    """As `add_article` draws them. A blind article that has both its readers stays blind."""
+    """Call this before the project takes the new share. The draw is that of `add_article`.
+
+    A lower share frees only what the old one drew, and no article that two were given or worked in.
+    """
+    old = db.execute(select(ProjectRow.blind_share).filter_by(id=project_id).with_for_update())
+    old_share = old.scalar() or 0.0
     readers = select(func.count()).where(AssignmentRow.article_id == ArticleRow.id)
-    query = select(ArticleRow.id, ArticleRow.key, ArticleRow.blind, readers.scalar_subquery())
-    changes = [
-        {"article": article_id, "blind": not blind}
-        for article_id, key, blind, held in db.execute(
-            query.filter_by(project_id=project_id).order_by(ArticleRow.id)
-        )
-        if blind != (draw("blind", key) < share or (blind and held > 1))
-    ]
+    workers = select(func.count(ActionRow.layer.distinct())).where(
+        ActionRow.article_id == ArticleRow.id, ActionRow.layer != ADJUDICATION
+    )
+    stays = or_(
+        ArticleRow.assigned_blind, readers.scalar_subquery() > 1, workers.scalar_subquery() > 1
+    )
+    query = select(ArticleRow.id, ArticleRow.key, ArticleRow.blind, and_(ArticleRow.blind, stays))
+    changes = []
+    for article_id, key, blind, kept in db.execute(
+        query.filter_by(project_id=project_id).order_by(ArticleRow.id)
+    ):
+        drawn = draw("blind", key)
+        if (share <= drawn < old_share and not kept) if blind else drawn < share:
+            changes.append({"article": article_id, "blind": not blind})
     if changes:
         db.execute(update(ArticleRow).where(ArticleRow.id == bindparam("article")), changes)
 
@@ -71,3 +113,24 @@ def completed_counts(db: Connection) -> dict[tuple[int, int], int]:
     columns = StateRow.layer, StateRow.article_id
     query = select(*columns, func.count()).filter_by(outcome="complete").group_by(*columns)
     return {(layer, article_id): done for layer, article_id, done in db.execute(query)}
+
+
+def standing(db: Connection, project_id: int) -> dict[int, Standing]:
+    """Of each article, in the order of adding."""
+    columns = StateRow.article_id, StateRow.caption_id
+    complete = select(StateRow.article_id, func.count()).filter_by(outcome="complete")
+    readings = defaultdict(list)
+    for at, times in db.execute(complete.where(StateRow.layer != ADJUDICATION).group_by(*columns)):
+        readings[at].append(times)
+    sizes = caption_counts(db, project_id)
+    query = select(ArticleRow.id, ArticleRow.key, ArticleRow.blind).filter_by(project_id=project_id)
+    return {
+        at: Standing(key, blind, sizes.get(at, 0), sum(n >= seats(blind) for n in readings[at]))
+        for at, key, blind in db.execute(query.order_by(ArticleRow.id))
+    }
+
+
+def worked_in(db: Connection, project_id: int) -> set[tuple[int, int]]:
+    """Pairs of article and layer."""
+    query = select(ActionRow.article_id, ActionRow.layer).join(ArticleRow).distinct()
+    return {(at, layer) for at, layer in db.execute(query.filter_by(project_id=project_id))}

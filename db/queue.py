@@ -4,15 +4,17 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import Connection, Select, and_, bindparam, exists, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, case, exists, func, or_, select
 
 from db.models import (
     ArticleRow,
     AssignmentRow,
     CaptionRow,
+    HoldRow,
     PriorityRow,
     StateRow,
     SuggestionRow,
+    now,
 )
 
 Order = Literal["reading", "random", "uncertain"]
@@ -53,7 +55,7 @@ def waiting(
     passed_captions: Collection[int] = (),
     passed_articles: Collection[int] = (),
 ) -> list[Waiting]:
-    """Articles that others have claimed are left out, unless they need a second, blind reader."""
+    """Articles that others claimed or hold are left out, unless a blind reader is missing."""
     priority = PriorityRow
     scores = priority.uncertainty, priority.confidence, priority.missed
     if order == "reading":
@@ -85,16 +87,32 @@ def waiting(
     return [Waiting(*row) for row in db.execute(query.limit(limit))]
 
 
+def has_room(db: Connection, article_id: int, curator_id: int) -> bool:
+    return bool(
+        db.scalar(select(ArticleRow.id).filter_by(id=article_id).where(_has_room(curator_id)))
+    )
+
+
+def _has_room(curator_id: int) -> ColumnElement[bool]:
+    """The article is the curator's, or others' claims and holds leave a place free."""
+    claim, hold = AssignmentRow, HoldRow
+    claims = select(func.count()).where(claim.article_id == ArticleRow.id)
+    holds = select(func.count()).where(
+        hold.article_id == ArticleRow.id,
+        hold.curator_id != curator_id,
+        hold.until > now(),
+        ~exists().where(claim.article_id == hold.article_id, claim.curator_id == hold.curator_id),
+    )
+    taken = claims.scalar_subquery() + holds.scalar_subquery()
+    mine = claims.where(claim.curator_id == curator_id).scalar_subquery()
+    return or_(mine > 0, taken < case((ArticleRow.blind, 2), else_=1))
+
+
 def _articles(
     project_id: int, curator_id: int, filters: Filters, passed: Collection[int]
 ) -> Select[Any]:
-    claims = select(func.count()).where(AssignmentRow.article_id == ArticleRow.id)
-    everyone = claims.scalar_subquery()
-    mine = claims.where(AssignmentRow.curator_id == curator_id).scalar_subquery()
     query = select(ArticleRow.id).where(
-        ArticleRow.project_id == project_id,
-        ArticleRow.id.not_in(passed),
-        or_(everyone == 0, mine > 0, and_(ArticleRow.blind, everyone < 2)),
+        ArticleRow.project_id == project_id, ArticleRow.id.not_in(passed), _has_room(curator_id)
     )
     if text := filters.article.strip():
         columns = ArticleRow.key, ArticleRow.title

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, HttpUrl, ValidationError
 
 from bioid_core.support.errors import BioidError
+from bioid_core.support.files import check_format, damaged, reading
 from bioid_core.support.home import home
 
 FILE_NAME = "access.toml"
@@ -92,10 +93,13 @@ def read_sign_in() -> SignIn | None:
     if path not in _seen and not (path.is_symlink() or path.exists()):
         return None
     _seen.add(path)
+    with reading(path, "It is not valid TOML: write it as docs/deployment.md shows."):
+        written = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        check_format(path, written.get("format", 1), 1)
+    if not written:
+        raise damaged(path, "it has no settings", "Write it as docs/deployment.md shows.")
     try:
-        return SignIn.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
-    except OSError as error:
-        raise BioidError(f"Cannot read {path}: {error.strerror}.") from error
+        return SignIn.model_validate(written)
     except ValidationError as error:
         first = error.errors()[0]
         cause = first["msg"].removeprefix("Value error, ")
@@ -103,5 +107,3 @@ def read_sign_in() -> SignIn | None:
             cause = "it must list whole email addresses"
         # Pydantic's own text would show the values, and some are secret.
         raise BioidError(f"{path}: {'.'.join(map(str, first['loc']))}: {cause}.") from None
-    except ValueError as error:
-        raise BioidError(f"{path} is not valid TOML: {error}.") from error

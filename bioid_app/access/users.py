@@ -9,6 +9,7 @@ from db.projects import clean_name, curators, ensure_curator, read_about, write_
 from db.store import Store
 
 _LOCAL_CURATOR = "local curator"
+"""Stores of schema 0001 kept one name for all browsers. It is still their default."""
 
 
 class AccessError(BioidError):
@@ -65,18 +66,17 @@ def colleagues(store: Store) -> list[str]:
         return sorted(curators(db))
 
 
-def local_user(store: Store, name: str | None = None) -> User:
-    """The named curator, or else the one who last gave a name here, or else the account."""
+def local_user(store: Store) -> User:
+    """Whoever is at a browser that has been given no name: the account that runs the app."""
     with store.reading() as db:
-        last = read_about(db, _LOCAL_CURATOR)
-    return user_named(store, name or last or _account_name())
+        named = read_about(db, _LOCAL_CURATOR)
+    return user_named(store, named or _account_name())
 
 
 def remember_local_user(store: Store, name: str) -> User:
-    user = user_named(store, name)
     with store.writing() as db:
-        write_about(db, _LOCAL_CURATOR, user.name)
-    return user
+        write_about(db, _LOCAL_CURATOR, name)
+    return local_user(store)
 
 
 def _is_listed_admin(email: str) -> bool:

@@ -11,6 +11,7 @@ from rapidfuzz import fuzz
 from sqlalchemy import Connection
 
 from bioid_app.access.users import User
+from bioid_app.review import colleagues
 from bioid_core.support.errors import InputError
 from bioid_core.support.wording import count
 from db import overview, queue
@@ -47,9 +48,10 @@ class Item:
 
 
 def resume(store: Store, user: User, project_id: int) -> Item | None:
+    """Where the curator stopped, unless that article has gone to someone else."""
     with store.reading() as db:
         article_id = overview.last_article(db, project_id, user.id)
-    return None if article_id is None else Item(article_id)
+        return Item(article_id) if article_id and queue.has_room(db, article_id, user.id) else None
 
 
 def next_item(
@@ -61,11 +63,29 @@ def next_item(
     filters: Filters | None = None,
     passed: Sequence[Item] = (),
     chance: random.Random | None = None,
+    hold: bool = False,
 ) -> Item | None:
-    """Reading order serves whole articles; the others serve captions. `passed` are left out."""
+    """Reading order serves whole articles; the others serve captions. `passed` are left out.
+
+    With `hold`, the article is kept from other curators, also from one who asks at the same moment.
+    """
     if strategy not in STRATEGIES:
         raise InputError(f'There is no order "{strategy}". Choose from: {", ".join(STRATEGIES)}.')
-    filters = filters or Filters()
+    while item := _choose(store, user, project_id, strategy, filters or Filters(), passed, chance):
+        if not hold or colleagues.hold_if_free(store, user, item.article_id):
+            break
+    return item
+
+
+def _choose(
+    store: Store,
+    user: User,
+    project_id: int,
+    strategy: str,
+    filters: Filters,
+    passed: Sequence[Item],
+    chance: random.Random | None,
+) -> Item | None:
     with store.reading() as db:
         waiting = partial(queue.waiting, db, project_id, user.id, filters=filters)
         if strategy == "reading":

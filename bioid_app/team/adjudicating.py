@@ -1,80 +1,27 @@
-"""Puts an article's disagreements side by side, and records how an admin settles them."""
+"""Records an admin's rulings. Each click is one action, in a layer above the curators' own.
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any, get_args
+The curators' decisions stay as they are, and so does their measured agreement. Each function gives
+the adjudication's latest action, which `undo` takes.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from sqlalchemy import Connection
 
 from bioid_app.access.users import User
-from bioid_app.articles.resolving import is_complete, resolve
-from bioid_app.review import events, recording
+from bioid_app.articles.picks import pick_for
+from bioid_app.team.disputes import Dispute, Docket, Side, docket
 from bioid_core.kb.base import KnowledgeBase
 from bioid_core.support.errors import InputError
-from bioid_core.text.captions import Caption
-from bioid_core.text.identifiers import UNIPROT
-from db import articles, assignments, log
-from db.projects import curators
-from db.records import ADJUDICATION, GENES, Decision, Place, States
+from bioid_core.text.identifiers import parse_identifier
+from db import articles, log
+from db.records import ADJUDICATION, GENES, Author, Decision, Outcome
 from db.store import Store
 
+__all__ = ["docket", "relink", "settle", "take_back", "undo"]
 
-@dataclass(frozen=True, slots=True)
-class Side:
-    curator: str
-    genes: tuple[Decision, ...]
-    """What they marked there; nothing means that they see no gene."""
-    rejected: bool
-    """Whether they said so, or only left it unmarked in a complete caption."""
-
-
-@dataclass(frozen=True, slots=True)
-class Dispute:
-    """Disputed spans that overlap each other."""
-
-    caption: Caption
-    spans: tuple[Decision, ...]
-    sides: tuple[Side, ...]
-
-    @property
-    def place(self) -> Place:
-        first = self.spans[0].place
-        return first._replace(end=max(each.place.end for each in self.spans))
-
-    @property
-    def text(self) -> str:
-        return self.caption.text[self.place.start : self.place.end]
-
-
-@dataclass(frozen=True, slots=True)
-class Docket:
-    article_id: int
-    groups: list[list[Dispute]]
-    """In each, the same curators say the same things of the same words."""
-    hidden: int
-    """Disputes in captions that the user has yet to complete as a blind reader."""
-    seen: int
-    """The adjudication's latest action."""
-
-
-def docket(store: Store, user: User, article_id: int, *, grouped: bool = True) -> Docket:
-    user.require_admin("adjudicate")
-    with store.reading() as db:
-        if (article := articles.read_article(db, article_id)) is None:
-            raise InputError("The article has been deleted.")
-        layers, seen = log.read_layers(db, article_id), log.stacks(db, article_id, ADJUDICATION)
-        reads_blind = article.blind and user.id in assignments.holders(db, article_id)
-        by_name = {name: layers[at] for name, at in curators(db).items() if at in layers}
-    groups: dict[object, list[Dispute]] = {}
-    hidden = 0
-    for places in _overlapping(resolve(layers).disputed):
-        caption_id = places[0].caption_id
-        if reads_blind and not is_complete(caption_id, layers.get(user.id, {})):
-            hidden += 1
-            continue
-        sides = tuple(filter(None, (_side(*each, places) for each in by_name.items())))
-        marked = {gene.place: gene for side in sides for gene in side.genes}
-        dispute = Dispute(article.captions[caption_id], tuple(marked[p] for p in places), sides)
-        groups.setdefault(_likeness(dispute) if grouped else dispute.place, []).append(dispute)
-    return Docket(article_id, list(groups.values()), hidden, seen.latest)
+_NOBODY = Side("", (), ())
 
 
 def settle(
@@ -85,28 +32,19 @@ def settle(
     group: Sequence[Dispute],
     curator: str | None,
 ) -> int:
-    """Take this curator's side, or with None rule that there is no gene. Gives what `undo` takes.
+    """Store what this curator said, as they said it; with None, that there is no gene."""
 
-    The curators' own decisions stay as they are, and so does their measured agreement.
-    """
-    kept = [[g for s in each.sides if s.curator == curator for g in s.genes] for each in group]
-    # Alike disputes have the same shape, so the first one's verdicts apply to the others.
-    rulings: list[dict[str, Any]] = [
-        {"verdict": _verdict(first), "also": [_span(other) for other in others]}
-        for first, *others in zip(*kept, strict=True)
-    ]
-    dropped = [
-        _span(span)
-        for dispute, genes in zip(group, kept, strict=True)
-        for span in dispute.spans
-        if not any(span.place.overlaps(gene.place) for gene in genes)
-    ]
-    if dropped:
-        verdict = {"span": dropped[0], "outcome": "rejected"}
-        rulings.append({"verdict": verdict, "also": dropped[1:]})
-    decisions = [{"type": "decide", **ruling} for ruling in rulings]
-    what = f"{tuple(group[0].place)} {curator}"
-    return _record(store, kb, user, shown.article_id, shown.seen, what, decisions)
+    def ruling(dispute: Dispute) -> Iterator[Decision]:
+        side = next((each for each in dispute.sides if each.curator == curator), _NOBODY)
+        # The admin saw no candidates, so the ruling says nothing of the models' ranking.
+        yield from (replace(gene, shown=(), rank=None, score=None) for gene in side.genes)
+        for span in dispute.spans:
+            if not any(span.place.overlaps(gene.place) for gene in side.genes):
+                said = (each for each in side.rejections if each.place.overlaps(span.place))
+                note = next((each.note for each in said if each.note), "")
+                yield replace(_bare(span, "rejected"), note=note, knowledge_base=kb.version)
+
+    return _rule(store, user, shown, group, f"with {curator}", ruling)
 
 
 def relink(
@@ -118,96 +56,110 @@ def relink(
     key: str | None,
 ) -> int:
     """Where the span is not in question: give it the entry `key`, or with None no ID."""
-    if any(len(dispute.spans) > 1 for dispute in group):
-        raise InputError("The curators marked different spans here. Choose one of those first.")
-    first, *others = (_span(dispute.spans[0]) for dispute in group)
-    outcome = {"outcome": "linked", "chosen": [{"key": key}]} if key else {"outcome": "no_id"}
-    ruling = {"type": "decide", "verdict": {"span": first, **outcome}, "also": others}
-    what = f"{tuple(first.place)} as {key}"
-    return _record(store, kb, user, shown.article_id, shown.seen, what, [ruling])
+    entry = key and parse_identifier(key)
+    if key and not entry:
+        raise InputError(f'"{key}" is neither a GeneID nor a UniProt accession.')
+
+    def ruling(dispute: Dispute) -> Iterator[Decision]:
+        if (span := dispute.agreed_span) is None:
+            raise InputError("The curators marked different spans here. Choose one of those first.")
+        # Only the entry is in question, so a role stays unless the sides differ on it too.
+        sides = [dispute.ruling] if dispute.ruling and dispute.ruling.genes else dispute.sides
+        genes = [gene for side in sides for gene in side.genes if gene.role]
+        confirmed = [gene for gene in genes if gene.role_confirmed]
+        roles = {gene.role for gene in confirmed or genes}
+        role = roles.pop() if len(roles) == 1 else ""
+        yield replace(
+            _bare(span, "linked" if key else "no_id"),
+            picks=(pick_for(kb, entry, span.kind),) if entry else (),
+            role=role,
+            role_confirmed=bool(role and confirmed),
+            knowledge_base=kb.version,
+        )
+
+    return _rule(store, user, shown, group, f"as {key}", ruling)
+
+
+def take_back(store: Store, user: User, shown: Docket, group: Sequence[Dispute]) -> int:
+    """Any ruling, however old. The curators' decisions count again, and may be disputed again."""
+
+    def ruling(dispute: Dispute) -> Iterator[Decision]:
+        return (_bare(each, "open") for each in (dispute.ruling or _NOBODY).decisions)
+
+    return _rule(store, user, shown, group, "taken back", ruling)
 
 
 def undo(store: Store, kb: KnowledgeBase, user: User, article_id: int, seen: int) -> None:
-    """Take back the article's last ruling, unless another came after `seen`."""
-    _record(store, kb, user, article_id, seen, "undo", [{"type": "undo"}])
+    """Undo the article's last action, unless another came after `seen`."""
+
+    def write(db: Connection, author: Author) -> None:
+        if log.changed_elsewhere(db, author, seen):
+            raise InputError("Another tab changed this article, so undo was not done.")
+        log.step(db, author, "undo")
+
+    _once(store, user, article_id, f"{seen} undo", write)
 
 
-def _record(
+def _rule(
     store: Store,
-    kb: KnowledgeBase,
+    user: User,
+    shown: Docket,
+    group: Sequence[Dispute],
+    what: str,
+    ruling: Callable[[Dispute], Iterator[Decision]],
+) -> int:
+    new = {
+        decision.place: replace(decision, how="applied" if at else "direct")
+        for at, dispute in enumerate(group)
+        for decision in ruling(dispute)
+    }
+    genes = [decision for decision in new.values() if decision.outcome in GENES]
+    on_screen = {old.place for each in group if each.ruling for old in each.ruling.decisions}
+
+    def write(db: Connection, author: Author) -> None:
+        for place in log.changed_elsewhere(db, author, shown.seen):
+            if any(map(place.overlaps, new)):
+                raise InputError(
+                    f'"{group[0].text}" was changed in another tab, and that change stands.'
+                )
+        for place, old in log.read_states(db, shown.article_id, ADJUDICATION).items():
+            gene = next((gene for gene in genes if gene.place.overlaps(place)), None)
+            if old.outcome == "replaced" or place in new:
+                continue
+            if gene and old.outcome in GENES and place not in on_screen:
+                raise InputError(
+                    f'"{gene.text}" overlaps the ruling on "{old.text}". Change that one first.'
+                )
+            if gene or place in on_screen:
+                new[place] = _bare(old, "replaced")
+        log.append(db, author, "decide", list(new.values()))
+
+    click = f"{shown.seen} {tuple(group[0].place)} {what}"
+    return _once(store, user, shown.article_id, click, write)
+
+
+def _once(
+    store: Store,
     user: User,
     article_id: int,
-    seen: int,
-    what: str,
-    steps: Sequence[dict[str, Any]],
+    click: str,
+    write: Callable[[Connection, Author], None],
 ) -> int:
+    """The same click on the same view has the same client, so a double click counts once."""
     user.require_admin("adjudicate")
-    common = {"article": article_id, "seen": seen, "adjudicating": True}
-    sent = [
-        events.EVENT.validate_python(step | common | {"number": number})
-        for number, step in enumerate(steps, 1)
-    ]
-    # The same click on the same view has the same client, so a double click counts once.
-    client = f"adjudication {article_id} {seen} {what}"
-    if refusals := recording.record(store, kb, user, client, sent).refusals:
-        raise InputError(" ".join(dict.fromkeys(refusals.values())))
-    with store.reading() as db:
+    client = f"adjudication {article_id} {click}"
+    author = Author(article_id=article_id, curator_id=user.id, layer=ADJUDICATION, client=client)
+    with store.writing() as db:
+        is_new = not log.last_number(db, client, user.id)
+        if not articles.lock_article(db, article_id):
+            raise InputError("The article has been deleted.")
+        if is_new:
+            write(db, author)
+            log.set_last_number(db, client, user.id, 1)
         return log.stacks(db, article_id, ADJUDICATION).latest
 
 
-def _overlapping(places: Sequence[Place]) -> Iterator[list[Place]]:
-    run: list[Place] = []
-    for place in places:
-        if run and not any(map(place.overlaps, run)):
-            yield run
-            run = []
-        run.append(place)
-    if run:
-        yield run
-
-
-def _side(curator: str, states: States, places: Sequence[Place]) -> Side | None:
-    """None for a curator who has not come to these spans, or has set them aside."""
-    said = [states[at] for at in sorted(at for at in states if any(map(at.overlaps, places)))]
-    genes = tuple(each for each in said if each.outcome in GENES)
-    rejected = any(each.outcome in ("rejected", "replaced") for each in said)
-    if genes or rejected or is_complete(places[0].caption_id, states):
-        return Side(curator, genes, rejected)
-    return None
-
-
-def _likeness(dispute: Dispute) -> object:
-    start = dispute.place.start
-    return dispute.text, tuple(
-        (
-            side.curator,
-            tuple((g.place.start - start, g.text, g.kind, g.identifiers) for g in side.genes),
-        )
-        for side in dispute.sides
-    )
-
-
-def _span(decision: Decision) -> events.Span:
-    caption, start, end = decision.place
-    return events.Span(
-        caption=caption,
-        start=start,
-        end=end,
-        text=decision.text,
-        kind=decision.kind,
-        added=decision.added,
-    )
-
-
-def _verdict(decision: Decision) -> events.Verdict:
-    chosen = [
-        events.Chosen(
-            key=pick.key or pick.identifier,
-            accession=pick.identifier[len(UNIPROT) :] if UNIPROT in pick.identifier else "",
-        )
-        for pick in decision.picks
-    ]
-    reason = decision.reason if decision.reason in get_args(events.NoIdReason) else ""
-    return events.Verdict.model_validate(
-        {"span": _span(decision), "outcome": decision.outcome, "chosen": chosen, "reason": reason}
+def _bare(span: Decision, outcome: Outcome) -> Decision:
+    return Decision(
+        place=span.place, outcome=outcome, text=span.text, kind=span.kind, added=span.added
     )

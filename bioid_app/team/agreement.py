@@ -8,6 +8,8 @@ from itertools import combinations
 from typing import Any
 
 from bioid_app.articles.resolving import answer, resolve
+from bioid_app.articles.resources import current_knowledge_base
+from bioid_core.kb import active_stamp
 from db import articles, comparisons, log
 from db.comparisons import Shared
 from db.projects import curators
@@ -72,13 +74,14 @@ class Agreement:
 
 def agreement(store: Store, project_id: int, *, seconds: float = float("inf")) -> Agreement:
     """Compares the articles that changed, for at most `seconds`; a later call goes on."""
+    stamp = active_stamp()
     with store.reading() as db:
-        shared = comparisons.shared_articles(db, project_id)
+        shared = comparisons.shared_articles(db, project_id, stamp)
         names = {at: name for name, at in curators(db).items()}
     deadline = time.monotonic() + seconds
     for at, each in enumerate(shared):
         if not each.is_current:
-            shared[at] = _compare(store, each)
+            shared[at] = _compare(store, each, stamp)
             if time.monotonic() > deadline:
                 break
     pairs: dict[tuple[int, int], Pair] = {}
@@ -94,15 +97,16 @@ def agreement(store: Store, project_id: int, *, seconds: float = float("inf")) -
     return Agreement(sorted(pairs.values(), key=lambda pair: pair.curators), shared)
 
 
-def _compare(store: Store, article: Shared) -> Shared:
+def _compare(store: Store, article: Shared, stamp: str) -> Shared:
     article_id = article.article_id
     with store.reading() as db:
         layers, latest = log.read_layers(db, article_id), comparisons.latest_action(db, article_id)
     disputes, pairs = len(resolve(layers).disputed), list(_count_pairs(layers))
+    article = article._replace(is_current=True, disputes=disputes, pairs=pairs)
     with store.writing() as db:
         if articles.lock_article(db, article_id):
-            comparisons.write_comparison(db, article_id, latest, disputes, pairs)
-    return article._replace(is_current=True, disputes=disputes, pairs=pairs)
+            comparisons.write_comparison(db, article, latest, stamp)
+    return article
 
 
 def _count_pairs(layers: Mapping[int, States]) -> Iterator[list[Any]]:
@@ -119,8 +123,9 @@ def _count_pairs(layers: Mapping[int, States]) -> Iterator[list[Any]]:
 
 
 def _genes(states: States, captions: set[int]) -> dict[Place, str]:
+    kb = current_knowledge_base()
     return {
-        place: answer(decision)
+        place: answer(decision, kb)
         for place, decision in states.items()
         if place.caption_id in captions and decision.outcome in GENES
     }

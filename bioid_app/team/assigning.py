@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from bioid_app.access.users import User, allowed_user, colleagues
 from bioid_core.support.errors import InputError
-from db import articles, assignments
+from db import articles, assignments, holds
 from db.projects import curators
 from db.store import Store
 
@@ -27,7 +27,7 @@ def claim(store: Store, user: User, article_ids: Sequence[int]) -> None:
         for article_id in _locked(db, article_ids):
             key, blind = assignments.heading(db, article_id)
             held = assignments.holders(db, article_id)
-            if user.id not in held and len(held) >= _seats(blind):
+            if user.id not in held and len(held) >= assignments.seats(blind):
                 raise InputError(
                     f"{key} is with {' and '.join(sorted(held.values()))}. They can release it, "
                     "or an admin can assign it anew."
@@ -41,6 +41,7 @@ def release(store: Store, user: User, article_ids: Sequence[int]) -> None:
     with store.writing() as db:
         for article_id in _locked(db, article_ids):
             assignments.remove_holders(db, article_id, [user.id])
+            holds.let_go(db, user.id, article_id)
 
 
 def assign(store: Store, user: User, article_ids: Sequence[int], names: Sequence[str]) -> None:
@@ -59,32 +60,6 @@ def assign(store: Store, user: User, article_ids: Sequence[int], names: Sequence
                 assignments.make_blind(db, article_id)
 
 
-def share_out(store: Store, user: User, project_id: int, names: Sequence[str]) -> int:
-    """Fill every free place, evening out the captions left to do. Gives the number filled."""
-    user.require_admin("assign articles")
-    if not names:
-        raise InputError("Choose the curators among whom to share the articles.")
-    chosen = [allowed_user(store, name).id for name in names]
-    filled = 0
-    with store.writing() as db:
-        sizes = assignments.caption_counts(db, project_id)
-        held, done = assignments.held_articles(db, project_id), assignments.completed_counts(db)
-        load = {
-            curator: sum(sizes[at] - done.get((curator, at), 0) for at in held.get(curator, ()))
-            for curator in chosen
-        }
-        there = [at for at in sorted(sizes) if articles.lock_article(db, at)]
-        for article_id in sorted(there, key=lambda at: -sizes[at]):
-            holders = assignments.holders(db, article_id)
-            free = _seats(assignments.heading(db, article_id)[1]) - len(holders)
-            others = sorted((each for each in load if each not in holders), key=load.__getitem__)
-            for curator in others[: max(0, free)]:
-                assignments.add_holder(db, article_id, curator)
-                load[curator] += sizes[article_id]
-                filled += 1
-    return filled
-
-
 def workloads(store: Store, project_id: int) -> list[Workload]:
     """Of everyone who can be given work, or still holds some."""
     with store.reading() as db:
@@ -94,12 +69,8 @@ def workloads(store: Store, project_id: int) -> list[Workload]:
     for name in dict.fromkeys([*colleagues(store), *(n for n, at in ids.items() if at in held)]):
         own = held.get(ids.get(name, -1), set())
         complete = sum(done.get((ids[name], at), 0) for at in own)
-        found.append(Workload(name, len(own), sum(sizes[at] for at in own), complete))
+        found.append(Workload(name, len(own), sum(sizes.get(at, 0) for at in own), complete))
     return found
-
-
-def _seats(blind: bool) -> int:
-    return 2 if blind else 1
 
 
 def _locked(db: Connection, article_ids: Sequence[int]) -> Iterator[int]:

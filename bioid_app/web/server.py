@@ -15,13 +15,16 @@ from starlette.middleware import Middleware
 from starlette.routing import Mount
 
 import bioid_app
+import bioid_core
 from bioid_app.access.sign_in import FILE_NAME, SignIn, is_loopback, read_sign_in
 from bioid_app.api.application import create_api
 from bioid_app.articles.background import suggester
 from bioid_app.articles.resources import current_store
 from bioid_app.team.running import serving
-from bioid_app.web import desk
+from bioid_app.web import desk, figures
+from bioid_app.web.cookies import BrowserCookie
 from bioid_app.web.guard import Guard
+from bioid_app.web.signing_in import SigningIn
 from bioid_core.support.errors import BioidError, InputError
 from bioid_core.support.home import home
 
@@ -38,10 +41,16 @@ def options() -> dict[str, Any]:
     except BioidError as error:
         print(f"bioid: {error}", file=sys.stderr)
         sys.exit(2)
+    middleware = [
+        Middleware(Guard, origin=sign_in.origin if sign_in else None),
+        Middleware(BrowserCookie, sign_in),
+    ]
+    if sign_in:
+        middleware.append(Middleware(SigningIn, sign_in))
     return {
         "lifespan": _lifespan,
-        "routes": [Mount("/api", create_api()), desk.scripts()],
-        "middleware": [Middleware(Guard, origin=sign_in.origin if sign_in else None)],
+        "routes": [Mount("/api", create_api()), desk.scripts(), figures.route()],
+        "middleware": middleware,
         "secrets": secrets,
     }
 
@@ -88,11 +97,16 @@ def _has_screen() -> bool:
     return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
 
 
+def _warm_up() -> None:
+    """Beside the server, since importing torch would keep the first page waiting."""
+    bioid_core.tune_process()
+    suggester.wake()  # Loads the models, and finishes any import that a crash interrupted.
+
+
 @asynccontextmanager
 async def _lifespan(app: st.App) -> AsyncIterator[None]:
     with serving():
-        # Loads the models, and finishes any import that a crash interrupted.
-        suggester.wake()
+        threading.Thread(target=_warm_up, name="warm-up", daemon=True).start()
         while _when_ready:
             _when_ready.pop().start()
         yield

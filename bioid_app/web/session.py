@@ -5,7 +5,7 @@ import re
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,8 +15,8 @@ import streamlit as st
 from bioid_app.access.users import User
 from bioid_app.articles import resources
 from bioid_app.articles.background import suggester
-from bioid_app.articles.projects import Project, open_projects
-from bioid_app.web import desk, identity
+from bioid_app.articles.projects import Project, archive_project
+from bioid_app.web import desk, identity, open_project
 from bioid_core.support.errors import BioidError
 from bioid_core.support.progress import Progress
 from db.store import Store
@@ -47,32 +47,56 @@ def start(title: str, *, resend: bool = True) -> Session:
     """Check access and draw the page's head. Each page calls this first."""
     store = resources.current_store()
     user = identity.current_user(store)
-    projects = open_projects(store, user)
-    wanted = st.session_state.setdefault("project", st.query_params.get("project"))
-    project = next((each for each in projects if each.name == wanted), projects[0])
-    st.session_state["project"] = project.name
+    project = open_project.current_project(store, user)
 
     st.html(_STYLE)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.title(title, anchor=False, width="content")
-        st.space("stretch")
-        toolbar = st.container(horizontal=True, vertical_alignment="center", width="content")
-        with st.popover(plain(f"{user.name} · {project.name}"), icon=":material/person:"):
-            with explained():
+    # One block, so that a notice in it does not move the page's elements and start them anew.
+    with st.container():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.title(title, anchor=False, width="content")
+            st.space("stretch")
+            toolbar = st.container(horizontal=True, vertical_alignment="center", width="content")
+            with st.popover(plain(f"{user.name} · {project.name}"), icon=":material/person:"):
                 identity.account_controls(store, user)
-            names = [each.name for each in projects]
-            st.selectbox(
-                "Project",
-                names,
-                names.index(project.name),
-                key="new_project",
-                on_change=lambda: st.session_state.update(project=st.session_state["new_project"]),
-            )
+                open_project.chooser(store, "Project", project)
+        _follow_other_tabs(store, user, project)
+        if project.archived:
+            _ask_where_to_go_on(store, user, project)
+        if problem := st.session_state.pop("problem", ""):
+            st.error(plain(problem), icon=":material/error:")
+        if news := st.session_state.pop("news", ""):
+            st.toast(plain(news), icon=":material/check_circle:")
     if resend:
         desk.resend_unsaved(store, user)
-    if news := st.session_state.pop("news", ""):
-        st.toast(plain(news), icon=":material/check_circle:")
     return Session(store, user, project, toolbar)
+
+
+@st.fragment(run_every=identity.POLL_SECONDS)
+def _follow_other_tabs(store: Store, user: User, project: Project) -> None:
+    """Draws the page again once its head is no longer true."""
+    with suppress(BioidError):  # The page's own work reports a store that is away.
+        visitor = identity.visitor(store)
+        if isinstance(visitor, User) and visitor.id != user.id:
+            st.session_state["news"] = f"You now work as {visitor.name}, as set in another tab."
+        if visitor != user or open_project.refreshed(store, project) != project:
+            st.rerun()
+
+
+def _ask_where_to_go_on(store: Store, user: User, project: Project) -> None:
+    """The page is still drawn below this, so that nothing typed into it is lost."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.warning(
+            f"**{plain(project.name)}** has been archived, and takes no new captions. "
+            "Where do you want to go on?",
+            icon=":material/archive:",
+        )
+        open_project.chooser(store, "Go on in", project, collapsed=True)
+        if user.is_admin and st.button("Restore it"):
+            archive_project(store, user, project.id, archived=False)
+            st.rerun()
+        if st.button("New project"):
+            st.session_state["team tab"] = "Projects"
+            go_to("team")
 
 
 def models() -> "Pipeline":

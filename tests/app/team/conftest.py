@@ -1,5 +1,6 @@
 import json
 import uuid
+from functools import partial
 
 import pytest
 
@@ -14,21 +15,22 @@ from bioid_core.text.captions import Caption
 from db.articles import read_article
 from tests.db.conftest import any_database, any_store, postgres  # noqa: F401
 
+PUBLIC = "https://curation.example.org"
 TEXT = "Blot of p62 and LC3-II in MEFs that express GFP, with p62 in red. 𝛼 <b>*x*</b>"
 
 
 class Group:
     """Curators at work on one store, through the same events that the desk sends."""
 
-    def __init__(self, store, kb):
-        self.store, self.kb = store, kb
+    def __init__(self, store, kb, project_name=None):
+        self.store, self.kb, self.project_name = store, kb, project_name
         self.a = user_named(store, "curator-a", is_admin=False)
         self.b = user_named(store, "curator-b", is_admin=False)
         self.admin = user_named(store, "admin")
 
     @property
     def project(self):
-        return project_named(self.store, None).id
+        return project_named(self.store, self.project_name).id
 
     def add(self, *sizes, text=TEXT, prefix="Article"):
         """Articles with these numbers of captions."""
@@ -37,7 +39,7 @@ class Group:
             for number, size in enumerate(sizes)
             for figure in range(size)
         ]
-        return add_captions(self.store, self.kb, None, captions).article_ids
+        return add_captions(self.store, self.kb, self.project_name, captions).article_ids
 
     def send(self, user, article, *events):
         sent = [
@@ -49,7 +51,7 @@ class Group:
     def review(self, user, article, answers, *, complete=True, kind="protein"):
         """Gives each word's first place in the first caption an ID, `no_id` or `rejected`.
 
-        A word with a + in front stands for its last place.
+        A word with a + in front stands for its last place. A dict is taken as the verdict.
         """
         with self.store.reading() as db:
             at, caption = next(iter(read_article(db, article).captions.items()))
@@ -61,6 +63,8 @@ class Group:
             verdict = {"outcome": "linked", "chosen": [{"key": answer}]}
             if answer in ("no_id", "rejected", "skipped"):
                 verdict = {"outcome": answer}
+            elif isinstance(answer, dict):
+                verdict = answer
             events.append({"type": "decide", "verdict": {"span": span | {"kind": kind}, **verdict}})
         self.send(user, article, *events, *[{"type": "complete", "captions": [at]}] * complete)
 
@@ -85,16 +89,55 @@ def local_group(home, kb):
     store.close()
 
 
+def write_access(home, admins, curators=(), url=PUBLIC, provider="http://[::1]:1"):
+    (home / "access.toml").write_text(
+        f'url = "{url}"\ncookie_secret = "{"s" * 32}"\n'
+        f"admins = {json.dumps(admins)}\ncurators = {json.dumps(curators)}\n[provider]\n"
+        f'server_metadata_url = "{provider}/metadata"\n'
+        'client_id = "bioid"\nclient_secret = "not for messages"\n'
+    )
+
+
 @pytest.fixture
 def allow(home):
     """Writes the sign-in settings."""
+    return partial(write_access, home)
 
-    def write(admins, curators=(), url="https://curation.example.org", provider="http://[::1]:1"):
-        (home / "access.toml").write_text(
-            f'url = "{url}"\ncookie_secret = "{"s" * 32}"\n'
-            f"admins = {json.dumps(admins)}\ncurators = {json.dumps(curators)}\n[provider]\n"
-            f'server_metadata_url = "{provider}/metadata"\n'
-            'client_id = "bioid"\nclient_secret = "not for messages"\n'
-        )
 
-    return write
+@pytest.fixture(scope="module")
+def module_home(new_home):
+    """For tests that share a server."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("BIOID_HOME", str(home := new_home()))
+        yield home
+        current_store().close()
+
+
+@pytest.fixture
+def own_group(module_home, kb):
+    """On the shared server's store, in a project of this test's own."""
+    return Group(current_store(), kb, f"Project {uuid.uuid4().hex[:6]}")
+
+
+@pytest.fixture
+def new_browser(browser):
+    """Opens a tab in a browser with cookies of its own."""
+    contexts = []
+
+    def open_browser():
+        contexts.append(browser.new_context(viewport={"width": 1280, "height": 720}))
+        contexts[-1].set_default_timeout(60_000)
+        return contexts[-1].new_page()
+
+    yield open_browser
+    for context in contexts:
+        context.close()
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).first.click()
+
+
+def menu(page):
+    """The button at the top right, which names the curator and the project."""
+    return page.get_by_test_id("stPopoverButton").filter(has_text="person").first

@@ -17,6 +17,8 @@ class Provider(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.key = RSAKey.generate_key(2048, {"kid": "test"})
         self.claims = {}
+        self.failing = ""
+        """The path at which it is down."""
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, daemon=True).start()
@@ -30,7 +32,9 @@ class Provider(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         address, url = urlsplit(self.path), self.server.url
-        if address.path == "/authorize":
+        if address.path == self.server.failing:
+            self.send_error(503)
+        elif address.path == "/authorize":
             asked = dict(parse_qsl(address.query))
             answer = urlencode({"code": asked["nonce"], "state": asked["state"]})
             self.send_response(302)

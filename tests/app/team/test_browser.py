@@ -1,95 +1,142 @@
+"""A team without sign-in, in Chromium: two people in two browsers, reloads and second thoughts."""
+
 import pytest
 import requests
 from playwright.sync_api import expect
 
 from benchmarks.harness import AppServer
-from bioid_app.access.users import allowed_user
-from bioid_app.articles.projects import all_projects
-from tests.app.team.provider import Provider
+from bioid_app.articles import projects
+from bioid_app.team import assigning
+from tests.app.team.conftest import menu, press
+from tests.app.team.test_projects import holders
 
 pytestmark = pytest.mark.browser
 
-ADMIN, CURATOR = "first@example.org", "second@example.org"
+
+@pytest.fixture(scope="module")
+def url(module_home):
+    with AppServer(module_home) as server:
+        yield server.url
+    assert "Traceback" not in server.log.read_text()
 
 
-def press(page, name):
-    page.get_by_role("button", name=name).first.click()
+@pytest.fixture
+def visit(url, own_group, new_browser):
+    """Opens a page in a new browser, in the test's project."""
+
+    def open_page(name, curator="admin"):
+        page = new_browser()
+        page.goto(f"{url}/{name}?curator={curator}&project={own_group.project_name}")
+        expect(menu(page)).to_contain_text(own_group.project_name)
+        return page
+
+    return open_page
 
 
-def test_nothing_before_sign_in_and_no_admins_work_for_a_curator(local_group, home, allow, page):
-    group, server, frames = local_group, AppServer(home), []
-    (article,) = group.add(1, prefix="Unpublished")
-    group.review(group.a, article, {"p62": "18412"})
-    group.review(group.b, article, {"p62": "8878"})
-    page.on("websocket", lambda socket: socket.on("framereceived", lambda f: frames.append(f)))
-
-    def sign_in(email, verified=True):
-        provider.claims = {"email": email, "email_verified": verified}
-        press(page, "Sign in")
-
-    with Provider() as provider:
-        allow([ADMIN], [CURATOR], server.url, provider.url)
-        with server:
-            # A fresh server's first session is the one that could skip app.py.
-            for link in (f"review?article={article}&curator=admin", "adjudication", "__init__"):
-                page.goto(f"{server.url}/{link}")
-                expect(page.get_by_role("button", name="Sign in")).to_be_visible()
-            page.goto(server.url)
-            for email, verified, refusal in (
-                ("third@example.org", True, "not among the people allowed"),
-                (ADMIN, False, "no verified email address"),
-            ):
-                sign_in(email, verified)
-                expect(page.get_by_text(refusal)).to_be_visible()
-                press(page, "Sign out")
-            assert frames
-            assert not any(b"Unpublished" in frame or b"p62" in frame for frame in frames)
-            assert requests.get(f"{server.url}/api/v1/export").status_code == 401
-
-            sign_in(CURATOR)
-            expect(page.get_by_role("button", name=CURATOR)).to_be_visible()
-            page.goto(f"{server.url}/adjudication?curator={ADMIN}")
-            expect(page.get_by_text("Only an admin can adjudicate")).to_be_visible()
-            page.goto(f"{server.url}/team")
-            expect(page.get_by_role("button", name="Share out")).to_be_disabled()
-            expect(page.get_by_role("tab", name="Access")).to_have_count(0)
-            assert any(b"Unpublished" in frame for frame in frames)
-
-            # The role is checked when the work is done, not only when its button is drawn.
-            allow([ADMIN, CURATOR], [], server.url, provider.url)
-            page.goto(f"{server.url}/adjudication")
-            expect(page.get_by_role("button", name="Agree with curator-a")).to_be_visible()
-            allow([ADMIN], [CURATOR], server.url, provider.url)
-            press(page, "Agree with curator-a")
-            expect(page.get_by_text("Only an admin can adjudicate")).to_be_visible()
-            assert group.exported() == []
-
-            allow([ADMIN], [], server.url, provider.url)
-            page.reload()
-            press(page, "Sign out")
-            sign_in(ADMIN)
-            expect(page.get_by_role("button", name=ADMIN)).to_be_visible()
-            page.goto(f"{server.url}/adjudication")
-            press(page, "Agree with curator-a")
-            expect(page.get_by_text("No disagreement is open")).to_be_visible()
-    assert group.exported() == [("p62", "Uniprot:Q64337")]
-    assert allowed_user(group.store, ADMIN).is_admin
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).fill(option)
+    page.get_by_role("option", name=option).first.click()
 
 
-def test_an_admin_adjudicates_and_manages_the_team(local_group, server, page):
-    group = local_group
-    article, _ = group.add(1, 1)
+def type_name(page, name):
+    menu(page).click()
+    page.get_by_role("textbox", name="Curator").fill(name)
+    page.keyboard.press("Enter")
+    expect(menu(page)).to_contain_text(f"{name} · ")
+
+
+def keys_in(group, project):
+    return [each.key for each in projects.article_progress(group.store, group.admin, project)]
+
+
+def test_each_browser_keeps_its_name_and_project_and_each_tab_its_project(url, own_group, visit):
+    group = own_group
+    group.add(1)
+    other = projects.create_project(group.store, group.admin, "Second thoughts")
+    one, two = visit("articles"), visit("articles", "curator-b")
+    earlier = one.context.new_page()
+    earlier.goto(f"{url}/articles")
+    expect(menu(earlier)).to_contain_text(f"admin · {group.project_name}")
+    type_name(one, "curator-c")
+    type_name(two, "curator-d")
+    one.reload()
+    menu(one).click()
+    choose(one, "Project", other.name)
+    expect(one.get_by_text("This project has no captions yet")).to_be_visible()
+    one.keyboard.press("Escape")
+    expect(one.get_by_role("combobox", name="Project")).to_have_count(0)
+    menu(one).click()
+    expect(one.get_by_role("combobox", name="Project")).to_have_value(other.name)
+
+    expect(menu(earlier)).to_contain_text(f"curator-c · {group.project_name}")
+    expect(earlier).to_have_url(f"{url}/articles?project_id={group.project}")
+    for page, head in (
+        (earlier, f"curator-c · {group.project_name}"),
+        (one, f"curator-c · {other.name}"),
+        (two, f"curator-d · {group.project_name}"),
+    ):
+        page.reload()
+        expect(menu(page)).to_contain_text(head)
+
+
+def test_captions_follow_a_rename_and_wait_for_an_answer_after_an_archive(url, own_group, visit):
+    group, number = own_group, projects.create_project(own_group.store, own_group.a, "Next").id
+    group.add(1)
+    first, page = group.project, visit("")
+
+    def paste(article):
+        page.get_by_role("textbox", name="Captions").fill("ATG5 in HeLa cells.")
+        page.get_by_role("textbox", name="Article (optional)").fill(article)
+
+    paste("After the rename")
+    projects.rename_project(group.store, group.admin, first, "Renamed")
+    press(page, "Add and review")
+    expect(page.locator(".bd-text")).to_be_visible()
+    expect(menu(page)).to_contain_text("Renamed")
+
+    page.get_by_role("link", name="Add captions").click()
+    paste("After the archive")
+    projects.archive_project(group.store, group.admin, first)
+    press(page, "Add and review")
+    expect(page.get_by_text("Where do you want to go on?")).to_be_visible()
+    expect(page.get_by_test_id("stAlertContentError")).to_contain_text("archived")
+    choose(page, "Go on in", "Next")
+    expect(menu(page)).to_contain_text("Next")
+    press(page, "Add and review")
+    expect(page.locator(".bd-text")).to_be_visible()
+    assert keys_in(group, first) == ["Article 0", "After the rename"]
+    assert keys_in(group, number) == ["After the archive"]
+
+    page.goto(f"{url}/articles?project={group.project_name}")
+    expect(page.get_by_text("It may have been renamed")).to_be_visible()
+
+
+def test_share_out_shows_its_plan_and_does_only_that(own_group, visit):
+    group = own_group
+    first, second, _ = group.add(3, 2, 1)
+    group.review(group.a, first, {})
+    page = visit("team")
+    press(page, "Share out")
+    for name in ("curator-a", "curator-b"):
+        choose(page, "Share the unclaimed articles evenly among", name)
+        expect(page.get_by_text(f"{name} gets")).to_be_visible()
+    page.get_by_text("Share the unclaimed articles evenly among").click()
+    expect(page.get_by_text("curator-b gets 1 article with 2 captions")).to_be_visible()
+    assert holders(group) == [["curator-a"], [], []]
+    assigning.claim(group.store, group.admin, [second])
+    press(page, "Share out 2 articles")
+    expect(page.get_by_text("Article 1 has gone to admin meanwhile")).to_be_visible()
+    press(page, "Share out 1 article")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    assert holders(group) == [["curator-a"], ["admin"], ["curator-b"]]
+
+
+def test_an_admin_rules_and_thinks_again_after_a_reload(own_group, visit):
+    group = own_group
+    (article,) = group.add(1)
     group.review(group.a, article, {"p62": "18412", "+p62": "18412", "GFP": "no_id"})
     group.review(group.b, article, {"p62": "8878", "+p62": "8878"})
-
-    page.goto(f"{server.url}/team?curator=admin")
-    press(page, "Share out")
-    page.get_by_role("combobox").last.fill("curator-b")
-    page.keyboard.press("Enter")
-    page.get_by_text("Share the unclaimed articles evenly among").click()
-    press(page, "Share them out")
-    expect(page.get_by_test_id("stMetric").filter(has_text="Unclaimed")).to_contain_text("0")
-
+    page = visit("team")
     page.get_by_role("tab", name="Agreement").click()
     press(page, "Adjudicate 3 spans")
     expect(page.get_by_text("𝛼 <b>*x*</b>").first).to_be_visible()
@@ -104,26 +151,45 @@ def test_an_admin_adjudicates_and_manages_the_team(local_group, server, page):
     press(page, "Sqstm1 rat")
     expect(page.get_by_text("1 span here; 1 in 1 article")).to_be_visible()
     assert group.exported() == [("p62", "Uniprot:O08623")] * 2
+    press(page, "Agree with curator-b")
+    expect(page.get_by_text("No disagreement is open")).to_be_visible()
 
-    page.goto(f"{server.url}/team?curator=admin")
+    page.reload()
+    page.get_by_role("tab", name="Rulings").click()
+    expect(page.get_by_role("button", name="Take back")).to_have_count(2)
+    press(page, "Agree with curator-a")
+    expect(page.get_by_text("Uniprot:O08623")).to_have_count(0)
+    assert group.exported() == [("p62", "Uniprot:Q64337")] * 2
+    press(page, "Take back")
+    expect(page.get_by_role("button", name="Take back")).to_have_count(1)
+    page.get_by_role("tab", name="Disputes").click()
+    expect(page.get_by_text("2 spans here; 2 in 1 article")).to_be_visible()
+
+
+def test_an_admin_manages_tokens_and_projects(url, own_group, visit):
+    own_group.add(1)
+    page = visit("team")
     page.get_by_role("tab", name="Access").click()
     page.get_by_label("What it is for").fill("*script*")
     press(page, "Create token")
     headers = {"Authorization": f"Bearer {page.get_by_text('bioid_').inner_text()}"}
-    assert requests.get(f"{server.url}/api/v1/projects", headers=headers).ok
+    assert requests.get(f"{url}/api/v1/projects", headers=headers).ok
     press(page, "Revoke")
     expect(page.get_by_text("No token is in use")).to_be_visible()
-    assert requests.get(f"{server.url}/api/v1/projects", headers=headers).status_code == 401
+    assert requests.get(f"{url}/api/v1/projects", headers=headers).status_code == 401
 
     page.get_by_role("tab", name="Projects").click()
     page.get_by_label("New project").fill("[a](b)")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("button", name="admin · [a](b)")).to_be_visible()
-    page.get_by_role("button", name="Rename").last.click()
+    expect(menu(page)).to_contain_text("admin · [a](b)")
+    row = page.get_by_test_id("stHorizontalBlock").filter(has_text="Open now").last
+    press(row, "Rename")
     page.get_by_label("New name").last.fill("Mitophagy")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("button", name="admin · Mitophagy")).to_be_visible()
-    press(page, "Archive")
-    expect(page.get_by_role("button", name="Restore")).to_be_visible()
-    found = [(each.name, each.archived) for each in all_projects(group.store)]
-    assert found == [("Default", True), ("Mitophagy", False)]
+    expect(menu(page)).to_contain_text("admin · Mitophagy")
+    press(row, "Archive")
+    expect(page.get_by_text("Mitophagy has been archived")).to_be_visible()
+    assert projects.project_named(own_group.store, "Mitophagy").archived
+    press(page, "Restore it")
+    expect(page.get_by_text("has been archived")).to_have_count(0)
+    assert not projects.project_named(own_group.store, "Mitophagy").archived

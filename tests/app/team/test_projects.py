@@ -9,7 +9,7 @@ from bioid_app.articles import projects
 from bioid_app.articles.importing import add_captions
 from bioid_app.articles.suggesting import suggest_stale
 from bioid_app.review.queue import STRATEGIES, next_item
-from bioid_app.team import assigning
+from bioid_app.team import assigning, sharing
 from bioid_core.support.errors import InputError
 from bioid_core.text.captions import Annotation, Caption
 
@@ -57,7 +57,8 @@ def test_a_curator_cannot_manage_projects_or_assign(local_group):
         lambda: projects.set_blind_share(*given, group.project, 1),
         lambda: projects.delete_articles(*given, articles),
         lambda: assigning.assign(*given, articles, ["curator-a"]),
-        lambda: assigning.share_out(*given, group.project, ["curator-a"]),
+        lambda: sharing.plan(*given, group.project, ["curator-a"]),
+        lambda: sharing.share_out(*given, sharing.Plan([], {}, 0, 0)),
     ):
         with pytest.raises(AccessError):
             work()
@@ -114,16 +115,23 @@ def test_the_blind_share_holds_for_old_and_new_articles(group):
         projects.set_blind_share(group.store, group.admin, group.project, float("nan"))
 
 
-def test_sharing_out_evens_the_captions_and_keeps_claims(group):
-    first, *_ = group.add(6, 4, 3, 2, 1)
-    group.review(group.a, first, {})
-    names = ["curator-a", "curator-b"]
-    assert assigning.share_out(group.store, group.admin, group.project, names) == 4
-    loads = {w.curator: w for w in assigning.workloads(group.store, group.project)}
-    assert [(loads[name].captions, loads[name].complete) for name in names] == [(9, 1), (7, 0)]
-    projects.set_blind_share(group.store, group.admin, group.project, 1)
-    assigning.share_out(group.store, group.admin, group.project, names)
-    assert holders(group) == [names] * 5
+def test_raising_the_share_only_adds_and_lowering_it_frees_only_what_it_drew(group):
+    ids = group.add(*[1] * 30)
+    # One was given two readers and has lost one; in another, two have worked and one has left.
+    assigning.assign(group.store, group.admin, [ids[0]], ["curator-a", "curator-b"])
+    assigning.release(group.store, group.b, [ids[0]])
+    before = {"Article 0"}
+    for share in (0.001, 0.2, 0.2, 0.6, 1):
+        projects.set_blind_share(group.store, group.admin, group.project, share)
+        assert before <= blind(group)
+        before = blind(group)
+    assert len(before) == 30
+    for curator in (group.a, group.b):
+        group.review(curator, ids[1], {"p62": "18412"}, complete=False)
+    assigning.release(group.store, group.b, [ids[1]])
+    assigning.claim(group.store, group.a, [ids[2]])
+    projects.set_blind_share(group.store, group.admin, group.project, 0)
+    assert blind(group) == {"Article 0", "Article 1"}
 
 
 def test_every_queue_order_runs_on_both_databases(group, pipeline):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from html import escape
 
-from bioid_app.team.adjudicating import Dispute, Side
+from bioid_app.team.disputes import Dispute, Side
 from bioid_core.kb.base import KnowledgeBase
 from bioid_core.text.identifiers import identifier_url
 from db.records import Decision, Pick, Place
@@ -14,26 +14,33 @@ STYLE = """<style>
   background: #d98a0b38; border-bottom: 2px solid #d98a0b; }
 .dispute mark.gene { background: #14a39433; border-color: #14a394; }
 .dispute mark.none { background: none; border-bottom: 2px dotted #888; }
-.dispute small { opacity: 0.72; font-size: 0.86em; }
+.dispute small { opacity: 0.8; font-size: 0.86em; }
 .dispute a { color: inherit; }
 </style>"""
 
 
 def in_context(dispute: Dispute) -> str:
     marked = _marked(dispute, [dispute.place], "", 170)
-    return f'<div class="dispute"><small>{escape(dispute.caption.id)}</small> &ensp;{marked}</div>'
+    caption = dispute.caption
+    where = f"{caption.article} · {caption.id}" if dispute.ruling else caption.id
+    return f'<div class="dispute"><small>{escape(where)}</small> &ensp;{marked}</div>'
 
 
 def side_by(kb: KnowledgeBase, dispute: Dispute, side: Side) -> str:
     places = [gene.place for gene in side.genes]
+    who = f"<small>{escape(side.curator)}</small>"
+    if side is dispute.ruling:
+        at = max(side.decisions, key=lambda decision: decision.id).at
+        who = f"<b>Ruling</b> <small>by {escape(side.curator)}, {at:%Y-%m-%d %H:%M} UTC</small>"
     lines = [
-        f"<small>{escape(side.curator)}</small>",
+        who,
         _marked(dispute, places or [dispute.place], "gene" if places else "none", 14),
         *(_answer(kb, gene) for gene in side.genes),
     ]
     if not side.genes:
-        how = "rejected" if side.rejected else "left unmarked in a complete caption"
-        lines.append(f"<b>Not a gene</b> <small>{how}</small>")
+        how = "rejected" if side.rejections else "left unmarked in a complete caption"
+        notes = dict.fromkeys(f"“{each.note}”" for each in side.rejections if each.note)
+        lines.append(f"<b>Not a gene</b> <small>{escape(' · '.join([how, *notes]))}</small>")
     return f'<div class="dispute">{"<br>".join(lines)}</div>'
 
 
@@ -54,8 +61,14 @@ def _marked(dispute: Dispute, places: Sequence[Place], style: str, around: int) 
 
 def _answer(kb: KnowledgeBase, gene: Decision) -> str:
     said = ", ".join(_entry(kb, pick) for pick in gene.picks) or "<b>No ID</b>"
+    if gene.family:
+        members = ", ".join(pick.symbol or pick.identifier for pick in gene.picks)
+        organisms = ", ".join({kb.organisms.label(p.tax_id): 0 for p in gene.picks if p.tax_id})
+        name = escape(gene.family.partition(":")[2])
+        said = f"<b>{name} family</b> {escape(organisms)} <small>{escape(members)}</small>"
     how = {"applied": "applied from another mention", "bulk": "accepted in bulk"}.get(gene.how)
-    remarks = filter(None, (gene.kind, gene.reason, how, gene.note and f"“{gene.note}”"))
+    role = gene.role if gene.role_confirmed else ""
+    remarks = filter(None, (gene.kind, role, gene.reason, how, gene.note and f"“{gene.note}”"))
     return f"{said} <small>· {escape(' · '.join(remarks))}</small>"
 
 
@@ -66,4 +79,5 @@ def _entry(kb: KnowledgeBase, pick: Pick) -> str:
     if not pick.key:
         return f"{link} <small>unverified</small>"
     organism = escape(kb.organisms.label(pick.tax_id))
-    return f"<b>{escape(pick.symbol)}</b> {organism} <small>{link}</small>"
+    retired = ", since retired" if kb.is_retired(pick.identifier) else ""
+    return f"<b>{escape(pick.symbol)}</b> {organism} <small>{link}{retired}</small>"

@@ -1,0 +1,105 @@
+"""Shares a project's unclaimed work among curators: first as a plan, then for real."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bioid_app.access.users import User, allowed_user
+from bioid_core.support.errors import InputError
+from db import articles, assignments, holds
+from db.projects import clean_name, curators
+from db.store import Store
+
+
+@dataclass(frozen=True, slots=True)
+class Share:
+    """One curator's place in one article."""
+
+    article_id: int
+    article: str
+    curator: str
+    captions: int
+    """Those that this curator has yet to complete."""
+    blind: bool
+    begun: bool
+    """Whether this curator has worked in it, or has it open."""
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    shares: list[Share]
+    left: dict[str, int]
+    """The captions that each curator will then have to do, with those they had."""
+    finished: int
+    """Articles with a free place, but nothing to do."""
+    unfilled: int
+    """Blind articles for which none of these curators can be the second."""
+
+
+def plan(store: Store, user: User, project_id: int, names: Sequence[str]) -> Plan:
+    """Evens out the captions left to do. Nothing is stored."""
+    user.require_admin("assign articles")
+    if not names:
+        raise InputError("Choose the curators among whom to share the articles.")
+    with store.reading() as db:
+        ids = curators(db)
+        name_of = {at: name for name, at in ids.items()}
+        standing = assignments.standing(db, project_id)
+        begun = assignments.worked_in(db, project_id) | holds.project_holds(db, project_id)
+        held, done = assignments.held_articles(db, project_id), assignments.completed_counts(db)
+
+    def to_do(name: str, article_id: int) -> int:
+        return standing[article_id].captions - done.get((ids.get(name, -1), article_id), 0)
+
+    def has_begun(name: str, article_id: int) -> bool:
+        return (article_id, ids.get(name, -1)) in begun
+
+    left = {clean_name(name, "curator"): 0 for name in names}
+    readers: dict[int, set[str]] = defaultdict(set)
+    for curator_id, own in held.items():
+        for article_id in own:
+            readers[article_id].add(name := name_of[curator_id])
+            if name in left:
+                left[name] += to_do(name, article_id)
+    free = [at for at, each in standing.items() if len(readers[at]) < each.seats]
+    wanted = [at for at in free if not standing[at].is_finished]
+    # Whoever has read all of a blind article is one of its two, even after releasing it.
+    for (curator_id, article_id), complete in done.items():
+        if article_id in standing and curator_id and complete == standing[article_id].captions:
+            readers[article_id].add(name_of[curator_id])
+
+    shares = []
+    # Begun articles stay with their curator, so they go first and the rest even them out.
+    for only_begun in (True, False):
+        for at in sorted(wanted, key=lambda at: -standing[at].captions):
+            article = standing[at]
+            for name in sorted(left, key=lambda name: (to_do(name, at), left[name])):
+                can_take = name not in readers[at] and len(readers[at]) < article.seats
+                if can_take and has_begun(name, at) == only_begun:
+                    readers[at].add(name)
+                    left[name] += (captions := to_do(name, at))
+                    shares.append(Share(at, article.key, name, captions, article.blind, only_begun))
+    unfilled = sum(len(readers[at]) < standing[at].seats for at in wanted)
+    shares.sort(key=lambda share: (share.article_id, share.curator))
+    return Plan(shares, left, len(free) - len(wanted), unfilled)
+
+
+def share_out(store: Store, user: User, shown: Plan) -> None:
+    """Exactly what was shown, or nothing."""
+    user.require_admin("assign articles")
+    ids = {name: allowed_user(store, name).id for name in {each.curator for each in shown.shares}}
+    with store.writing() as db:
+        for share in shown.shares:
+            at, curator_id = share.article_id, ids[share.curator]
+            if not articles.lock_article(db, at):
+                raise _changed(f"{share.article} has been deleted")
+            others = assignments.holders(db, at)
+            if others.pop(curator_id, None):
+                continue
+            if len(others) >= assignments.seats(assignments.heading(db, at)[1]):
+                raise _changed(f"{share.article} has gone to {' and '.join(others.values())}")
+            assignments.add_holder(db, at, curator_id)
+
+
+def _changed(what: str) -> InputError:
+    return InputError(f"{what} meanwhile, so nothing was shared out. Look at the new plan.")

@@ -1,0 +1,65 @@
+"""Who may sign in, and the API's tokens."""
+
+import streamlit as st
+
+from bioid_app.access import tokens
+from bioid_app.access.sign_in import FILE_NAME, read_sign_in
+from bioid_app.access.users import colleagues
+from bioid_app.web.session import Session
+from bioid_app.web.team.changes import change, fresh
+
+
+def draw(here: Session) -> None:
+    listed = tokens.list_tokens(here.store, here.user)
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        st.subheader("People", anchor=False)
+        if sign_in := read_sign_in():
+            roles = ["admin" if each in sign_in.admins else "curator" for each in sign_in.people]
+            st.dataframe({"Email address": sign_in.people, "Role": roles})
+            st.caption(f"To change the list, edit `{FILE_NAME}` in the server's data folder.")
+        else:
+            st.markdown(
+                "Only this machine can reach the app, and whoever uses it is an admin. To share it "
+                "with a group, set up sign-in as `docs/deployment.md` shows."
+            )
+    with right:
+        st.subheader("API tokens", anchor=False)
+        _new_token(here)
+        if standing := [each for each in listed if not each.revoked_at]:
+            for each in standing:
+                _token_row(here, each)
+        else:
+            st.caption("No token is in use. Programs need one for the REST API under `/api`.")
+
+
+def _new_token(here: Session) -> None:
+    def create() -> None:
+        st.session_state["secret"] = tokens.create_token(
+            here.store, here.user, owner, label, admin=admin
+        )
+
+    people = colleagues(here.store)
+    with (
+        st.form(fresh(here, "token"), border=False),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
+        label = st.text_input("What it is for")
+        owner = st.selectbox("In whose name", people, people.index(here.user.name))
+        admin = st.checkbox("May adjudicate")
+        if st.form_submit_button("Create token"):
+            change(create, "")
+    if secret := st.session_state.pop("secret", ""):
+        st.success("Copy the token now. It cannot be shown again.", icon=":material/key:")
+        st.code(secret, language=None)
+
+
+def _token_row(here: Session, each: tokens.Token) -> None:
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        about = f"{each.curator} · {'admin · ' * each.admin}{each.created_at:%Y-%m-%d}"
+        st.text(f"{each.label} · {about}", width="stretch")
+        if st.button("Revoke", key=f"revoke {each.id}"):
+            change(
+                lambda: tokens.revoke_token(here.store, here.user, each.id),
+                f"Revoked {each.label}.",
+            )

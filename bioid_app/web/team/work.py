@@ -1,0 +1,145 @@
+"""Who works on which article."""
+
+import streamlit as st
+
+from bioid_app.access.users import colleagues
+from bioid_app.articles import projects
+from bioid_app.articles.counting import Counts, article_counts
+from bioid_app.articles.projects import ArticleProgress
+from bioid_app.team import assigning, sharing
+from bioid_app.team.sharing import Plan
+from bioid_app.web import session
+from bioid_app.web.session import Session, plain
+from bioid_app.web.team.changes import attempt, change, fresh
+from bioid_core.support.wording import count
+
+
+def draw(here: Session) -> None:
+    articles = projects.article_progress(here.store, here.user, here.project.id)
+    if not articles:
+        session.nothing_here("This project has no articles to share yet.")
+    counts = article_counts(here.store, here.project.id)
+    left, right = st.columns([3, 2], gap="medium")
+    controls = left.container(horizontal=True, vertical_alignment="center")
+    selection = left.dataframe(
+        {
+            "Article": [each.key for each in articles],
+            "Captions": [each.captions for each in articles],
+            "Complete": [counts.get(each.id, Counts()).complete for each in articles],
+            "Review": ["blind, by two" if each.blind else "by one" for each in articles],
+            "Curators": [", ".join(sorted(each.curators)) for each in articles],
+        },
+        on_select="rerun",
+        key=fresh(here, f"held {hash(tuple(each.id for each in articles))}"),
+        height=min(458, 38 + 35 * len(articles)),
+    )
+    with controls:
+        _controls(here, [articles[at] for at in selection["selection"]["rows"]])
+    with right:
+        _workloads(here, articles)
+
+
+def _controls(here: Session, chosen: list[ArticleProgress]) -> None:
+    store, user = here.store, here.user
+    ids, these = [each.id for each in chosen], count(len(chosen), "article")
+    own = [each.id for each in chosen if user.name in each.curators]
+    if st.button("Claim", icon=":material/back_hand:", disabled=len(own) == len(ids)):
+        change(lambda: assigning.claim(store, user, ids), f"Claimed {these}.")
+    if st.button("Release", icon=":material/output:", disabled=not own):
+        released = count(len(own), "article")
+        change(lambda: assigning.release(store, user, own), f"Released {released}.")
+    with st.popover("Assign", icon=":material/person_add:", disabled=not (user.is_admin and ids)):
+        names = _choose_curators(here, "One curator, or two blind to each other", 2)
+        if st.button(f"Assign {these}" if names else f"Take {these} from everyone"):
+            change(lambda: assigning.assign(store, user, ids, names), f"Changed {these}.")
+    if st.button("Share out", icon=":material/call_split:", disabled=not user.is_admin):
+        _share_out(here, st.session_state.get("changes", 0))
+
+
+@st.dialog("Share out", width="large")
+def _share_out(here: Session, changes: int) -> None:
+    if st.session_state.get("changes", 0) != changes:
+        st.rerun()  # It is done, and this closes the dialog.
+    if problem := st.session_state.pop("problem", ""):
+        st.error(plain(problem), icon=":material/error:")
+    # Side by side, since the open list of names would cover a plan below it.
+    left, right = st.columns([1, 2], gap="medium")
+    with left:
+        among = _choose_curators(here, "Share the unclaimed articles evenly among")
+    if not among:
+        right.caption("Choose curators, and you will see who gets what before anything changes.")
+        return
+    with right, session.explained():
+        plan = sharing.plan(here.store, here.user, here.project.id, among)
+        _show(plan)
+        these = count(len({each.article_id for each in plan.shares}), "article")
+        st.button(
+            f"Share out {these}",
+            type="primary",
+            disabled=not plan.shares,
+            on_click=attempt,
+            args=(lambda: sharing.share_out(here.store, here.user, plan), f"Shared out {these}."),
+        )
+
+
+def _show(plan: Plan) -> None:
+    for name, left in plan.left.items():
+        own = [each for each in plan.shares if each.curator == name]
+        gets = f"{count(len(own), 'article')} with {count(sum(s.captions for s in own), 'caption')}"
+        st.markdown(
+            f"**{plain(name)}** gets {gets if own else 'none'}, and then has {left:,} to do."
+        )
+    if plan.shares:
+        st.dataframe(
+            {
+                "Article": [each.article for each in plan.shares],
+                "Goes to": [each.curator for each in plan.shares],
+                "Captions to do": [each.captions for each in plan.shares],
+                "Note": [
+                    ", ".join(["blind"] * each.blind + ["has begun it"] * each.begun)
+                    for each in plan.shares
+                ],
+            },
+            height=min(213, 38 + 35 * len(plan.shares)),
+        )
+    remarks = {
+        f"Left out as finished: {count(plan.finished, 'article')}.": plan.finished,
+        f"Still without a second curator: {count(plan.unfilled, 'blind article')}.": plan.unfilled,
+    }
+    if any(remarks.values()):
+        st.text(" ".join(remark for remark, applies in remarks.items() if applies))
+
+
+def _choose_curators(here: Session, label: str, most: int | None = None) -> list[str]:
+    return st.multiselect(
+        label,
+        colleagues(here.store),
+        max_selections=most,
+        accept_new_options=not here.user.listed,
+        placeholder="Choose" if here.user.listed else "Choose, or type a new name",
+        key=fresh(here, label),
+    )
+
+
+def _workloads(here: Session, articles: list[ArticleProgress]) -> None:
+    free = sum(not each.curators for each in articles)
+    lone = sum(each.blind and len(each.curators) == 1 for each in articles)
+    with st.container(horizontal=True):
+        st.metric("Articles", f"{len(articles):,}", width="content")
+        st.metric("Unclaimed", f"{free:,}", width="content")
+        st.metric("Need a second curator", f"{lone:,}", width="content")
+    loads = assigning.workloads(here.store, here.project.id)
+    share = st.column_config.ProgressColumn(format="percent", step=0.01, color="primary")
+    st.dataframe(
+        {
+            "Curator": [each.curator for each in loads],
+            "Articles": [each.articles for each in loads],
+            "Captions": [each.captions for each in loads],
+            "Complete": [each.complete / max(1, each.captions) for each in loads],
+        },
+        column_config={"Complete": share},
+    )
+    st.caption(
+        "Tick articles to claim or assign them. An article that is open in Review is served to "
+        "nobody else, and the first decision in it claims it."
+    )
