@@ -13,17 +13,12 @@ from bioid_core.kb.entry import Entry
 from bioid_core.kb.links import cross_reference_url
 from bioid_core.kb.search import search
 from bioid_core.kb.status import Coverage, coverage, describe, meaning
-from bioid_core.kb.updating.background import BackgroundUpdate, UpdateState
+from bioid_core.kb.updating.background import updater
 from bioid_core.support.home import home
 from bioid_core.text.identifiers import identifier_url
 
 here = session.start("Knowledge base")
 locked = not here.user.is_admin
-
-
-@st.cache_resource
-def updater() -> BackgroundUpdate:
-    return BackgroundUpdate()
 
 
 @st.cache_data(max_entries=1, show_spinner=False)
@@ -91,7 +86,7 @@ def update_tab() -> None:
     )
     if st.button("Update", type="primary", disabled=locked or running or not chosen):
         organisms = [tax_ids.get(each, each) for each in chosen]
-        change(lambda: updater().start(organisms, then=suggester.wake))
+        change(lambda: updater.start(organisms, then=suggester.wake))
     table = [
         {"Organism": r.organism, "Taxonomy id": str(r.tax_id), "Entries": r.entries, "Data": r.data}
         for r in rows.values()
@@ -164,23 +159,18 @@ def listed(what: str, labels: list[str]) -> str:
 
 @st.fragment(run_every=0.5)
 def update_progress() -> None:
-    if not (now := updater().state).step:
+    if not (now := updater.state).step:
         st.rerun()
     st.progress(min(1.0, now.share), plain(now.step))
 
 
-def roll_back() -> None:
-    versions.roll_back()
-    updater().state = UpdateState()
-
-
-state, active = updater().state, versions.active_version()
+state, active = updater.state, versions.active_version()
 running = bool(state.step)
 # Drawn before the knowledge base is opened, since a rollback is the way out of a damaged one.
 if previous := versions.previous_version():
     label = plain(f"Roll back to {previous.name}")
     if here.toolbar.button(label, icon=":material/undo:", disabled=locked or running):
-        change(roll_back, f"Version {previous.name} is active again.")
+        change(versions.roll_back, f"Version {previous.name} is active again.")
 if done := st.session_state.pop("kb_done", ""):
     st.toast(plain(done))
 with st.container():
@@ -194,8 +184,8 @@ with st.container():
         update_progress()
     elif state.error:
         st.error(plain(state.error), icon=":material/error:")
-    elif state.report and state.report.version == active.name:
-        st.success("  \n".join(map(plain, state.report.lines())))
+    elif state.result and state.result.version == active.name:
+        st.success("  \n".join(map(plain, state.result.lines())))
     elif active == versions.STARTER:
         st.caption("Newer genes and names are missing from it. The Update tab fetches them.")
 

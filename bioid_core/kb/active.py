@@ -5,20 +5,22 @@ from contextlib import suppress
 
 from filelock import FileLock
 
-from bioid_core.kb import starter
+from bioid_core.kb import files, starter
 from bioid_core.kb.base import KnowledgeBase
 from bioid_core.kb.index import Contents, write_index
 from bioid_core.kb.lab import read_lab
-from bioid_core.kb.overlay import KnowledgeBaseWithLab
+from bioid_core.kb.overlay import Overlay
+from bioid_core.kb.revising.migration import migrate
 from bioid_core.kb.versions import STARTER, IndexVersion, active_version
 from bioid_core.support.errors import BioidError
+from bioid_core.support.files import writing
 from bioid_core.support.progress import Progress
 
 
 def open_active(progress: Progress) -> KnowledgeBase:
     lab = read_lab()
     kb = open_version(active_version(), progress)
-    return KnowledgeBaseWithLab(kb.path, lab) if lab.synonyms or lab.entries else kb
+    return Overlay(kb.path, lab) if lab.synonyms or lab.entries else kb
 
 
 def open_version(version: IndexVersion, progress: Progress) -> KnowledgeBase:
@@ -26,6 +28,11 @@ def open_version(version: IndexVersion, progress: Progress) -> KnowledgeBase:
     if version == STARTER:
         return _open_starter(progress)
     try:
+        if not version.path.exists() and version.stored:
+            today = _open_starter(progress)
+            with writing(files.folder()), FileLock(files.folder() / "index.lock"):
+                if not version.path.exists():
+                    migrate(version, version.stored[0], today, progress)
         return KnowledgeBase(version.path)
     except sqlite3.Error as error:
         raise BioidError(
@@ -53,6 +60,9 @@ def _open_starter(progress: Progress) -> KnowledgeBase:
                 retired=starter.retired(),
             )
             write_index(contents, path, progress)
+            for earlier in set(path.parent.glob("starter-*.sqlite")) - {path}:
+                with suppress(OSError):
+                    earlier.unlink()
     except (OSError, sqlite3.Error) as error:
         raise BioidError(
             f"Cannot index the knowledge base in {path.parent}: {error}. It needs 200 MB there; "

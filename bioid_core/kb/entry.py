@@ -1,6 +1,7 @@
 """One gene with its proteins in one organism."""
 
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
 
 from bioid_core.kb.organisms import HUMAN
 from bioid_core.text.captions import Kind
@@ -28,7 +29,7 @@ class Entry:
     human_orthologs: tuple[str, ...] = ()
     """GeneIDs, best supported first."""
     papers: int = 0
-    """PubMed articles on the gene, or else on its best human ortholog."""
+    """PubMed articles on a human gene. Others have their ortholog's count, or an estimate."""
     cross_references: tuple[str, ...] = ()
     """Other databases' identifiers, such as `HGNC:11280`."""
 
@@ -59,13 +60,28 @@ class Entry:
         """What it shares with the same gene in other organisms."""
         return (self.families or (self.key,))[0]
 
+    @property
+    def mnemonics(self) -> tuple[str, ...]:
+        """Its entry names without the organism's code."""
+        return tuple(name.partition("_")[0] for name in self.entry_names)
+
+    def spellings(self, source: str) -> tuple[str, ...]:
+        match source:
+            case "symbol":
+                return (self.symbol,)
+            case "synonym":
+                return self.synonyms
+            case "name":
+                return (self.name,)
+            case "designation":
+                return self.designations
+        return self.mnemonics
+
     def names(self, sources: tuple[str, ...] = SOURCES) -> dict[str, tuple[str, str]]:
         """Each distinct squeezed name with its most official source and its spelling there."""
-        mnemonics = [name.partition("_")[0] for name in self.entry_names]
-        groups = ([self.symbol], self.synonyms, [self.name], self.designations, mnemonics)
         found: dict[str, tuple[str, str]] = {}
-        for source, group in zip(SOURCES, groups, strict=True):
-            for name in group if source in sources else ():
+        for source in SOURCES:
+            for name in self.spellings(source) if source in sources else ():
                 found.setdefault(squeeze(name), (source, name))
         found.pop("", None)
         return found
@@ -75,3 +91,30 @@ class Entry:
         if self.gene_id and (kind == "gene" or not self.accessions):
             return GENE + self.gene_id
         return UNIPROT + self.accessions[0]
+
+    def joined(self, other: "Entry") -> "Entry":
+        """With what only `other` knows. Former names stay, since captions go on using them."""
+        name = self.name or other.name
+        databases = {each.partition(":")[0] for each in self.cross_references}
+        references = (r for r in other.cross_references if r.partition(":")[0] not in databases)
+        swissprot = union(self.swissprot, other.swissprot)
+        return replace(
+            self,
+            name=name,
+            synonyms=union(self.synonyms, [other.symbol], other.synonyms, without=[self.symbol]),
+            designations=union(self.designations, [other.name], other.designations, without=[name]),
+            gene_type=self.gene_type or other.gene_type,
+            swissprot=swissprot,
+            trembl=union(self.trembl, other.trembl, without=swissprot),
+            entry_names=union(self.entry_names, other.entry_names),
+            homologene=self.homologene or other.homologene,
+            human_orthologs=self.human_orthologs or other.human_orthologs,
+            papers=max(self.papers, other.papers),
+            cross_references=union(self.cross_references, references),
+        )
+
+
+def union(*groups: Iterable[str], without: Collection[str] = ()) -> tuple[str, ...]:
+    """In their order, without repeats or empty strings."""
+    values = dict.fromkeys(value for group in groups for value in group)
+    return tuple(value for value in values if value and value not in without)

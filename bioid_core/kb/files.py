@@ -2,13 +2,12 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from bioid_core.support.errors import BioidError
+from bioid_core.support import files as stored
 from bioid_core.support.home import home
 
 ACTIVE = "active.json"
@@ -19,6 +18,12 @@ _FORMAT = 1
 
 def folder() -> Path:
     return home() / "kb"
+
+
+def made_folder() -> Path:
+    with stored.writing(folder()):
+        folder().mkdir(exist_ok=True)
+    return folder()
 
 
 def active_stamp() -> str:
@@ -35,39 +40,15 @@ def active_stamp() -> str:
 def reading(name: str) -> Iterator[dict[str, Any]]:
     """The file's fields, none if it is missing. A field the caller cannot use means damage."""
     path = folder() / name
-    try:
+    next_step = "Correct it, put back a copy, or move it away to go on without it."
+    with stored.reading(path, next_step):
         fields = {}
         with suppress(FileNotFoundError, NotADirectoryError):
             fields = json.loads(path.read_bytes())
-            if fields["format"] > _FORMAT:
-                raise BioidError(
-                    f"{path} has format {fields['format']}, and this release reads up to "
-                    f"{_FORMAT}. Upgrade BioID Curator."
-                )
+            stored.check_format(path, fields["format"], _FORMAT)
         yield fields
-    except OSError as error:
-        raise BioidError(f"Cannot read {path}: {error.strerror}.") from error
-    except (ValueError, LookupError, TypeError, RecursionError) as error:
-        cause = f"{error} is missing" if isinstance(error, KeyError) else error
-        raise BioidError(
-            f"{path} is damaged ({cause}). Correct it, put back a copy, or move it away to go on "
-            "without it."
-        ) from error
 
 
 def write(name: str, fields: Mapping[str, object]) -> None:
-    """Replace the file in one step, so that a reader finds the old one or the new one."""
-    path = folder() / name
-    draft = path.with_name(f"{name}.{os.urandom(4).hex()}.draft")
-    try:
-        path.parent.mkdir(exist_ok=True)
-        with draft.open("w", encoding="utf-8") as file:
-            json.dump({"format": _FORMAT, **fields}, file, ensure_ascii=False, indent=1)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    except OSError as error:
-        raise BioidError(f"Cannot write {path}: {error.strerror}.") from error
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+    text = json.dumps({"format": _FORMAT, **fields}, ensure_ascii=False, indent=1)
+    stored.write_file(made_folder() / name, text)

@@ -1,115 +1,229 @@
 """Writes a knowledge base as one SQLite file, which is never changed afterwards."""
 
-import os
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, fields
-from itertools import islice
+from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
-from bioid_core.kb.entry import Entry
-from bioid_core.kb.lexicon import LexiconBuilder
-from bioid_core.kb.organisms import Organism
+import numpy as np
+
+from bioid_core.kb import lexicon, starter
+from bioid_core.kb.columns import BATCH, ENTRY_COLUMNS, Columns, as_cell, split_values, values_of
+from bioid_core.kb.entry import SOURCES
+from bioid_core.kb.index_file import FORMAT_VERSION
+from bioid_core.kb.lexicon import Lexicon, LexiconBuilder, Names, line_hashes
+from bioid_core.kb.organisms import HUMAN, ORGANISM_COLUMNS, Organism
+from bioid_core.support.errors import BioidError
+from bioid_core.support.files import replacing
 from bioid_core.support.progress import Progress
+from bioid_core.text.folding import fold
 
-FORMAT_VERSION = 1
-ENTRY_COLUMNS = [field.name for field in fields(Entry)]
+STORED_SOURCES = sorted(SOURCES)
+"""A name's source is stored as its place here."""
+ENTRY_BITS = 24
+"""A row of `words` is numbered by its entry's rank, with the entry's id in these low bits."""
 
 _STEP = "Indexing the knowledge base"
-_BATCH = 5_000
+_VALUES_A_STATEMENT = 8_000
+_MOST_PAPERS = 2**20
+_TEXT_COLUMNS = [name for name in ENTRY_COLUMNS if name not in ("tax_id", "papers")]
+# Rows gather in temporary tables and enter these in key order, which is several times faster.
+_KEYS = {
+    # Rare organisms' names lie apart, so that look-ups in the main ones never pass over them.
+    "names": "rare, folded, tax_id, source, entry, position",
+    "identifiers": "identifier, entry",
+    "orthologs": "family, tax_id, entry",
+}
 _SCHEMA = f"""
 PRAGMA journal_mode = OFF;
 PRAGMA synchronous = OFF;
-PRAGMA cache_size = -200000;
+PRAGMA temp_store = MEMORY;
 PRAGMA user_version = {FORMAT_VERSION};
 CREATE TABLE about (key TEXT PRIMARY KEY, value TEXT);
-CREATE TABLE organisms (tax_id INTEGER, scientific_name, common_name, same_as);
-CREATE TABLE entries (id INTEGER PRIMARY KEY, {", ".join(ENTRY_COLUMNS)});
-CREATE TABLE names (folded TEXT, tax_id INTEGER, entry INTEGER, source TEXT, name TEXT);
-CREATE TABLE identifiers (identifier TEXT, entry INTEGER);
-CREATE TABLE families (family TEXT, tax_id INTEGER, entry INTEGER);
+CREATE TABLE organisms ({", ".join(f'"{name}"' for name in ORGANISM_COLUMNS)}, entries);
+CREATE TABLE entries (
+    id INTEGER PRIMARY KEY, tax_id INTEGER, papers INTEGER DEFAULT 0,
+    {", ".join(f"{name} DEFAULT ''" for name in _TEXT_COLUMNS)}
+);
 CREATE TABLE retired (identifier TEXT, successor TEXT);
+CREATE TABLE summaries (gene_id TEXT PRIMARY KEY, summary TEXT);
 CREATE TABLE lexicons (name TEXT PRIMARY KEY, hashes BLOB, classes BLOB);
-CREATE VIRTUAL TABLE words USING fts5(names, content='', detail=none, columnsize=0);
+CREATE TABLE taxa (
+    tax_id INTEGER PRIMARY KEY, parent INTEGER, species INTEGER, "group", scientific_name,
+    common_name, synonyms
+);
+CREATE TABLE taxon_names (folded TEXT PRIMARY KEY, tax_id INTEGER) WITHOUT ROWID;
+CREATE TABLE cell_lines (folded TEXT PRIMARY KEY, accessions) WITHOUT ROWID;
+CREATE TABLE gene_families (identifier TEXT PRIMARY KEY, name, members, synonyms);
+CREATE TABLE family_names (folded TEXT PRIMARY KEY, identifier) WITHOUT ROWID;
 """
-_INDEXES = """
-CREATE INDEX names_by_folded ON names (folded, tax_id, source, entry);
-CREATE INDEX identifiers_by_identifier ON identifiers (identifier);
-CREATE INDEX families_by_family ON families (family, tax_id, entry);
-CREATE INDEX retired_by_identifier ON retired (identifier);
+_WORDS = "CREATE VIRTUAL TABLE words USING fts5(names, content='', detail=none, columnsize=0)"
+_FILL_WORDS = f"""
+INSERT INTO words (rowid, names)
+SELECT (max({_MOST_PAPERS} - papers, 0) << {ENTRY_BITS}) + id,
+    symbol || ' ' || name || ' ' || designations
+FROM entries WHERE name != '' OR designations != '' ORDER BY 1
 """
 
 
 @dataclass(frozen=True, kw_only=True)
 class Contents:
     version: str
-    organisms: Iterable[Organism]
-    entries: Iterable[Entry]
+    organisms: Sequence[Organism]
+    entries: Iterable[Columns]
     entry_count: int
     """Only for showing progress; an estimate will do."""
     retired: Iterable[tuple[str, str]]
+    summaries: Iterable[tuple[str, str]] = ()
+    """GeneIDs with a paragraph on each; of two for one gene, the first stays."""
+    lexicons: Mapping[str, Lexicon] | None = None
+    """By default, the names of the main organisms' entries."""
 
 
 def write_index(contents: Contents, path: Path, progress: Progress) -> None:
-    """Build beside `path` and rename, so that `path` is whole or absent. Callers hold the lock."""
-    draft = path.with_suffix(".draft")
-    draft.unlink(missing_ok=True)
-    try:
-        with closing(sqlite3.connect(draft)) as connection:
-            connection.executescript(_SCHEMA)
-            _fill(connection, contents, progress)
-            connection.executescript(_INDEXES)
-        with draft.open("rb+") as file:
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    """`path` is whole or absent afterwards. Callers hold the lock."""
+    progress(_STEP, 0.0)
+    with replacing(path) as draft, closing(sqlite3.connect(draft)) as connection:
+        _Writer(connection).write(contents, progress)
+        connection.commit()
     progress(_STEP, 1.0)
 
 
-def _fill(connection: sqlite3.Connection, contents: Contents, progress: Progress) -> None:
-    progress(_STEP, 0.0)
-    connection.execute("INSERT INTO about VALUES ('version', ?)", (contents.version,))
-    connection.executemany(
-        "INSERT INTO organisms VALUES (?, ?, ?, ?)",
-        (
-            (each.tax_id, each.scientific_name, each.common_name, "|".join(map(str, each.same_as)))
-            for each in contents.organisms
-        ),
-    )
-    lexicons = LexiconBuilder()
-    numbered = enumerate(contents.entries, 1)
-    while batch := list(islice(numbered, _BATCH)):
-        _insert(connection, batch, lexicons)
-        progress(_STEP, 0.8 * min(1.0, batch[-1][0] / contents.entry_count))
-    connection.executemany("INSERT INTO retired VALUES (?, ?)", contents.retired)
-    for name, lexicon in lexicons.build().items():
-        connection.execute(
-            "INSERT INTO lexicons VALUES (?, ?, ?)",
-            (name, lexicon.hashes.astype("<u8").tobytes(), lexicon.classes.tobytes()),
+class _Writer:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+        self._count = 0
+        connection.executescript(_SCHEMA)
+        try:
+            connection.execute(_WORDS)
+        except sqlite3.OperationalError as error:
+            if "fts5" not in str(error):
+                raise
+            raise BioidError(
+                "This Python's SQLite lacks full-text search (FTS5), which the knowledge base "
+                "needs. Install Python from python.org, uv or conda-forge, which all have it."
+            ) from error
+        for table, key in _KEYS.items():
+            connection.execute(f"CREATE TABLE {table} ({key}, PRIMARY KEY ({key})) WITHOUT ROWID")
+            connection.execute(f"CREATE TEMP TABLE new_{table} ({key})")
+
+    def write(self, contents: Contents, progress: Progress) -> None:
+        run = self._connection.execute
+        self._insert_rows("about", [("version", contents.version), ("starter", starter.VERSION)])
+        rare = [each.tax_id for each in contents.organisms if not each.main]
+        builder = None if contents.lexicons else LexiconBuilder()
+        tax_ids = []
+        for columns in (each for each in contents.entries if each["tax_id"]):
+            tax_ids.append(self._add_entries(columns, rare, builder))
+            progress(_STEP, 0.5 * min(1.0, self._count / contents.entry_count))
+        counts = dict(np.transpose(np.unique(np.concatenate(tax_ids), return_counts=True)).tolist())
+        self._insert_rows(
+            "organisms",
+            (
+                (*(as_cell(getattr(each, n)) for n in ORGANISM_COLUMNS), counts.get(each.tax_id, 0))
+                for each in contents.organisms
+            ),
         )
-    progress(_STEP, 0.9)
+        for table, key in _KEYS.items():
+            run(f"INSERT OR IGNORE INTO {table} SELECT * FROM new_{table} ORDER BY {key}")
+            run(f"DROP TABLE new_{table}")
+        progress(_STEP, 0.75)
+        run(_FILL_WORDS)
+        self._insert_rows("retired", contents.retired)
+        run("CREATE INDEX retired_by_identifier ON retired (identifier)")
+        self._insert_rows("summaries", contents.summaries)
+        progress(_STEP, 0.9)
+        lexicons = {**(builder.build() if builder else contents.lexicons or {})}
+        lexicons["entities"] = self._add_vocabularies()
+        for name, each in lexicons.items():
+            blobs = each.hashes.astype("<u8").tobytes(), each.classes.tobytes()
+            run("INSERT INTO lexicons VALUES (?, ?, ?)", (name, *blobs))
 
+    def _add_entries(
+        self, columns: Columns, rare: list[int], builder: LexiconBuilder | None
+    ) -> Any:
+        tax_ids = np.array(columns["tax_id"], dtype=np.int64)
+        numbers = np.arange(len(tax_ids)) + self._count + 1
+        self._count += len(tax_ids)
+        # Columns that are empty throughout are left to their defaults.
+        known = {n: columns[n] for n in ENTRY_COLUMNS if any(columns.get(n, ()))}
+        if "gene_id" in known:
+            known["gene_id"] = [gene_id or "" for gene_id in known["gene_id"]]
+        self._insert("entries", known)
 
-def _insert(
-    connection: sqlite3.Connection, batch: list[tuple[int, Entry]], lexicons: LexiconBuilder
-) -> None:
-    tables: dict[str, list[tuple[object, ...]]] = {
-        name: [] for name in ("entries", "names", "identifiers", "families", "words (rowid, names)")
-    }
-    entries, names, identifiers, families, words = tables.values()
-    for number, entry in batch:
-        values = (getattr(entry, column) for column in ENTRY_COLUMNS)
-        entries.append((number, *("|".join(v) if isinstance(v, tuple) else v for v in values)))
-        for squeezed, (source, name) in entry.names().items():
-            lexicons.add(entry, squeezed, source)
-            names.append((squeezed.lower(), entry.tax_id, number, source, name))
-        identifiers.extend((each, number) for each in entry.identifiers + entry.cross_references)
-        families.extend((family, entry.tax_id, number) for family in entry.families)
-        if entry.name or entry.designations:
-            words.append((number, " ".join((entry.symbol, entry.name, *entry.designations))))
-    for table, rows in tables.items():
-        if rows:
-            marks = ", ".join("?" * len(rows[0]))
-            connection.executemany(f"INSERT INTO {table} VALUES ({marks})", rows)
+        names = Names.of(columns)
+        is_rare = np.isin(tax_ids, rare)[names.rows]
+        sources = np.array([STORED_SOURCES.index(each) for each in SOURCES])[names.sources]
+        self._stage(
+            "names",
+            *(is_rare.astype(int), names.folded, tax_ids[names.rows]),
+            *(sources, numbers[names.rows], names.positions),
+        )
+        if builder and len((main := names.only(~is_rare)).rows):
+            papers = np.array(columns["papers"], dtype=np.int64)
+            builder.add(main, tax_ids[main.rows], papers[main.rows])
+
+        # GeneIDs, accessions and other databases' identifiers cannot be taken for each other.
+        for name in ("gene_id", "swissprot", "trembl", "cross_references"):
+            texts, rows, _ = values_of(columns, name)
+            self._stage("identifiers", np.array(texts, dtype=object), numbers[rows])
+        for name, prefix in (("gene_id", ""), ("human_orthologs", ""), ("homologene", "H")):
+            texts, rows, _ = values_of(columns, name)
+            families = np.array([prefix + text for text in texts], dtype=object)
+            kept = tax_ids[rows] == HUMAN if name == "gene_id" else slice(None)
+            self._stage("orthologs", families[kept], tax_ids[rows[kept]], numbers[rows[kept]])
+        return tax_ids
+
+    def _add_vocabularies(self) -> Lexicon:
+        """Taxa, cell lines and families are the starter's in every version."""
+        parts = []
+
+        def add(table: str, columns: Columns, kind: int) -> None:
+            self._insert(table, columns)
+            hashes = line_hashes("\n".join([*columns["folded"], ""]).encode())
+            parts.append((hashes, np.full(len(hashes), kind, np.uint8)))
+
+        for columns in starter.table("taxa.tsv.xz"):
+            self._insert("taxa", columns)
+        for table, kind in (("taxon_names", lexicon.ORGANISM), ("cell_lines", lexicon.CELL_LINE)):
+            for columns in starter.table(f"{table}.tsv.xz"):
+                add(table, columns, kind)
+        for columns in starter.table("families.tsv.xz"):
+            self._insert("gene_families", columns)
+            ids = columns["identifier"]
+            listed = zip(ids, map(split_values, columns["synonyms"]), strict=True)
+            named = {fold(name): identifier for identifier, names in listed for name in names}
+            named |= zip(map(fold, columns["name"]), ids, strict=True)
+            names = {"folded": list(named), "identifier": list(named.values())}
+            add("family_names", names, lexicon.FAMILY)
+        return Lexicon.of(parts)
+
+    def _stage(self, table: str, *arrays: Any) -> None:
+        names = _KEYS[table].split(", ")
+        self._insert(f"new_{table}", dict(zip(names, (a.tolist() for a in arrays), strict=True)))
+
+    def _insert(self, table: str, columns: Columns) -> None:
+        width = len(columns)
+        cells: list[Any] = [None] * sum(map(len, columns.values()))
+        for at, column in enumerate(columns.values()):
+            cells[at::width] = column
+        names = ", ".join(f'"{name}"' for name in columns)
+        self._insert_cells(f"{table} ({names})", cells, width)
+
+    def _insert_rows(self, table: str, rows: Iterable[Sequence[object]]) -> None:
+        waiting = iter(rows)
+        while batch := list(islice(waiting, BATCH // 10)):
+            self._insert_cells(table, list(chain.from_iterable(batch)), len(batch[0]))
+
+    def _insert_cells(self, target: str, cells: list[Any], width: int) -> None:
+        """Many rows a statement take half the time of `executemany`."""
+        row, step = f"({','.join('?' * width)})", _VALUES_A_STATEMENT // width * width
+        whole = len(cells) // step * step
+        sql = f"INSERT OR IGNORE INTO {target} VALUES "
+        parts = (cells[start : start + step] for start in range(0, whole, step))
+        self._connection.executemany(sql + ",".join([row] * (step // width)), parts)
+        rest = (cells[start : start + width] for start in range(whole, len(cells), width))
+        self._connection.executemany(sql + row, rest)

@@ -11,7 +11,8 @@ from bioid_core.kb import files
 from bioid_core.kb.base import KnowledgeBase
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.links import parse_cross_reference
-from bioid_core.support.errors import BioidError, InputError
+from bioid_core.support.errors import InputError
+from bioid_core.support.files import writing
 from bioid_core.text.folding import fold
 from bioid_core.text.identifiers import GENE, UNIPROT, parse_identifier, without_isoform
 
@@ -84,7 +85,7 @@ def add_synonym(kb: KnowledgeBase, name: str, identifier: str) -> list[Entry]:
             f"The knowledge base has no entry with {identifier}. Check the identifier, or add an "
             "entry for it first."
         )
-    # Only an updated knowledge base has cross-references; a GeneID also survives a rollback.
+    # A cross-reference may have come with an update; a GeneID also survives a rollback.
     lasting = entries[0].key if parse_cross_reference(identifier) else identifier
     synonym = Synonym(" ".join(name.split()), lasting)
     with _editing() as lab:
@@ -126,10 +127,13 @@ def add_entry(
         name=" ".join(name.split()),
         organism_name=" ".join(organism_name.split()),
     )
+    main = {each.tax_id for each in kb.organisms}
     with _editing() as lab:
         for identifier in added.identifiers:
             own = [each for each in lab.entries if identifier in each.identifiers]
-            if symbols := [e.symbol for e in own] or [e.symbol for e in kb.identified(identifier)]:
+            # An entry of a rare organism, such as GFP, becomes one of the lab's in this way.
+            held = [e for e in kb.identified(identifier) if e.tax_id in main]
+            if symbols := [e.symbol for e in own] or [e.symbol for e in held]:
                 raise InputError(
                     f'{identifier} belongs to {symbols[0]} already. Add "{added.symbol}" as its '
                     "synonym instead."
@@ -151,14 +155,10 @@ def remove_entry(identifier: str) -> LabEntry:
 
 @contextmanager
 def _editing() -> Iterator[Lab]:
-    try:
-        files.folder().mkdir(exist_ok=True)
-        with FileLock(files.folder() / "lab.lock"):
-            lab = read_lab()
-            yield lab
-            files.write(files.LAB, asdict(lab))
-    except OSError as error:
-        raise BioidError(f"Cannot write to {files.folder()}: {error.strerror}.") from error
+    with writing(files.folder()), FileLock(files.made_folder() / "lab.lock"):
+        lab = read_lab()
+        yield lab
+        files.write(files.LAB, asdict(lab))
 
 
 def _identifier(text: str) -> str:

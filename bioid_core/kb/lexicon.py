@@ -1,12 +1,15 @@
 """Every knowledge-base name as a hash, so that all word sequences of a text are matched at once."""
 
-from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bioid_core.kb.entry import Entry
+from bioid_core.kb.columns import Columns, values_of
+from bioid_core.kb.entry import SOURCES
 from bioid_core.kb.organisms import HUMAN, MOUSE
+from bioid_core.text.folding import squeezed_lines
 
 # What a name is to some entry; a name's classes are these bits joined.
 MAIN_SYMBOL, MAIN_SYNONYM, OTHER_SYMBOL, LONG_NAME, WELL_STUDIED, OTHER_SYNONYM = (
@@ -14,9 +17,12 @@ MAIN_SYMBOL, MAIN_SYNONYM, OTHER_SYMBOL, LONG_NAME, WELL_STUDIED, OTHER_SYNONYM 
 )
 CLASS_COUNT = 6
 WELL_STUDIED_PAPERS = 60
+# The classes of the `entities` lexicon, which holds folded names.
+CELL_LINE, ORGANISM, FAMILY = 1, 2, 4
 
 _MODULUS = 2**64 - 1
 _BASE = 0x9E3779B97F4A7C15
+_NAME_COLUMNS = ("symbol", "synonyms", "name", "designations", "entry_names")
 
 
 def name_hash(name: str) -> tuple[int, int]:
@@ -28,19 +34,17 @@ def name_hash(name: str) -> tuple[int, int]:
     return value, pow(_BASE, len(data), _MODULUS + 1)
 
 
-def _hash_all(names: list[str]) -> NDArray[np.uint64]:
-    """`name_hash` for a million names in a second."""
-    encoded = [name.encode("utf-8", "replace") for name in names]
-    lengths = np.array([len(name) for name in encoded], dtype=np.int64)
-    starts = np.cumsum(lengths) - lengths
-    data = np.frombuffer(b"".join(encoded), dtype=np.uint8)
-    hashes = np.zeros(len(names), dtype=np.uint64)
-    unfinished = np.arange(len(names))
-    for position in range(lengths.max(initial=0)):
-        unfinished = unfinished[lengths[unfinished] > position]
-        byte = data[starts[unfinished] + position]
-        hashes[unfinished] = hashes[unfinished] * np.uint64(_BASE) + byte
-    return hashes
+def line_hashes(lines: bytes) -> NDArray[np.uint64]:
+    """`name_hash` of each line, for a million lines in a tenth of a second."""
+    data = np.frombuffer(lines, dtype=np.uint8)
+    ends = np.flatnonzero(data == ord("\n"))
+    if not len(ends):
+        return np.zeros(0, np.uint64)
+    lengths = np.diff(ends, prepend=-1)
+    # Each byte is weighed by its distance from the line's end, and the line break by nothing.
+    weights = np.array([0, *(pow(_BASE, n, _MODULUS + 1) for n in range(lengths.max()))], np.uint64)
+    distances = np.repeat(ends, lengths) - np.arange(len(data))
+    return np.add.reduceat(weights[distances] * data, ends - lengths + 1)
 
 
 class Lexicon:
@@ -49,10 +53,13 @@ class Lexicon:
         self.classes = classes
 
     @classmethod
-    def of(cls, names: dict[str, int]) -> "Lexicon":
-        hashes = _hash_all(list(names))
+    def of(cls, parts: Sequence[tuple[NDArray[np.uint64], NDArray[np.uint8]]]) -> "Lexicon":
+        """From hashes with their classes, in any order and with repeats."""
+        hashes, classes = map(np.concatenate, zip(*parts, strict=True))
         order = np.argsort(hashes)
-        return cls(hashes[order], np.array(list(names.values()), dtype=np.uint8)[order])
+        hashes = hashes[order]
+        firsts = np.flatnonzero(np.append(True, hashes[1:] != hashes[:-1])[: len(hashes)])
+        return cls(hashes[firsts], np.bitwise_or.reduceat(classes[order], firsts))
 
     def joined(self, other: "Lexicon") -> "Lexicon":
         """With the names of a much smaller lexicon too, without sorting again."""
@@ -77,21 +84,59 @@ class LexiconBuilder:
     """Gathers names twice: folded, and squeezed with their letter case."""
 
     def __init__(self) -> None:
-        self._folded: dict[str, int] = defaultdict(int)
-        self._cased: dict[str, int] = defaultdict(int)
+        self._folded: list[tuple[NDArray[np.uint64], NDArray[np.uint8]]] = []
+        self._cased: list[tuple[NDArray[np.uint64], NDArray[np.uint8]]] = []
 
-    def add(self, entry: Entry, squeezed: str, source: str) -> None:
-        main = entry.tax_id in (HUMAN, MOUSE)
-        if source in ("name", "designation"):
-            classes = LONG_NAME
-        elif source == "symbol":
-            classes = MAIN_SYMBOL if main else OTHER_SYMBOL
-        else:
-            classes = MAIN_SYNONYM if main else OTHER_SYNONYM
-        if main and entry.papers >= WELL_STUDIED_PAPERS:
-            classes |= WELL_STUDIED
-        self._folded[squeezed.lower()] |= classes
-        self._cased[squeezed] |= classes
+    def add(self, names: "Names", tax_ids: NDArray[np.int64], papers: NDArray[np.int64]) -> None:
+        """`tax_ids` and `papers` are those of each name's entry."""
+        main = np.isin(tax_ids, (HUMAN, MOUSE))
+        classes = np.select(
+            [
+                np.isin(names.sources, (SOURCES.index("name"), SOURCES.index("designation"))),
+                names.sources == SOURCES.index("symbol"),
+            ],
+            [LONG_NAME, np.where(main, MAIN_SYMBOL, OTHER_SYMBOL)],
+            np.where(main, MAIN_SYNONYM, OTHER_SYNONYM),
+        )
+        classes = (classes | WELL_STUDIED * (main & (papers >= WELL_STUDIED_PAPERS))).astype("u1")
+        self._folded.append((names.folded_hashes, classes))
+        self._cased.append((names.cased_hashes, classes))
 
     def build(self) -> dict[str, Lexicon]:
         return {"folded": Lexicon.of(self._folded), "cased": Lexicon.of(self._cased)}
+
+
+class Names(NamedTuple):
+    """`Entry.names` for a batch of entries. Each field has an item for each name."""
+
+    folded: NDArray[np.object_]
+    rows: NDArray[np.int64]
+    sources: NDArray[np.int64]
+    """Places in SOURCES."""
+    positions: NDArray[np.int64]
+    """Places among the entry's spellings from that source."""
+    folded_hashes: NDArray[np.uint64]
+    cased_hashes: NDArray[np.uint64]
+
+    @classmethod
+    def of(cls, columns: Columns) -> "Names":
+        *groups, entry_names = (values_of(columns, name) for name in _NAME_COLUMNS)
+        groups.append(entry_names._replace(texts=[n.partition("_")[0] for n in entry_names.texts]))
+        cased = b"".join(squeezed_lines(group.texts) for group in groups)
+        folded = cased.decode().lower()
+        names = cls(
+            np.array(folded.split("\n")[:-1], dtype=object),
+            np.concatenate([group.rows for group in groups]),
+            np.repeat(np.arange(len(groups)), [len(group.texts) for group in groups]),
+            np.concatenate([group.positions for group in groups]),
+            line_hashes(folded.encode()),
+            line_hashes(cased),
+        )
+        # Of an entry's equal names the first stays, which has the most official source.
+        with_row = names.cased_hashes * np.uint64(len(columns["tax_id"]) * 2 + 1)
+        firsts = np.unique(with_row + names.rows.astype(np.uint64), return_index=True)[1]
+        firsts.sort()
+        return names.only(firsts[names.cased_hashes[firsts] > 0])
+
+    def only(self, chosen: NDArray[Any]) -> "Names":
+        return Names(*(field[chosen] for field in self))

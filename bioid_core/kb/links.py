@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from bioid_core.kb.entry import Entry
+
 
 class _Database(NamedTuple):
     prefix: str
@@ -28,8 +30,10 @@ _DATABASES = (
         "https://wormbase.org/species/c_elegans/gene/",
     ),
     _Database("ZFIN", r"(?:ZFIN: ?)?(ZDB-[A-Z_]{1,20}-[0-9]{6}-[0-9]{1,9})", "https://zfin.org/"),
+    _Database("Xenbase", r"(?:Xenbase: ?)?(XB-GENE-[0-9]{1,12})", "https://www.xenbase.org/entry/"),
     _Database("SGD", r"(?:SGD: ?)?(S[0-9]{9})", "https://www.yeastgenome.org/locus/"),
 )
+_CURIE_PREFIXES = {"FlyBase": "FB", "WormBase": "WB"}
 _PATTERN = re.compile("|".join(each.pattern for each in _DATABASES), re.IGNORECASE | re.ASCII)
 
 
@@ -40,9 +44,20 @@ def parse_cross_reference(text: str) -> str | None:
 
 
 def cross_reference_url(reference: str) -> str | None:
-    """The gene's page at HGNC, MGI, RGD, FlyBase, WormBase, ZFIN or SGD; None for any other."""
+    """The gene's page at its organism's database; None for any other identifier."""
     found = _find(reference)
     return found[0].url + found[1] if found else None
+
+
+def curie(reference: str) -> str:
+    """As the Alliance of Genome Resources writes it: `FB:FBgn0040373` for FlyBase's."""
+    database, _, value = reference.partition(":")
+    return f"{_CURIE_PREFIXES.get(database, database)}:{value}"
+
+
+def model_organism_id(entry: Entry) -> str:
+    """The CURIE of the gene in its organism's own database; empty if it is not known."""
+    return next(map(curie, entry.cross_references), "")
 
 
 def _find(text: str) -> tuple[_Database, str] | None:

@@ -1,8 +1,10 @@
 """The organisms of a knowledge base, and the ways users name them."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any, Protocol
 
 from bioid_core.support.errors import InputError
 from bioid_core.text.folding import fold
@@ -11,6 +13,8 @@ HUMAN = 9606
 MOUSE = 10090
 MODEL_ORGANISMS = (HUMAN, MOUSE, 10116, 559292, 4896, 7227, 6239, 7955, 3702)
 """Trained linkers have a feature for each, in this order."""
+UNIDENTIFIED = 32644
+"""NCBI's taxon for what is not identified: here, proteins whose species the sources lack."""
 
 _NICKNAMES = {
     "man": HUMAN,
@@ -34,6 +38,17 @@ class Organism:
     common_name: str = ""
     same_as: tuple[int, ...] = ()
     """Other taxonomy ids in use for it, such as the species' where this is a strain."""
+    synonyms: tuple[str, ...] = ()
+    """Usual short forms and further common names."""
+    group: str = ""
+    """virus, phage, bacterium, archaeon, fungus, plant, protist, invertebrate, vertebrate or
+    mammal; empty if that is not known."""
+    species: int = 0
+    """The taxonomy id of its species, which strains share; 0 if that is not known."""
+    main: bool = True
+    """Whether look-ups reach it without being asked to. Most organisms are rare instead."""
+    full: bool = False
+    """Whether nearly all its genes are here, with their proteins."""
 
     @property
     def label(self) -> str:
@@ -42,49 +57,138 @@ class Organism:
     def names(self) -> set[str]:
         """Full, short (`M. musculus`) and common names, the genus and every taxonomy id."""
         genus, *rest = self.scientific_name.split()
-        names = {self.scientific_name, self.common_name, genus}
-        if rest:
-            names |= {f"{genus} {rest[0]}", f"{genus[0]}. {rest[0]}"}
+        names = {self.scientific_name, self.common_name, *self.synonyms}
+        # "Severe acute respiratory syndrome coronavirus 2" has no genus called "Severe".
+        if self.group not in ("virus", "phage") and genus[0].isupper():
+            names.add(genus)
+            if rest and not rest[0].endswith("."):
+                names |= {f"{genus} {rest[0]}", f"{genus[0]}. {rest[0]}"}
         return {*names, *map(str, (self.tax_id, *self.same_as))} - {""}
 
 
+ORGANISM_COLUMNS = tuple(field.name for field in fields(Organism))
+
+
+def as_organism(cells: Mapping[str, Any]) -> Organism:
+    """From a table's row. A column that it lacks has its default."""
+    return Organism(
+        int(cells["tax_id"]),
+        cells["scientific_name"],
+        cells["common_name"],
+        tuple(map(int, filter(None, cells.get("same_as", "").split("|")))),
+        tuple(filter(None, cells.get("synonyms", "").split("|"))),
+        cells.get("group", ""),
+        int(cells.get("species", 0)),
+        bool(int(cells.get("main", 1))),
+        bool(int(cells.get("full", 0))),
+    )
+
+
+class Taxonomy(Protocol):
+    def taxon(self, name: str) -> int | None: ...
+
+    def lineage(self, tax_id: int) -> list[Organism]: ...
+
+
 class Organisms:
-    def __init__(self, organisms: Iterable[Organism]) -> None:
-        self._all = list(organisms)
-        self._by_name: dict[str, Organism] = {}
-        for organism in self._all:
-            for name in organism.names():
-                self._by_name.setdefault(fold(name), organism)
-        for nickname, tax_id in _NICKNAMES.items():
-            if known := self.get(tax_id):
-                self._by_name[nickname] = known
+    """Iterating gives the main organisms. Where two share a name or a species, the first has it."""
+
+    def __init__(self, organisms: Iterable[Organism], taxonomy: Taxonomy) -> None:
+        self._all = sorted(organisms, key=lambda each: not each.main)
+        self._main = [each for each in self._all if each.main]
+        self._taxonomy = taxonomy
+        self._by_id = {i: each for each in self._all[::-1] for i in (each.tax_id, *each.same_as)}
+        self._by_species = {each.species: each for each in self._all[::-1] if each.species}
+        self._main_names = _by_name(self._main)
+        self._main_names |= {n: self._by_id[i] for n, i in _NICKNAMES.items() if i in self._by_id}
 
     def __iter__(self) -> Iterator[Organism]:
-        return iter(self._all)
+        return iter(self._main)
+
+    def all(self) -> list[Organism]:
+        """The main ones, then the rare ones from the largest to the smallest."""
+        return list(self._all)
+
+    def amended(self, organisms: Iterable[Organism]) -> "Organisms":
+        """With these too, each in the place of the one that has its taxonomy id."""
+        merged = {each.tax_id: each for each in (*self._all, *organisms)}
+        return Organisms(merged.values(), self._taxonomy)
+
+    def exactly(self, tax_id: int) -> Organism | None:
+        """The organism that this very id is in use for."""
+        return self._by_id.get(tax_id)
 
     def get(self, tax_id: int) -> Organism | None:
-        return self._by_name.get(str(tax_id))
+        """The organism with this id; failing that, the nearest one of the same species."""
+        if found := self._by_id.get(tax_id):
+            return found
+        lineage = self._taxonomy.lineage(tax_id)
+        nearest = (self._by_id.get(each.tax_id) for each in lineage if each.species)
+        species = self._by_species.get(lineage[0].species) if lineage else None
+        return next(filter(None, nearest), species)
+
+    def described(self, tax_id: int) -> Organism | None:
+        """As `exactly`, or else what the taxonomy says of an organism that has no entries."""
+        return self._by_id.get(tax_id) or next(iter(self._taxonomy.lineage(tax_id)), None)
 
     def named(self, name: str) -> Organism | None:
-        return self._by_name.get(fold(name))
+        folded = fold(name)
+        if found := self._main_names.get(folded):
+            return found
+        is_id = re.fullmatch("[0-9]{1,9}", folded)
+        tax_id = int(folded) if is_id else self._taxonomy.taxon(name)
+        if tax_id and (found := self.get(tax_id)):
+            return found
+        return self._rare_names.get(folded)
+
+    def matching(self, text: str, *, limit: int = 20) -> list[Organism]:
+        """For a search box: the organism of that name, then those whose names hold the text."""
+        folded = fold(text)
+        names = (*self._main_names.items(), *(self._rare_names.items() if folded else ()))
+        found = [(not o.main, not n.startswith(folded), o) for n, o in names if folded in n]
+        ranked = (organism for *_, organism in sorted(found, key=lambda each: each[:2]))
+        tax_id = self._taxonomy.taxon(text)
+        exact = self.named(text) or (self.described(tax_id) if tax_id else None)
+        return list(dict.fromkeys(filter(None, (exact, *ranked))))[:limit]
 
     def label(self, tax_id: int) -> str:
-        organism = self.get(tax_id)
+        organism = self.described(tax_id)
         return organism.label if organism else f"taxon {tax_id}"
 
     def tax_id(self, name: str | int) -> int:
-        """As `find`, but a taxonomy id may also be that of an organism that is not here yet."""
+        """As `find`, but it may also be an organism or a strain that has no entries yet."""
         text = str(name).strip()
-        if re.fullmatch("[1-9][0-9]{0,8}", text) and not self.get(int(text)):
-            return int(text)
-        return self.find(text).tax_id
+        if re.fullmatch("[1-9][0-9]{0,8}", text):
+            organism = self.exactly(int(text))
+            return organism.tax_id if organism else int(text)
+        absent = None if self.named(text) else self._taxonomy.taxon(text)
+        return absent or self.find(text).tax_id
 
     def find(self, name: str | int) -> Organism:
-        """The organism with this common name, scientific name or taxonomy id."""
+        """The organism with this common name, short form, scientific name or taxonomy id."""
         if organism := self.named(str(name)):
             return organism
-        choices = ", ".join(organism.label for organism in self._all)
+        tax_id = self._taxonomy.taxon(str(name))
+        if tax_id and (absent := self.described(tax_id)) and absent.species:
+            raise InputError(
+                f'The knowledge base has no organism "{name}" yet. '
+                f"Fetch its genes with `bioid kb update {tax_id}`."
+            )
+        alike = self.matching(str(name), limit=5) if len(fold(str(name))) > 2 else []
+        choices = ", ".join(each.label for each in alike or self._main[: len(MODEL_ORGANISMS)])
         raise InputError(
             f'The knowledge base has no organism "{name}". '
-            f"Give a taxonomy id, a scientific name or one of: {choices}."
+            f"Give a taxonomy id, a scientific name or a usual name, such as: {choices}."
         )
+
+    @cached_property
+    def _rare_names(self) -> dict[str, Organism]:
+        return _by_name(self._all[len(self._main) :])
+
+
+def _by_name(organisms: list[Organism]) -> dict[str, Organism]:
+    named: dict[str, Organism] = {}
+    for organism in organisms:
+        for name in sorted(organism.names()):
+            named.setdefault(fold(name), organism)
+    return named

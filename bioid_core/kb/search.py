@@ -22,8 +22,8 @@ def search(
 ) -> list[Entry]:
     """Entries by identifier, then by whole name, by start of name and by words of full names.
 
-    `organisms` filters, except for identifiers, and `prefer` orders. A malformed identifier
-    raises InputError.
+    At each step the main organisms come before the rare ones. `organisms` filters, except for
+    identifiers, and `prefer` orders. A malformed identifier raises InputError.
     """
     identifier = parse_cross_reference(query) or parse_identifier(query)
     found = kb.identified(identifier) if identifier else []
@@ -37,16 +37,25 @@ def search(
         # Orthologs share their human gene's count of papers, so the organism breaks the tie.
         return -entry.papers, (*MODEL_ORGANISMS, entry.tax_id).index(entry.tax_id)
 
-    matches = [m for m in kb.named(query) if not organisms or m.entry.tax_id in organisms]
+    matches = kb.named(query, organisms=organisms)
+    rare = [] if organisms else kb.rare_bearers(query)
+    if preferred := [tax_id for tax_id in prefer if tax_id in rare]:
+        matches += kb.named(query, organisms=preferred)
     matches.sort(key=lambda m: (elsewhere(m.entry), m.source != "symbol", standing(m.entry)))
     if prefer and not organisms and matches and elsewhere(matches[0].entry):
         # The name may be recorded only for the gene's orthologs, as Parkin is not for mouse.
         studied = max((match.entry for match in matches), key=lambda entry: entry.papers)
         found += kb.orthologs(studied, organisms=prefer)
     found += [match.entry for match in matches]
-    if len(found) < limit and len(fold(query)) >= _SHORTEST_PREFIX:
+    if rare := rare[:limit]:
+        others = [match.entry for match in kb.named(query, organisms=rare)]
+        found += sorted(others, key=lambda entry: (-entry.papers, rare.index(entry.tax_id)))
+    if len(set(found)) < limit and len(fold(query)) >= _SHORTEST_PREFIX:
         more = kb.completing(query, organisms=organisms, limit=5 * limit)
         if len(more) < limit:
             more += kb.described(query, organisms=organisms, limit=5 * limit, unfinished=True)
-        found += sorted(more, key=elsewhere)
+        if len(more) < limit and not organisms:
+            more += kb.completing(query, limit=limit, rare=True)
+        main = {each.tax_id for each in kb.organisms}
+        found += sorted(more, key=lambda entry: (elsewhere(entry), entry.tax_id not in main))
     return list(dict.fromkeys(found))[:limit]

@@ -1,67 +1,45 @@
-"""Reads the starter knowledge base that ships with the package."""
+"""Reads the starter knowledge base, which `tools/build_starter.py` makes and the package ships."""
 
 import lzma
 from collections.abc import Iterator
-from dataclasses import replace
 
-from bioid_core.kb.entry import Entry
-from bioid_core.kb.organisms import Organism
+from bioid_core.kb.columns import Columns
+from bioid_core.kb.organisms import Organism, as_organism
 from bioid_core.support.home import PACKAGE_DATA
 from bioid_core.text.identifiers import UNIPROT
 
-VERSION = "starter-1"
+VERSION = "starter-2"
 """Change this with the files, so that users' indexes are built again."""
-DATED = "2014 to 2026"
-ENTRY_COUNT = 319_766
+DATED = "2013 to 2026"
+ENTRY_COUNT = 762_850
+
+_BYTES_A_BATCH = 2_000_000
 
 
-def _rows(name: str) -> Iterator[list[str]]:
+def table(name: str) -> Iterator[Columns]:
     path = PACKAGE_DATA / "kb" / name
-    opener = lzma.open if path.suffix == ".xz" else open
-    with opener(path, "rt", encoding="utf-8") as lines:
-        next(lines)
-        for line in lines:
-            yield line.rstrip("\n").split("\t")
-
-
-def split_values(cell: str) -> tuple[str, ...]:
-    return tuple(cell.split("|")) if cell else ()
+    with (lzma.open if path.suffix == ".xz" else open)(path, "rb") as file:
+        header = file.readline().decode().split()
+        while lines := file.read(_BYTES_A_BATCH) + file.readline():
+            cells = lines.decode().replace("\r", "").replace("\n", "\t").split("\t")[:-1]
+            yield {column: cells[at :: len(header)] for at, column in enumerate(header)}
 
 
 def organisms() -> list[Organism]:
     return [
-        Organism(int(tax_id), scientific, common, tuple(map(int, split_values(same_as))))
-        for tax_id, scientific, common, _, same_as in _rows("organisms.tsv")
+        as_organism(dict(zip(columns, row, strict=True)))
+        for columns in table("organisms.tsv")
+        for row in zip(*columns.values(), strict=True)
     ]
 
 
-def entries() -> Iterator[Entry]:
-    # Human genes come first in the file, so their paper counts are known for their orthologs.
-    papers: dict[str | None, int] = {}
-    for row in _rows("genes.tsv.xz"):
-        entry = Entry(
-            tax_id=int(row[0]),
-            gene_id=row[1] or None,
-            symbol=row[2],
-            name=row[3],
-            synonyms=split_values(row[4]),
-            designations=split_values(row[5]),
-            gene_type=row[6],
-            swissprot=split_values(row[7]),
-            entry_names=split_values(row[8]),
-            trembl=split_values(row[9]),
-            homologene=row[10],
-            human_orthologs=split_values(row[11]),
-            papers=int(row[12] or 0),
-        )
-        if entry.papers:
-            papers[entry.gene_id] = entry.papers
-        elif entry.human_orthologs:
-            entry = replace(entry, papers=papers.get(entry.human_orthologs[0], 0))
-        yield entry
+def entries() -> Iterator[Columns]:
+    yield from table("genes.tsv.xz")
+    yield from table("proteins.tsv.xz")
 
 
 def retired() -> Iterator[tuple[str, str]]:
     """Each retired identifier with a successor."""
-    for secondary, primary in _rows("secondary_accessions.tsv.xz"):
-        yield UNIPROT + secondary, UNIPROT + primary
+    for columns in table("secondary_accessions.tsv.xz"):
+        for secondary, primary in zip(columns["secondary"], columns["primary"], strict=True):
+            yield UNIPROT + secondary, UNIPROT + primary

@@ -22,11 +22,11 @@ def describe(version: IndexVersion) -> str:
 
 
 def coverage(kb: KnowledgeBase) -> list[Coverage]:
-    """A row for each organism, in the knowledge base's order."""
+    """A row for each main organism, in the knowledge base's order."""
     as_of, counts = active_version().as_of, kb.entry_counts()
-    original = {each.tax_id for each in starter.organisms()}
+    original = {each.tax_id for each in starter.organisms() if each.main}
     rows = []
-    for tax_id in dict.fromkeys([*(each.tax_id for each in kb.organisms), *counts]):
+    for tax_id in (each.tax_id for each in kb.organisms):
         data = "; ".join(" ".join(each) for each in as_of.get(str(tax_id), {}).items())
         data = data or ("starter snapshot" if tax_id in original else "the lab's entries")
         rows.append(Coverage(tax_id, kb.organisms.label(tax_id), counts[tax_id], data))

@@ -9,8 +9,9 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from bioid_core.kb import files, starter
-from bioid_core.kb.index import FORMAT_VERSION
+from bioid_core.kb.index_file import FORMAT_VERSION
 from bioid_core.support.errors import BioidError, InputError
+from bioid_core.support.files import writing
 
 _KEPT = 3
 
@@ -33,6 +34,13 @@ class IndexVersion:
     @property
     def path(self) -> Path:
         return files.folder() / f"{self.name}.v{FORMAT_VERSION}.sqlite"
+
+    @property
+    def stored(self) -> list[Path]:
+        """Its index files, the newest format first. An older one is migrated on first use."""
+        formats = range(FORMAT_VERSION, 0, -1)
+        paths = (files.folder() / f"{self.name}.v{number}.sqlite" for number in formats)
+        return [path for path in paths if path.is_file()]
 
 
 STARTER = IndexVersion(name=starter.VERSION)
@@ -63,15 +71,13 @@ def previous_version() -> IndexVersion | None:
 def changing() -> Iterator[None]:
     """Held through a whole update, so that two cannot build on one parent and lose one's work."""
     with ExitStack() as stack:
-        try:
-            files.folder().mkdir(exist_ok=True)
-            stack.enter_context(FileLock(files.folder() / "update.lock", timeout=0))
-        except Timeout as error:
-            raise BioidError(
-                "The knowledge base is being updated already. Try again when that has finished."
-            ) from error
-        except OSError as error:
-            raise BioidError(f"Cannot write to {files.folder()}: {error.strerror}.") from error
+        with writing(files.folder()):
+            try:
+                stack.enter_context(FileLock(files.made_folder() / "update.lock", timeout=0))
+            except Timeout as error:
+                raise BioidError(
+                    "The knowledge base is being updated already. Try again when that has finished."
+                ) from error
         yield
 
 
@@ -80,21 +86,23 @@ def add_version(version: IndexVersion) -> None:
     others = [each for each in kept_versions()[1:] if each.name != version.name]
     others.sort(key=lambda each: each.name == version.parent)
     _write(version, [*others, version][-_KEPT:])
-    for dropped in [*others, version][:-_KEPT]:
-        with suppress(OSError):  # Windows refuses while another process has it open.
-            dropped.path.unlink()
+    kept = {path for version in kept_versions() for path in version.stored}
+    for path in set(files.folder().glob("*.v[0-9]*.sqlite")) - kept:
+        with suppress(OSError):  # Windows refuses while it is open; the next update tries again.
+            path.unlink()
 
 
 def roll_back(name: str | None = None) -> IndexVersion:
     """Activate the previous version, or any kept one by name, which also undoes a rollback."""
     with changing():
         kept = {each.name: each for each in kept_versions()}
+        name = STARTER.name if name and re.fullmatch("starter(-[0-9]+)?", name) else name
         target = previous_version() if name is None else kept.get(name)
         if target is None and name is None:
             raise InputError("The starter knowledge base is active; there is none before it.")
         if target is None:
             raise InputError(f'No version "{name}" is kept. Choose from: {", ".join(kept)}.')
-        if target != STARTER and not target.path.is_file():
+        if target != STARTER and not target.stored:
             raise InputError(
                 f"The index of version {target.name} is missing ({target.path}). "
                 f"Name another of: {', '.join(kept)}."

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 _GREEK = dict(
     zip(
@@ -41,6 +42,7 @@ _SPELLED = str.maketrans(
     _GREEK | {letter.upper(): name for letter, name in _GREEK.items()} | {"ß": "beta", "∆": "delta"}
 )
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_PUNCTUATION = bytes(code for code in range(128) if not chr(code).isalnum() and chr(code) != "\n")
 
 
 def squeeze(name: str) -> str:
@@ -48,6 +50,12 @@ def squeeze(name: str) -> str:
     if not name.isascii():
         name = unicodedata.normalize("NFKD", name).translate(_SPELLED)
     return name if name.isalnum() else _NOT_ALPHANUMERIC.sub("", name)
+
+
+def squeezed_lines(names: Iterable[str]) -> bytes:
+    """`squeeze` for very many names: each ends a line, in UTF-8."""
+    plain = [name if name.isascii() and "\n" not in name else squeeze(name) for name in names]
+    return "\n".join([*plain, ""]).encode("utf-8", "replace").translate(None, _PUNCTUATION)
 
 
 def fold(name: str) -> str:

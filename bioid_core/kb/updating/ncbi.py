@@ -1,4 +1,4 @@
-"""NCBI Gene's bulk files: gene_info and gene_history."""
+"""NCBI Gene's bulk files: gene_info, gene_history and gene_summary."""
 
 import re
 from collections.abc import Iterable
@@ -16,6 +16,16 @@ def is_gene_info(columns: set[str]) -> bool:
 
 def is_gene_history(columns: set[str]) -> bool:
     return {"taxid", "geneid", "discontinuedgeneid"} <= columns
+
+
+def is_gene_summary(columns: set[str]) -> bool:
+    named = ({"taxid", "taxonid"}, {"geneid"}, {"summary", "genesummary"})
+    return all(columns & names for names in named)
+
+
+def read_summary(row: Row) -> tuple[str, str] | None:
+    summary = row["summary"] or row["genesummary"]
+    return None if summary in ("", "-") else (row.number("geneid", "GeneID"), summary)
 
 
 def read_gene(row: Row, tax_id: int) -> Entry | None:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 
+from bioid_core.kb.organisms import Organism
+from bioid_core.kb.revising.refresh import Protein
 from bioid_core.kb.updating.tables import Row
 from bioid_core.support.errors import InputError
 from bioid_core.text.identifiers import UNIPROT
@@ -18,21 +19,6 @@ _SECTION = re.compile(r"(?:^| )\[(?:Cleaved into|Includes): ")
 _NOT_A_NAME = re.compile(r"EC [0-9][0-9n.\-]*(, EC .*)?|Fragments?")
 _KIND_OF_NAME = re.compile("^(CD antigen|allergen|biotech) ")
 _OTHER_GENE_NAMES = ("genenames", "genenamessynonym", "genenamesorderedlocus", "genenamesorf")
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Protein:
-    accession: str
-    entry_name: str
-    reviewed: bool | None
-    """None where the file does not say."""
-    names: tuple[str, ...]
-    """The recommended one first."""
-    genes: tuple[tuple[str, ...], ...]
-    """The names of each gene that encodes it, the primary one first."""
-    gene_ids: tuple[str, ...]
-    tax_id: int | None
-    organism: str
 
 
 def is_export(columns: set[str]) -> bool:
@@ -77,8 +63,16 @@ def read_protein(row: Row) -> Protein:
         genes=_genes(row),
         gene_ids=gene_ids,
         tax_id=int(row.number("organismid", "taxonomy id")) if row["organismid"] else None,
-        organism=row["organism"].partition(" (")[0],
+        organism=row["organism"],
     )
+
+
+def as_organism(tax_id: int, cell: str) -> Organism:
+    """From an "Organism" cell, such as `Aequorea victoria (Water jellyfish)`."""
+    name, *others = _names_of(cell)
+    group = "virus" if re.search("virus|phage|viroid", name) else ""
+    synonyms = tuple(each for each in others if not each.startswith(("strain ", "isolate ")))
+    return Organism(tax_id, name, synonyms=synonyms, group=group)
 
 
 def protein_names(cell: str) -> tuple[str, ...]:

@@ -23,9 +23,8 @@ def tiny_package(tmp_path_factory):
     folder = tmp_path_factory.mktemp("package")
     (folder / "kb").mkdir()
     (folder / "kb/organisms.tsv").write_bytes((DATA / "starter/organisms.tsv").read_bytes())
-    for name in ("genes.tsv", "secondary_accessions.tsv"):
-        packed = lzma.compress((DATA / "starter" / name).read_bytes())
-        (folder / "kb" / f"{name}.xz").write_bytes(packed)
+    for path in (DATA / "starter").glob("*.tsv"):
+        (folder / "kb" / f"{path.name}.xz").write_bytes(lzma.compress(path.read_bytes()))
     return folder
 
 

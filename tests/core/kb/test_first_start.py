@@ -43,9 +43,11 @@ def test_an_interrupted_start_leaves_nothing(tiny_home):
 
 def test_a_killed_start_is_made_good_by_the_next(tiny_home, tiny_package):
     died = subprocess.run([sys.executable, "-c", DIES_WHILE_INDEXING, tiny_package])
-    assert (died.returncode, indexes(tiny_home)) == (9, ["starter-1.v1.draft"])
+    assert (died.returncode, indexes(tiny_home)) == (9, [])
+    assert list(tiny_home.glob("kb/.*.draft"))
     assert open_knowledge_base().named("p62")
-    assert indexes(tiny_home) == ["starter-1.v1.sqlite"]
+    assert indexes(tiny_home) == ["starter-2.v2.sqlite"]
+    assert not list(tiny_home.glob("kb/.*.draft"))
 
 
 def test_concurrent_starts_index_once(tiny_home):

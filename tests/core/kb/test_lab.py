@@ -5,6 +5,7 @@ import pytest
 
 from bioid_core.kb import active_stamp, lab, open_knowledge_base
 from bioid_core.kb.base import KnowledgeBase
+from bioid_core.kb.columns import in_batches
 from bioid_core.kb.index import Contents, write_index
 from bioid_core.kb.search import search
 from bioid_core.kb.status import meaning
@@ -50,7 +51,13 @@ def test_look_ups_equal_those_of_an_index_built_with_the_labs_names(tiny, tmp_pa
     for name, identifier in (("p62", "7157"), ("P-62", "8878"), ("p620", "852200"), ("Z", "7124")):
         lab.add_synonym(tiny, name, identifier)
     kb = open_knowledge_base()
-    contents = Contents(version="x", organisms=[], entries=kb.entries(), entry_count=1, retired=[])
+    contents = Contents(
+        version="x",
+        organisms=kb.organisms.all(),
+        entries=in_batches(kb.entries()),
+        entry_count=1,
+        retired=[],
+    )
     write_index(contents, tmp_path / "whole.sqlite", silent)
     whole = KnowledgeBase(tmp_path / "whole.sqlite")
     for name in ("p62", "p620", "gfp", "z", "p6"):

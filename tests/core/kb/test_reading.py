@@ -1,16 +1,19 @@
 import csv
 import gzip
 import io
+from contextlib import closing
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from bioid_core.kb import open_knowledge_base
+from bioid_core.kb.revising.spool import Spool
 from bioid_core.kb.updating import build
 from bioid_core.kb.updating.sources import Sources
 from bioid_core.kb.updating.uniprot import protein_names
 from bioid_core.support.errors import InputError
+from bioid_core.support.files import scratch
 from bioid_core.support.progress import silent
 
 
@@ -39,9 +42,11 @@ FORMS = {
 def read(tiny, tmp_path):
     def run(content):
         (path := tmp_path / "table.txt").write_bytes(content)
-        sources = Sources(tiny, [10090], silent)
-        sources.read(path)
-        return [*sources.genes[10090].values(), *sources.proteins[10090].values()]
+        with scratch(tmp_path) as folder, closing(Spool(folder / "spool")) as spool:
+            sources = Sources(tiny, [10090], spool, silent)
+            sources.read([path])
+            news = sources.news(10090)
+        return [*news.genes.values(), *news.proteins.values()]
 
     return run
 

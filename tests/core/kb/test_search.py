@@ -101,7 +101,7 @@ def test_other_text_has_no_link(text):
 
 
 def test_the_shipped_knowledge_base_is_whole(kb):
-    assert kb.entry_counts().total() == 319_766
+    assert kb.entry_counts().total() == 762_850
     assert symbols(search(kb, "p62", organisms=[10090], limit=1)) == ["Sqstm1"]
     assert symbols(search(kb, "Q15086")) == ["TP53"]
     assert "XK" in symbols(match.entry for match in kb.named("NA"))

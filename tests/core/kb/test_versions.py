@@ -32,10 +32,10 @@ def test_an_interrupted_build_leaves_no_trace(tiny, tiny_home, add_gene):
         if step.startswith("Indexing") and share > 0:
             raise KeyboardInterrupt
 
-    (tiny_home / "kb/2026-01-01-killed.v1.draft").touch()
+    (tiny_home / "kb/.bioid-killed.draft").mkdir()
     with pytest.raises(KeyboardInterrupt):
         add_gene(1, progress=interrupt)
-    assert [path.name for path in (tiny_home / "kb").glob("*.v1.*")] == [tiny.path.name]
+    assert [path.name for path in (tiny_home / "kb").glob("*.[sd]*")] == [tiny.path.name]
     assert add_gene(1) == open_knowledge_base().version
 
 
@@ -44,7 +44,7 @@ def test_rollback_goes_back_step_by_step_and_can_be_undone(add_gene):
     stamp = active_stamp()
     assert roll_back().name == first == open_knowledge_base().version
     assert (open_knowledge_base().named("New2"), active_stamp() == stamp) == ([], False)
-    assert roll_back().name == "starter-1"
+    assert roll_back().name == "starter-2"
     with pytest.raises(InputError, match="none before it"):
         roll_back()
     roll_back(second)
@@ -57,7 +57,7 @@ def test_three_versions_are_kept_and_the_parent_is_one(tiny_home, add_gene):
     first, _, third = map(add_gene, (1, 2, 3))
     roll_back(first)
     fourth = add_gene(4)
-    assert [each.name for each in kept_versions()] == ["starter-1", third, first, fourth]
+    assert [each.name for each in kept_versions()] == ["starter-2", third, first, fourth]
     assert set((tiny_home / "kb").glob("*.sqlite")) == {each.path for each in kept_versions()}
 
 
@@ -74,7 +74,7 @@ def test_rollback_mends_a_lost_index(add_gene):
     with pytest.raises(BioidError, match="bioid kb rollback"):
         open_knowledge_base()
     roll_back()
-    assert open_knowledge_base().version == "starter-1"
+    assert open_knowledge_base().version == "starter-2"
     with pytest.raises(InputError, match="is missing"):
         roll_back(version)
 

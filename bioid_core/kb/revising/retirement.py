@@ -11,14 +11,14 @@ class Retirements:
         self._known: dict[str, list[str]] = defaultdict(list)
         for identifier, successor in known:
             self._known[identifier].append(successor)
-        self._news = news
+        self.news = news
 
     def __contains__(self, identifier: object) -> bool:
-        return identifier in self._known or identifier in self._news
+        return identifier in self._known or identifier in self.news
 
     def is_news(self, identifier: str) -> bool:
         """Whether the files being read retire it."""
-        return identifier in self._news
+        return identifier in self.news
 
     def note(self, identifier: str) -> None:
         """An entry lost this identifier, so it is remembered even if nothing succeeds it."""
@@ -39,7 +39,7 @@ class Retirements:
 
     def rows(self, current: Container[str]) -> Iterator[tuple[str, str]]:
         """Rows for the index, without the other species' accessions that UniProt's list holds."""
-        for identifier in {**self._known, **self._news}:
+        for identifier in {**self._known, **self.news}:
             if identifier in current:
                 continue
             successors = self.successors(identifier, current)
@@ -52,5 +52,5 @@ class Retirements:
                 yield from ((identifier, each) for each in successors or [""])
 
     def _next(self, identifier: str) -> list[str]:
-        news = list(filter(None, self._news.get(identifier, ())))
+        news = list(filter(None, self.news.get(identifier, ())))
         return news or list(self._known.get(identifier, ()))

@@ -3,18 +3,42 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
-from bioid_core.kb.entry import Entry
-from bioid_core.kb.updating.retirement import Retirements
-from bioid_core.kb.updating.sources import Sources
-from bioid_core.kb.updating.uniprot import Protein
+from bioid_core.kb.entry import Entry, union
+from bioid_core.kb.revising.retirement import Retirements
 from bioid_core.text.identifiers import GENE, UNIPROT
 
 # A file that lacks more of the known genes than this is an extract, not news of their withdrawal.
 _MOST_WITHDRAWN = 0.1
 _FEW = 3
 _LIKE_A_SYMBOL = re.compile(r"(?=\S{2,12}$).+[A-Z0-9].*")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Protein:
+    accession: str
+    entry_name: str
+    reviewed: bool | None
+    """None where the file does not say."""
+    names: tuple[str, ...]
+    """The recommended one first."""
+    genes: tuple[tuple[str, ...], ...]
+    """The names of each gene that encodes it, the primary one first."""
+    gene_ids: tuple[str, ...]
+    tax_id: int | None
+    organism: str
+
+
+@dataclass(frozen=True)
+class News:
+    """What the providers' files say of one organism."""
+
+    genes: Mapping[str, Entry] = field(default_factory=dict)
+    proteins: Mapping[str, Protein] = field(default_factory=dict)
+    stray_genes: Collection[str] = ()
+    """Genes that the files list under other taxa."""
+    has_history: bool = False
 
 
 class Refresh:
@@ -31,13 +55,11 @@ class Refresh:
         self.unlisted = 0
         """Known genes that the files lack, and that were kept all the same."""
 
-    def run(self, sources: Sources) -> list[Entry]:
-        genes = sources.genes.get(self._tax_id, {})
-        proteins = sources.proteins.get(self._tax_id, {})
-        gone = self._gone(genes, sources)
+    def run(self, news: News) -> list[Entry]:
+        genes, proteins, gone = news.genes, news.proteins, self._gone(news)
         for key, gene in genes.items():
             if key in self._genes:
-                self._genes[key] = _joined(gene, self._genes[key])
+                self._genes[key] = gene.joined(self._genes[key])
             elif gene.gene_type != "biological-region":  # Enhancers and the like are no genes.
                 self._genes[key] = gene
         for key in gone:
@@ -52,10 +74,11 @@ class Refresh:
         entries = [self._without_retired(entry, proteins, held) for entry in entries]
         return [entry for entry in entries if entry.identifiers]
 
-    def _gone(self, genes: Mapping[str, Entry], sources: Sources) -> list[str]:
-        absent = [key for key in self._genes if key not in genes and key not in sources.stray_genes]
+    def _gone(self, news: News) -> list[str]:
+        genes = news.genes
+        absent = [key for key in self._genes if key not in genes and key not in news.stray_genes]
         listed = [key for key in absent if self._retirements.is_news(key)]
-        if self._tax_id in sources.with_history:
+        if news.has_history:
             return listed
         # GeneIDs are given out in order, so a higher one is newer than the file.
         newest = max(map(_number, genes), default=0)
@@ -70,7 +93,7 @@ class Refresh:
         successors = self._retirements.successors(gene.key, current)
         for key in successors:
             heir = self._genes.get(key) or replace(gene, gene_id=key.removeprefix(GENE))
-            self._genes[key] = _joined(heir, gene)
+            self._genes[key] = heir.joined(gene)
         if not successors and gene.accessions:
             self._loose.append(replace(gene, gene_id=None, cross_references=()))
 
@@ -78,7 +101,7 @@ class Refresh:
         finder, still_loose = _GeneFinder(self._genes.values()), []
         for entry in self._loose:
             if (key := finder.find([entry.symbol])) and not self._genes[key].swissprot:
-                self._genes[key] = _joined(self._genes[key], entry)
+                self._genes[key] = self._genes[key].joined(entry)
             else:
                 still_loose.append(entry)
         self._loose = still_loose
@@ -106,10 +129,10 @@ class Refresh:
             at = places.get(accession, len(self._loose) + len(places))
             if not keys:
                 kept = _without(loose[at], protein, reviewed, True) if at in loose else own
-                loose[at], places[accession] = _joined(kept, own), at
+                loose[at], places[accession] = kept.joined(own), at
                 continue
             if at in loose and len(loose[at].identifiers) == 1:
-                own = _joined(own, _without(loose.pop(at), protein, reviewed, False))
+                own = own.joined(_without(loose.pop(at), protein, reviewed, False))
             elif at in loose:
                 loose[at] = _without(loose[at], protein, reviewed, False)
             for key in keys:
@@ -146,8 +169,8 @@ class Refresh:
             held.add(successors[0])
             return [successors[0].removeprefix(UNIPROT)]
 
-        swissprot = _union(*map(renewed, entry.swissprot))
-        trembl = _union(*map(renewed, entry.trembl), without=swissprot)
+        swissprot = union(*map(renewed, entry.swissprot))
+        trembl = union(*map(renewed, entry.trembl), without=swissprot)
         if (swissprot, trembl) == (entry.swissprot, entry.trembl):
             return entry
         return replace(entry, swissprot=swissprot, trembl=trembl)
@@ -182,33 +205,6 @@ def _number(key: str) -> int:
     return int(key.removeprefix(GENE))
 
 
-def _union(*groups: Iterable[str], without: Collection[str] = ()) -> tuple[str, ...]:
-    values = dict.fromkeys(value for group in groups for value in group)
-    return tuple(value for value in values if value and value not in without)
-
-
-def _joined(main: Entry, other: Entry) -> Entry:
-    """`main`, with what only `other` knows. Former names stay, since captions go on using them."""
-    name = main.name or other.name
-    databases = {each.partition(":")[0] for each in main.cross_references}
-    references = (r for r in other.cross_references if r.partition(":")[0] not in databases)
-    swissprot = _union(main.swissprot, other.swissprot)
-    return replace(
-        main,
-        name=name,
-        synonyms=_union(main.synonyms, [other.symbol], other.synonyms, without=[main.symbol]),
-        designations=_union(main.designations, [other.name], other.designations, without=[name]),
-        gene_type=main.gene_type or other.gene_type,
-        swissprot=swissprot,
-        trembl=_union(main.trembl, other.trembl, without=swissprot),
-        entry_names=_union(main.entry_names, other.entry_names),
-        homologene=main.homologene or other.homologene,
-        human_orthologs=main.human_orthologs or other.human_orthologs,
-        papers=max(main.papers, other.papers),
-        cross_references=_union(main.cross_references, references),
-    )
-
-
 def _as_entry(protein: Protein, tax_id: int, reviewed: bool) -> Entry:
     symbols = [name for gene in protein.genes for name in gene]
     symbol = next(iter(symbols), protein.entry_name.partition("_")[0] or protein.accession)
@@ -219,24 +215,24 @@ def _as_entry(protein: Protein, tax_id: int, reviewed: bool) -> Entry:
         gene_id=None,
         symbol=symbol,
         name=name,
-        synonyms=_union(symbols, short, without=[symbol]),
-        designations=_union(others, without=short),
+        synonyms=union(symbols, short, without=[symbol]),
+        designations=union(others, without=short),
         swissprot=(protein.accession,) if reviewed else (),
         trembl=() if reviewed else (protein.accession,),
-        entry_names=_union([protein.entry_name]) if reviewed else (),
+        entry_names=union([protein.entry_name]) if reviewed else (),
     )
 
 
 def _encoding(gene: Entry, own: Entry, protein: Protein, *, alone: bool) -> Entry:
     """The gene with the protein's accession and the names that are rightly the gene's too."""
     if not own.swissprot and gene.name:  # Unreviewed names are submitters' guesses.
-        return _joined(gene, replace(own, symbol="", name="", synonyms=(), designations=()))
+        return gene.joined(replace(own, symbol="", name="", synonyms=(), designations=()))
     if alone and len(protein.genes) < 2:
-        return _joined(gene, replace(own, symbol=own.symbol if protein.genes else ""))
+        return gene.joined(replace(own, symbol=own.symbol if protein.genes else ""))
     # Many genes encode histone H4, and none of them is called by another's symbol.
     mine = [name for names in protein.genes if gene.symbol in names for name in names]
-    synonyms = _union(mine, (each for each in own.synonyms if each in protein.names))
-    return _joined(gene, replace(own, symbol="", synonyms=synonyms))
+    synonyms = union(mine, (each for each in own.synonyms if each in protein.names))
+    return gene.joined(replace(own, symbol="", synonyms=synonyms))
 
 
 def _without(entry: Entry, protein: Protein, reviewed: bool, stays: bool) -> Entry:
@@ -244,7 +240,7 @@ def _without(entry: Entry, protein: Protein, reviewed: bool, stays: bool) -> Ent
     gone = [protein.accession]
     return replace(
         entry,
-        swissprot=_union(entry.swissprot, without=() if stays and reviewed else gone),
-        trembl=_union(entry.trembl, without=() if stays and not reviewed else gone),
-        entry_names=_union(entry.entry_names, without=() if stays else [protein.entry_name]),
+        swissprot=union(entry.swissprot, without=() if stays and reviewed else gone),
+        trembl=union(entry.trembl, without=() if stays and not reviewed else gone),
+        entry_names=union(entry.entry_names, without=() if stays else [protein.entry_name]),
     )

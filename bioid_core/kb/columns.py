@@ -1,0 +1,68 @@
+"""Entries as columns of cells. A million of them are indexed in seconds only by the column."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import fields
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bioid_core.kb.entry import Entry
+
+ENTRY_COLUMNS = tuple(field.name for field in fields(Entry))
+LISTS = {name for name, kind in Entry.__annotations__.items() if kind == tuple[str, ...]}
+BATCH = 50_000
+
+Columns = Mapping[str, Sequence[Any]]
+"""Cells by column name. A list is joined by `|`, and a column that is absent is empty."""
+
+
+class Values(NamedTuple):
+    """Everything that one column lists, with where each value stands."""
+
+    texts: list[str]
+    rows: NDArray[np.int64]
+    positions: NDArray[np.int64]
+
+
+def split_values(cell: str) -> tuple[str, ...]:
+    return tuple(cell.split("|")) if cell else ()
+
+
+def as_cell(value: object) -> object:
+    if isinstance(value, tuple):
+        return "|".join(map(str, value))
+    return "" if value is None else int(value) if isinstance(value, bool) else value
+
+
+def as_entry(cells: Mapping[str, Any]) -> Entry:
+    """Passes over columns that it does not know."""
+    values: dict[str, Any] = {
+        name: split_values(cell) if name in LISTS else cell
+        for name in cells.keys() & ENTRY_COLUMNS
+        if (cell := cells[name])
+    }
+    values["tax_id"], values["papers"] = int(values["tax_id"]), int(values.get("papers", 0))
+    return Entry(**{"gene_id": None, "symbol": "", **values})
+
+
+def as_columns(entries: Sequence[Entry]) -> Columns:
+    return {name: [as_cell(getattr(entry, name)) for entry in entries] for name in ENTRY_COLUMNS}
+
+
+def in_batches(entries: Iterable[Entry]) -> Iterator[Columns]:
+    waiting = iter(entries)
+    while batch := list(islice(waiting, BATCH)):
+        yield as_columns(batch)
+
+
+def values_of(columns: Columns, name: str) -> Values:
+    cells = np.array(columns.get(name, ()), dtype=object)
+    rows = np.flatnonzero(cells)
+    filled = cells[rows].tolist()
+    if name not in LISTS or not filled:
+        return Values(filled, rows, np.zeros_like(rows))
+    counts = np.array([cell.count("|") for cell in filled]) + 1
+    positions = np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts, counts)
+    return Values("|".join(filled).split("|"), np.repeat(rows, counts), positions)
