@@ -93,6 +93,11 @@ def has_room(db: Connection, article_id: int, curator_id: int) -> bool:
     )
 
 
+def count_taken(db: Connection, project_id: int, curator_id: int) -> int:
+    query = select(func.count()).where(ArticleRow.project_id == project_id, ~_has_room(curator_id))
+    return db.scalar(query) or 0
+
+
 def _has_room(curator_id: int) -> ColumnElement[bool]:
     """The article is the curator's, or others' claims and holds leave a place free."""
     claim, hold = AssignmentRow, HoldRow

@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 
 from bioid_app.access.users import User
 from bioid_app.articles.resolving import is_complete
+from bioid_core.support.wording import count
 from db import articles, assignments, holds, log, queue
 from db.articles import Article
 from db.records import ADJUDICATION, Decision
@@ -67,6 +68,13 @@ def hold_if_free(store: Store, user: User, article_id: int) -> bool:
 def leave(store: Store, user: User, article_id: int) -> None:
     with suppress(StoreError), store.writing(wait=_WAIT_SECONDS) as db:
         holds.let_go(db, user.id, article_id)
+
+
+def taken_note(store: Store, user: User, project_id: int) -> str:
+    """Why a queue may be empty though the project is not done."""
+    with store.reading() as db:
+        taken = queue.count_taken(db, project_id, user.id)
+    return f"Other curators have claimed or opened {count(taken, 'article')}." if taken else ""
 
 
 def _listed(names: list[str]) -> str:

@@ -29,6 +29,7 @@ def test_a_served_article_is_held_until_it_is_left_or_forgotten(group):
     first, second = group.add(1, 1)
     assert [served(group, each) for each in (group.a, group.b, group.a)] == [first, second, first]
     assert {served(group, group.admin, strategy) for strategy in STRATEGIES} == {None}
+    assert "opened 2 articles" in colleagues.taken_note(group.store, group.admin, group.project)
     wait(group, 6)
     assert presence(group.store, group.a, first).notice == ""
     wait(group, 6)
