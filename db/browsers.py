@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, delete, select, update
 
 from db.dialects import upsert
 from db.models import BrowserRow, CuratorRow, now
@@ -44,3 +44,7 @@ def replace_browser(db: Connection, old: Browser, new_id: str, *, signed_in: boo
     if signed_in or old.project_id:
         since = now() if signed_in else None
         update_browser(db, new_id, project_id=old.project_id, signed_in_at=since)
+
+
+def sign_all_out(db: Connection) -> None:
+    db.execute(update(BrowserRow).values(signed_in_at=None))
