@@ -12,6 +12,7 @@ from typing import Any
 
 from bioid_core.formats import limits
 from bioid_core.formats.names import as_doi, as_pmcid, as_pmid, as_preprint
+from bioid_core.formats.readers.jats import read_jats_figures
 from bioid_core.formats.readers.reading import ignore, read_source
 from bioid_core.formats.readers.sources import UNPACKING_ERRORS, Source, images_in_zip
 from bioid_core.formats.spans import Notice
@@ -65,19 +66,12 @@ def fetch_figures(
         if packed and packed.startswith(b"PK") and (content := _full_text(base, pmcid)):
             with zipfile.ZipFile(io.BytesIO(packed)) as archive:
                 source = Source(pmcid, pmcid, partial(io.BytesIO, content), images_in_zip(archive))
-                about_images = partial(_report_images, report)
-                first = next(read_source(source, images=True, report=about_images))
-                figures = first.paper.figures
+                figures = read_jats_figures(source, lambda text: report(f"{pmcid}: {text}"))
     except (BioidError, *UNPACKING_ERRORS):
         pass
     if not figures:
         report(f"{pmcid}: Europe PMC gave no images. Fetch it again later to add them.")
     return figures
-
-
-def _report_images(report: Notice, message: str) -> None:
-    if "image" in message:
-        report(message)
 
 
 def _base(given: str | None) -> str:

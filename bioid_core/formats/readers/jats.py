@@ -10,8 +10,15 @@ from bioid_core.formats.names import article_name, as_doi, as_pmcid, as_pmid
 from bioid_core.formats.readers.figure_files import image_beside, read_figures
 from bioid_core.formats.readers.sources import Source
 from bioid_core.formats.spans import Notice
-from bioid_core.formats.xml_parsing import Element, attribute, children, local_name, stream_elements
-from bioid_core.text.article import Article, Paragraph
+from bioid_core.formats.xml_parsing import (
+    Element,
+    attribute,
+    children,
+    local_name,
+    stream_elements,
+    whole_tree,
+)
+from bioid_core.text.article import Article, Figure, Paragraph
 from bioid_core.text.captions import Caption
 from bioid_core.text.markup import Run, Style, Styled
 
@@ -40,9 +47,18 @@ def read_jats(source: Source, report: Notice, *, images: bool = False) -> Iterat
         for article in stream_elements(stream, "article"):
             paper = _paper(article)
             if images:
-                found = read_figures(_graphics(article), partial(image_beside, source), report)
-                paper = replace(paper, figures=found)
+                paper = replace(paper, figures=_figures(article, source, report))
             yield from _captions(article, paper, report)
+
+
+def read_jats_figures(source: Source, report: Notice) -> tuple[Figure, ...]:
+    """The images alone, for captions that were read before these came."""
+    with source.open() as stream:
+        return _figures(whole_tree(stream), source, report)
+
+
+def _figures(article: Element, source: Source, report: Notice) -> tuple[Figure, ...]:
+    return read_figures(_graphics(article), partial(image_beside, source), report)
 
 
 def _captions(article: Element, paper: Article, report: Notice) -> Iterator[Caption]:

@@ -8,8 +8,8 @@ from itertools import groupby
 
 from bioid_core.formats import limits
 from bioid_core.formats.readers.cleaning import clean_styled
-from bioid_core.formats.readers.manuscript import Block, opens_section
-from bioid_core.formats.readers.plain_text import LEGENDS_HEADING, label_key, split_label
+from bioid_core.formats.readers.manuscript import Block, opens_legends, opens_section
+from bioid_core.formats.readers.plain_text import label_key, split_label
 from bioid_core.formats.spans import Notice
 from bioid_core.support.errors import InputError
 from bioid_core.text.article import Article
@@ -95,7 +95,7 @@ class _Finder:
         looks: Counter[object] = Counter()
         for block in blocks:
             looks[block.look] += len(block.text)
-        self._usual_look = max(looks, key=looks.__getitem__, default=None)
+        self._usual_look = self._body_look = max(looks, key=looks.__getitem__, default=None)
         texts = [block.text for block in blocks if block.text.strip()]
         labels = [at for at, text in enumerate(texts) if split_label(text)]
         self._only_legends = len(labels) > 1 and sum(map(len, texts[: labels[0]])) < _LONGEST_TITLE
@@ -109,6 +109,8 @@ class _Finder:
             previous = line.text.strip()
         if taken:
             self._last = block
+        elif len(block.text) > _LONGEST_TITLE:
+            self._body_look = block.look
         if block.images and taken and self._legend:
             self._legend.images += block.images
         elif block.images:
@@ -118,7 +120,7 @@ class _Finder:
     def _take_line(self, block: Block, line: Styled, previous: str) -> bool:
         text = line.text
         is_mid_sentence = text.lstrip()[0].islower() or (previous and previous[-1] not in ".!?")
-        if LEGENDS_HEADING.fullmatch(text[:100]):
+        if opens_legends(text):
             self._under_heading = True
         elif opens_section(text) and not (self._legend and is_mid_sentence):
             self._under_heading = False
@@ -143,9 +145,9 @@ class _Finder:
             return bool(CONTINUATION.match(block.text)) and self._under_heading
         if self._under_heading or block.role == "item" or CONTINUATION.match(block.text):
             return True
-        if block.look == self._last.look != self._usual_look:
-            return True
-        return self._lacks_text(legend) and not _LIKE_BODY.search(block.text)
+        is_set_apart = self._last.look not in (self._usual_look, self._body_look)
+        is_alike = is_set_apart and block.look == self._last.look
+        return (is_alike or self._lacks_text(legend)) and not _LIKE_BODY.search(block.text)
 
     def _lacks_text(self, legend: Legend) -> bool:
         """Whether all it has is a title, set apart from the text that should follow."""

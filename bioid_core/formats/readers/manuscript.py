@@ -46,7 +46,7 @@ class Block:
     level: int = 0
     """Of a heading, from 1."""
     role: str = ""
-    """`title`, `caption`, `item` of a list or `cell` of a table, where the file says so."""
+    """`title`, `caption`, a lettered or bulleted `item` or a `cell`, where the file says so."""
     look: object = None
     """Equal for paragraphs that are set alike."""
     images: tuple[str, ...] = ()
@@ -59,6 +59,10 @@ class Block:
     def is_heading(self) -> bool:
         # Authors leave a heading's style on the paragraph below it.
         return bool(self.level) and len(self.text) <= _LONGEST_HEADING
+
+
+def opens_legends(line: str) -> bool:
+    return bool(LEGENDS_HEADING.fullmatch(re.sub(f"^{_NUMBER}", "", line[:100])))
 
 
 def opens_section(line: str) -> bool:
@@ -78,7 +82,7 @@ def described_paper(blocks: Sequence[Block], top: int | None = None) -> Article:
     body, section, is_prose, is_past_end = [], "", True, False
     for block in rest:
         text = unmarked(block.styled)
-        if _OTHER.fullmatch(text[:100]) or LEGENDS_HEADING.fullmatch(text[:100]):
+        if _OTHER.fullmatch(text[:100]) or opens_legends(text):
             is_prose, is_past_end = False, is_past_end or bool(_END.search(text))
         elif _PROSE.fullmatch(text[:100]) or (block.is_heading and block.level <= top):
             # Methods may follow the references; a page's comments and notices do too.
@@ -97,7 +101,7 @@ def _title(blocks: Sequence[Block]) -> Block | None:
             return block
     for block in opening:
         text = block.text.strip()
-        if _ABSTRACT.match(text) or opens_section(text) or LEGENDS_HEADING.fullmatch(text[:100]):
+        if _ABSTRACT.match(text) or opens_section(text) or opens_legends(text):
             break
         # Above the title there may be a few words, such as "Research Article".
         if len(text.split()) > 3:

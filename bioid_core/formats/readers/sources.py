@@ -287,7 +287,8 @@ class _Unpacker:
     def _members_of(
         self, archive: Source, members: Iterable[tuple[str, Opener]], depth: int
     ) -> Iterator[Source]:
-        files, others = [], []
+        files: list[tuple[str, Opener]] = []
+        others: list[tuple[str, Opener]] = []
         for name, opener in members:
             (others if _is_clutter(name) else files).append((name.removeprefix("./"), opener))
             if self._members + len(files) > limits.MAX_MEMBERS:

@@ -137,7 +137,7 @@ def _figures_within(element: Element, depth: int) -> Iterator[Legend]:
         names = f"{child.tag} {child.get('class', '')} {child.get('id', '')}"
         is_figure = _FIGURE.search(names) and _BLOCKS.fullmatch(child.tag) and child.tag != "body"
         if is_figure and (legend := _legend(_Flattener(links=False).blocks(child))):
-            child.clear(keep_tail=True)
+            child.text, child[:] = None, []
             yield legend
         else:
             yield from _figures_within(child, depth + 1)

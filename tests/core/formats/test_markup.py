@@ -1,12 +1,15 @@
 """Markup stays on its characters, and panels within their text, through every format."""
 
 import json
+from dataclasses import replace
 from html import escape
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bioid_core.text.article import Article
+from bioid_core.text.captions import Caption, Entity
 from bioid_core.text.markup import STYLES, Styled
 from bioid_core.text.panels import find_panels
 
@@ -79,6 +82,36 @@ def test_every_reader_keeps_markup_on_its_characters(read, zipped, format, runs)
     (caption,) = read(saved(format, runs, zipped))
     assert letters(caption.text, caption.markup) == letters(*Styled.of_runs(runs))
     assert_within(caption)
+
+
+@pytest.mark.parametrize("format", ["jsonl", "tsv", "csv", "xlsx", "bioc", "bioc-json", "pubtator"])
+@settings(max_examples=15)
+@given(runs=RUNS, complete=st.sampled_from([True, False, None]))
+def test_every_export_reads_back_as_it_was(read, written, format, runs, complete):
+    text, markup = Styled.of_runs(runs)
+    entities = (Entity(0, 2, "NCBI taxon:10090"), Entity(2, 4, "cell:ot"))
+    captions = [
+        Caption(
+            id="#1",
+            article=article,
+            text=text,
+            markup=markup,
+            complete=complete,
+            other_entities=entities,
+            paper=Article(pmid=pmid),
+        )
+        for article, pmid in (("PMC1", "11"), ("10.1000/x1", "12"))
+    ]
+    reports = []
+    content = written(captions, format)
+    for again, caption in zip(read(content, reports), captions, strict=True):
+        assert again == replace(caption, text=again.text, doi=again.doi)
+        assert letters(again.text, again.markup) == letters(text, markup)
+        assert again.paper.pmid == caption.paper.pmid
+        assert_within(again)
+    assert reports == []
+    for line in content.splitlines() if format == "jsonl" else ():
+        assert all(0 <= p["start"] < p["end"] <= len(text) for p in json.loads(line)["panels"])
 
 
 @given(runs=RUNS)

@@ -77,7 +77,8 @@ class ParagraphReader:
         is_item = styled.text.strip() and not level and not split_label(styled.text)
         if marker and (is_item or (split_label(marker) and not split_label(styled.text))):
             styled = Styled.joined([Styled(marker), styled], "\t")
-        role = style if style in ("title", "caption") else "" if marker is None else "item"
+        is_panel = marker is not None and not re.search("[0-9]", marker)
+        role = style if style in ("title", "caption") else "item" if is_panel else ""
         return Block(
             place=place,
             styled=styled,

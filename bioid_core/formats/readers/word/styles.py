@@ -12,7 +12,7 @@ _OFF = ("0", "false", "off")
 
 def own_properties(element: Element | None) -> dict[str, str]:
     """Of a `pPr` or an `rPr`. One that is switched off is empty."""
-    found = {}
+    found: dict[str, str] = {}
     for child in () if element is None else element.iterchildren("{*}*"):
         name, value = local_name(child), attribute(child, "val")
         if name == "numPr":

@@ -113,6 +113,9 @@ def test_legends_under_their_heading(read, word, legends):
     [
         (["Figure 1. Atg5.", "(A) Blot of p62.", "We next asked why."], "Atg5. (A) Blot of p62."),
         (["Figure 1. Atg5.", BODY], "Atg5."),
+        (["Figure 1. Atg5.", BODY, "References", run(BODY * 3, '<sz val="16"/>')], "Atg5."),
+        (["Figure 1. Atg5.", item(5, "Loss of Atg7 is lethal")], "Atg5."),
+        ([item(5, "Figure legends"), "Figure 1. Atg5.", "Blot of p62."], "Atg5. Blot of p62."),
         ([run("Figure 1. Atg5.", "<b/>"), "Blot of p62.", BODY], "Atg5. Blot of p62."),
         ([run("Figure 1. Atg5.", "<b/>"), "We next asked why."], "Atg5."),
         ([run("Figure 1. Atg5.", "<b/>"), "Levels of p62 rose (Fig. 1A)."], "Atg5."),
