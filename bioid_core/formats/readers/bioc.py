@@ -62,7 +62,7 @@ def _xml_document(element: Element, inherited: dict[str, str]) -> Document:
         document.passages += parts
         for holder in (passage, *sentences):
             annotate(holder, parts)
-    annotate(element, document.passages)
+    annotate(element, sorted(document.passages, key=lambda passage: passage.offset))
     return document
 
 
@@ -100,7 +100,7 @@ def json_document(record: Mapping[str, Any], collection: Mapping[str, Any], wher
         document.passages += parts
         for holder in (passage, *sentences):
             annotate(holder, parts)
-    annotate(record, document.passages)
+    annotate(record, sorted(document.passages, key=lambda passage: passage.offset))
     return document
 
 

@@ -1,5 +1,6 @@
 """Captions from BioC documents, whether these came as XML or as JSON."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
@@ -60,7 +61,7 @@ class Document:
         text: str,
         infons: dict[str, str],
     ) -> None:
-        """Give an annotation to the one among `passages` in which it begins."""
+        """Give an annotation to the one among `passages`, sorted by offset, in which it begins."""
         numbers = [whole_number(number) for location in locations for number in location]
         if len(locations) > 1:
             self.problems.append(f'"{text[:60]}", which is in several pieces')
@@ -70,7 +71,7 @@ class Document:
             self.problems.append(f'"{text[:60]}", which has no passage')
         else:
             offset, length = numbers[0], numbers[1]
-            home = next((p for p in reversed(passages) if p.offset <= offset), passages[0])
+            home = passages[max(bisect_right(passages, offset, key=lambda p: p.offset) - 1, 0)]
             identifier = next((infons[key] for key in _IDENTIFIER_INFONS if key in infons), "")
             start = offset - home.offset
             fields = {**infons, "identifier": identifier}

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from urllib.parse import urljoin
 
 from lxml import etree
@@ -41,6 +42,8 @@ _FIGURE = re.compile(r"(?i)(?<![a-z])fig(?:ure)?s?(?![a-z])")
 _OWN_WORDS = re.compile("label|title|caption")
 _NO_LEGEND = re.compile(r"(?i)(?:doi:?\s*)?(?:https?://\S+|10\.\S+)|download\W*|see all")
 _SUPPLEMENTS = re.compile(r"\s+with [0-9]+ supplements?\b.*")
+_MOST_WRAPPERS = 8
+_MOST_CONTROL_PARTS = 40
 _SMALLEST_IMAGE = 80
 
 
@@ -130,9 +133,10 @@ def _figures(root: Element) -> list[Legend]:
     return [legend for legend in legends.values() if legend.length]
 
 
-def _figures_within(element: Element, depth: int) -> Iterator[Legend]:
+def _figures_within(element: Element, depth: int, tried: int = 0) -> Iterator[Legend]:
+    """The outermost wrapper that holds one legend has all of it. Each try reads it whole."""
     for child in list(element):
-        if _is_unseen(child) or depth > limits.MAX_PAGE_DEPTH:
+        if _is_unseen(child) or depth > limits.MAX_PAGE_DEPTH or tried > _MOST_WRAPPERS:
             continue
         names = f"{child.tag} {child.get('class', '')} {child.get('id', '')}"
         is_figure = _FIGURE.search(names) and _BLOCKS.fullmatch(child.tag) and child.tag != "body"
@@ -140,7 +144,7 @@ def _figures_within(element: Element, depth: int) -> Iterator[Legend]:
             child.text, child[:] = None, []
             yield legend
         else:
-            yield from _figures_within(child, depth + 1)
+            yield from _figures_within(child, depth + 1, tried + bool(is_figure))
 
 
 def _legend(blocks: list[Block]) -> Legend | None:
@@ -170,10 +174,11 @@ def _is_unseen(element: Element) -> bool:
     if not isinstance(element.tag, str) or _UNSEEN.fullmatch(element.tag):
         return True
     # Something as large as a figure or an article is no control, whatever it is called.
-    is_control = _CONTROLS.search(element.get("class", ""))
-    if not is_control or element.find(".//img") is not None:
+    if not _CONTROLS.search(element.get("class", "")):
         return False
-    return len(" ".join(text_of(element).split())) < 200
+    tags = [each.tag for each in islice(element.iter(), _MOST_CONTROL_PARTS + 1)]
+    is_small = len(tags) <= _MOST_CONTROL_PARTS and "img" not in tags
+    return is_small and len(" ".join(text_of(element).split())) < 200
 
 
 class _Flattener:

@@ -32,6 +32,10 @@ class _Field:
     result: str = ""
     is_at_result: bool = False
 
+    def instruct(self, text: str) -> None:
+        # A citation's instruction holds its whole record; only the opening matters here.
+        self.instruction = (self.instruction + text)[:200]
+
 
 @dataclass(slots=True)
 class _Content:
@@ -43,7 +47,7 @@ class _Content:
 
     def add(self, text: str, properties: Properties) -> None:
         if self.fields and not self.fields[-1].is_at_result:
-            self.fields[-1].instruction += text
+            self.fields[-1].instruct(text)
         elif not properties.get("vanish"):
             if self.fields:
                 self.fields[-1].result = (self.fields[-1].result + text)[:100]
@@ -110,7 +114,7 @@ class ParagraphReader:
                 None, [attribute(element, "embed") or attribute(element, "id")]
             )
         elif name == "instrText" and content.fields:
-            content.fields[-1].instruction += text_of(element)[:200]
+            content.fields[-1].instruct(text_of(element))
         elif name == "fldChar":
             self._field(attribute(element, "fldCharType"), properties, content)
         elif name == "fldSimple":
