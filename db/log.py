@@ -11,13 +11,14 @@ from sqlalchemy import Connection, Row, Select, delete, insert, select, update
 
 from db.dialects import upsert
 from db.models import ActionRow, AssignmentRow, ClientRow, CuratorRow, DecisionRow, StateRow
-from db.records import ADJUDICATION, GENES, Author, Decision, Pick, Place, States
+from db.records import ADJUDICATION, GENES, Author, Decision, Pick, Place, States, Stretch
 
 Step = Literal["undo", "redo"]
 
 _STORED = (
-    "outcome text kind picks reason note how added shown rank score model knowledge_base".split()
-)
+    "outcome text kind picks reason note how added shown rank score model knowledge_base "
+    "role role_confirmed family stretches"
+).split()
 _TEACHING = (*GENES, "rejected")
 
 DECISIONS = (
@@ -42,6 +43,7 @@ def to_decision(row: Row[*tuple[Any, ...]]) -> Decision:
     values = {name: getattr(row, name) for name in (*_STORED, "id", "action_id", "curator", "at")}
     values["picks"] = tuple(Pick(*pick) for pick in row.picks)
     values["shown"] = tuple(map(tuple, row.shown))
+    values["stretches"] = tuple(Stretch(a, b, tuple(tax_ids)) for a, b, tax_ids in row.stretches)
     return Decision(place=Place(row.caption_id, row.start, row.end), **values)
 
 
