@@ -1,5 +1,6 @@
 """Identifiers for the cell lines, cell types and organisms that the recognizer finds."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -12,6 +13,8 @@ FOUND_TYPES = ("organism", "cell")
 
 EntityNames = dict[str, dict[str, str]]
 """For each type, the identifier of each folded name."""
+
+_CELLS = re.compile(r" cells?$")
 
 
 def remember_entities(captions: Iterable[Caption]) -> EntityNames:
@@ -36,7 +39,13 @@ def entity_label(kind: str, name: str, remembered: EntityNames, kb: KnowledgeBas
     """As `Entity.label`. What curators meant by a name comes before the knowledge base."""
     known, folded = remembered.get(kind, {}), fold(name)
     spellings = folded, folded.removesuffix("s"), f"{folded}s"
-    return next((known[each] for each in spellings if each in known), "") or f"{kind}:{name}"
+    if label := next((known[each] for each in spellings if each in known), ""):
+        return label
+    if kind == "organism" and (tax_id := kb.taxon(name)):
+        return f"NCBI taxon:{tax_id}"
+    if kind == "cell" and (lines := kb.cell_line(_CELLS.sub("", name))):
+        return lines[0]
+    return f"{kind}:{name}"
 
 
 def apart_from(

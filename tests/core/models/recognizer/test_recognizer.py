@@ -152,7 +152,9 @@ def test_spans_and_markup_move_with_swapped_names(kb, marked):
     [
         ("cell", "hela", "CVCL_0030"),
         ("cell", "HeLas", "CVCL_0030"),
+        ("cell", "Ba/F3 cells", "CVCL_0161"),
         ("cell", "qzx cells", "cell:qzx cells"),
+        ("organism", "Toxoplasma gondii", "NCBI taxon:5811"),
         ("organism", "HeLa", "organism:HeLa"),
     ],
 )
