@@ -125,9 +125,9 @@ def _workloads(here: Session, articles: list[ArticleProgress]) -> None:
     free = sum(not each.curators for each in articles)
     lone = sum(each.blind and len(each.curators) == 1 for each in articles)
     with st.container(horizontal=True):
-        st.metric("Articles", f"{len(articles):,}", width="content")
-        st.metric("Unclaimed", f"{free:,}", width="content")
-        st.metric("Need a second curator", f"{lone:,}", width="content")
+        st.metric("Articles", f"{len(articles):,}")
+        st.metric("Unclaimed", f"{free:,}")
+        st.metric("Need a second curator", f"{lone:,}")
     loads = assigning.workloads(here.store, here.project.id)
     share = st.column_config.ProgressColumn(format="percent", step=0.01, color="primary")
     st.dataframe(

@@ -1,10 +1,11 @@
 import random
+from dataclasses import replace
 
 import pytest
 from sklearn.metrics import accuracy_score, cohen_kappa_score, f1_score
 
 from bioid_app.access.users import AccessError
-from bioid_app.articles import projects
+from bioid_app.articles import projects, resolving
 from bioid_app.articles.importing import add_captions
 from bioid_app.exporting.captions import exported_captions
 from bioid_app.learning.material import reviewed_articles
@@ -13,8 +14,8 @@ from bioid_app.team import adjudicating
 from bioid_app.team.agreement import agreement
 from bioid_core.support.errors import InputError
 from bioid_core.text.captions import Annotation, Caption
-from db import articles
-from db.records import ADJUDICATION
+from db import articles, log
+from db.records import ADJUDICATION, Author, Decision, Pick, Stretch, organisms_place
 
 MOUSE_P62, HUMAN_P62, LC3 = "18412", "8878", "67443"
 
@@ -98,6 +99,44 @@ def test_a_backlog_is_counted_a_part_at_a_time(group):
         group.review(group.b, article, {"p62": HUMAN_P62})
     steps = [agreement(group.store, group.project, seconds=-1) for _ in range(3)]
     assert [(each.waiting, each.disputes) for each in steps] == [(2, 1), (1, 2), (0, 3)]
+
+
+def test_a_gene_is_the_same_under_its_retired_identifier(local_group, monkeypatch):
+    group = local_group
+    retired = next(old for old, new in group.kb.retirements() if new == "Uniprot:P04637")
+    (article,) = group.add(1)
+    group.review(group.a, article, {"p62": "7157"})
+    group.review(group.b, article, {"p62": "7157"})
+    with group.store.writing() as db:  # As stored while the older entry stood alone.
+        (gene,) = (d for d in log.read_states(db, article, group.a.id).values() if d.picks)
+        author = Author(article_id=article, curator_id=group.a.id, layer=group.a.id)
+        older = Pick(retired, "TP53", 9606, retired)
+        log.append(db, author, "decide", [replace(gene, picks=(older,))])
+
+    with monkeypatch.context() as older_knowledge_base:
+        older_knowledge_base.setattr(resolving, "_present_key", lambda kb, pick: pick.key)
+        older_knowledge_base.setattr("bioid_app.team.agreement.active_stamp", lambda: "older")
+        assert agreement(group.store, group.project).disputes == 1
+    found = agreement(group.store, group.project)
+    assert (found.disputes, found.pairs[0].same_id, docket(group, article).groups) == (0, 1, [])
+
+
+def test_organisms_for_a_figure_and_roles_are_no_disputes(local_group):
+    group = local_group
+    (article,) = group.add(1)
+    for user, tax_id, role in ((group.a, 9606, "assayed"), (group.b, 10090, "intervention")):
+        group.review(user, article, {"p62": MOUSE_P62})
+        with group.store.writing() as db:
+            (gene,) = (d for d in log.read_states(db, article, user.id).values() if d.picks)
+            place, stretches = organisms_place(gene.place.caption_id), (Stretch(0, 9, (tax_id,)),)
+            said = [
+                replace(gene, role=role, role_confirmed=True),
+                Decision(place=place, outcome="organisms", stretches=stretches),
+            ]
+            author = Author(article_id=article, curator_id=user.id, layer=user.id)
+            log.append(db, author, "decide", said)
+    found = agreement(group.store, group.project)
+    assert (found.disputes, found.pairs[0].span_f1, docket(group, article).groups) == (0, 1, [])
 
 
 @pytest.fixture
