@@ -40,7 +40,8 @@ from bioid_core.formats import read_captions
 from bioid_core.kb import open_knowledge_base
 from bioid_core.models import versions
 from bioid_core.models.fitting import TrainingMonitor
-from bioid_core.models.linker.linker import Link, Linker
+from bioid_core.models.linker.answers import Link
+from bioid_core.models.linker.linker import Linked, Linker
 from bioid_core.models.settings import Settings
 from bioid_core.pipeline import Pipeline
 from bioid_core.support.home import home
@@ -70,8 +71,8 @@ _COLOURS = {"informative": charts.TEAL, "uncertain": charts.AMBER, "random": "#3
 class _NoCandidates(Linker):
     """The ranking decides which key the curator presses, not what is decided; so it is spared."""
 
-    def link(self, captions: Any, places: Sequence[Any], evidence: Any) -> list[Link]:
-        return [Link((), 1.0)] * len(places)
+    def link(self, captions: Any, places: Sequence[Any], evidence: Any) -> Linked:
+        return Linked([Link((), 1.0)] * len(places))
 
 
 def main(

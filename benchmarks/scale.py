@@ -20,7 +20,7 @@ from tempfile import TemporaryDirectory
 
 from streamlit.testing.v1 import AppTest
 
-from bioid_app.access.users import User, remember_local_user
+from bioid_app.access.users import User, local_user
 from bioid_app.articles import resources
 from bioid_app.articles.importing import add_captions
 from bioid_app.articles.suggesting import suggest_stale
@@ -134,7 +134,7 @@ def main(gold: str, folder: str) -> None:
     logging.getLogger("streamlit.runtime.scriptrunner_utils.script_run_context").disabled = True
     is_new = not Path(folder, "store").exists()
     store, pipeline = resources.current_store(), resources.current_pipeline()
-    user = remember_local_user(store, "curator")
+    user = local_user(store)
     if is_new:
         fill(store, user, gold)
     with store.reading() as db:

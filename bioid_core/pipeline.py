@@ -1,18 +1,16 @@
 """Recognizer, linker and knowledge base together."""
 
-import gc
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-
-import torch
 
 from bioid_core.kb.base import KnowledgeBase
 from bioid_core.models.evidence import Evidence, Lesson
-from bioid_core.models.linker.inputs import MentionPosition
+from bioid_core.models.linker.answers import Link
+from bioid_core.models.linker.cues import words_of
 from bioid_core.models.linker.linker import Linker
+from bioid_core.models.linker.passages import MentionPosition
 from bioid_core.models.recognizer.recognizer import Found, Recognizer
 from bioid_core.models.recognizer.spans import FoundSpan, add_free, occurrences
 from bioid_core.models.versions import read_version
@@ -23,22 +21,6 @@ from bioid_core.text.mentions import AnnotatedCaption, Mention
 # An "article" may be a file of a million captions; the models see this much of one at a time.
 _PART_CAPTIONS, _PART_CHARACTERS = 200, 60_000
 _TAUGHT_CONFIDENCE = 0.5
-_REUSED_BYTES = 30_000_000
-
-
-@contextmanager
-def _undisturbed() -> Iterator[None]:
-    threads, collects = torch.get_num_threads(), gc.isenabled()
-    # These networks are too small to gain from threads, and results then do not depend on cores.
-    torch.set_num_threads(1)
-    # An article's many tokens die with it, so looking for cycles among them is time lost.
-    gc.disable()
-    try:
-        yield
-    finally:
-        torch.set_num_threads(threads)
-        if collects:
-            gc.enable()
 
 
 @dataclass(frozen=True)
@@ -51,11 +33,10 @@ class Pipeline:
     @classmethod
     def load(cls, folder: Path, kb: KnowledgeBase) -> "Pipeline":
         name = read_version(folder).name
-        # Once glibc has seen a block this large freed, it keeps smaller ones for reuse. Otherwise
-        # each article's tensors are fresh pages from the system, which costs a tenth of the time.
-        torch.empty(_REUSED_BYTES, dtype=torch.uint8)
         try:
-            return cls(Recognizer.load(folder, kb), Linker.load(folder, kb), kb, name)
+            linker = Linker.load(folder, kb)
+            # The linker's knowledge base also has the entries that it remembers from training.
+            return cls(Recognizer.load(folder, kb), linker, linker.builder.kb, name)
         except InputError:
             raise
         except (KeyError, TypeError, ValueError, RuntimeError) as error:
@@ -90,18 +71,18 @@ class Pipeline:
     def annotate_article(
         self, captions: Sequence[Caption], *, evidence: Evidence, keep_spans: bool = False
     ) -> list[AnnotatedCaption]:
-        if keep_spans:
-            spans = [
-                sorted(FoundSpan(a.start, a.end, a.kind) for a in c.annotations) for c in captions
-            ]
-        else:
-            spans = [
-                apply_lessons(caption.text, found.spans, evidence.lessons)
-                for caption, found in zip(captions, self.find(captions), strict=True)
-            ]
-        return self.link(captions, spans, evidence)
+        found = self.find(captions)
+        spans = [
+            each.with_roles(
+                sorted(FoundSpan(a.start, a.end, a.kind) for a in caption.annotations)
+                if keep_spans
+                else apply_lessons(caption.text, each.spans, evidence.lessons)
+            )
+            for caption, each in zip(captions, found, strict=True)
+        ]
+        linked = zip(self.link(captions, spans, evidence), found, strict=True)
+        return [replace(annotated, entities=each.entities) for annotated, each in linked]
 
-    @_undisturbed()
     def find(self, captions: Sequence[Caption]) -> list[Found]:
         """The spans in one article."""
         for caption in captions:
@@ -115,57 +96,47 @@ class Pipeline:
             found += self._weigh_jointly(captions[part], self.recognizer.find(captions[part]))
         return found
 
-    @_undisturbed()
     def link(
         self, captions: Sequence[Caption], spans: Sequence[Sequence[FoundSpan]], evidence: Evidence
     ) -> list[AnnotatedCaption]:
         """Candidates for given spans in one article."""
         mentions: list[tuple[Mention, ...]] = []
+        named: tuple[int, ...] = ()
         for part in _parts(captions):
-            places = [
-                MentionPosition(at, s.start, s.end)
-                for at, row in enumerate(spans[part])
-                for s in row
-            ]
-            links = iter(self.linker.link(captions[part], places, evidence))
+            linked = self.linker.link(
+                captions[part], _positions(spans[part]), evidence.within(part)
+            )
+            links, named = iter(linked.links), named or linked.named_organisms
             mentions += [
-                tuple(
-                    Mention(
-                        start=span.start,
-                        end=span.end,
-                        text=caption.text[span.start : span.end],
-                        kind=span.kind,
-                        confidence=span.confidence,
-                        candidates=link.candidates,
-                        no_id_score=link.no_id_score,
-                    )
-                    for span, link in zip(row, links, strict=False)
-                )
+                tuple(_mention(caption.text, span, next(links)) for span in row)
                 for caption, row in zip(captions[part], spans[part], strict=True)
             ]
         organisms = _organism_shares(mention for row in mentions for mention in row)
         return [
-            AnnotatedCaption(caption=caption, mentions=row, organisms=organisms)
+            AnnotatedCaption(
+                caption=caption, mentions=row, organisms=organisms, named_organisms=named
+            )
             for caption, row in zip(captions, mentions, strict=True)
         ]
 
     def stated_organisms(self, captions: Iterable[Caption]) -> tuple[int, ...]:
-        """Those of the captions' `organism` fields that the knowledge base knows."""
-        found = set()
-        for name in {name for c in captions for name in re.split("[,;|]", c.organism) if name}:
-            with suppress(InputError):
-                found.add(self.kb.organisms.find(name).tax_id)
-        return tuple(sorted(found))
+        """Those that the captions or their paper state, and that the knowledge base knows."""
+        names = {
+            name for c in captions for name in (*re.split("[,;|]", c.organism), *c.paper.organisms)
+        }
+        found = (self.kb.organisms.named(name) for name in names if name.strip())
+        return tuple(sorted({organism.tax_id for organism in found if organism}))
+
+    def organism_cues(self, text: str) -> list[tuple[int, int]]:
+        """Where the words stand that the linker reads as pointing to an organism."""
+        return [(cue.start, cue.end) for cue in self.linker.builder.cues.find(text, words_of(text))]
 
     def _weigh_jointly(self, captions: Sequence[Caption], found: list[Found]) -> list[Found]:
         """Rescue doubtful spans that link well, and veto weak ones that do not."""
         if not (weight := self.linker.settings.joint):
             return found
         options = [sorted(each.spans + each.doubtful) for each in found]
-        places = [
-            MentionPosition(at, s.start, s.end) for at, row in enumerate(options) for s in row
-        ]
-        links = iter(self.linker.link(captions, places, Evidence()))
+        links = iter(self.linker.link(captions, _positions(options), Evidence()).links)
         weighed = []
         for each, row in zip(found, options, strict=True):
             odds = {}
@@ -176,7 +147,7 @@ class Pipeline:
                     lead * span.confidence / (1.001 - span.confidence) * (2 * fit + 0.4) ** weight
                 )
             kept = add_free([], sorted((s for s in row if odds[s] > 1), key=lambda s: -odds[s]))
-            weighed.append(Found(kept, [span for span in row if span not in kept]))
+            weighed.append(replace(each, spans=kept, doubtful=[s for s in row if s not in kept]))
         return weighed
 
 
@@ -199,6 +170,21 @@ def apply_lessons(
         for start, end in occurrences(name, text)
     )
     return add_free(kept, taught)
+
+
+def _positions(spans: Sequence[Sequence[FoundSpan]]) -> list[MentionPosition]:
+    return [MentionPosition(at, s.start, s.end) for at, row in enumerate(spans) for s in row]
+
+
+def _mention(text: str, span: FoundSpan, link: Link) -> Mention:
+    return Mention(
+        **span._asdict(),
+        text=text[span.start : span.end],
+        candidates=link.candidates,
+        no_id_score=link.no_id_score,
+        no_id_reason=link.no_id_reason,
+        family=link.family,
+    )
 
 
 def _parts(captions: Sequence[Caption]) -> Iterator[slice]:

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from bioid_core.batch.work import Options, annotate_packed, pack, unpack
 from bioid_core.support.errors import BioidError, InputError
+from bioid_core.support.files import write_file, writing
 from bioid_core.text.captions import Caption, windows
 from bioid_core.text.mentions import AnnotatedCaption
 
@@ -94,18 +95,9 @@ def discard(parts: Path) -> None:
 
 
 def _keep(path: Path, result: bytes) -> None:
-    draft = path.with_suffix(".draft")
-    try:
+    with writing(path.parent):
         path.parent.mkdir(exist_ok=True)
-        with draft.open("wb") as file:
-            file.write(result)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    except OSError as error:
-        raise InputError(
-            f"Cannot keep finished work in {path.parent}: {error.strerror}."
-        ) from error
+    write_file(path, result)
 
 
 def _end_with_parent() -> None:

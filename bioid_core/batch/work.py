@@ -5,23 +5,26 @@ import hashlib
 import json
 import threading
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, astuple, dataclass, fields, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import bioid_core
 from bioid_core.kb.base import KnowledgeBase
 from bioid_core.kb.entry import Entry
 from bioid_core.models import versions
+from bioid_core.models.numbering import number
 from bioid_core.support.errors import BioidError
-from bioid_core.text.captions import Annotation, Caption
-from bioid_core.text.mentions import AnnotatedCaption, Candidate, Mention
+from bioid_core.text.article import Article, Paragraph
+from bioid_core.text.captions import Annotation, Caption, Entity
+from bioid_core.text.markup import Markup
+from bioid_core.text.mentions import AnnotatedCaption, Candidate, Mention, ProposedFamily
 
 if TYPE_CHECKING:
     from bioid_core.pipeline import Pipeline
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _loading = threading.Lock()
 
@@ -48,15 +51,18 @@ def identity(model: str | Path | None, kb: KnowledgeBase) -> str:
 
 def pack(captions: Sequence[Caption], options: Options) -> bytes:
     """Equal work gives equal bytes, so that their hash can name the result."""
+    papers, paper_of = number(replace(caption.paper, figures=()) for caption in captions)
     rows = [
         {
             name: getattr(caption, name)
-            for name in ("article", "text", "organism", "title", "abstract")
+            for name in ("article", "text", "figure", "organism", "markup")
         }
         | {"spans": [(a.start, a.end, a.kind) for a in caption.annotations if options.keep_spans]}
-        for caption in captions
+        | {"paper": paper}
+        for caption, paper in zip(captions, paper_of.tolist(), strict=True)
     ]
-    return _compressed({"format": FORMAT_VERSION, "options": asdict(options), "captions": rows})
+    work = {"options": asdict(options), "papers": list(map(asdict, papers)), "captions": rows}
+    return _compressed({"format": FORMAT_VERSION, **work})
 
 
 def annotate_packed(packed: bytes) -> bytes:
@@ -67,28 +73,46 @@ def annotate_packed(packed: bytes) -> bytes:
     options = Options(**work["options"])
     with _loading:
         pipeline = _load(options.model, options.made_with)
+    papers = [
+        Article(**_with_tuples(each) | {"body": tuple(Paragraph(**p) for p in each["body"])})
+        for each in work["papers"]
+    ]
     captions = [
-        Caption(id="", annotations=tuple(Annotation(*span) for span in row.pop("spans")), **row)
+        Caption(
+            id="",
+            annotations=tuple(Annotation(*span) for span in row.pop("spans")),
+            markup=tuple(Markup(*each) for each in row.pop("markup")),
+            paper=papers[row.pop("paper")],
+            **row,
+        )
         for row in work["captions"]
     ]
     entries: dict[Entry, int] = {}
+
+    def numbered(entry: Entry) -> int:
+        return entries.setdefault(entry, len(entries))
+
+    def packed_mention(m: Mention) -> dict[str, Any]:
+        family = m.family and (
+            m.family.identifier,
+            m.family.name,
+            list(map(numbered, m.family.members)),
+        )
+        candidates = [(numbered(c.entry), c.score, c.reasons, c.cue) for c in m.candidates]
+        plain = {field.name: getattr(m, field.name) for field in fields(m)}
+        return plain | {"candidates": candidates, "family": family}
+
+    annotated = pipeline.annotate_all(
+        captions, organism=options.organism, keep_spans=options.keep_spans
+    )
     results = [
-        (
-            each.organisms,
-            [
-                (
-                    (m.start, m.end, m.kind, m.confidence, m.no_id_score),
-                    [
-                        (entries.setdefault(c.entry, len(entries)), c.score, c.reasons)
-                        for c in m.candidates
-                    ],
-                )
-                for m in each.mentions
-            ],
-        )
-        for each in pipeline.annotate_all(
-            captions, organism=options.organism, keep_spans=options.keep_spans
-        )
+        {
+            "organisms": each.organisms,
+            "named_organisms": each.named_organisms,
+            "entities": list(map(astuple, each.entities)),
+            "mentions": list(map(packed_mention, each.mentions)),
+        }
+        for each in annotated
     ]
     return _compressed({"entries": [asdict(entry) for entry in entries], "captions": results})
 
@@ -96,30 +120,37 @@ def annotate_packed(packed: bytes) -> bytes:
 def unpack(captions: Sequence[Caption], packed: bytes) -> Iterator[AnnotatedCaption]:
     """Candidates come without their attention, which no file format holds."""
     result = json.loads(gzip.decompress(packed))
-    entries = [
-        Entry(**{name: tuple(v) if isinstance(v, list) else v for name, v in fields.items()})  # type: ignore[arg-type]
-        for fields in result["entries"]
-    ]
-    for caption, (organisms, rows) in zip(captions, result["captions"], strict=True):
-        mentions = tuple(
-            Mention(
-                start=start,
-                end=end,
-                text=caption.text[start:end],
-                kind=kind,
-                confidence=confidence,
-                no_id_score=no_id,
-                candidates=tuple(Candidate(entries[at], p, tuple(why)) for at, p, why in ranked),
+    entries = [Entry(**_with_tuples(each)) for each in result["entries"]]
+
+    def mention(values: dict[str, Any]) -> Mention:
+        values["candidates"] = tuple(
+            Candidate(entries[at], score, tuple(reasons), cue=cue and tuple(cue))
+            for at, score, reasons, cue in values["candidates"]
+        )
+        if values["family"]:
+            identifier, name, members = values["family"]
+            values["family"] = ProposedFamily(
+                identifier, name, tuple(entries[at] for at in members)
             )
-            for (start, end, kind, confidence, no_id), ranked in rows
-        )
+        return Mention(**values)
+
+    for caption, each in zip(captions, result["captions"], strict=True):
         yield AnnotatedCaption(
-            caption=caption, mentions=mentions, organisms=tuple(map(tuple, organisms))
+            caption=caption,
+            mentions=tuple(map(mention, each["mentions"])),
+            organisms=tuple(map(tuple, each["organisms"])),
+            named_organisms=tuple(each["named_organisms"]),
+            entities=tuple(Entity(*entity) for entity in each["entities"]),
         )
+
+
+def _with_tuples(values: dict[str, Any]) -> dict[str, Any]:
+    return {name: tuple(each) if isinstance(each, list) else each for name, each in values.items()}
 
 
 @lru_cache(maxsize=1)
 def _load(model: str | None, made_with: str) -> "Pipeline":
+    bioid_core.tune_process()
     pipeline = bioid_core.load(model)
     if (found := identity(model, pipeline.kb)) != made_with:
         raise BioidError(

@@ -1,7 +1,7 @@
 """What curators know, handed to the models with an article."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from bioid_core.kb.entry import Entry
@@ -42,3 +42,12 @@ class Evidence:
     """Each name that was decided directly in this article, with the entry chosen for it."""
     lessons: Mapping[str, Lesson] = field(default_factory=dict, hash=False)
     """By name, as written."""
+
+    def within(self, captions: slice) -> "Evidence":
+        """For these of the captions, counted from the first of them."""
+        local = (
+            each._replace(caption=each.caption - captions.start)
+            for each in self.local_organisms
+            if captions.start <= each.caption < captions.stop
+        )
+        return replace(self, local_organisms=tuple(local))

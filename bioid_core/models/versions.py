@@ -1,19 +1,23 @@
 """Numbered model versions in the data folder, and which of them is in use."""
 
-import os
-import shutil
-import tempfile
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
 
 from filelock import FileLock
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
 from bioid_core.support.errors import InputError
+from bioid_core.support.files import (
+    check_format,
+    put_in_place,
+    reading,
+    scratch,
+    write_file,
+    writing,
+)
 from bioid_core.support.home import PACKAGE_DATA, home
 
 FORMAT_VERSION = 1
@@ -21,8 +25,6 @@ SHIPPED = 0
 SHIPPED_FOLDER = PACKAGE_DATA / "models"
 CARD = "model.json"
 CONTEXT_FILE = "language_model.safetensors"
-
-_ABANDONED_SECONDS = 24 * 3600
 
 
 class Gate(BaseModel):
@@ -57,17 +59,7 @@ class ModelVersion(_Format):
     """What the gate said of it, or where it came from."""
 
     def write(self, folder: Path) -> None:
-        replace_text(folder / CARD, self.model_dump_json(indent=2) + "\n")
-
-
-def replace_text(path: Path, text: str) -> None:
-    """Readers see the old text or the new, never a part."""
-    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as file:
-        file.write(text)
-        file.flush()
-        os.fsync(file.fileno())
-    Path(file.name).chmod(0o644)
-    Path(file.name).replace(path)
+        write_file(folder / CARD, self.model_dump_json(indent=2) + "\n")
 
 
 def models_folder() -> Path:
@@ -77,19 +69,14 @@ def models_folder() -> Path:
 
 
 def read_version(folder: Path) -> ModelVersion:
-    try:
-        card = (folder / CARD).read_bytes()
-        # A newer format may have other fields, so the format is read on its own first.
-        if (found := _Format.model_validate_json(card).format) > FORMAT_VERSION:
-            raise InputError(
-                f"The model in {folder} has format {found}, and this release reads up to "
-                f"{FORMAT_VERSION}. Upgrade BioID Curator."
-            )
+    if not (path := folder / CARD).is_file():
+        raise InputError(f"{folder} holds no model: cannot read {CARD} there.")
+    with reading(path, "Import the model again, or use another version."):
+        card = path.read_bytes()
+        check_format(
+            f"The model in {folder}", _Format.model_validate_json(card).format, FORMAT_VERSION
+        )
         return ModelVersion.model_validate_json(card)
-    except OSError as error:
-        raise InputError(f"{folder} holds no model: cannot read {CARD} there.") from error
-    except ValidationError as error:
-        raise InputError(f"{folder / CARD} is damaged: {error.errors()[0]['msg']}.") from error
 
 
 def numbers() -> list[int]:
@@ -122,10 +109,8 @@ class _Active(_Format):
 
 def _active() -> _Active:
     path = models_folder() / "active.json"
-    try:
+    with reading(path, "Delete it to use the shipped model."):
         return _Active.model_validate_json(path.read_bytes()) if path.exists() else _Active()
-    except ValidationError as error:
-        raise InputError(f"{path} is damaged. Delete it to use the shipped model.") from error
 
 
 def active_number() -> int:
@@ -165,15 +150,9 @@ def roll_back() -> int:
 @contextmanager
 def draft() -> Iterator[Path]:
     """A folder in which to make a version; `add` turns it into one."""
-    for left in models_folder().glob("draft-*"):  # By a process that was killed.
-        with suppress(OSError):
-            if time.time() - left.stat().st_mtime > _ABANDONED_SECONDS:
-                shutil.rmtree(left)
-    folder = Path(tempfile.mkdtemp(prefix="draft-", dir=models_folder()))
-    try:
+    with writing("a new model"), scratch(models_folder()) as drafts:
+        (folder := drafts / "model").mkdir()
         yield folder
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
 
 
 def add(folder: Path, version: ModelVersion) -> ModelVersion:
@@ -183,8 +162,7 @@ def add(folder: Path, version: ModelVersion) -> ModelVersion:
         number = max(*numbers(), *_active().history) + 1
         version = version.model_copy(update={"version": number, "name": f"v{number}"})
         version.write(folder)
-        folder.chmod(0o755)
-        folder.rename(models_folder() / str(number))
+        put_in_place(folder, models_folder() / str(number))
     return version
 
 
@@ -198,4 +176,4 @@ def _lock() -> FileLock:
 
 
 def _write_history(history: list[int]) -> None:
-    replace_text(models_folder() / "active.json", _Active(history=history).model_dump_json())
+    write_file(models_folder() / "active.json", _Active(history=history).model_dump_json())

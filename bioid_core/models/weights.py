@@ -1,7 +1,6 @@
 """A trained part as one safetensors file: tensors, and JSON for everything else."""
 
 import json
-import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -11,8 +10,10 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 
 from bioid_core.support.errors import InputError
+from bioid_core.support.files import check_format, write_file
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""From 2 on, a model names the parts that it is built of."""
 
 
 def write_weights(
@@ -25,23 +26,14 @@ def write_weights(
     }
     text = json.dumps({"format": FORMAT_VERSION, **about}, separators=(",", ":"))
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(".draft")
-    with draft.open("wb") as file:
-        file.write(save(stored, metadata={"about": text}))
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
+    write_file(path, save(stored, metadata={"about": text}))
 
 
 def read_weights(path: Path) -> tuple[dict[str, torch.Tensor], dict[str, Any]]:
     try:
         with safe_open(path, "pt") as file:
             about = json.loads(file.metadata()["about"])
-            if about["format"] > FORMAT_VERSION:
-                raise InputError(
-                    f"{path} has model format {about['format']}, and this release reads up to "
-                    f"{FORMAT_VERSION}. Upgrade BioID Curator."
-                )
+            check_format(path, about["format"], FORMAT_VERSION)
             tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
     except FileNotFoundError as error:
         raise InputError(f"{path.parent} holds no model: {path.name} is missing.") from error

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from bioid_core.text.captions import Annotation, Caption, Entity, Kind, Role
+from bioid_core.text.panels import find_panels
 
 if TYPE_CHECKING:
     from bioid_core.kb.entry import Entry
@@ -89,6 +90,9 @@ class Mention:
             "identifiers": list(self.identifiers),
             "no_id_score": round(self.no_id_score, 4),
             "candidates": [candidate.to_dict() for candidate in self.candidates],
+            "no_id_reason": self.no_id_reason,
+            "role": self.role,
+            "family": self.family and self.family.to_dict(),
         }
 
 
@@ -107,15 +111,33 @@ class AnnotatedCaption:
     def predicted(self) -> Caption:
         """The caption with the predictions as its only annotations."""
         annotations = tuple(
-            Annotation(mention.start, mention.end, mention.kind, mention.identifiers)
-            for mention in self.mentions
+            Annotation(m.start, m.end, m.kind, m.identifiers, {"role": m.role} if m.role else {})
+            for m in self.mentions
         )
-        return replace(self.caption, annotations=annotations, other_entities=())
+        return replace(self.caption, annotations=annotations, other_entities=self.entities)
 
     def to_dict(self) -> dict[str, Any]:
+        caption = self.caption
+        identifiers = {name: getattr(caption.paper, name) for name in ("pmcid", "pmid", "doi")}
         return {
-            "id": self.caption.id,
-            "article": self.caption.article,
-            "text": self.caption.text,
+            "id": caption.id,
+            "article": caption.article,
+            **{name: value for name, value in identifiers.items() if value},
+            "figure": caption.figure,
+            "text": caption.text,
+            "markup": [each._asdict() for each in caption.markup],
+            "panels": [each._asdict() for each in find_panels(caption.text, caption.markup)],
+            # No curator has read it, so a caption without a mention is not known to have none.
+            "complete": False,
             "mentions": [mention.to_dict() for mention in self.mentions],
+            "entities": [
+                {
+                    "start": each.start,
+                    "end": each.end,
+                    "text": caption.text[each.start : each.end],
+                    "type": each.type,
+                    "identifiers": list(each.identifiers),
+                }
+                for each in self.entities
+            ],
         }

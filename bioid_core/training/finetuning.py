@@ -23,9 +23,11 @@ from bioid_core.pipeline import Pipeline
 from bioid_core.support.home import PACKAGE_DATA
 from bioid_core.support.progress import Progress
 from bioid_core.text.captions import Caption, by_article
-from bioid_core.training.linker import fit_linker, make_exercises, remember
-from bioid_core.training.organism_tuning import organism_example, tune_classifier
+from bioid_core.training.exercises import make_exercises
+from bioid_core.training.linker import fit_linker
+from bioid_core.training.organisms import article_example, tune_classifier
 from bioid_core.training.recognizer import fit_recognizer, with_words_of
+from bioid_core.training.remembering import remember
 
 _BATCH_CHARACTERS = 6_000
 _LEAST_BATCHES = 8
@@ -103,7 +105,6 @@ def tune_recognizer(
         "batch_captions": max(
             2, min(_BATCH_CHARACTERS, size // _LEAST_BATCHES) * len(captions) // size
         ),
-        "other_entities": 0.0,  # Curators do not label organisms or cell lines.
     }
     learner = recognizer.with_settings(recognizer.settings.model_copy(update=changes))
     step = replace(
@@ -134,15 +135,13 @@ def tune_linker(
         "learning_rate": recipe.linker_rate,
         "epochs": recipe.linker_passes,
     }
-    builder = old.with_settings(old.settings.model_copy(update=changes)).builder
-    builder.memory = copy.deepcopy(builder.memory)
-    learner = Linker(builder, type(old.network)(builder))
-    learner.network.load_state_dict(old.network.state_dict())
-    learner.network.id_embeddings = old.network.id_embeddings  # Frozen, and slow to compute anew.
+    settings, memory = old.settings.model_copy(update=changes), copy.deepcopy(old.builder.memory)
+    builder = replace(old.builder, settings=settings, memory=memory)
+    learner = Linker(builder, copy.deepcopy(old.network))
     articles = [[_weighted(caption, recipe.lab_votes) for caption in each] for each in articles]
     remember(builder, articles)
     known = old.builder.classifier
-    examples = [organism_example(article, start.kb) for article in articles]
+    examples = [article_example(article, start.kb) for article in articles]
     exercises = []
     for fold in range(_FOLDS):
         # A classifier that saw the article would teach the network to trust it blindly.

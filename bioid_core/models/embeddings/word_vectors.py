@@ -15,6 +15,7 @@ from torch import nn
 from bioid_core.models.embeddings.vocabulary import UNKNOWN, Vocabulary
 from bioid_core.models.fitting import Plan, TrainingMonitor, fit
 from bioid_core.support.errors import InputError
+from bioid_core.support.files import replacing
 from bioid_core.text.tokens import WORD, tokenize
 
 Vectors = dict[str, NDArray[np.float32]]
@@ -154,10 +155,8 @@ def train_word_vectors(
     )
     rows = next(tables.parameters()).detach().numpy()[2:]
     by_word = dict(zip(vocabulary.article_counts, rows, strict=True))
-    draft = path.with_suffix(".draft")
-    with draft.open("w", encoding="utf-8", errors="replace") as file:
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", errors="replace") as file:
         file.write(f"{len(rows)} {width}\n")
         # The commonest first, as word2vec writes them.
         for word in sorted(by_word, key=lambda word: -vocabulary.article_counts[word]):
             file.write(f"{word} {' '.join(f'{value:.4f}' for value in by_word[word])}\n")
-    draft.replace(path)

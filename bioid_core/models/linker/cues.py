@@ -1,10 +1,12 @@
 """Words that point to an organism: its names, and its cell lines, strains and anatomy."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bioid_core.kb.organisms import Organisms
+from bioid_core.models.linker.memory import Memory
 from bioid_core.text.folding import fold
 
 # Folded. A cue may be one word or two in a row, so `shsy5y` also finds SH-SY5Y.
@@ -52,6 +54,7 @@ _REAGENT_AFTER = re.compile(r"anti|igg|monoclonal|polyclonal|serum|mab$|secondar
 _GLUED = re.compile(r"(?<=[A-Z0-9a-z])(?:mice|MEFs?|HeLa)$")
 _APART = re.compile(r"[,;(]")
 _WORD = re.compile(r"[A-Za-z0-9]+")
+_LONGEST_NAME, _SHORTEST_WORD = 6, 6
 
 
 class Word(NamedTuple):
@@ -83,18 +86,54 @@ class CueFinder:
             for tax_id, cues in table.items():
                 self._cues |= dict.fromkeys(cues.split(), (tax_id, is_name))
 
+        self._as_written: dict[str, int] = {}
+        self._long_names: dict[str, dict[str, int]] = {}
+        """Names of three words or more, by their first."""
+        self._strains: dict[int, list[int]] = {}
+
+    def learn(self, organisms: Organisms, memory: Memory) -> None:
+        """Also find every rare organism, and the cell lines that training showed."""
+        strains = defaultdict(list)
+        for organism in organisms.all():
+            strains[organism.species or organism.tax_id].append(organism.tax_id)
+            for name in sorted(organism.names()):
+                self._add_name(name, (organisms.named(name) or organism).tax_id)
+        self._strains = {one: all for all in strains.values() for one in all if len(all) > 1}
+        for name, tax_id in memory.cell_lines.items():
+            self._cues.setdefault(name, (tax_id, False))
+
+    def _add_name(self, name: str, tax_id: int) -> None:
+        words = _WORD.findall(name.lower())
+        if len(words) > 2:
+            self._long_names.setdefault(words[0], {}).setdefault("".join(words), tax_id)
+        elif len(words) == 2:
+            self._cues.setdefault("".join(words), (tax_id, True))
+        elif len(name) >= (_SHORTEST_WORD if name[1:].islower() else 3) and not name.isdigit():
+            # One word of thousands would often be an ordinary one in another letter case.
+            self._as_written.setdefault(name, tax_id)
+
+    def strains(self, tax_id: int) -> Sequence[int]:
+        """The organisms of its species, since a paper seldom names the one that was sequenced."""
+        return self._strains.get(tax_id, (tax_id,))
+
     def find(self, text: str, words: Sequence[Word]) -> Iterator[Cue]:
         taken = 0
         for at, word in enumerate(words):
-            after = words[at + 1] if at + 1 < len(words) else Word(word.end, word.end, "")
             if word.start < taken:
                 continue
+            if word.text in self._long_names and (long := self._long_name(words, at)):
+                taken = long.end
+                yield long
+                continue
+            after = words[at + 1] if at + 1 < len(words) else Word(word.end, word.end, "")
             cue = self._cues.get(word.text + after.text)
             # `SD-N` is a yeast medium, but `SD, n` and `SD (n` are statistics.
             if cue and not _APART.search(text, word.end, after.start):
                 taken = after.end
             elif cue := self._cues.get(word.text):
                 taken = word.end
+            elif tax_id := self._as_written.get(text[word.start : word.end]):
+                cue, taken = (tax_id, True), word.end
             elif len(word.text) > 5 and (glued := _GLUED.search(text, word.start, word.end)):
                 cue, taken = self._cues[glued[0].lower()], word.end
             else:
@@ -102,3 +141,11 @@ class CueFinder:
             if cue[1] and (_REAGENT_AFTER.match(after.text) or words[at - 1].text == "anti"):
                 continue
             yield Cue(word.start, taken, *cue)
+
+    def _long_name(self, words: Sequence[Word], at: int) -> Cue | None:
+        names, joined, found = self._long_names[words[at].text], words[at].text, None
+        for word in words[at + 1 : at + _LONGEST_NAME]:
+            joined += word.text
+            if joined in names:
+                found = Cue(words[at].start, word.end, names[joined], True)
+        return found

@@ -1,10 +1,8 @@
-"""One article's mentions and candidates, as the linker's networks take them."""
+"""One article's mentions and candidates, as the linker's network takes them."""
 
-import math
-import re
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -18,155 +16,175 @@ from bioid_core.kb.organisms import HUMAN
 from bioid_core.models.embeddings.context import Context
 from bioid_core.models.embeddings.vocabulary import ALPHABET_SIZE, Vocabulary
 from bioid_core.models.evidence import Evidence
-from bioid_core.models.linker import name_evidence, organism_evidence
 from bioid_core.models.linker.contexts import content_words, sides
 from bioid_core.models.linker.cues import CueFinder, Word
+from bioid_core.models.linker.entry_vectors import EntryReader
+from bioid_core.models.linker.features import Features
+from bioid_core.models.linker.features.candidates import Candidates
+from bioid_core.models.linker.features.mentions import Mentions
+from bioid_core.models.linker.features.organisms import Rivals
 from bioid_core.models.linker.memory import Memory
-from bioid_core.models.linker.name_evidence import CASED, EXACT, NameEvidence, weigh_name
+from bioid_core.models.linker.name_evidence import NameEvidence, gather
 from bioid_core.models.linker.organism_classifier import OrganismClassifier
 from bioid_core.models.linker.organism_evidence import OrganismEvidence
-from bioid_core.models.recognizer.features import number
-from bioid_core.models.settings import LinkerSettings
-from bioid_core.text.abbreviations import definitions
+from bioid_core.models.linker.passages import MentionPosition, cut
+from bioid_core.models.linker.prose import Prose
+from bioid_core.models.linker.settings import LinkerSettings
+from bioid_core.models.numbering import number
+from bioid_core.text.abbreviations import Definition, definitions
+from bioid_core.text.article import Article
 from bioid_core.text.captions import Caption
 from bioid_core.text.tokens import tokenize
 
-SURROUNDING_FEATURES = 10
-NAME_FEATURES = name_evidence.NAME_FEATURES + SURROUNDING_FEATURES + 1
-CANDIDATE_FEATURES = (
-    name_evidence.CANDIDATE_FEATURES
-    + organism_evidence.ARTICLE_FEATURES
-    + organism_evidence.MENTION_FEATURES
-    + 4
-)
-
 _CACHED_NAMES = 4_000
-_JOINERS = "-‐‑–:"
-_GENETIC = re.compile(r"\s?(?:[−–+-]/|Δ|∆|fl|KO|knock|si|sh|RNAi|mRNA|mutant|deficien)")
+_CACHED_PAPERS = 8
+
+Sides = tuple[list[Word], list[Word]]
 
 
-class MentionPosition(NamedTuple):
-    caption: int
-    start: int
-    end: int
+class _Weighed(NamedTuple):
+    evidence: NameEvidence
+    hit_columns: NDArray[np.float32]
+    name_columns: NDArray[np.float32]
 
 
 @dataclass(frozen=True)
 class LinkerInput:
-    places: Sequence[MentionPosition]
-    names: list[str]
-    evidence: list[NameEvidence]
-    """For each name."""
+    positions: Sequence[MentionPosition]
+    """Within the passages."""
+    names: list[NameEvidence]
     organisms: list[int]
-    organism_evidence: OrganismEvidence
-    sides: list[tuple[list[Word], list[Word]]]
+    about: OrganismEvidence
+    sides: list[Sides]
     """For each mention."""
     tensors: dict[str, torch.Tensor]
 
 
+@dataclass(eq=False)
 class InputBuilder:
-    def __init__(
-        self,
-        settings: LinkerSettings,
-        kb: KnowledgeBase,
-        memory: Memory,
-        classifier: OrganismClassifier,
-        words: Vocabulary,
-        context: Context | None,
-    ) -> None:
-        self.settings = settings
-        self.kb = kb
-        self.memory = memory
-        self.classifier = classifier
-        self.words = words
-        self.context = context
-        self._cues = CueFinder(kb.organisms)
+    """Makes every look-up that the network needs. `dataclasses.replace` gives a changed one."""
+
+    settings: LinkerSettings
+    kb: KnowledgeBase
+    memory: Memory
+    classifier: OrganismClassifier
+    words: Vocabulary
+    context: Context | None
+    prose_classifier: OrganismClassifier | None = None
+    hidden: frozenset[str] = field(default=frozenset(), init=False)
+    """In training, the keys of remembered entries that only the present article showed."""
+
+    def __post_init__(self) -> None:
+        self.features = Features(self.settings.features)
+        self.entries = EntryReader(self.kb, self.words)
+        self.cues = CueFinder(self.kb.organisms)
+        if self.settings.cues == "learned":
+            self.cues.learn(self.kb.organisms, self.memory)
         self._weigh = lru_cache(_CACHED_NAMES)(self._weigh_name)
+        self._prose = lru_cache(_CACHED_PAPERS)(self._read_prose)
 
     def forget(self) -> None:
-        """Call this after changing the memory."""
+        """Call this after changing the memory or a classifier."""
         self._weigh.cache_clear()
+        self._prose.cache_clear()
 
     def build(
-        self, captions: Sequence[Caption], places: Sequence[MentionPosition], given: Evidence
+        self, captions: Sequence[Caption], mentions: Sequence[MentionPosition], given: Evidence
     ) -> LinkerInput:
-        texts = [caption.text for caption in captions]
-        about = OrganismEvidence(captions, given, self._cues, self.classifier)
-        names, name_of = number(texts[at][start:end] for at, start, end in places)
-        defined, plausible = _definitions(about.texts), about.plausible()
-        evidence = [
-            self._weigh(name, plausible, tuple(defined.get(name, ())), _chosen(name, given))
-            for name in names
+        passages, positions = cut(captions, mentions, by_panel=self.settings.passages == "panels")
+        paper = captions[0].paper
+        prose = self._prose(Article(title=paper.title, abstract=paper.abstract, body=paper.body))
+        about = OrganismEvidence(passages, paper, prose, given, self.cues, self.classifier)
+        written, name_of = number(about.texts[at][start:end] for at, start, end in positions)
+        found = [(text, each) for text in about.texts for each in definitions(text)]
+        defined = _long_and_short(found + (prose.definitions if prose else []))
+        weighed = [
+            self._weigh(name, about.plausible, defined.get(name, ()), self._chosen(name, given))
+            for name in written
         ]
-        entries = [hit.entry for each in evidence for hit in each.hits]
+        names = [each.evidence for each in weighed]
+        entries = [hit.entry for each in names for hit in each.hits]
         organisms, organism_of = number([HUMAN, *(entry.tax_id for entry in entries)])
         organism_of = organism_of[1:]
-        sizes = np.array([len(each.hits) for each in evidence])
+        sizes = np.array([len(each.hits) for each in names])
         owner = np.repeat(np.arange(len(names)), sizes)
         counts = np.bincount(name_of)
         means = (name_of == np.arange(len(names))[:, None]) / counts[:, None]
 
-        local = about.for_mentions(places, organisms)
-        surroundings = _surroundings(texts, places)
-        candidates = np.concatenate([each.candidates for each in evidence])
-        coverage = np.zeros((len(names), len(organisms), 2))
-        np.maximum.at(coverage, (owner, organism_of), candidates[:, [EXACT, CASED]])
-        others = (coverage.sum(0) - coverage) / len(names)
-        flat = [
-            candidates,
-            about.for_article(organisms)[organism_of],
+        features, rivals = self.features, Rivals(organisms, about, positions, self.kb.organisms)
+        local = features.local(rivals, len(positions), len(organisms))
+        surroundings = features.mention(Mentions(passages, positions), len(positions))
+        by_hit = [
+            np.concatenate([each.hit_columns for each in weighed]),
+            features.organism(rivals, len(organisms))[organism_of],
             np.tensordot(means, local, 1)[owner, organism_of],
-            others[owner, organism_of],
-            (others - others.max(1, keepdims=True))[owner, organism_of, :1],
-            np.array([_described(entry, about.bag) for entry in entries])[:, None],
+            features.candidate(Candidates(names, owner, organism_of, about), len(entries)),
+        ]
+        by_name = [
+            [each.name_columns for each in weighed],
+            means @ surroundings,
+            np.log(counts)[:, None] / 3,
         ]
         present = np.arange(max(1, sizes.max())) < sizes[:, None]
 
-        def padded(values: NDArray[np.generic]) -> NDArray[np.generic]:
-            grid = np.zeros((*present.shape, *values.shape[1:]), dtype=values.dtype)
+        def padded(values: NDArray[np.int64]) -> NDArray[np.int64]:
+            grid = np.zeros(present.shape, dtype=values.dtype)
             grid[present] = values
             return grid
 
         content = [content_words(words) for words in about.words]
         count = self.settings.context_words
-        around = [sides(content[at], start, end, count) for at, start, end in places]
-        by_name = [
-            [each.name for each in evidence],
-            means @ surroundings,
-            np.log(counts)[:, None] / 3,
-        ]
+        around = [sides(content[at], start, end, count) for at, start, end in positions]
         arrays = {
             "present": present,
-            "candidates": np.hstack(flat, dtype=np.float32),
+            "candidates": np.hstack(by_hit, dtype=np.float32),
             "organism_of": padded(organism_of),
             "family_of": padded(number(entry.family for entry in entries)[1]),
             "names": np.hstack(by_name, dtype=np.float32),
             "name_of": name_of,
-            "caption_of": number(place.caption for place in places)[1],
+            "passage_of": number(at for at, _, _ in positions)[1],
+            "figure_of": number(passages[at].figure for at, _, _ in positions)[1],
             "local": local,
             "surroundings": surroundings,
-            "neighbours": np.array([_neighbours(texts[at], s, e) for at, s, e in places]),
+            "neighbours": np.array([_neighbours(about.texts[at], s, e) for at, s, e in positions]),
             "words": self._word_numbers(around),
         }
         tensors = {name: torch.from_numpy(array) for name, array in arrays.items()}
         if self.context:
-            tensors["context"] = self._context_layers(self.context, texts, places, around)
-        return LinkerInput(places, names, evidence, organisms, about, around, tensors)
+            tensors["context"] = self._context_layers(self.context, about.texts, positions, around)
+        return LinkerInput(positions, names, organisms, about, around, tensors)
+
+    def _read_prose(self, paper: Article) -> Prose | None:
+        if "prose" not in self.settings.features or not (paper.abstract or paper.body):
+            return None
+        return Prose(paper, self.cues, self.prose_classifier)
+
+    def _chosen(self, name: str, given: Evidence) -> tuple[Entry, ...]:
+        taught = given.lessons[name].entries if name in given.lessons else ()
+        return (
+            *(entry for chosen, entry in given.choices if chosen == name),
+            *(entry for entry, _ in taught),
+            *self.kb.lab_entries(name),
+        )
 
     def _weigh_name(
         self, name: str, organisms: tuple[int, ...], defined: tuple[str, ...], also: tuple[Entry]
-    ) -> NameEvidence:
-        return weigh_name(
+    ) -> _Weighed:
+        evidence = gather(
             name,
             kb=self.kb,
             memory=self.memory,
+            routes=self.settings.routes,
             organisms=organisms,
             definitions=defined,
             also=also,
+            hidden=self.hidden,
             limit=self.settings.candidates,
         )
+        hits = self.features.hit(evidence, len(evidence.hits))
+        return _Weighed(evidence, hits, self.features.name(evidence))
 
-    def _word_numbers(self, around: list[tuple[list[Word], list[Word]]]) -> NDArray[np.int64]:
+    def _word_numbers(self, around: list[Sides]) -> NDArray[np.int64]:
         """Mentions × sides × words, with padding before the farthest word."""
         count = self.settings.context_words
         lengths = np.array([[len(side) for side in pair] for pair in around])
@@ -180,75 +198,33 @@ class InputBuilder:
         self,
         context: Context,
         texts: Sequence[str],
-        places: Sequence[MentionPosition],
-        around: list[tuple[list[Word], list[Word]]],
+        positions: Sequence[MentionPosition],
+        around: list[Sides],
     ) -> torch.Tensor:
         """Mentions × sides × words × layers × width; a word has its first token's states."""
         shape = self.settings.context_words, context.encoder.layer_count, context.encoder.width
-        layers = torch.zeros(len(places), 2, *shape, dtype=torch.half)
+        layers = torch.zeros(len(positions), 2, *shape, dtype=torch.half)
         read = {
             at: (context.layers(texts[at]), {t.start: n for n, t in enumerate(tokenize(texts[at]))})
-            for at in {place.caption for place in places}
+            for at in {position.text for position in positions}
         }
-        for row, place, pair in zip(layers, places, around, strict=True):
-            states, tokens = read[place.caption]
+        for row, position, pair in zip(layers, positions, around, strict=True):
+            states, tokens = read[position.text]
             for side, words in zip(row, pair, strict=True):
                 side[len(side) - len(words) :] = states[[tokens[word.start] for word in words]]
         return layers
 
 
-def _chosen(name: str, given: Evidence) -> tuple[Entry, ...]:
-    taught = given.lessons[name].entries if name in given.lessons else ()
-    return (*(e for chosen, e in given.choices if chosen == name), *(e for e, _ in taught))
-
-
-def _definitions(texts: Sequence[str]) -> dict[str, list[str]]:
+def _long_and_short(found: Iterable[tuple[str, Definition]]) -> dict[str, tuple[str, ...]]:
     """Each abbreviation's long forms, and each long form's abbreviations."""
-    found = defaultdict(list)
-    for text in texts:
-        for definition in definitions(text):
-            long, short = text[slice(*definition.long)], text[slice(*definition.short)]
-            found[short].append(long)
-            found[long].append(short)
-    return {name: list(dict.fromkeys(others))[:3] for name, others in found.items()}
-
-
-def _described(entry: Entry, bag: set[str]) -> float:
-    """The share of the long words of the entry's name that the article uses."""
-    words = _long_words(entry.name)
-    return len(words & bag) / len(words) if words else 0.0
-
-
-@lru_cache(maxsize=20_000)
-def _long_words(name: str) -> frozenset[str]:
-    return frozenset(re.findall("[a-z]{5,}", name.lower())) - {"protein", "family", "member"}
+    others = defaultdict(list)
+    for text, definition in found:
+        long, short = text[slice(*definition.long)], text[slice(*definition.short)]
+        others[short].append(long)
+        others[long].append(short)
+    return {name: tuple(dict.fromkeys(each))[:3] for name, each in others.items()}
 
 
 def _neighbours(text: str, start: int, end: int) -> list[int]:
     around = text[max(0, start - 2) : start].rjust(2) + text[end : end + 2].ljust(2)
     return [min(ord(c), 128 + ord(c) % (ALPHABET_SIZE - 128)) for c in around]
-
-
-def _surroundings(texts: Sequence[str], places: Sequence[MentionPosition]) -> NDArray[np.float32]:
-    """What tells a tag from a gene: `Myc-Parkin` and `anti-Myc` against `Myc−/−`."""
-    starts = {(place.caption, place.start) for place in places}
-    ends = {(place.caption, place.end) for place in places}
-    crowds = Counter(place.caption for place in places)
-    rows = []
-    for at, start, end in places:
-        before, after = texts[at][max(0, start - 6) : start], texts[at][end : end + 14]
-        rows.append(
-            [
-                (at, end + 1) in starts and after[0] in _JOINERS,
-                (at, start - 1) in ends and before[-1] in _JOINERS,
-                (at, end) in starts or (at, start) in ends,
-                (at, end + 1) in starts and after[0] == "/",
-                (at, start - 1) in ends and before[-1] == "/",
-                "tag" in after[:5],
-                "anti" in before.lower() or before[:-1].endswith("α") or "antibod" in after,
-                bool(_GENETIC.match(after)) or before.endswith(("si", "sh", "Δ")),
-                start == 0,
-                math.log(crowds[at]) / 3,
-            ]
-        )
-    return np.array(rows, dtype=np.float32)

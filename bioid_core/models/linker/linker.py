@@ -1,40 +1,35 @@
 """The trained linker: an article's spans in, ranked candidates out."""
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache, partial
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any, NamedTuple
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
 
 from bioid_core.kb.base import KnowledgeBase
+from bioid_core.kb.entry import Entry
 from bioid_core.models.embeddings.context import open_context
 from bioid_core.models.embeddings.vocabulary import Vocabulary
 from bioid_core.models.evidence import Evidence
-from bioid_core.models.linker.cues import Word
-from bioid_core.models.linker.curator_evidence import apply_lesson, favour_organisms
-from bioid_core.models.linker.inputs import InputBuilder, LinkerInput, MentionPosition
+from bioid_core.models.linker.answers import Answers, Link
+from bioid_core.models.linker.inputs import InputBuilder, LinkerInput
 from bioid_core.models.linker.memory import Memory
-from bioid_core.models.linker.network import Network, Output
+from bioid_core.models.linker.network import Network, Output, Tensors
 from bioid_core.models.linker.organism_classifier import OrganismClassifier
-from bioid_core.models.linker.reasons import name_reasons, organism_reasons
-from bioid_core.models.settings import LinkerSettings
+from bioid_core.models.linker.passages import MentionPosition
+from bioid_core.models.linker.settings import LinkerSettings
 from bioid_core.models.weights import read_weights, write_weights
-from bioid_core.support.wording import count
 from bioid_core.text.captions import Caption
-from bioid_core.text.mentions import Attention, Candidate
 
 FILE_NAME = "linker.safetensors"
-SHOWN = 5
+
+_PINNED_FOR_AN_ORGANISM = 2
 
 
-@dataclass(frozen=True, slots=True)
-class Link:
-    candidates: tuple[Candidate, ...]
-    no_id_score: float
+class Linked(NamedTuple):
+    links: list[Link]
+    named_organisms: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -42,142 +37,101 @@ class Linker:
     builder: InputBuilder
     network: Network
 
+    @classmethod
+    def untrained(cls, builder: InputBuilder) -> "Linker":
+        return cls(builder, Network(builder.settings, len(builder.words), builder.context))
+
     @property
     def settings(self) -> LinkerSettings:
         return self.builder.settings
 
     def with_settings(self, settings: LinkerSettings) -> "Linker":
         """The same weights with other settings for training or scoring."""
-        old = self.builder
-        builder = InputBuilder(settings, old.kb, old.memory, old.classifier, old.words, old.context)
-        return Linker(builder, self.network)
+        return Linker(replace(self.builder, settings=settings), self.network)
 
     @torch.inference_mode()
     def link(
-        self, captions: Sequence[Caption], places: Sequence[MentionPosition], evidence: Evidence
-    ) -> list[Link]:
-        if not places:
-            return []
-        case = self.builder.build(captions, places, evidence)
-        output = self.network(case, _pinned(case, evidence))
+        self, captions: Sequence[Caption], mentions: Sequence[MentionPosition], evidence: Evidence
+    ) -> Linked:
+        if not mentions:
+            return Linked([])
+        given = self.builder.build(captions, mentions, evidence)
+        entries = [[hit.entry for hit in name.hits] for name in given.names]
+        output = self.score(given.tensors, entries, self._pinned(given, evidence))
         scores = output.scores.double() / self.settings.temperature
         scores[:, -1] += self.settings.no_id_bias if self.settings.generic_id else -100
-        chances = scores.softmax(1).numpy()
-        fit = _organism_fit(case, output, chances)
-        links: dict[int, Link] = {}
-        for name in range(len(case.names)):
-            mentions = np.flatnonzero(case.tensors["name_of"].numpy() == name)
-            found = self._link_name(case, output, name, mentions, chances, fit, evidence)
-            links.update(zip(mentions.tolist(), found, strict=True))
-        return [links[at] for at in range(len(places))]
+        answers = Answers(given, output, scores.softmax(1).numpy(), evidence, self.builder.kb)
+        return Linked(answers.links(), given.about.named())
 
-    def _link_name(
+    def score(
         self,
-        case: LinkerInput,
-        output: Output,
-        name: int,
-        mentions: NDArray[np.int64],
-        chances: NDArray[np.float64],
-        fit: Counter[int],
-        evidence: Evidence,
-    ) -> list[Link]:
-        about, known = case.organism_evidence, case.evidence[name]
-        hits = [known.hits[at] for at in output.listed[name].tolist() if at < len(known.hits)]
-        entries = [hit.entry for hit in hits]
-        chances = chances[mentions][:, [*range(len(hits)), -1]]
-        named_beside = case.tensors["local"].numpy()[mentions, :, -1].max(1)
-        chances = favour_organisms(chances, entries, about, named_beside)
-        reasons = [name_reasons(hit, known, self.builder.kb.organisms) for hit in hits]
-        if lesson := evidence.lessons.get(case.names[name]):
-            suits = np.array([fit[entry.tax_id] + 1e-3 for entry in entries])
-            chances = apply_lesson(chances, entries, lesson, suits)
-            for entry, listed in zip(entries, reasons, strict=True):
-                if votes := sum(n for e, n in lesson.entries if e.family == entry.family):
-                    listed.append(f"chosen in {count(max(1, round(votes)), 'other article')}")
+        inputs: Tensors,
+        entries: Sequence[Sequence[Entry]],
+        pinned: torch.Tensor | None = None,
+    ) -> Output:
+        """`entries` are each name's hits, and `pinned` marks those that must be shortlisted."""
+        device, reader = self.network.words.weight.device, self.builder.entries
+        inputs = {name: tensor.to(device) for name, tensor in inputs.items()}
+        ranking, listed = self.network.rank(inputs, pinned)
+        rows = zip(entries, listed.tolist(), strict=True)
+        shortlisted = [hits[at] for hits, row in rows for at in row if at < len(hits)]
+        if self.settings.entry_vectors == "autoencoder":
+            read = reader.embeddings(shortlisted, self.network.id_embeddings)
+        else:
+            read = reader.descriptions(shortlisted)
+        return self.network(inputs, ranking, listed, {k: v.to(device) for k, v in read.items()})
 
-        @cache
-        def all_reasons(at: int, caption: int) -> tuple[str, ...]:
-            return (*reasons[at], *organism_reasons(entries[at].tax_id, about, caption))
-
-        attention = output.attention.numpy()
-        orders = np.argsort(-chances[:, :-1], 1, kind="stable")[:, :SHOWN].tolist()
-        links = []
-        for mention, row, order in zip(mentions.tolist(), chances.tolist(), orders, strict=True):
-            caption, sides = case.places[mention].caption, case.sides[mention]
-            candidates = [
-                Candidate(
-                    entries[at],
-                    row[at],
-                    all_reasons(at, caption),
-                    partial(_attention, sides, attention, mention, at),
+    def _pinned(self, given: LinkerInput, evidence: Evidence) -> torch.Tensor:
+        """The hits that curators' words may move probability to."""
+        about = given.about
+        stated = {*about.told, *(o for each in about.told_locally for o in each.organisms)}
+        pinned = torch.zeros_like(given.tensors["present"])
+        for at, name in enumerate(given.names):
+            own = self.builder.kb.lab_entries(name.name)
+            lesson = evidence.lessons.get(name.name)
+            taught = [entry for entry, _ in lesson.entries] if lesson else []
+            if families := {entry.family for entry in (*own, *taught)}:
+                pinned[at, : len(name.hits)] = torch.tensor(
+                    [
+                        entry in own
+                        or (entry.family in families and entry.tax_id in about.plausible)
+                        for entry in (hit.entry for hit in name.hits)
+                    ]
                 )
-                for at in order
-            ]
-            links.append(Link(tuple(candidates), row[-1]))
-        return links
+            for tax_id in sorted(stated)[:3]:
+                places = [n for n, hit in enumerate(name.hits) if hit.entry.tax_id == tax_id]
+                pinned[at, places[:_PINNED_FOR_AN_ORGANISM]] = True
+        return pinned
 
     def save(self, folder: Path) -> None:
-        builder = self.builder
-        about = {
+        builder, tensors = self.builder, dict(self.network.state_dict())
+        about: dict[str, Any] = {
             "settings": self.settings.model_dump(),
             "words": builder.words.article_counts,
             "memory": builder.memory.to_json(),
-            "organism_words": builder.classifier.words.article_counts,
-            "organisms": builder.classifier.organisms,
         }
-        tensors = {**self.network.state_dict(), "organism_weights": builder.classifier.weights}
+        classifiers = {"organism": builder.classifier, "prose_organism": builder.prose_classifier}
+        for name, classifier in classifiers.items():
+            weights, words = classifier.to_stored(name) if classifier else ({}, {})
+            tensors |= weights
+            about |= words
         write_weights(folder / FILE_NAME, tensors, about)
 
     @classmethod
     def load(cls, folder: Path, kb: KnowledgeBase) -> "Linker":
         tensors, about = read_weights(folder / FILE_NAME)
-        settings = LinkerSettings(**about["settings"])
-        classifier = OrganismClassifier(
-            Vocabulary(about["organism_words"]),
-            about["organisms"],
-            tensors.pop("organism_weights").float(),
-        )
+        settings, memory = LinkerSettings.stored(about["settings"]), Memory(**about["memory"])
+        reads_prose = "prose_organisms" in about
         builder = InputBuilder(
             settings,
-            kb,
-            Memory(**about["memory"]),
-            classifier,
+            memory.extend(kb),
+            memory,
+            OrganismClassifier.stored("organism", tensors, about),
             Vocabulary(about["words"]),
             open_context(settings.context, folder),
+            OrganismClassifier.stored("prose_organism", tensors, about) if reads_prose else None,
         )
-        network = Network(builder)
-        network.load_state_dict(tensors)
-        return cls(builder, network.eval())
-
-
-def _attention(
-    sides: tuple[list[Word], list[Word]], weights: NDArray[np.float32], mention: int, place: int
-) -> Attention:
-    return tuple(
-        (word.start, word.end, weight)
-        for words, row in zip(sides, weights[mention, place].tolist(), strict=True)
-        for word, weight in zip(words, row[len(row) - len(words) :], strict=True)
-    )
-
-
-def _pinned(case: LinkerInput, evidence: Evidence) -> torch.Tensor | None:
-    """The hits in the families that curators chose for their names."""
-    if not evidence.lessons:
-        return None
-    pinned = torch.zeros_like(case.tensors["present"])
-    for row, name, known in zip(pinned, case.names, case.evidence, strict=True):
-        if lesson := evidence.lessons.get(name):
-            families = {entry.family for entry, _ in lesson.entries}
-            plausible = case.organism_evidence.plausible()
-            row[: len(known.hits)] = torch.tensor(
-                [h.entry.family in families and h.entry.tax_id in plausible for h in known.hits]
-            )
-    return pinned
-
-
-def _organism_fit(case: LinkerInput, output: Output, chances: NDArray[np.float64]) -> Counter[int]:
-    """How well each organism suits the article, from its words and all its likely entries."""
-    organism_of = case.tensors["organism_of"].gather(1, output.listed)[case.tensors["name_of"]]
-    votes = np.bincount(organism_of.flatten(), chances[:, :-1].flatten(), len(case.organisms))
-    fit = votes / (votes.sum() + 1) + case.organism_evidence.suitability(case.organisms)
-    return Counter(dict(zip(case.organisms, fit**2, strict=True)))
+        linker = cls.untrained(builder)
+        linker.network.load_state_dict(tensors)
+        linker.network.eval()
+        return linker

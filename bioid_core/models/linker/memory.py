@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from bioid_core.kb.base import KnowledgeBase
+from bioid_core.kb.entry import Entry
 from bioid_core.text.captions import Caption
 from bioid_core.text.folding import fold
+from bioid_core.text.identifiers import GENE
 
 NO_ID = ""
 ELSEWHERE = "?"
@@ -22,6 +24,10 @@ class Memory:
     """Votes by folded name, then by entry key, NO_ID or ELSEWHERE."""
     articles: dict[str, float] = field(default_factory=dict)
     """How many articles used each entry (by key), family (`~…`) and organism (`@…`)."""
+    entries: list[tuple[str, str, int]] = field(default_factory=list)
+    """Identifier, symbol and organism of what curators chose and the knowledge base lacked."""
+    cell_lines: dict[str, int] = field(default_factory=dict)
+    """The organism of each, by folded name."""
 
     @classmethod
     def of_article(cls, captions: Sequence[Caption], kb: KnowledgeBase) -> "Memory":
@@ -58,7 +64,18 @@ class Memory:
 
     def to_json(self) -> dict[str, Any]:
         names = {n: {k: round(v, 3) for k, v in votes.items()} for n, votes in self.names.items()}
-        return {"names": names, "articles": self.articles}
+        return vars(self) | {"names": names}
+
+    def extend(self, kb: KnowledgeBase) -> KnowledgeBase:
+        """The knowledge base with the remembered entries."""
+        return kb.with_entries([_entry(*row) for row in self.entries]) if self.entries else kb
+
+
+def _entry(identifier: str, symbol: str, tax_id: int) -> Entry:
+    value = identifier.partition(":")[2]
+    if identifier.startswith(GENE):
+        return Entry(tax_id=tax_id, gene_id=value, symbol=symbol)
+    return Entry(tax_id=tax_id, gene_id=None, symbol=symbol, trembl=(value,))
 
 
 def _add(total: dict[str, float], more: dict[str, float], times: float) -> None:

@@ -1,9 +1,9 @@
 """Guesses the organism of a caption or an article from its words: logistic regression."""
 
-import random
-from collections import Counter
+import re
 from collections.abc import Collection, Mapping, Sequence
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 import torch
@@ -11,15 +11,17 @@ from numpy.typing import NDArray
 from torch import nn
 
 from bioid_core.models.embeddings.vocabulary import UNKNOWN, Vocabulary
+from bioid_core.models.linker.cues import Word
 
 Bag = Collection[str]
-Example = tuple[Bag, Mapping[int, float]]
-"""A caption's words, and how many of its mentions belong to each organism."""
 
-_LEAST_ARTICLES = 3
-_BAG_SIZES = (1, 1, 3, 8, 1000)
-_STEPS = 120
-_PENALTY = 4e-5
+_NOTATION = re.compile(r"Δ|∆|[−–+-]/[−–+-]|::|>")
+
+
+def bag_of(text: str, words: Sequence[Word]) -> set[str]:
+    """The words, with capitalised ones also as written: `Atg5` is not `ATG5`."""
+    bag = {word.text for word in words} | set(_NOTATION.findall(text))
+    return bag | {text[w.start : w.end] for w in words if text[w.start].isupper()}
 
 
 class OrganismClassifier:
@@ -28,11 +30,16 @@ class OrganismClassifier:
         self.organisms = organisms
         """One more column of the weights stands for all others; row 0 is the bias."""
         self.weights = weights
+        self._columns = {tax_id: at for at, tax_id in enumerate(organisms)}
+
+    def column(self, tax_id: int) -> int:
+        return self._columns.get(tax_id, -1)
 
     def probabilities(self, bags: Sequence[Bag]) -> NDArray[np.float32]:
-        return self._scores(*self._encode(bags)).softmax(1).numpy()
+        return self._scores(*self.encode(bags)).softmax(1).numpy()
 
-    def _encode(self, bags: Sequence[Bag]) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+    def encode(self, bags: Sequence[Bag]) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+        """The known words' numbers, where each bag's start, and the bags' scales."""
         rows = [np.sort(self.words.numbers(bag)) for bag in bags]
         rows = [row[row != UNKNOWN] for row in rows]
         sizes = torch.tensor([len(row) for row in rows])
@@ -45,40 +52,14 @@ class OrganismClassifier:
         sums = nn.functional.embedding_bag(numbers, self.weights, starts, mode="sum")
         return sums * scales + self.weights[0]
 
+    def to_stored(self, name: str) -> tuple[dict[str, torch.Tensor], dict[str, Any]]:
+        about = {f"{name}_words": self.words.article_counts, f"{name}s": self.organisms}
+        return {f"{name}_weights": self.weights}, about
+
     @classmethod
-    def train(cls, articles: Sequence[Sequence[Example]], seed: int) -> "OrganismClassifier":
-        words = Vocabulary.of((word for bag, _ in each for word in bag) for each in articles)
-        used = Counter(o for each in articles for o in {o for _, found in each for o in found})
-        organisms = sorted(o for o, count in used.items() if count >= _LEAST_ARTICLES)
-        classifier = cls(words, organisms, torch.zeros(len(words), len(organisms) + 1))
-        bags, targets = _samples(articles, organisms, random.Random(seed))
-        if not bags:
-            return classifier
-        encoded = classifier._encode(bags)
-        weights = classifier.weights.requires_grad_()
-        optimizer = torch.optim.Adam([weights], 0.15)
-        for _ in range(_STEPS):
-            loss = nn.functional.cross_entropy(classifier._scores(*encoded), targets)
-            optimizer.zero_grad()
-            (loss + _PENALTY * weights[1:].square().sum()).backward()
-            optimizer.step()
-        classifier.weights = weights.detach()
-        return classifier
-
-
-def _samples(
-    articles: Sequence[Sequence[Example]], organisms: list[int], chance: random.Random
-) -> tuple[list[Bag], torch.Tensor]:
-    """Bags from one caption up to a whole article, and the shares of their organisms."""
-    bags: list[Bag] = []
-    targets = []
-    for article in articles:
-        for size in _BAG_SIZES * 2:
-            chosen = chance.sample(article, min(size, len(article)))
-            target = np.zeros(len(organisms) + 1, dtype=np.float32)
-            for tax_id, count in (pair for _, found in chosen for pair in found.items()):
-                target[organisms.index(tax_id) if tax_id in organisms else -1] += count
-            if target.any():
-                bags.append({word for bag, _ in chosen for word in bag})
-                targets.append(target / target.sum())
-    return bags, torch.from_numpy(np.array(targets))
+    def stored(
+        cls, name: str, tensors: dict[str, torch.Tensor], about: Mapping[str, Any]
+    ) -> "OrganismClassifier":
+        """Takes its weights out of `tensors`."""
+        weights = tensors.pop(f"{name}_weights").float()
+        return cls(Vocabulary(about[f"{name}_words"]), about[f"{name}s"], weights)

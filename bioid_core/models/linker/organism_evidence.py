@@ -1,144 +1,143 @@
 """Everything that an article's text says about its organisms."""
 
-import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bioid_core.kb.organisms import HUMAN, MODEL_ORGANISMS, MOUSE
+from bioid_core.kb.organisms import HUMAN, MOUSE
 from bioid_core.models.evidence import Evidence
-from bioid_core.models.linker.cues import CueFinder, Word, words_of
-from bioid_core.models.linker.organism_classifier import OrganismClassifier
-from bioid_core.text.captions import Caption
-
-ARTICLE_FEATURES = 14 + len(MODEL_ORGANISMS)
-MENTION_FEATURES = 8
+from bioid_core.models.linker.cues import Cue, CueFinder, words_of
+from bioid_core.models.linker.organism_classifier import OrganismClassifier, bag_of
+from bioid_core.models.linker.passages import MentionPosition, Passage
+from bioid_core.models.linker.prose import Prose
+from bioid_core.text.article import Article
 
 _PLAUSIBLE = 0.04
-_NEAR, _ADJACENT = 40, 8
-_NOTATION = re.compile(r"Δ|∆|[−–+-]/[−–+-]|::|>")
+_NAMED_SHARE, _MOST_NAMED = 0.2, 3
+# What may stand between an organism and its gene: `human wild-type LRRK2`, `mouse GFP-Parkin`.
+_BETWEEN = re.compile(r"[ ‐-]?(?:(?:wild.type|WT|full.length|recombinant|mutant) |\w+[‐-])?")
+_INITIALS = re.compile(r"(?<!\w)[a-z]{1,2}$")
+_INITIAL_ORGANISMS = {"h": HUMAN, "hs": HUMAN, "hu": HUMAN, "m": MOUSE}
 
 Array = NDArray[np.float32]
-
-
-def bag_of(text: str, words: Sequence[Word]) -> set[str]:
-    """The words, with capitalised ones also as written: `Atg5` is not `ATG5`."""
-    bag = {word.text for word in words} | set(_NOTATION.findall(text))
-    return bag | {text[w.start : w.end] for w in words if text[w.start].isupper()}
 
 
 class OrganismEvidence:
     def __init__(
         self,
-        captions: Sequence[Caption],
+        passages: Sequence[Passage],
+        paper: Article,
+        prose: Prose | None,
         evidence: Evidence,
         finder: CueFinder,
         classifier: OrganismClassifier,
     ) -> None:
+        self.passages, self.prose = passages, prose
         self.told = evidence.organisms
+        self.told_locally = evidence.local_organisms
         self.chosen = Counter(entry.tax_id for _, entry in evidence.choices)
-        # The title and abstract are read as one more caption, the last.
-        self.texts = [c.text for c in captions] + [f"{captions[0].title} {captions[0].abstract}"]
+        # The title and abstract are read as one more passage, the last.
+        self.texts = [passage.text for passage in passages] + [f"{paper.title} {paper.abstract}"]
         self.words = [words_of(text) for text in self.texts]
         pairs = list(zip(self.texts, self.words, strict=True))
         self.cues = [list(finder.find(*pair)) for pair in pairs]
         bags = [bag_of(*pair) for pair in pairs]
         self.bag = set().union(*bags)
+        self._finder, self._classifier = finder, classifier
         self._guesses = classifier.probabilities([*bags[:-1], self.bag])
-        self._columns = {tax_id: at for at, tax_id in enumerate(classifier.organisms)}
 
+    @cached_property
+    def vocabulary(self) -> set[str]:
+        """The words of the captions and of the whole paper."""
+        return self.bag | self.prose.words if self.prose else self.bag
+
+    @cached_property
     def plausible(self) -> tuple[int, ...]:
         """The organisms in which it is worth looking beyond exact names."""
-        guessed = (o for o, at in self._columns.items() if self._guesses[-1, at] >= _PLAUSIBLE)
-        cued = (cue.tax_id for cues in self.cues for cue in cues)
-        return tuple(sorted({HUMAN, MOUSE, *self.told, *self.chosen, *guessed, *cued}))
+        guessed = zip(self._classifier.organisms, self._guesses[-1], strict=False)
+        found = {
+            *(HUMAN, MOUSE, *self.told, *self.chosen),
+            *(tax_id for each in self.told_locally for tax_id in each.organisms),
+            *(tax_id for tax_id, chance in guessed if chance >= _PLAUSIBLE),
+            *(cue.tax_id for cues in self.cues for cue in cues),
+            *(self.prose.plausible(_PLAUSIBLE) if self.prose else ()),
+        }
+        return tuple(sorted({strain for each in found for strain in self._finder.strains(each)}))
+
+    def named(self) -> tuple[int, ...]:
+        """The organisms that the article mostly speaks of by name."""
+        cues = [cue for each in self.cues for cue in each] + (self.prose.cues if self.prose else [])
+        found = Counter(cue.tax_id for cue in cues if cue.is_name)
+        least = _NAMED_SHARE * len(cues)
+        return tuple(tax_id for tax_id, n in found.most_common(_MOST_NAMED) if n >= least)
+
+    def stated(self, position: MentionPosition) -> tuple[int, ...]:
+        """The organisms stated for the mention's panel or figure, or else for the article."""
+        passage = self.passages[position.text]
+        for caption, start, end, organisms in reversed(self.told_locally):
+            if (
+                organisms
+                and caption == passage.caption
+                and start <= passage.offset + position.start < end
+            ):
+                return organisms
+        return self.told
+
+    def own_cue(self, position: MentionPosition) -> Cue | None:
+        """The organism in a mention's own words: `human LRRK2`, or the `h` of `hLRRK2`."""
+        at, start, end = position
+        text = self.texts[at]
+        for cue in self.cues[at]:
+            inside = cue.start == start and cue.end < end
+            if cue.is_name and (
+                inside or (cue.end <= start and _BETWEEN.fullmatch(text, cue.end, start))
+            ):
+                return cue
+        if text[start - 1 : start].islower() and (
+            glued := _INITIALS.search(text, max(0, start - 2), start)
+        ):
+            tax_id = _INITIAL_ORGANISMS.get(glued[0])
+            return Cue(glued.start(), end, tax_id, True) if tax_id else None
+        return None
+
+    def own_organisms(self, positions: Sequence[MentionPosition]) -> list[int | None]:
+        return [cue and cue.tax_id for cue in map(self.own_cue, positions)]
+
+    def introductions(
+        self, positions: Sequence[MentionPosition], names: Sequence[str]
+    ) -> dict[str, list[Cue]]:
+        """By folded name, the organisms that stand just before it anywhere in the paper."""
+        found = defaultdict(list)
+        for name, cue in zip(names, map(self.own_cue, positions), strict=True):
+            if cue:
+                found[name].append(cue)
+        for name in set(names) & self.prose.introductions.keys() if self.prose else ():
+            found[name] += self.prose.introductions[name] if self.prose else ()
+        return found
 
     def suitability(self, organisms: Sequence[int]) -> Array:
         """A rough weight for each organism, from statements, cues and the classifier."""
-        cues = self._cue_counts(organisms).sum((0, 2))
+        cues = self.cue_counts(organisms).sum((0, 2))
         told = np.array([3 * (tax_id in self.told) for tax_id in organisms], dtype=np.float32)
-        return told + cues / (cues.sum() + 0.5) + self._guessed(organisms)[-1]
+        return told + cues / (cues.sum() + 0.5) + self.guessed(organisms)[-1]
 
-    def main_cue(self, tax_id: int, caption: int) -> str:
-        """The word that points to the organism, in this caption or else the commonest."""
-        for cue in self.cues[caption]:
-            if cue.tax_id == tax_id:
-                return self.texts[caption][cue.start : cue.end]
-        return self._commonest_cues.get(tax_id, "")
-
-    @cached_property
-    def _commonest_cues(self) -> dict[int, str]:
-        pairs = zip(self.texts, self.cues, strict=True)
-        found = Counter((c.tax_id, text[c.start : c.end]) for text, cues in pairs for c in cues)
-        return dict(key for key, _ in reversed(found.most_common()))
-
-    def for_article(self, organisms: Sequence[int]) -> Array:
-        """Organisms × ARTICLE_FEATURES."""
-        counts = self._cue_counts(organisms).sum(0)
-        guesses = self._guessed(organisms)[-1]
-        told = np.array([tax_id in self.told for tax_id in organisms])
-        chosen = np.array([self.chosen[tax_id] for tax_id in organisms])
-        everywhere = np.ones(len(organisms))
-        columns = [
-            *np.log1p(counts.T) / 2,
-            *(counts / (counts.sum(0) + 0.5)).T,
-            counts.sum(1) / (counts.sum() + 0.5),
-            guesses,
-            np.log(guesses + 1e-3) / 4,
-            told,
-            everywhere * bool(self.told),
-            np.log1p(chosen),
-            np.log1p(self.chosen.total() - chosen),
-            chosen / (self.chosen.total() + 0.5),
-            everywhere * math.log1p(counts.sum()) / 2,
-            everywhere * math.log(len(self.texts) - 1) / 3,
-            *(np.equal(organisms, tax_id) for tax_id in MODEL_ORGANISMS),
-        ]
-        return np.stack(columns, 1, dtype=np.float32)
-
-    def for_mentions(
-        self, places: Sequence[tuple[int, int, int]], organisms: Sequence[int]
-    ) -> Array:
-        """Mentions × organisms × MENTION_FEATURES, from each one's caption, start and end."""
-        counts = self._cue_counts(organisms)[:-1]
-        either = counts.sum(2)
-        padded = np.pad(either, ((2, 2), (0, 0)))
-        around = padded[1:-3] + padded[3:-1] + (padded[:-4] + padded[4:]) / 2
-        guesses = self._guessed(organisms)[:-1]
-        by_caption = np.stack(
-            [
-                *counts.transpose(2, 0, 1),
-                either.sum(1, keepdims=True) - either,
-                around / (around.sum(1, keepdims=True) + 0.5),
-                guesses,
-                np.log(guesses + 1e-3) / 4,
-                *np.zeros((2, *either.shape)),
-            ],
-            2,
-            dtype=np.float32,
-        )
-        features = by_caption[[caption for caption, _, _ in places]]
-        columns = {tax_id: at for at, tax_id in enumerate(organisms)}
-        for row, (caption, start, end) in zip(features, places, strict=True):
-            for cue in self.cues[caption]:
-                if cue.tax_id in columns and cue.start - end < _NEAR > start - cue.end:
-                    row[columns[cue.tax_id], -2] = 1
-                    if cue.is_name and 0 <= start - cue.end <= _ADJACENT:
-                        row[columns[cue.tax_id], -1] = 1
-        return features
-
-    def _cue_counts(self, organisms: Sequence[int]) -> Array:
+    def cue_counts(self, organisms: Sequence[int]) -> Array:
         """Texts × organisms × whether a material, and whether a name, points to it."""
         counts = np.zeros((len(self.cues), len(organisms), 2), dtype=np.float32)
+        columns = {tax_id: at for at, tax_id in enumerate(organisms)}
         for at, cues in enumerate(self.cues):
             for cue in cues:
-                if cue.tax_id in organisms:
-                    counts[at, organisms.index(cue.tax_id), int(cue.is_name)] = 1
+                if cue.tax_id in columns:
+                    counts[at, columns[cue.tax_id], int(cue.is_name)] = 1
         return counts
 
-    def _guessed(self, organisms: Sequence[int]) -> Array:
-        return self._guesses[:, [self._columns.get(tax_id, -1) for tax_id in organisms]]
+    def guessed(self, organisms: Sequence[int]) -> Array:
+        """The classifier's word on each passage, and last on the whole article."""
+        return self._guesses[:, [self._classifier.column(tax_id) for tax_id in organisms]]
+
+    def has_guess(self, tax_id: int) -> bool:
+        return self._classifier.column(tax_id) >= 0

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from rapidfuzz import process
@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 
 from bioid_core.kb.base import KnowledgeBase, NameMatch
 from bioid_core.kb.entry import Entry
-from bioid_core.models.linker.spellings import bare_names, beginnings, respellings
+from bioid_core.models.linker.spellings import bare_names, beginnings, parts, respellings
 from bioid_core.text.folding import fold, squeeze
 
 # How far each route is trusted when the list must be cut. The network learns its own weights.
@@ -20,6 +20,9 @@ ROUTES = {
     "respelled": 4.5,
     "bare": 4.5,
     "defined": 4.5,
+    "member": 4.5,
+    "part": 4.0,
+    "rare": 3.0,
     "longer": 3.0,
     "shorter": 2.5,
     "described": 2.0,
@@ -29,6 +32,8 @@ ROUTES = {
 _ORTHOLOG_SEEDS = 8
 _MEMBER = re.compile(r"[0-9]{1,2}[a-z]?|[a-z][0-9]{0,2}|alpha1?|beta1?|gamma")
 _WELL_KNOWN_PAPERS = 30
+_RARE_BEARERS = 6
+_FAMILY_MEMBERS = 6
 
 
 @dataclass(slots=True)
@@ -37,6 +42,18 @@ class Hit:
     routes: dict[str, NameMatch] = field(default_factory=dict)
     """The best match along each route."""
     ortholog_of: "Hit | None" = None
+
+    @property
+    def match(self) -> NameMatch | None:
+        """The most literal match of one of its names; the routes were tried in that order."""
+        for match in self.routes.values():
+            if match.source:
+                return match
+        return None
+
+    @property
+    def is_symbol(self) -> bool:
+        return "exact" in self.routes and self.routes["exact"].source == "symbol"
 
     @property
     def promise(self) -> float:
@@ -52,16 +69,17 @@ def retrieve(
     organisms: Sequence[int],
     remembered: Iterable[Entry] = (),
     definitions: Iterable[str] = (),
+    routes: Collection[str] = ROUTES,
 ) -> list[Hit]:
     """The most promising first. Only exact names are looked for outside `organisms`."""
     hits: dict[str, Hit] = {}
 
     def add(route: str, matches: Iterable[NameMatch]) -> None:
-        for match in matches:
+        for match in matches if route in routes else ():
             key = match.entry.key
-            routes = (hits.get(key) or hits.setdefault(key, Hit(match.entry))).routes
-            if route not in routes or _quality(match, name) > _quality(routes[route], name):
-                routes[route] = match
+            best = (hits.get(key) or hits.setdefault(key, Hit(match.entry))).routes
+            if route not in best or _quality(match, name) > _quality(best[route], name):
+                best[route] = match
 
     def look_up(route: str, names: Iterable[str]) -> None:
         add(route, (match for each in names for match in kb.named(each, organisms=organisms)))
@@ -72,10 +90,18 @@ def retrieve(
     if not (folded := fold(name)):
         return []
     add("exact", kb.named(name))
+    if "rare" in routes and (rare := kb.rare_bearers(name)):
+        if pointed_to := [tax_id for tax_id in rare if tax_id in organisms]:
+            add("exact", kb.named(name, organisms=pointed_to))
+        elif len(hits) < _RARE_BEARERS and len(rare) <= _RARE_BEARERS:
+            add("rare", kb.named(name, organisms=rare))
     add("remembered", (NameMatch(entry, "", name) for entry in remembered))
     look_up("respelled", respelled := respellings(name))
     look_up("bare", bare := bare_names(name))
     look_up("defined", definitions)
+    add("member", _family_members(kb, name, organisms))
+    if not hits:
+        look_up("part", parts(name))
     known = settled()
     for stem in (folded, *respelled[:1], *([] if known else bare[:1])):
         look_up("longer", _members(kb, stem, organisms))
@@ -101,6 +127,13 @@ def retrieve(
 
 def _quality(match: NameMatch, name: str) -> tuple[bool, bool]:
     return match.source == "symbol", squeeze(match.name) == squeeze(name)
+
+
+def _family_members(kb: KnowledgeBase, name: str, organisms: Sequence[int]) -> Iterator[NameMatch]:
+    family = kb.family_named(name)
+    for tax_id in organisms if family else ():
+        members = sorted(kb.members(family, tax_id), key=lambda entry: -entry.papers)
+        yield from (NameMatch(entry, "", family.name) for entry in members[:_FAMILY_MEMBERS])
 
 
 def _members(kb: KnowledgeBase, stem: str, organisms: Sequence[int]) -> list[str]:

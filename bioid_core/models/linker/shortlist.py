@@ -10,13 +10,10 @@ from typing import NamedTuple
 import torch
 from torch import nn
 
-from bioid_core.models.linker.inputs import CANDIDATE_FEATURES, NAME_FEATURES
-
 WIDTH = 64
 IMPOSSIBLE = -1e4
 
 _ROUNDS = 3
-_VOTE_FEATURES = 5
 
 
 class Ranking(NamedTuple):
@@ -32,15 +29,17 @@ def sum_votes(chances: torch.Tensor, groups: torch.Tensor, count: int) -> torch.
 
 
 class Shortlist(nn.Module):
-    def __init__(self, dropout: float) -> None:
+    def __init__(self, candidate_width: int, name_width: int, dropout: float, *, nearby: bool):
+        """With `nearby`, the votes of sure names and of those in the same passages also count."""
         super().__init__()
-        self.candidate = nn.Linear(CANDIDATE_FEATURES, 2 * WIDTH)
-        self.name = nn.Linear(NAME_FEATURES, 2 * WIDTH)
-        self.votes = nn.Linear(_VOTE_FEATURES, 2 * WIDTH)
+        self.nearby = nearby
+        self.candidate = nn.Linear(candidate_width, 2 * WIDTH)
+        self.name = nn.Linear(name_width, 2 * WIDTH)
+        self.votes = nn.Linear(5 + 3 * nearby, 2 * WIDTH)
         self.hidden = nn.Sequential(nn.ReLU(), nn.Linear(2 * WIDTH, WIDTH), nn.ReLU())
         self.score = nn.Linear(WIDTH, 1)
-        self.direct = nn.Linear(CANDIDATE_FEATURES, 1)
-        self.no_id = nn.Sequential(nn.Linear(NAME_FEATURES, WIDTH), nn.ReLU(), nn.Linear(WIDTH, 1))
+        self.direct = nn.Linear(candidate_width, 1)
+        self.no_id = nn.Sequential(nn.Linear(name_width, WIDTH), nn.ReLU(), nn.Linear(WIDTH, 1))
         self.dropout = nn.Dropout(dropout)
 
     def forward(self, inputs: Mapping[str, torch.Tensor]) -> Ranking:
@@ -49,11 +48,12 @@ class Shortlist(nn.Module):
         base = self.candidate(inputs["candidates"]) + self.name(inputs["names"])[owner]
         kept = self.dropout(torch.ones_like(base))
         direct, no_id = self.direct(inputs["candidates"]), self.no_id(inputs["names"])
-        votes = base.new_zeros(len(base), _VOTE_FEATURES)
+        votes = base.new_zeros(len(base), self.votes.in_features)
+        together = _together(inputs) if self.nearby else None
         rounds: list[torch.Tensor] = []
         for _ in range(_ROUNDS):
             if rounds:
-                votes = _votes(rounds[-1].detach().softmax(1)[:, :-1], inputs)[present]
+                votes = _votes(rounds[-1].detach().softmax(1)[:, :-1], inputs, together)[present]
             states = self.hidden((base + self.votes(votes)) * kept)
             scores = base.new_full(present.shape, IMPOSSIBLE)
             scores = scores.masked_scatter(present, self.score(states) + direct)
@@ -62,7 +62,17 @@ class Shortlist(nn.Module):
         return Ranking(rounds, grid)
 
 
-def _votes(chances: torch.Tensor, inputs: Mapping[str, torch.Tensor]) -> torch.Tensor:
+def _together(inputs: Mapping[str, torch.Tensor]) -> torch.Tensor:
+    """Names × other names: the share of a name's passages that the other is in."""
+    name_of, passage_of = inputs["name_of"], inputs["passage_of"]
+    occurs = inputs["names"].new_zeros(len(inputs["names"]), int(passage_of.max()) + 1)
+    occurs[name_of, passage_of] = 1
+    return (occurs @ occurs.T / occurs.sum(1, keepdim=True)).fill_diagonal_(0)
+
+
+def _votes(
+    chances: torch.Tensor, inputs: Mapping[str, torch.Tensor], together: torch.Tensor | None
+) -> torch.Tensor:
     organism_of, family_of = inputs["organism_of"], inputs["family_of"]
     organisms = sum_votes(chances, organism_of, inputs["local"].shape[1])
     families = sum_votes(chances, family_of, int(family_of.max()) + 1)
@@ -76,4 +86,9 @@ def _votes(chances: torch.Tensor, inputs: Mapping[str, torch.Tensor]) -> torch.T
         (families.sum(0) - families).gather(1, family_of).clamp(0, 2),
         families.gather(1, family_of),
     ]
+    if together is not None:
+        sure = organisms**4
+        for votes in (together @ organisms, (sure.sum(0) - sure).clamp(min=0)):
+            columns.append(votes.gather(1, organism_of) / (votes.sum(1, keepdim=True) + 0.3))
+        columns.append(organisms.gather(1, organism_of))
     return torch.stack(columns, 2)

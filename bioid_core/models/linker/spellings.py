@@ -31,13 +31,21 @@ _DECORATION = re.compile(
     r"|(?i:[ ‐-](?:proteins?|genes?|mRNA|WT|KO)$)"
 )
 _PARTS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+|[^\W_]")
+_BETWEEN_NAMES = re.compile(
+    r"[\s()\[\]/:;,_]+|(?<=[A-Za-z0-9]{3})[‐–-](?=[A-Za-z]{3})|(?<=[0-9]{2})(?=[A-Z][A-Za-z]{2})"
+)
 _SHORTEST = 2
+
+
+def prefix(name: str) -> str:
+    """What may be an organism's initials, in lower case: `tg` for `TgATG8`."""
+    match = _PREFIX.match(name)
+    return match[0].lower().rstrip("-") if match else ""
 
 
 def prefix_organism(name: str) -> int | None:
     """The organism that a name such as `hMOF` or `AtSOG1` announces."""
-    match = _PREFIX.match(name)
-    return ORGANISM_PREFIXES.get(match[0].lower().rstrip("-")) if match else None
+    return ORGANISM_PREFIXES.get(prefix(name))
 
 
 def respellings(name: str) -> list[str]:
@@ -65,6 +73,11 @@ def bare_names(name: str) -> list[str]:
     found = [name[match.end() :]] if (match := _PREFIX.match(name)) else []
     found += [_DECORATION.sub("", each) for each in (name, *found)]
     return _others([*map(fold, found), *(r for each in found for r in respellings(each))], name)
+
+
+def parts(name: str) -> list[str]:
+    """The folded names in a compound one: `Kip1` and `p27` in `p27(Kip1)` and in `p27Kip1`."""
+    return _others([fold(part) for part in _BETWEEN_NAMES.split(name) if len(part) > 2], name)
 
 
 def beginnings(name: str) -> Iterator[str]:

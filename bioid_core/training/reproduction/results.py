@@ -5,8 +5,8 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from bioid_core.models.versions import replace_text
 from bioid_core.support.errors import InputError
+from bioid_core.support.files import check_format, write_file, writing
 from bioid_core.training.reproduction.experiments import Budget
 
 FORMAT_VERSION = 1
@@ -40,21 +40,15 @@ class Results(BaseModel):
             raise InputError(f"Cannot read {path}: {error.strerror}.") from error
         except ValidationError as error:
             raise InputError(f"{path} is no results file: {error.errors()[0]['msg']}.") from error
-        if results.format > FORMAT_VERSION:
-            raise InputError(
-                f"{path} has format {results.format}, and this release reads up to "
-                f"{FORMAT_VERSION}. Upgrade BioID Curator."
-            )
+        check_format(path, results.format, FORMAT_VERSION)
         if "budget" not in results.model_fields_set:
             raise InputError(f"{path} is no results file: it states no budget.")
         return results
 
     def write(self, path: Path) -> None:
-        try:
+        with writing(path):
             path.parent.mkdir(parents=True, exist_ok=True)
-            replace_text(path, self.model_dump_json(indent=1) + "\n")
-        except OSError as error:
-            raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+        write_file(path, self.model_dump_json(indent=1) + "\n")
 
     def with_budget(self, changes: list[str]) -> "Results":
         """With changes such as `share=0.5`, which are refused once an experiment is finished."""

@@ -3,7 +3,6 @@
 import random
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +17,6 @@ from bioid_core.models.embeddings.fitted import with_fitted
 from bioid_core.models.evidence import Evidence
 from bioid_core.models.fitting import TrainingMonitor, fingerprint
 from bioid_core.models.linker.linker import Linker
-from bioid_core.models.linker.network import Network
 from bioid_core.models.recognizer.recognizer import Recognizer
 from bioid_core.models.recognizer.settings import RecognizerSettings
 from bioid_core.models.recognizer.spans import FoundSpan
@@ -27,8 +25,9 @@ from bioid_core.pipeline import Pipeline
 from bioid_core.support.errors import InputError
 from bioid_core.support.progress import Progress, silent
 from bioid_core.text.captions import Caption, by_article
+from bioid_core.training.exercises import Exercise
 from bioid_core.training.full import describe, make_folder
-from bioid_core.training.linker import Exercise, fit_linker, prepare_linker
+from bioid_core.training.linker import fit_linker, prepare_linker
 from bioid_core.training.recognizer import train_recognizer
 from bioid_core.training.reproduction.experiments import PARTS, Budget, Experiment, experiments
 from bioid_core.training.reproduction.results import Result, Results
@@ -161,9 +160,10 @@ class _Bench:
             monitor = TrainingMonitor(progress=progress)
             self._prepared[key] = prepare_linker(captions, self._kb, settings, monitor)
         untrained, exercises = self._prepared[key]
-        linker = untrained.with_settings(settings)
+        # The first builder has the candidates and embeddings at hand, and _READER changes none.
+        untrained.builder.settings = settings
         torch.manual_seed(settings.seed)
-        linker = replace(linker, network=Network(linker.builder))
+        linker = Linker.untrained(untrained.builder)
         linker.network.words.load_state_dict(untrained.network.words.state_dict())
         linker.network.id_embeddings = untrained.network.id_embeddings
         if experiment.first_candidate:
@@ -173,8 +173,6 @@ class _Bench:
         else:
             monitor = self._watch(progress, settings, experiment.parts)
             fit_linker(linker, exercises, monitor, identity=fingerprint(captions))
-        # The first builder has the test names' candidates at hand, and _READER changes none.
-        untrained.builder.settings = settings
         return Linker(untrained.builder, linker.network.eval())
 
 

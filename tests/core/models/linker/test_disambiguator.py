@@ -8,14 +8,15 @@ from bioid_core.models.fitting import TrainingMonitor
 from bioid_core.models.linker.contexts import content_words, sides
 from bioid_core.models.linker.cues import words_of
 from bioid_core.models.linker.disambiguator import ContextReader
-from bioid_core.models.linker.inputs import MentionPosition
 from bioid_core.models.linker.linker import Linker
-from bioid_core.models.linker.network import Network
-from bioid_core.models.settings import LinkerSettings
+from bioid_core.models.linker.passages import MentionPosition
+from bioid_core.models.linker.settings import PAPER_LINKER, LinkerSettings
 from bioid_core.training.linker import fit_linker, prepare_linker
 from bioid_core.training.reproduction.experiments import ATTENTIONS, ENCODERS
 
-PAPER = {"evidence": False, "objective": "sampled", "candidates": 5, "tune_embeddings": True}
+PAPER = PAPER_LINKER.model_dump(
+    include={"evidence", "objective", "candidates", "tune_embeddings", "entry_vectors", "routes"}
+)
 
 
 def read(**changes):
@@ -58,7 +59,7 @@ def trained(prepared, **changes):
     untrained, exercises = prepared
     builder = untrained.with_settings(untrained.settings.model_copy(update=changes)).builder
     torch.manual_seed(0)
-    fit_linker(linker := Linker(builder, Network(builder)), exercises, TrainingMonitor())
+    fit_linker(linker := Linker.untrained(builder), exercises, TrainingMonitor())
     return linker
 
 
@@ -68,7 +69,9 @@ def trained(prepared, **changes):
 def test_sampled_negatives_teach_the_organism_from_context_alone(prepared, encoder, attention):
     linker = trained(prepared, encoder=encoder, attention=attention)
     right = [
-        each.right.gather(1, linker.network(each.case).scores[:, :-1].argmax(1, keepdim=True))
+        each.right.gather(
+            1, linker.score(each.tensors, each.entries).scores[:, :-1].argmax(1, keepdim=True)
+        )
         for each in prepared[1]
     ]
     # Human and mouse articles have the same names, so half would be right without the context.
@@ -80,6 +83,6 @@ def test_the_generic_id_is_the_answer_when_nothing_fits(prepared, marked, generi
     linker = trained(prepared, epochs=1, generic_id=generic_id)
     torch.nn.init.constant_(linker.network.classifier[-1].bias, -10)
     places = [MentionPosition(0, 0, 3), MentionPosition(0, 8, 15)]
-    known, unknown = linker.link([marked("p62 and Qzxqzxq")], places, Evidence())
+    known, unknown = linker.link([marked("p62 and Qzxqzxq")], places, Evidence()).links
     assert (known.no_id_score > known.candidates[0].score) == generic_id
     assert (unknown.candidates, unknown.no_id_score) == ((), 1)

@@ -1,5 +1,7 @@
 """The autoencoder against the constraints of the paper's eq. 12-16."""
 
+from dataclasses import replace
+
 import pytest
 import torch
 
@@ -7,14 +9,22 @@ from bioid_core.kb.entry import SOURCES
 from bioid_core.models.embeddings.vocabulary import Vocabulary
 from bioid_core.models.fitting import TrainingMonitor
 from bioid_core.models.linker.id_embeddings import IdEmbeddings
+from bioid_core.models.linker.settings import LinkerSettings
+from bioid_core.training.linker import fit_id_embeddings
 
 NAMES = ["p62", "vegf", "atg5"]
 
 
 @pytest.fixture
-def embeddings(kb):
+def builder(pipeline):
+    settings = LinkerSettings(embedding_steps=30)
+    return replace(pipeline.linker.builder, settings=settings, words=Vocabulary({"p62": 3}))
+
+
+@pytest.fixture
+def embeddings(builder):
     torch.manual_seed(0)
-    return IdEmbeddings(kb, Vocabulary({"p62": 3}), 8).requires_grad_(False)
+    return IdEmbeddings(len(builder.words), 8).requires_grad_(False)
 
 
 @pytest.fixture
@@ -23,10 +33,10 @@ def entries(kb):
     return list({match.entry.key: match.entry for match in matches}.values())
 
 
-def test_a_mention_is_shared_out_and_an_id_is_the_sum_of_its_variants(embeddings, entries):
+def test_a_mention_is_shared_out_and_an_id_is_the_sum_of_its_variants(builder, embeddings, entries):
     embeddings.encoder.normal_()
     embeddings.decoder.normal_()
-    graph = embeddings.graph(entries)
+    graph = builder.entries.graph(entries)
     mentions, diagonals, ids = embeddings.encode(graph)
     decoding = embeddings.decoding_diagonals(graph, mentions)
     for name in NAMES:
@@ -39,16 +49,18 @@ def test_a_mention_is_shared_out_and_an_id_is_the_sum_of_its_variants(embeddings
         torch.testing.assert_close(decoding[own].sum(0), torch.ones(8))
 
 
-def test_an_embedding_does_not_depend_on_which_others_are_asked_for(embeddings, entries):
+def test_an_embedding_does_not_depend_on_which_others_are_asked_for(builder, embeddings, entries):
     embeddings.encoder.normal_()
-    together = embeddings.encode(embeddings.graph(entries))[2]
-    torch.testing.assert_close(embeddings.look_up(entries[:1]), together[:1])
+    together = embeddings.encode(builder.entries.graph(entries))[2]
+    torch.testing.assert_close(
+        builder.entries.embeddings(entries[:1], embeddings)["vectors"], together[:1]
+    )
     assert together.norm(dim=1).min() > 0
 
 
-def test_training_lowers_the_loss(embeddings, entries):
-    graph = embeddings.graph(entries)
+def test_training_lowers_the_loss(builder, embeddings, entries):
+    graph = builder.entries.graph(entries)
     whole = torch.tensor([name in NAMES for name in graph.names])
     before = embeddings.loss(graph, whole)
-    embeddings.requires_grad_().learn(NAMES, steps=30, seed=1, monitor=TrainingMonitor())
+    fit_id_embeddings(embeddings.requires_grad_(), builder, NAMES, TrainingMonitor())
     assert embeddings.loss(graph, whole) < 0.9 * before

@@ -1,0 +1,153 @@
+"""Fits the classifiers that guess an organism from words, anew or towards a lab's articles."""
+
+import random
+import warnings
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from bioid_core.kb.base import KnowledgeBase
+from bioid_core.models.embeddings.vocabulary import Vocabulary
+from bioid_core.models.linker.cues import words_of
+from bioid_core.models.linker.organism_classifier import Bag, OrganismClassifier, bag_of
+from bioid_core.models.linker.prose import body_of, prose_bag
+from bioid_core.text.article import Article
+from bioid_core.text.captions import Caption
+
+Example = tuple[Bag, Mapping[int, float]]
+"""Some words, and how much of what they speak of belongs to each organism."""
+
+_LEAST_ARTICLES = 3
+_BAG_SIZES = (1, 1, 1, 1, 3, 3, 8, 1000)
+_STEPS, _TUNING_STEPS = 80, 60
+_PENALTY, _PROSE_PENALTY = 1e-5, 1e-5
+
+
+def stated_in(paper: Article, kb: KnowledgeBase) -> set[int]:
+    return {organism.tax_id for name in paper.organisms if (organism := kb.organisms.named(name))}
+
+
+def linked_in(captions: Sequence[Caption], kb: KnowledgeBase) -> Counter[int]:
+    annotations = (each for caption in captions for each in caption.annotations)
+    found = ([e for one in each.identifiers for e in kb.identified(one)] for each in annotations)
+    return Counter(entries[0].tax_id for entries in found if entries)
+
+
+def article_example(article: Sequence[Caption], kb: KnowledgeBase) -> Example:
+    return set().union(*(bag_of(c.text, words_of(c.text)) for c in article)), linked_in(article, kb)
+
+
+def caption_examples(
+    article: Sequence[Caption], kb: KnowledgeBase, chance: random.Random
+) -> list[Example]:
+    """From one caption up to the whole article; without annotations, its stated organisms count."""
+    examples = [article_example([caption], kb) for caption in article]
+    if not any(found for _, found in examples):
+        stated = dict.fromkeys(stated_in(article[0].paper, kb), 1.0)
+        sizes = (1, 1, len(article)) if stated else ()
+        return [(_joined(chance.sample(examples, size))[0], stated) for size in sizes]
+    linked = [example for example in examples if example[1]]
+    pools = ((examples if size > len(linked) else linked, size) for size in _BAG_SIZES)
+    drawn = (_joined(chance.sample(pool, min(size, len(pool)))) for pool, size in pools)
+    return [example for example in drawn if example[1]]
+
+
+def prose_examples(paper: Article, kb: KnowledgeBase) -> list[Example]:
+    """With the body and without, as a table or PubTator brings only the abstract."""
+    if not (paper.abstract or paper.body) or not (stated := stated_in(paper, kb)):
+        return []
+    front, words = f"{paper.title} {paper.abstract}", [w.text for w in words_of(body_of(paper))]
+    return [(prose_bag(front, each), dict.fromkeys(stated, 1.0)) for each in (words, ())]
+
+
+def _joined(examples: Sequence[Example]) -> Example:
+    found: Counter[int] = Counter()
+    for _, each in examples:
+        found.update(each)
+    return set().union(*(bag for bag, _ in examples)), found
+
+
+@dataclass(frozen=True)
+class Folds:
+    whole: OrganismClassifier
+    without: list[OrganismClassifier]
+    """Each has not seen the articles whose number leaves its own as the remainder."""
+
+
+def train_classifiers(
+    articles: Sequence[Sequence[Example]], folds: int, *, prose: bool = False
+) -> Folds:
+    least = 2 if len(articles) < 1000 else 3
+    words = Vocabulary.of(
+        ((word for bag, _ in each for word in bag) for each in articles), least=least
+    )
+    used = Counter(o for each in articles for o in {o for _, found in each for o in found})
+    enough = max(_LEAST_ARTICLES, len(articles) // 400)
+    organisms = sorted(tax_id for tax_id, count in used.items() if count >= enough)
+    start = OrganismClassifier(words, organisms, torch.zeros(len(words), len(organisms) + 1))
+    examples = [example for each in articles for example in each]
+    fold_of = np.repeat(np.arange(len(articles)) % folds, [len(each) for each in articles])
+    fit = _fitter(start, examples)
+
+    def without(fold: int) -> OrganismClassifier:
+        counted = torch.from_numpy(fold_of != fold).float()
+        penalty = _PROSE_PENALTY if prose else _PENALTY
+        return fit(counted / counted.sum().clamp(min=1), (0.0, penalty), 0.25, _STEPS)
+
+    return Folds(without(-1), [without(fold) for fold in range(folds)])
+
+
+def tune_classifier(
+    old: OrganismClassifier, examples: Sequence[Example], penalty: float
+) -> OrganismClassifier:
+    """`penalty` holds the weights near the old ones; it counts for less with more articles."""
+    examples = [(bag, found) for bag, found in examples if found]
+    if not examples:
+        return old
+    new_words = Vocabulary.of(bag for bag, _ in examples).article_counts
+    words = Vocabulary(old.words.article_counts | new_words)
+    used = Counter(tax_id for _, found in examples for tax_id in found)
+    more = sorted(o for o, n in used.items() if n >= _LEAST_ARTICLES and o not in old.organisms)
+    # A new organism starts as a copy of the last column, which stands for all others.
+    weights = torch.cat([old.weights, old.weights[:, -1:].expand(-1, len(more))], 1)
+    weights = torch.cat([weights, weights.new_zeros(len(words) - len(weights), weights.shape[1])])
+    fit = _fitter(OrganismClassifier(words, [*old.organisms, *more], weights), examples)
+    return fit(torch.ones(len(examples)), (100 * penalty, penalty), 0.1, _TUNING_STEPS)
+
+
+def _fitter(
+    start: OrganismClassifier, examples: Sequence[Example]
+) -> Callable[[torch.Tensor, tuple[float, float], float, int], OrganismClassifier]:
+    """Logistic regression on sparse rows, with the gradient by hand: autograd is far slower."""
+    if not examples:
+        return lambda *_: start
+    targets = torch.zeros(len(examples), len(start.organisms) + 1)
+    for row, (_, found) in zip(targets.numpy(), examples, strict=True):
+        for tax_id, number in found.items():
+            row[start.column(tax_id)] += number / sum(found.values())
+    numbers, starts, scales = start.encode([bag for bag, _ in examples])
+    bounds = torch.cat([starts, torch.tensor([len(numbers)])])
+    values = scales[:, 0].repeat_interleave(bounds.diff())
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)  # That sparse tensors are in beta.
+        rows = torch.sparse_csr_tensor(bounds, numbers, values, (len(examples), len(start.words)))
+        columns = rows.t().to_sparse_csr()
+
+    def fit(
+        counts: torch.Tensor, penalties: tuple[float, float], rate: float, steps: int
+    ) -> OrganismClassifier:
+        """`penalties` are for moving the bias, and for moving the words' weights."""
+        change = torch.zeros_like(start.weights)
+        optimizer = torch.optim.Adam([change], rate, fused=True)
+        for _ in range(steps):
+            weights = start.weights + change
+            errors = ((rows @ weights + weights[0]).softmax(1) - targets) * counts[:, None]
+            change.grad = columns @ errors + 2 * penalties[1] * change
+            change.grad[0] = errors.sum(0) + 2 * penalties[0] * change[0]
+            optimizer.step()
+        return OrganismClassifier(start.words, start.organisms, start.weights + change)
+
+    return fit

@@ -1,0 +1,67 @@
+"""What the linker keeps from curated captions beside its weights."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from bioid_core.kb.base import KnowledgeBase
+from bioid_core.models.linker.inputs import InputBuilder
+from bioid_core.models.linker.memory import Memory
+from bioid_core.text.captions import Caption
+from bioid_core.text.folding import fold
+from bioid_core.text.identifiers import GENE, UNIPROT, without_isoform
+
+_AGREEMENT = 0.9
+
+
+def unknown_entries(captions: Sequence[Caption], kb: KnowledgeBase) -> list[tuple[str, str, int]]:
+    """The identifiers that the knowledge base lacks, where the corpus gives their organism."""
+    names: dict[tuple[str, int], Counter[str]] = defaultdict(Counter)
+    for caption in captions:
+        for each in caption.annotations:
+            tax_ids = set(each.details.get("tax_id", "").split("|"))
+            if len(tax_ids) > 1 or not (stated := tax_ids.pop()).isdecimal():
+                continue
+            organism = kb.organisms.get(int(stated))
+            symbols = each.details.get("symbol", "").split("|")
+            if len(symbols) != len(each.identifiers):
+                symbols = [""] * len(each.identifiers)
+            for identifier, symbol in zip(each.identifiers, symbols, strict=True):
+                if identifier.startswith((GENE, UNIPROT)):
+                    key = without_isoform(identifier), organism.tax_id if organism else int(stated)
+                    names[key][symbol or caption.text[each.start : each.end]] += 1
+    return [
+        (identifier, symbols.most_common(1)[0][0], tax_id)
+        for (identifier, tax_id), symbols in sorted(names.items())
+        if tax_id and not kb.identified(identifier)
+    ]
+
+
+def cell_lines(articles: Sequence[Sequence[Caption]], kb: KnowledgeBase) -> dict[str, int]:
+    """The names that curators of several articles tied to a cell line, with its organism."""
+    found: dict[str, Counter[int]] = defaultdict(Counter)
+    for article in articles:
+        lines = {
+            (fold(caption.text[each.start : each.end]), organism.tax_id)
+            for caption in article
+            for each in caption.other_entities
+            if each.label.startswith("CVCL") and (organism := kb.organisms.get(each.tax_id))
+        }
+        for name, tax_id in lines:
+            found[name][tax_id] += 1
+    return {
+        name: tax_id
+        for name, counts in sorted(found.items())
+        for tax_id, count in counts.most_common(1)
+        # Short names, plain words and numbers are more often something else.
+        if count >= max(2, _AGREEMENT * counts.total())
+        and len(name) > 2
+        and not name.isdigit()
+        and not kb.named(name)
+        and (not name.isalpha() or kb.cell_line(name))
+    }
+
+
+def remember(builder: InputBuilder, articles: Sequence[Sequence[Caption]]) -> None:
+    for article in articles:
+        builder.memory.add(Memory.of_article(article, builder.kb))
+    builder.forget()

@@ -1,0 +1,70 @@
+"""A stored linker is built from the parts that it names."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bioid_core import Caption, InputError
+from bioid_core.models.evidence import Evidence
+from bioid_core.models.fitting import TrainingMonitor
+from bioid_core.models.linker.linker import FILE_NAME, Linker
+from bioid_core.models.linker.passages import MentionPosition, cut
+from bioid_core.models.weights import read_weights, write_weights
+from bioid_core.text.captions import Annotation
+from bioid_core.training.linker import prepare_linker
+
+
+def stored(corpus, kb, small, folder, *changes):
+    linker, _ = prepare_linker(corpus[:8], kb, small.changed(changes).linker, TrainingMonitor())
+    linker.save(folder)
+    return linker
+
+
+def test_a_linker_with_fewer_features_is_built_again_with_just_those(corpus, kb, small, tmp_path):
+    features = "linker.features=matches,name,surroundings,kin"
+    saved = stored(corpus, kb, small, tmp_path, features, "linker.architecture=rounds-1")
+    loaded = Linker.load(tmp_path, kb)
+    assert loaded.settings == saved.settings
+    assert loaded.network.shortlist.candidate.in_features == 38 + 16
+    (link,) = loaded.link(corpus[:1], [MentionPosition(0, 14, 17)], Evidence()).links
+    assert len(link.candidates) == 5
+
+
+@pytest.mark.parametrize(
+    "change", [{"features": ["matches", "tea leaves"]}, {"architecture": "rounds-9"}, {"depth": 3}]
+)
+def test_a_part_of_a_later_release_asks_for_an_upgrade(corpus, kb, small, tmp_path, change):
+    stored(corpus, kb, small, tmp_path)
+    tensors, about = read_weights(tmp_path / FILE_NAME)
+    about["settings"] |= json.loads(json.dumps(change))
+    write_weights(tmp_path / FILE_NAME, tensors, about)
+    with pytest.raises(InputError, match=r"(?i)upgrade BioID Curator"):
+        Linker.load(tmp_path, kb)
+
+
+def test_an_identifier_that_the_tables_lack_is_remembered(corpus, kb, small, tmp_path):
+    details = {"symbol": "Qzx1", "tax_id": "7227"}
+    known = Annotation(8, 12, "protein", ("Uniprot:A0A9Z9ZZZ9",), details)
+    caption = Caption(id="1", article="Z", text="Blot of Qzx1 in flies.", annotations=(known,))
+    stored([caption, *corpus], kb, small, tmp_path)
+    (link,) = Linker.load(tmp_path, kb).link([caption], [MentionPosition(0, 8, 12)], Evidence())[0]
+    found = {(c.entry.symbol, c.entry.tax_id, c.entry.accessions) for c in link.candidates}
+    assert ("Qzx1", 7227, ("A0A9Z9ZZZ9",)) in found
+    assert not kb.identified("Uniprot:A0A9Z9ZZZ9")
+
+
+@given(
+    st.lists(st.sampled_from(["(A) ", "(B) ", "(C) ", "Blot of p62. ", "😀 "]), min_size=1),
+    st.data(),
+)
+def test_cutting_into_panels_keeps_all_text_and_every_mention(pieces, data):
+    text = "".join(pieces)
+    start = data.draw(st.integers(0, len(text) - 1))
+    end = data.draw(st.integers(start + 1, len(text)))
+    captions = [Caption(id=name, article="A", text=text) for name in "12"]
+    passages, ((at, first, last),) = cut(captions, [MentionPosition(1, start, end)], by_panel=True)
+    assert "".join(each.text for each in passages) == 2 * text
+    assert passages[at].text[first:last] == text[start:end]
+    assert (passages[at].caption, passages[at].offset + first) == (1, start)
