@@ -25,7 +25,7 @@ def find_encoding(source: Source) -> str:
     best = max(matches, key=_plainness, default=None)
     if not best or (best.encoding == "cp1252" and any(map(_UTF8_SEQUENCE.search, _blocks(source)))):
         return "utf_8"
-    return "utf_8" if best.encoding == "ascii" else best.encoding
+    return best.encoding
 
 
 def _plainness(match: CharsetMatch) -> tuple[bool, float, int]:

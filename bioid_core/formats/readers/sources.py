@@ -71,13 +71,14 @@ class Source:
     def together(cls, files: Iterable[tuple[str, bytes]]) -> list["Source"]:
         """Files that were uploaded at once: the images go with the others, if there are any."""
         given = list(files)
-        others = [(name, data) for name, data in given if not name.lower().endswith(SUFFIXES)]
+        others = [(name, data) for name, data in given if not name.lower().endswith(_COMPANIONS)]
+        images = {PurePosixPath(name).name.lower(): data for name, data in given}
         # An image named after a label can only be placed where there is one paper.
-        key = label_key if len(others) == 1 else str.lower
-        images = {key(PurePosixPath(name).name): data for name, data in given}
+        labelled = {label_key(name): data for name, data in images.items() if len(others) == 1}
 
         def beside(path: str) -> bytes | None:
-            return images.get(key(PurePosixPath(path).name))
+            name = PurePosixPath(path).name.lower()
+            return images.get(name) or labelled.get(label_key(name))
 
         return [replace(cls.of_bytes(*file), beside=beside) for file in others or given]
 
@@ -316,9 +317,8 @@ class _Images:
         self._left = allowance
 
     def read(self, folder: str, path: str) -> bytes | None:
-        if not (
-            opener := self._openers.get(f"{folder}/{path}".lower() if folder else path.lower())
-        ):
+        name = f"{folder}/{path}" if folder else path
+        if not (opener := self._openers.get(name.lower())):
             return None
         if self._left < 0:
             raise InputError("the archive's images unpack to more than the limit for its size.")

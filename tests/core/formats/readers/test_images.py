@@ -77,7 +77,7 @@ def test_a_damaged_image_costs_only_itself(packed, picture, colours):
 
 def test_files_uploaded_together(picture, colours):
     files = [("g1.jpg", picture("red", "JPEG")), ("main.xml", article("g1")), ("b.txt", b"p62")]
-    captions = list(read_captions(Source.together(files), images=True))
+    captions = list(read_captions(Source.together([*files, ("g1.eps", b"%!PS")]), images=True))
     assert list(map(colours, captions)) == [{"Figure 1": "red"}, {}]
     with pytest.raises(InputError, match=r"g1\.jpg: it is an image"):
         list(read_captions(Source.together(files[:1])))
