@@ -56,6 +56,15 @@ def held_articles(db: Connection, project_id: int) -> dict[int, set[int]]:
     return dict(held)
 
 
+def readers(db: Connection, project_id: int) -> defaultdict[int, set[str]]:
+    """The curators of each article."""
+    query = select(AssignmentRow.article_id, CuratorRow.name).join(CuratorRow).join(ArticleRow)
+    found = defaultdict(set)
+    for article_id, name in db.execute(query.where(ArticleRow.project_id == project_id)):
+        found[article_id].add(name)
+    return found
+
+
 def heading(db: Connection, article_id: int) -> tuple[str, bool]:
     """The article's key, and whether it is blind."""
     key, blind = db.execute(select(ArticleRow.key, ArticleRow.blind).filter_by(id=article_id)).one()
@@ -63,8 +72,20 @@ def heading(db: Connection, article_id: int) -> tuple[str, bool]:
 
 
 def add_holder(db: Connection, article_id: int, curator_id: int) -> None:
-    row = {"article_id": article_id, "curator_id": curator_id}
-    db.execute(upsert(db, AssignmentRow).on_conflict_do_nothing(), row)
+    add_holders(db, [(article_id, curator_id)])
+
+
+def add_holders(db: Connection, places: Collection[tuple[int, int]]) -> None:
+    """Pairs of article and curator."""
+    if rows := [{"article_id": at, "curator_id": curator} for at, curator in places]:
+        db.execute(upsert(db, AssignmentRow).on_conflict_do_nothing(), rows)
+
+
+def lock_seats(db: Connection, project_id: int) -> dict[int, int]:
+    """How many curators each article takes. All stay locked until the transaction ends."""
+    query = select(ArticleRow.id, ArticleRow.blind).filter_by(project_id=project_id)
+    locked = db.execute(query.order_by(ArticleRow.id).with_for_update())
+    return {article_id: seats(blind) for article_id, blind in locked}
 
 
 def remove_holders(db: Connection, article_id: int, curator_ids: Collection[int]) -> None:

@@ -108,9 +108,11 @@ def _has_room(curator_id: int) -> ColumnElement[bool]:
         hold.until > now(),
         ~exists().where(claim.article_id == hold.article_id, claim.curator_id == hold.curator_id),
     )
-    taken = claims.scalar_subquery() + holds.scalar_subquery()
+    # Few articles are held, so most are spared the count.
+    held = case((ArticleRow.id.in_(select(hold.article_id)), holds.scalar_subquery()), else_=0)
+    taken = claims.scalar_subquery() + held
     mine = claims.where(claim.curator_id == curator_id).scalar_subquery()
-    return or_(mine > 0, taken < case((ArticleRow.blind, 2), else_=1))
+    return or_(taken < case((ArticleRow.blind, 2), else_=1), mine > 0)
 
 
 def _articles(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from bioid_app.access.sign_in import read_sign_in
 from bioid_core.support.errors import BioidError
-from db.projects import clean_name, curators, ensure_curator, read_about, write_about
+from db.projects import clean_name, curators, ensure_curator, read_about
 from db.store import Store
 
 _LOCAL_CURATOR = "local curator"
@@ -71,12 +71,6 @@ def local_user(store: Store) -> User:
     with store.reading() as db:
         named = read_about(db, _LOCAL_CURATOR)
     return user_named(store, named or _account_name())
-
-
-def remember_local_user(store: Store, name: str) -> User:
-    with store.writing() as db:
-        write_about(db, _LOCAL_CURATOR, name)
-    return local_user(store)
 
 
 def _is_listed_admin(email: str) -> bool:

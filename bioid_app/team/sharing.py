@@ -1,12 +1,11 @@
 """Shares a project's unclaimed work among curators: first as a plan, then for real."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bioid_app.access.users import User, allowed_user
 from bioid_core.support.errors import InputError
-from db import articles, assignments, holds
+from db import assignments, holds
 from db.projects import clean_name, curators
 from db.store import Store
 
@@ -27,6 +26,7 @@ class Share:
 
 @dataclass(frozen=True, slots=True)
 class Plan:
+    project_id: int
     shares: list[Share]
     left: dict[str, int]
     """The captions that each curator will then have to do, with those they had."""
@@ -46,7 +46,7 @@ def plan(store: Store, user: User, project_id: int, names: Sequence[str]) -> Pla
         name_of = {at: name for name, at in ids.items()}
         standing = assignments.standing(db, project_id)
         begun = assignments.worked_in(db, project_id) | holds.project_holds(db, project_id)
-        held, done = assignments.held_articles(db, project_id), assignments.completed_counts(db)
+        readers, done = assignments.readers(db, project_id), assignments.completed_counts(db)
 
     def to_do(name: str, article_id: int) -> int:
         return standing[article_id].captions - done.get((ids.get(name, -1), article_id), 0)
@@ -55,12 +55,9 @@ def plan(store: Store, user: User, project_id: int, names: Sequence[str]) -> Pla
         return (article_id, ids.get(name, -1)) in begun
 
     left = {clean_name(name, "curator"): 0 for name in names}
-    readers: dict[int, set[str]] = defaultdict(set)
-    for curator_id, own in held.items():
-        for article_id in own:
-            readers[article_id].add(name := name_of[curator_id])
-            if name in left:
-                left[name] += to_do(name, article_id)
+    for article_id, own in readers.items():
+        for name in own & left.keys():
+            left[name] += to_do(name, article_id)
     free = [at for at, each in standing.items() if len(readers[at]) < each.seats]
     wanted = [at for at in free if not standing[at].is_finished]
     # Whoever has read all of a blind article is one of its two, even after releasing it.
@@ -81,7 +78,7 @@ def plan(store: Store, user: User, project_id: int, names: Sequence[str]) -> Pla
                     shares.append(Share(at, article.key, name, captions, article.blind, only_begun))
     unfilled = sum(len(readers[at]) < standing[at].seats for at in wanted)
     shares.sort(key=lambda share: (share.article_id, share.curator))
-    return Plan(shares, left, len(free) - len(wanted), unfilled)
+    return Plan(project_id, shares, left, len(free) - len(wanted), unfilled)
 
 
 def share_out(store: Store, user: User, shown: Plan) -> None:
@@ -89,16 +86,15 @@ def share_out(store: Store, user: User, shown: Plan) -> None:
     user.require_admin("assign articles")
     ids = {name: allowed_user(store, name).id for name in {each.curator for each in shown.shares}}
     with store.writing() as db:
+        seats = assignments.lock_seats(db, shown.project_id)
+        readers = assignments.readers(db, shown.project_id)
         for share in shown.shares:
-            at, curator_id = share.article_id, ids[share.curator]
-            if not articles.lock_article(db, at):
+            if (at := share.article_id) not in seats:
                 raise _changed(f"{share.article} has been deleted")
-            others = assignments.holders(db, at)
-            if others.pop(curator_id, None):
-                continue
-            if len(others) >= assignments.seats(assignments.heading(db, at)[1]):
-                raise _changed(f"{share.article} has gone to {' and '.join(others.values())}")
-            assignments.add_holder(db, at, curator_id)
+            if share.curator not in readers[at] and len(readers[at]) >= seats[at]:
+                raise _changed(f"{share.article} has gone to {' and '.join(sorted(readers[at]))}")
+            readers[at].add(share.curator)
+        assignments.add_holders(db, [(each.article_id, ids[each.curator]) for each in shown.shares])
 
 
 def _changed(what: str) -> InputError:

@@ -58,7 +58,7 @@ def test_a_curator_cannot_manage_projects_or_assign(local_group):
         lambda: projects.delete_articles(*given, articles),
         lambda: assigning.assign(*given, articles, ["curator-a"]),
         lambda: sharing.plan(*given, group.project, ["curator-a"]),
-        lambda: sharing.share_out(*given, sharing.Plan([], {}, 0, 0)),
+        lambda: sharing.share_out(*given, sharing.Plan(group.project, [], {}, 0, 0)),
     ):
         with pytest.raises(AccessError):
             work()
