@@ -188,15 +188,19 @@ def _paragraphs(page: Page, stack: list[Line], usual_pitch: float) -> Iterator[B
 
 
 def _parts(upper: Line, lower: Line, margin: float) -> bool:
-    if any(map(phrases.is_note, (upper.text, lower.text))) or phrases.read_label(lower.text):
+    if phrases.is_note(upper.text) or phrases.read_label(lower.text):
         return True
+    if phrases.is_note(lower.text) and not phrases.leads_to_reference(upper.text):
+        return not upper.text.endswith(("—", "–", "-"))
     short = _has_room(upper, lower, margin)
     if phrases.ends_sentence(upper.text):
         indented = lower.left > upper.left + 0.7 * lower.size
         return short or indented or phrases.is_heading(lower.text) or not upper.fonts & lower.fonts
     if short and (upper.is_bold() != lower.is_bold() or phrases.is_heading(upper.text)):
         return True
-    return short and phrases.is_heading(lower.text) and not phrases.leads_to_reference(upper.text)
+    if not phrases.is_heading(lower.text) or phrases.leads_to_reference(upper.text):
+        return False
+    return short or not (phrases.is_item(lower.text) or lower.text.endswith("."))
 
 
 def _has_room(line: Line, following: Line, margin: float) -> bool:

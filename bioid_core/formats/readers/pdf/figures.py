@@ -16,7 +16,7 @@ from bioid_core.formats.readers.pdf import phrases
 from bioid_core.formats.readers.pdf.blocks import Block
 from bioid_core.formats.readers.pdf.document import Document
 from bioid_core.formats.readers.pdf.extents import Legend
-from bioid_core.formats.readers.pdf.layout import Layout, opens_section
+from bioid_core.formats.readers.pdf.layout import Layout
 from bioid_core.formats.readers.pdf.lines import Box
 from bioid_core.formats.readers.pdf.pages import Page
 from bioid_core.text.article import Figure
@@ -27,9 +27,10 @@ _FULL_PAGE = 0.2
 """The least share of a page that a figure without a legend beside it covers."""
 _PADDING = 4
 _RULE = 3
-_SIDE_MARGIN, _SIDE_GAP = 60, 12
+_SIDE_MARGIN, _SIDE_GAP = 90, 10
 _SURVEY_SIDE = 800
-_WHITE = 245
+_WHITE = 220
+"""What is paler, as a watermark is, counts as paper."""
 _MAX_SCALE = 300 / 72
 
 
@@ -40,6 +41,9 @@ class _Cut(NamedTuple):
     @property
     def area(self) -> float:
         return self.box.width * self.box.height
+
+    def shared_area(self, box: Box) -> float:
+        return max(0, self.box.shared_width(box)) * max(0, self.box.shared_height(box))
 
 
 def cut_figures(document: Document, layout: Layout, legends: list[Legend]) -> Iterator[Figure]:
@@ -61,6 +65,7 @@ class _Finder:
         self._in_legends = {block for legend in legends for block in legend.blocks}
         text = [block.box for block in layout.blocks if block.is_prose and len(block.lines) > 2]
         self._margins = {round(box.left) for box in text}
+        self._type_area = Box.around(text or [block.box for block in layout.blocks])
         self._cuts: dict[Legend, _Cut] = {}
         self._claimed: dict[Page, list[Box]] = defaultdict(list)
         self._surveyed: tuple[Page, NDArray[np.bool_]] | None = None
@@ -116,11 +121,7 @@ class _Finder:
     def _claim(self, legend: Legend, cut: _Cut | None) -> bool:
         if not cut or legend in self._cuts:
             return False
-        shares = (
-            max(0, box.shared_width(cut.box)) * max(0, box.shared_height(cut.box))
-            for box in self._claimed[cut.page]
-        )
-        if any(share > 0.3 * cut.area for share in shares):
+        if any(cut.shared_area(box) > 0.3 * cut.area for box in self._claimed[cut.page]):
             return False
         self._cuts[legend] = cut
         self._claimed[cut.page].append(cut.box)
@@ -134,7 +135,7 @@ class _Finder:
         if block in self._in_legends or phrases.is_note(block.text) or phrases.is_item(block.text):
             return True
         layout = self._layout
-        if block.label or (opens_section(block) and block.size >= 0.9 * layout.body_size):
+        if block.label or (block in layout.headings and block.size >= 0.9 * layout.body_size):
             return True
         if block.is_prose and (block.font == layout.body_font or len(block.text) > 400):
             return len(block.lines) > 1 or layout.in_body_type(block)
@@ -146,11 +147,8 @@ class _Finder:
         # Line by line, as text may flow around a figure.
         text = filter(self._is_text, self._layout.on_page[page])
         boxes = [line.box for block in text for line in block.lines]
-        for line in page.furniture:
-            box = line.box
-            if not line.words:
-                boxes.append(box)
-            elif box.bottom < page.height / 2:
+        for box in (line.box for line in page.furniture if line.words):
+            if box.bottom < page.height / 2:
                 boxes.append(Box(0, 0, page.width, box.bottom))
             else:
                 boxes.append(Box(0, box.top, page.width, page.height))
@@ -202,6 +200,8 @@ class _Finder:
                     for box in neighbours
                 )
             ):
+                # What lies over or under a side legend's level is then a part of the same figure.
+                found = {s: c for s, c in found.items() if c.shared_area(cut.box) < 0.9 * c.area}
                 found["beside"] = cut
         return found
 
@@ -250,21 +250,23 @@ class _Finder:
         if not self._surveyed or self._surveyed[0] is not page:
             picture = self._document.picture(page.number, page.turn, scale)
             ink = np.asarray(picture.convert("L")) < _WHITE
-            for box in self._obstacles(page):
+            # A lone number may be a page's, a line's or an axis's, so it bounds no figure.
+            for box in (*self._obstacles(page), *(line.box for line in page.furniture)):
                 left, top, right, bottom = (max(0, round(edge * scale)) for edge in box)
                 ink[top : bottom + 1, max(0, left - 1) : right + 2] = False
-            _clear_side_margins(ink, scale)
+            margins = (self._type_area.left, page.width - self._type_area.right)
+            for view, margin in zip((ink, ink[:, ::-1]), margins, strict=True):
+                _clear_margin(view, min(margin, _SIDE_MARGIN), scale)
             self._surveyed = page, ink
         return self._surveyed[1]
 
 
-def _clear_side_margins(ink: NDArray[np.bool_], scale: float) -> None:
-    """Of the tabs and sideways stamps that stand there, clear of all else."""
-    reach, gap = round(_SIDE_MARGIN * scale), max(1, round(_SIDE_GAP * scale))
-    for view in (ink, ink[:, ::-1]):
-        inked = view[:, :reach].sum(axis=0) > 2 * _RULE
-        clear = [start for start in range(reach - gap) if not inked[start : start + gap].any()]
-        view[:, : max(clear, default=0)] = False
+def _clear_margin(ink: NDArray[np.bool_], margin: float, scale: float) -> None:
+    """Of the tabs and sideways stamps that stand in it, clear of all else."""
+    reach, gap = max(0, round(margin * scale)), max(1, round(_SIDE_GAP * scale))
+    inked = ink[:, :reach].sum(axis=0) > _RULE
+    clear = [start for start in range(reach - gap) if not inked[start : start + gap].any()]
+    ink[:, : max(clear, default=0)] = False
 
 
 def _extent(inked: NDArray[np.bool_], scale: float) -> slice:

@@ -25,9 +25,9 @@ _STEMMED = "lIihrnTtBEFPDHLbdmp"
 _BOLD_STEM = 0.118
 _SLANT = 0.1
 _FEW_LETTERS = 8
+_RARE_IN_GREEK = set("inortuy")
 # TeX's symbols, in the places of Latin-1 where typesetting systems keep them.
 _DISPLACED = {"¼": "=", "þ": "+", "ð": "(", "Þ": ")"}
-_SIGN_FOR_DIGIT = {"1": "+", "2": "−", "3": "×", "5": "="}
 _GREEK = {"a": "α", "d": "δ", "e": "ε", "s": "σ"}
 
 Point = tuple[float, float]
@@ -68,9 +68,12 @@ class _Outline:
             if (y0 <= y) != (y1 <= y)
         )
 
+    def crossings_at(self, share: float) -> list[float]:
+        """At a share of its height."""
+        return self.crossings(self.bottom + share * self.height)
+
     def breadth(self, share: float) -> float:
-        """From its leftmost to its rightmost ink, at a share of its height."""
-        crossings = self.crossings(self.bottom + share * self.height)
+        crossings = self.crossings_at(share)
         return crossings[-1] - crossings[0] if crossings else 0
 
 
@@ -88,7 +91,7 @@ def describe(font: Any, used: Set[str]) -> Face:
         meanings = {each: each.translate(SYMBOL_FONT) for each in letters}
         private = (each for each in used if "\uf020" <= each <= "\uf0ff")
         meanings |= {each: chr(ord(each) & 0xFF).translate(SYMBOL_FONT) for each in private}
-    elif len(letters) <= _FEW_LETTERS:
+    elif len(letters) <= _FEW_LETTERS and len(letters & _RARE_IN_GREEK) < 2:
         meanings = {each: sign for each, sign in _DISPLACED.items() if each in used}
         if raw.FPDFFont_GetIsEmbedded(font) == 1:
             meanings |= _disguised(font, used)
@@ -117,23 +120,18 @@ def _stem(font: Any, letters: Set[str]) -> tuple[float, float]:
 
 
 def _disguised(font: Any, used: Set[str]) -> dict[str, str]:
-    # A β or Δ that another page uses gives the font away too.
-    asked = {*used, "b", "m", "D"} & set("abcgjklmuD1235689,.")
-    outlines = {each: _Outline(font, each) for each in asked}
+    outlines = {each: _Outline(font, each) for each in used & set("abcgjklmuD1235689,.")}
     found = {
         each: meaning
         for each, outline in outlines.items()
-        if outline.contours and (meaning := _by_shape(each, outline))
+        if outline.height and (meaning := _by_shape(each, outline))
     }
-    found = _GREEK | found if any(map(str.isalpha, found.values())) else found
-    return {each: found[each] for each in used if each in found}
+    return _GREEK | found if any(map(str.isalpha, found.values())) else found
 
 
 def _is_alpha(outline: _Outline) -> bool:
     """It stands upright, and has a waist on the right where an "a" has its stem."""
-    low, middle, high = (
-        outline.crossings(outline.bottom + s * outline.height) for s in (0.1, 0.5, 0.9)
-    )
+    low, middle, high = map(outline.crossings_at, (0.1, 0.5, 0.9))
     if not (low and middle and high):
         return False
     upright = abs(high[0] - low[0]) < 0.1 * outline.width
@@ -149,7 +147,7 @@ def _by_shape(character: str, outline: _Outline) -> str:
             return "α"
         case "b" if descends:
             return "β"
-        case "c" | "g" if descends and outline.breadth(0.1) < 0.4 * outline.width:
+        case "c" | "g" if descends and 0 < outline.breadth(0.1) < 0.4 * outline.width:
             return "γ"
         case "c" if descends:
             return "χ"
@@ -157,16 +155,26 @@ def _by_shape(character: str, outline: _Outline) -> str:
             return "κ"
         case "l" | "m" if descends:
             return "μ"
-        case "D" if outline.breadth(0.85) < 0.4 * outline.width:
+        case "D" if 0 < outline.breadth(0.85) < 0.4 * outline.width:
             return "Δ"
-        case "6" if wide:
-            return (
-                "±" if len(outline.crossings(outline.bottom + 0.08 * outline.height)) < 4 else "×"
-            )
+        case "1" if wide and outline.breadth(0.05) < 0.25 * outline.width:
+            return "+"
+        case "2" if outline.height < 0.2 * outline.width:
+            return "−"
+        case "3" | "6" if wide and [len(outline.crossings_at(s)) for s in (0.15, 0.5, 0.85)] == [
+            4,
+            2,
+            4,
+        ]:
+            return "×"
+        case "5" if wide and not outline.breadth(0.5):
+            return "="
+        case "6" if wide and outline.breadth(0.02) > 0.9 * outline.width:
+            return "±"
         case "8" | "u" if outline.bottom > 0.25 and len(outline.contours) == 2:
             return "°"
         case "9" if outline.bottom > 0.25 and len(outline.contours) == 1:
             return "′"
         case "," | "." if outline.width > 0.4:
             return "<" if character == "," else ">"
-    return _SIGN_FOR_DIGIT.get(character, "") if wide else ""
+    return ""

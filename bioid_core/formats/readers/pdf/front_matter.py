@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Iterator, Set
 
 from bioid_core.formats.readers.cleaning import clean_lines
+from bioid_core.formats.readers.manuscript import unmarked
 from bioid_core.formats.readers.pdf import phrases
 from bioid_core.formats.readers.pdf.blocks import Block, same_size
 from bioid_core.formats.readers.pdf.glyphs import UNREADABLE
-from bioid_core.formats.readers.pdf.layout import Layout, opens_section
-from bioid_core.formats.readers.pdf.lines import SUP, Line
+from bioid_core.formats.readers.pdf.layout import Layout
+from bioid_core.formats.readers.pdf.lines import SUP
 from bioid_core.text.article import Article, Paragraph
 
 _FRONT_PAGES = 3
@@ -24,7 +25,10 @@ _DOI = re.compile(r"10\.[0-9]{4,9}/[^\s\"<>,;]+")
 # Dryad, Zenodo, figshare, OSF, protocols.io, Mendeley Data and the funder registry.
 _NOT_PAPERS = re.compile(r"10\.(?:5061|5281|6084|17605|17504|17632|13039)/")
 _HOW_TO_CITE = re.compile("cite this article(?: as)?:", re.IGNORECASE)
-_CITATION = re.compile(r"[0-9]+(?:[,–-] ?[0-9]+)*")
+_PART = re.compile(
+    r"(?i)(?:background|objectives?|aims?|purpose|methods?|materials and methods|design|results"
+    r"|(?:methodology/)?principal findings|conclusions?(?:/significance)?)[:.]?"
+)
 _SHORTEST_ABSTRACT, _LONGEST_ABSTRACT = 300, 5000
 
 
@@ -32,7 +36,7 @@ def read_article(layout: Layout, legends: Set[Block], properties: dict[str, str]
     blocks = [b for b in layout.blocks if b not in legends and _is_readable(b)]
     front = [block for block in blocks if block.page.number <= _FRONT_PAGES]
     title = _title(front, layout, properties["Title"])
-    abstract = _headed_abstract(front) or _first_paragraph(front, title)
+    abstract = _headed_abstract(front) or _first_paragraph(front, title, layout)
     start = max((layout.place[block] for block in (*title, *abstract)), default=-1)
     body = [block for block in blocks if layout.place[block] > start]
     text = _text(abstract)
@@ -49,18 +53,8 @@ def _is_readable(block: Block) -> bool:
 
 
 def _text(blocks: list[Block]) -> str:
-    return clean_lines(_plain(line) for block in blocks for line in block.lines)
-
-
-def _plain(line: Line) -> str:
-    """These texts carry no markup, so a space keeps ATG1 with a citation 3 from being ATG13."""
-    if not any(style & SUP for style in line.styles):
-        return line.text
-    text, markup = line.styled()
-    for start, end, style in reversed(markup):
-        if style == "sup" and _CITATION.fullmatch(text[start:end]):
-            text = f"{text[:start]} {text[start:]}"
-    return text
+    lines = (line for block in blocks for line in block.lines)
+    return clean_lines(unmarked(x.styled()) if max(x.styles) >= SUP else x.text for x in lines)
 
 
 def _letters(text: str) -> str:
@@ -69,7 +63,7 @@ def _letters(text: str) -> str:
 
 def _title(front: list[Block], layout: Layout, stated: str) -> list[Block]:
     """The largest words on the first page, or those that the file's properties name."""
-    worded = [b for b in front if b.lines[0].words and not b.label and not opens_section(b)]
+    worded = [b for b in front if b.lines[0].words and not b.label and b not in layout.headings]
     wanted = _letters(stated)
     named = [b for b in worded if len(own := _letters(b.text)) > 20 and wanted.startswith(own[:40])]
     first_page = [
@@ -84,7 +78,11 @@ def _title(front: list[Block], layout: Layout, stated: str) -> list[Block]:
         return []
     if not named and first.size < 1.05 * layout.body_size and not first.is_bold:
         # A manuscript may set its title like all else, but then puts it first.
-        return [first] if first is front[0] and not first.is_finished else []
+        return (
+            [first]
+            if first is front[0] and len(first.lines) <= 2 and ". " not in first.text
+            else []
+        )
     title = [first]
     while (
         (block := title[-1].below)
@@ -98,33 +96,35 @@ def _title(front: list[Block], layout: Layout, stated: str) -> list[Block]:
 
 
 def _headed_abstract(front: list[Block]) -> list[Block]:
-    start = next((n for n, block in enumerate(front) if _ABSTRACT.match(block.lines[0].text)), None)
-    if start is None:
+    heads = [index for index, block in enumerate(front) if _ABSTRACT.match(block.lines[0].text)]
+    if not heads:
         return []
-    found, length = [front[start]], len(front[start].text)
+    start = min(heads, key=lambda index: front[index].text[0] not in "Aa")
+    found, text = [front[start]], front[start] if front[start].is_prose else None
+    structured = False
     for block in front[start + 1 :]:
         last = found[-1]
-        if length < 60:
-            belongs = block.is_prose and not _NOT_ABSTRACT.search(block.text[:200])
-            if not belongs or (
-                block.page is last.page and block.box.top < last.box.top - last.size
-            ):
+        if _PART.fullmatch(block.text) and (structured or not text):
+            # The body may open with a second "Background".
+            if any(block.text == earlier.text for earlier in found):
+                break
+            structured = True
+        elif not text:
+            is_above = block.page is last.page and block.box.top < last.box.top - last.size
+            if is_above or not block.is_prose or _NOT_ABSTRACT.search(block.text[:200]):
                 continue
+            text = block
         else:
-            part = block.is_prose and same_size(block.size, last.size) and block.fonts & last.fonts
+            alike = block.is_prose and same_size(block.size, text.size) and block.fonts & text.fonts
             runs_on = block is last.below or not last.is_finished
-            if (
-                not (part and runs_on)
-                or _AFTER_ABSTRACT.match(block.text)
-                or length > _LONGEST_ABSTRACT
-            ):
+            is_full = sum(len(each.text) for each in found) > _LONGEST_ABSTRACT
+            if is_full or not (alike and runs_on) or _AFTER_ABSTRACT.match(block.text):
                 break
         found.append(block)
-        length += len(block.text)
-    return found if length >= 60 else []
+    return found if text else []
 
 
-def _first_paragraph(front: list[Block], title: list[Block]) -> list[Block]:
+def _first_paragraph(front: list[Block], title: list[Block], layout: Layout) -> list[Block]:
     """Many journals print the abstract without a heading, as the first prose under the title."""
     if not title:
         return []
@@ -133,7 +133,7 @@ def _first_paragraph(front: list[Block], title: list[Block]) -> list[Block]:
     for block in sorted(under, key=lambda block: block.box.top):
         if block.box.shared_width(above.box) <= 0:
             continue
-        if opens_section(block):
+        if block in layout.headings:
             break
         words = block.text.split()
         lower = sum(word.islower() for word in words) > 0.6 * len(words)
@@ -189,7 +189,7 @@ def _doi(layout: Layout, stated: str, prose: Set[Block]) -> str:
 def _paragraphs(blocks: list[Block], layout: Layout) -> Iterator[Paragraph]:
     section, paragraph = "", list[Block]()
     for block in blocks:
-        if opens_section(block):
+        if block in layout.headings:
             if paragraph:
                 yield Paragraph(section, _text(paragraph))
             section, paragraph = re.sub(r"^[0-9]+\.? ?", "", block.text).rstrip(":. "), []

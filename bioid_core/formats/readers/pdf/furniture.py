@@ -17,6 +17,7 @@ _LAST_NUMBER = re.compile(r" ([0-9]{1,5})$")
 _PAGE_NUMBER = re.compile(
     r"(?:page |[-–] ?)?[0-9]{1,5}(?: ?[-–]| ?(?:of|/) ?[0-9]+)?", re.IGNORECASE
 )
+_HUGE = 28
 _COUNTING_STEPS = (1, 2, 5, 10)
 
 
@@ -32,12 +33,24 @@ def remove_furniture(pages: list[Page]) -> None:
     for first in (True, False):
         _remove_line_numbers(pages, first)
     _remove_running_lines(pages)
+    for page in pages:
+        page.lines = [line for line in page.lines if not _is_watermark(line, page)]
+
+
+def _is_watermark(line: Line, page: Page) -> bool:
+    box = line.box
+    return line.size >= _HUGE and any(
+        3 * other.size < line.size
+        and box.top < other.baseline < line.baseline
+        and box.shared_width(other.box) > line.size
+        for other in page.lines
+    )
 
 
 def _remove_line_numbers(pages: list[Page], first: bool) -> None:
     lines = [line for page in pages for line in page.lines]
     numbers = [number for line in lines if (number := _number(line, first))]
-    counted = {number.line for column in _columns(numbers) if _counts(column) for number in column}
+    counted = {number.line for column in _columns(numbers) for number in _counting(column)}
     # Where most lines count on, the numbers need no margin of their own.
     steps = [pair for pair in pairwise(numbers) if pair[1].value - pair[0].value == 1]
     if len(steps) > max(2, len(lines) / 3):
@@ -76,9 +89,12 @@ def _columns(numbers: list[_Numbered]) -> list[list[_Numbered]]:
     return list(columns.values())
 
 
-def _counts(column: list[_Numbered]) -> bool:
-    steps = sum(b.value - a.value in _COUNTING_STEPS for a, b in pairwise(column))
-    return steps >= max(2, 0.6 * (len(column) - 1))
+def _counting(column: list[_Numbered]) -> list[_Numbered]:
+    steps = [pair for pair in pairwise(column) if pair[1].value - pair[0].value in _COUNTING_STEPS]
+    if len(steps) < max(2, 0.6 * (len(column) - 1)):
+        return []
+    # Numbers that start again on each page may have one line to count on the last.
+    return [number for pair in steps for number in pair] + [n for n in column if n.value == 1]
 
 
 def _remove_running_lines(pages: list[Page]) -> None:
@@ -95,8 +111,10 @@ def _remove_running_lines(pages: list[Page]) -> None:
             for line in repeats
             if _in_margin(line, page) and (repeats[line] >= 3 or _PAGE_NUMBER.fullmatch(line.text))
         }
-        text = [line for line in page.lines if line not in everywhere and line not in often]
-        running = {line for line in everywhere | often if _stands_off(line, text)}
+        running = everywhere | often
+        text = [line for line in page.lines if line not in running]
+        while text := [line for line in running if not _stands_off(line, text)]:
+            running -= set(text)
         running |= {line for line in everywhere if repeats[line] == len(pages) > 2}
         page.furniture += [line for line in page.lines if line in running]
         page.lines = [line for line in page.lines if line not in running]

@@ -23,7 +23,6 @@ _LINE_END_HYPHEN = "\x02"
 _LOOK_ALIKES = {"∆": "Δ", "\u2126": "Ω", "‐": "-", "‑": "-"}
 _STRAY_CODES = 10
 """A font that leaves more without a meaning has mere numbers for all its characters."""
-_STROKED = raw.FPDF_TEXTRENDERMODE_FILL_STROKE
 
 
 def _per_character(function: Any, result: Any, *more: Any) -> Any:
@@ -45,6 +44,8 @@ class Setting(NamedTuple):
     font: str
     bold: bool
     italic: bool
+    unseen: bool
+    """Set in white or in no ink, as recognised text and some typesetters' bookmarks are."""
 
 
 class Glyph(NamedTuple):
@@ -172,21 +173,29 @@ def _placed(
         return None
     quarters %= 4
     skewed = (matrix.a * matrix.c + matrix.b * matrix.d) / along > 0.12 * across
-    stroked = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(text, first)) == _STROKED
-    baseline = (top - y, x - left, y - bottom, right - x)[quarters]
-    size = round(nominal * across, 1)
-    setting = Setting(baseline, size, face.name, face.bold or stroked, face.italic or skewed)
+    mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(text, first))
+    colour = [ctypes.c_uint() for _ in "rgba"]
+    raw.FPDFText_GetFillColor(text, first, *colour)
+    setting = Setting(
+        baseline=(top - y, x - left, y - bottom, right - x)[quarters],
+        size=round(nominal * across, 1),
+        font=face.name,
+        bold=face.bold or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE,
+        italic=face.italic or skewed,
+        unseen=mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE or all(c.value == 255 for c in colour),
+    )
     sign, edge = (1 if quarters < 2 else -1), bounds[quarters]
     near, far = ((0, 2), (3, 1), (2, 0), (1, 3))[quarters]
     glyphs: list[Glyph] = []
     previous = None
     for index, character, box, spaced in characters:
         start, end = sign * (box[near] - edge), sign * (box[far] - edge)
-        # Their ink reaches over the space beside them. The letters of a ligature share one box.
-        if (setting.italic or character in "fj") and character in face.advances and box != previous:
-            start = sign * (_origin(text, index)[quarters % 2] - edge)
-            end = min(end, start + face.advances[character] * nominal * along)
-        previous = box
+        # Their ink reaches over the space beside them. The letters of a ligature share one origin.
+        if (setting.italic or character in "fj") and character in face.advances:
+            origin = sign * (_origin(text, index)[quarters % 2] - edge)
+            if origin != previous:
+                start, end = origin, min(end, origin + face.advances[character] * nominal * along)
+            previous = origin
         meaning = face.meanings.get(character, character)
         plain = meaning if " " <= meaning <= "~" else _plain(meaning)
         glyphs.append(Glyph(plain, start, end, spaced, setting))

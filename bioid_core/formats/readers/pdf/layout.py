@@ -2,16 +2,19 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 
 from bioid_core.formats.readers.pdf import phrases
 from bioid_core.formats.readers.pdf.blocks import Block, commonest_type, find_blocks, same_size
 from bioid_core.formats.readers.pdf.document import Document
 from bioid_core.formats.readers.pdf.furniture import remove_furniture
+from bioid_core.formats.readers.pdf.hyphens import Vocabulary
 from bioid_core.formats.readers.pdf.pages import Page, read_page
 
-REFERENCES = re.compile(
+_REFERENCES = re.compile(
     r"[\d. ]*(references?( and notes| list)?|bibliography|literature cited)\W*$", re.I
 )
+_BLOCKS_TO_A_LEGEND = 300
 
 
 class Layout:
@@ -20,18 +23,21 @@ class Layout:
         self.without_text = [page.number for page in self.pages if not page.lines]
         remove_furniture(self.pages)
         self.blocks = find_blocks(self.pages)
+        self.vocabulary = Vocabulary(line.text for block in self.blocks for line in block.lines)
         self.place = {block: index for index, block in enumerate(self.blocks)}
         self.on_page: dict[Page, list[Block]] = defaultdict(list)
-        self.heading: dict[Block, str] = {}
-        """The last heading before each block that names a usual section."""
-        heading = ""
         for block in self.blocks:
             self.on_page[block.page].append(block)
-            if opens_section(block):
-                heading = block.text
-            self.heading[block] = heading
+        self.headings = set(self._find_headings())
+        """Those of the usual sections."""
+        self._section: dict[Block, str] = {}
+        section = ""
+        for block in self.blocks:
+            section = self._section[block] = block.text if block in self.headings else section
         prose = [b for b in self.blocks if b.is_prose and not b.label and not self._after_body(b)]
-        self.body_size, self.body_font = commonest_type(x for block in prose for x in block.lines)
+        self.body_size, self.body_font = commonest_type(
+            line for block in prose or self.blocks for line in block.lines
+        )
         pitches: Counter[float] = Counter()
         for block in prose:
             if block.pitch and same_size(block.size, self.body_size):
@@ -45,18 +51,30 @@ class Layout:
         fonts = {line.font for line in block.lines}
         return same_size(block.size, self.body_size) and self.body_font in fonts
 
+    def usual_pitch(self, size: float) -> float:
+        return (self._body_pitch if same_size(size, self.body_size) else None) or 1.4 * size
+
     def in_references(self, block: Block) -> bool:
-        return bool(REFERENCES.match(self.heading[block]))
+        return bool(_REFERENCES.match(self._section[block]))
 
     def in_legend_list(self, block: Block) -> bool:
-        return phrases.is_legends_heading(self.heading[block])
+        return phrases.is_legends_heading(self._section[block])
 
     def _after_body(self, block: Block) -> bool:
         return self.in_references(block) or self.in_legend_list(block)
 
-
-def opens_section(block: Block) -> bool:
-    text = block.text
-    if len(text) > 60 or text[0].islower() or phrases.is_item(text):
-        return False
-    return phrases.is_heading(text) or bool(REFERENCES.match(text))
+    def _find_headings(self) -> Iterator[Block]:
+        """Without the "References" over a table's column, or the "Legend" in a map."""
+        usual, _ = commonest_type(line for page in self.pages for line in page.lines)
+        for index, block in enumerate(self.blocks):
+            text = block.text
+            if len(text) > 60 or block.size < 0.7 * usual or phrases.is_item(text):
+                continue
+            if phrases.is_legends_heading(text):
+                ahead = self.blocks[index + 1 : index + _BLOCKS_TO_A_LEGEND]
+                if any(b.label for b in [b for b in ahead if b.label or len(b.lines) > 3][:1]):
+                    yield block
+            elif phrases.is_heading(text):
+                level = (b for b in self.on_page[block.page] if b.box.shared_height(block.box) > 0)
+                if sum(not b.is_prose for b in level) < 3:
+                    yield block

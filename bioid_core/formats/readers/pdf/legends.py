@@ -32,7 +32,7 @@ def find_legends(layout: Layout) -> list[Legend]:
                 continue
             legend.blocks.append(block)
         elif _may_open(block, layout, found[-1] if found else None):
-            legend = Legend(label.figure, [block])
+            legend = Legend(label.figure, [block], layout.vocabulary)
             found.append(legend)
         else:
             continue
@@ -41,8 +41,12 @@ def find_legends(layout: Layout) -> list[Legend]:
         if legend.styled().text:
             latest[number] = legend
     legends = _true_ones([legend for legend in found if legend.styled().text], layout)
+    # Some journals close no legend with a full stop.
+    has_stops = (
+        len(legends) < 3 or sum(x.blocks[-1].is_finished for x in legends) > len(legends) / 2
+    )
     for legend in legends:
-        legend.doubts += _doubts(legend)
+        legend.doubts += _doubts(legend, has_stops)
     return legends
 
 
@@ -106,11 +110,13 @@ def _true_ones(legends: list[Legend], layout: Layout) -> list[Legend]:
     return legends
 
 
-def _doubts(legend: Legend) -> Iterator[str]:
+def _doubts(legend: Legend, has_stops: bool) -> Iterator[str]:
     text = legend.styled().text
     if legend.promised:
         yield "It says that it goes on, but the rest was not found."
-    elif len(legend.lines) > 2 and not phrases.ends_sentence(text) and text[-1] != ")":
+    elif (
+        has_stops and len(legend.lines) > 2 and not phrases.ends_sentence(text) and text[-1] != ")"
+    ):
         yield f'It stops without a full stop, at "… {" ".join(text.split()[-5:])}".'
     if UNREADABLE in text:
         yield f"Its font does not name some characters, which are shown as {UNREADABLE}."

@@ -120,8 +120,8 @@ def find_lines(glyphs: list[Glyph]) -> list[Line]:
         height = round(main.baseline / 4)
         near = (index for step in (0, 1, -1, 2, -2) for index in at_height[height + step][-3:])
         for index in near:
-            if _goes_on(rows[index], piece, abs(latest[index] - order) == 1, starts_column):
-                _add(rows[index], piece)
+            in_order = abs(latest[index] - order) == 1
+            if _goes_on(rows[index], piece, in_order, starts_column) and _add(rows[index], piece):
                 break
         else:
             index = len(rows)
@@ -140,6 +140,8 @@ def _pieces(glyphs: list[Glyph]) -> Iterator[list[Glyph]]:
         if glyph.setting is not before.setting:
             size = max(size, before.setting.size)
             drop = abs(glyph.setting.baseline - before.setting.baseline)
+            if min(glyph.setting.size, before.setting.size) < 0.35 * size:
+                drop = size
         if drop > 0.7 * size or not -1.5 * size < glyph.left - before.right < _WIDE_GAP * size:
             yield glyphs[start:index]
             start = index
@@ -179,14 +181,23 @@ def _goes_on(row: list[Glyph], piece: list[Glyph], in_order: bool, starts_column
     return in_order and not starts_column and smaller > 0.85 * size
 
 
-def _add(row: list[Glyph], piece: list[Glyph]) -> None:
-    """Italics and symbols may be drawn later into holes left for them; a shadow is drawn twice."""
+def _add(row: list[Glyph], piece: list[Glyph]) -> bool:
+    """Italics and symbols may be drawn later, into holes left for them. False if it is no part."""
     start = len(row)
-    while start and row[start - 1].left > piece[0].left - 0.2 * piece[0].setting.size:
+    while start and row[start - 1].right > piece[0].left + 0.2 * piece[0].setting.size:
         start -= 1
     overlaid = row[start:]
-    if not overlaid or [g.text for g in overlaid[: len(piece)]] != [g.text for g in piece]:
-        row[start:] = sorted(overlaid + piece, key=lambda g: g.left) if overlaid else piece
+    merged = sorted(overlaid + piece, key=lambda glyph: glyph.left) if overlaid else piece
+    clashes = sum(a.right - b.left > 0.5 * (a.right - a.left) for a, b in pairwise(merged))
+    if not overlaid or clashes < max(2, 0.4 * min(len(overlaid), len(piece))):
+        row[start:] = merged
+        return True
+    if overlaid[0].setting.unseen:
+        row[start:] = piece
+        return True
+    # A shadow is the same text drawn twice.
+    twice = all(ours.text == theirs.text for ours, theirs in zip(overlaid, piece, strict=False))
+    return twice or piece[0].setting.unseen
 
 
 def _line(glyphs: list[Glyph]) -> Line:

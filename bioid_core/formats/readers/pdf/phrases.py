@@ -40,7 +40,7 @@ _TRAILER = re.compile(
     r"|\((?:TIFF?|PDF|EPS|DOCX?|XLSX?|JPE?G|PNG|PPTX?)\)$"
     r"|the following (?:\w+ ){1,6}(?:is|are) available for"
     r"|the online version of this article includes"
-    rf"|(?:{FIGURE} ?[-–—] ?(?!figure supp))?{_ATTACHMENT}+\.",
+    rf"|(?:{FIGURE} ?[-–—] ?(?!figure supp)|(?-i:(?=[A-Z]))){_ATTACHMENT}+\.",
     re.IGNORECASE,
 )
 _OTHER_ITEM = re.compile(
@@ -97,7 +97,7 @@ def read_label(line: str) -> Label | None:
         rest and not match["mark"] and match[0][-1] != " "
     ):
         return None
-    plain = bool(match["mark"] or pointer or split_label(text))
+    plain = bool(match["mark"] or pointer) or (split_label(text) or [""])[0] == figure
     return Label(figure, len(line) - len(rest), "opens", plain)
 
 

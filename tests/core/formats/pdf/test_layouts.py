@@ -1,0 +1,375 @@
+"""Where a legend starts and ends, in the layouts of journals and manuscripts."""
+
+import pytest
+
+TITLE = "Loss of ULK1 blocks the turnover of LC3B."
+A = (
+    "(A) Control and knockout cells were starved for two hours in the presence or absence of an "
+    "inhibitor of the lysosome, and then fixed and stained for SQSTM1 and for LAMP1."
+)
+B = (
+    "(B) Puncta were counted in fifty cells for each condition, by someone who did not know which "
+    "was which. Bars give the mean of three experiments, and each dot is one cell."
+)
+WHOLE = f"{TITLE} {A} {B}"
+SECOND = "Staining of LAMP1 in the same cells."
+HEAD, TAIL = WHOLE[: WHOLE.index(" for each")], WHOLE[WHOLE.index("for each") :]
+MANUSCRIPT = {"size": 12, "font": "Times-Roman", "pitch": 2.3}
+
+
+def body_page(press, **setting):
+    press.body(60, 14, **setting)
+    press.turn_page()
+
+
+@pytest.mark.parametrize(
+    ("printed", "label"),
+    [
+        ("Figure 1.", "Figure 1"),
+        ("Fig. 1 |", "Fig. 1"),
+        ("FIG 1", "FIG 1"),
+        ("Fig.1:", "Fig.1"),
+        ("Figure. 1", "Figure 1"),
+        ("Figure 1 –", "Figure 1"),
+        ("F I G U R E 1", "FIGURE 1"),
+        ("F I G U R E 1 2", "FIGURE 12"),
+        ("‹ Figure 1.", "Figure 1"),
+        ("(See figure on previous page.) Fig. 1", "Fig. 1"),
+        ("Figure 1 (on next page)", "Figure 1"),
+        ("Extended Data Fig. 1 |", "Extended Data Fig. 1"),
+        ("Supplementary Figure S1.", "Supplementary Figure S1"),
+        ("Figure EV1.", "Figure EV1"),
+        ("S1 Fig.", "S1 Fig"),
+        ("Figure 1—figure supplement 1.", "Figure 1—figure supplement 1"),
+    ],
+)
+def test_labels(press, legends, printed, label):
+    press.columns(press.text(f"<b>{printed}</b> {WHOLE}", press.picture(60)) + 15)
+    assert legends(press) == {label: WHOLE}
+
+
+@pytest.mark.parametrize(
+    "text", ["a Map of the locus. b Its transcripts.", "p53 binds.", "3D view."]
+)
+def test_a_bold_label_needs_no_mark_after_it(press, legends, text):
+    press.columns(press.text(f"<b>Fig. 1</b> {text}", press.picture(60)) + 15)
+    assert legends(press) == {"Fig. 1": text}
+
+
+@pytest.mark.parametrize(
+    "parts", [(HEAD, TAIL), (f"{TITLE} {A}", B), (f"{TITLE} {A[:60]}", A[61:], B)], ids=len
+)
+def test_a_legend_in_columns_under_a_wide_figure(press, legends, parts):
+    top, width = press.picture(60), 514 / len(parts)
+    for index, part in enumerate((f"<b>Fig. 1 |</b> {parts[0]}", *parts[1:])):
+        press.text(part, top, 50 + index * width, width - 14, size=7)
+    press.columns(top + 70)
+    assert legends(press) == {"Fig. 1": WHOLE}
+
+
+def test_a_title_that_spans_the_legends_columns(press, legends):
+    top = press.text(f"<b>Figure 1. {TITLE}</b>", press.picture(60), size=9)
+    press.text(A, top, 50, 243)
+    press.columns(press.text(B, top, 307, 243) + 20)
+    assert legends(press) == {"Figure 1": WHOLE}
+
+
+def test_columns_that_are_drawn_row_by_row(press, legends):
+    left = [
+        "Figure 1. Blot of ATG5 in cells that were",
+        "starved for two hours and then fed",
+        "again.",
+    ]
+    right = [
+        "We next asked whether the same holds in",
+        "cells taken from the liver of old mice and",
+    ] * 3
+    for row, line in enumerate(right):
+        press.lines(left[row : row + 1], 300 + 14 * row)
+        press.lines([line], 300 + 14 * row, left=245)
+    assert legends(press) == {"Figure 1": " ".join(left)[10:]}
+
+
+def test_legends_side_by_side_stay_apart(press, legends):
+    for left, text in ((50, f"Figure 1. {WHOLE}"), (307, f"Figure 2. {SECOND}")):
+        press.text(text, press.picture(60, left, 243), left, 243)
+    press.columns(360)
+    assert legends(press) == {"Figure 1": WHOLE, "Figure 2": SECOND}
+
+
+@pytest.mark.parametrize("left", [50, 430])
+def test_a_legend_beside_its_figure(press, legends, left):
+    press.picture(60, 50 if left > 50 else 180, 370, 260)
+    press.text(f"<b>Figure 1.</b> {WHOLE}", 60, left, 120, alignment=4)
+    press.columns(340)
+    assert legends(press) == {"Figure 1": WHOLE}
+
+
+def test_a_side_legend_that_widens_under_its_figure(press, legends):
+    bottom = press.text(f"<b>Fig. 1.</b> {HEAD}", 60, 50, 120)
+    press.picture(60, 180, 370, bottom - 64)
+    press.columns(press.text(TAIL, bottom) + 15)
+    assert legends(press) == {"Fig. 1": WHOLE}
+
+
+@pytest.mark.parametrize("note", ["(legend continued on next page)", "(Continued)", ""])
+@pytest.mark.parametrize("rest_first", [True, False])
+def test_a_legend_goes_on_overleaf_without_a_label(press, legends, note, rest_first):
+    body_page(press)
+    bottom = press.text(f"<b>Figure 1.</b> {HEAD}", press.picture(60, height=630))
+    press.text(f"<i>{note}</i>", bottom + 4, alignment=2)
+    press.turn_page()
+    press.text(TAIL, 60 if rest_first else 700)
+    press.columns(110)
+    reports = []
+    assert legends(press, reports) == {"Figure 1": WHOLE}
+    assert reports == []
+
+
+@pytest.mark.parametrize(
+    ("note", "label"),
+    [
+        ("Figure 1 continued on next page", "Figure 1 continued"),
+        ("(Figure 1 continued on next page)", "Figure 1. (Continued)"),
+        ("(Continued)", "FIGURE 1 | Continued"),
+        ("", "Fig. 1 (cont.)"),
+    ],
+)
+def test_a_legend_goes_on_overleaf_under_its_label(press, legends, note, label):
+    body_page(press)
+    press.text(note, press.text(f"<b>Figure 1.</b> {TITLE} {A}", press.picture(60, height=630)))
+    press.turn_page()
+    press.columns(press.text(B, press.text(f"<i>{label}</i>", 60) + 4) + 20)
+    assert legends(press) == {"Figure 1": WHOLE}
+
+
+@pytest.mark.parametrize(
+    "note",
+    ["(legend on next page)", "Fig. 1 | See next page for caption.", "Figure 1. Cont.", "Figure 1"],
+)
+def test_a_note_under_a_full_page_figure_is_no_legend(press, legends, note):
+    body_page(press)
+    press.text(note, press.picture(60, height=660))
+    press.turn_page()
+    press.columns(press.text(f"<b>Figure 1.</b> {WHOLE}", 60) + 20)
+    assert legends(press) == {"Figure 1": WHOLE}
+
+
+@pytest.mark.parametrize(
+    "trailer",
+    [
+        "DOI: https://doi.org/10.0000/invented.1.003",
+        "https://doi.org/10.0000/invented.1.g001",
+        "The online version of this article includes the following figure supplement(s):",
+        "The following source data and figure supplements are available for figure 1:",
+        "Figure 1—source data 1. Counts of puncta in each of the cells.",
+    ],
+)
+def test_what_is_listed_under_a_legend_is_none_of_it(press, legends, trailer):
+    top = press.text(trailer, press.text(f"<b>Figure 1.</b> {WHOLE}", press.picture(60)))
+    top = press.text("<b>Figure supplement 1.</b> The same experiment in a second clone.", top + 3)
+    press.body(top + 20, 20)
+    assert legends(press) == {"Figure 1": WHOLE}
+
+
+def test_panels_as_paragraphs_with_hanging_letters(press, legends):
+    top = press.text(f"<b>Figure 1. {TITLE}</b>", press.picture(60)) + 4
+    for letter, text in (("A", A[4:]), ("B, C", B[4:])):
+        press.text(letter, top)
+        top = press.text(text, top, left=80, width=470)
+    press.columns(press.text("Data information: Scale bars, 10 µm.", top + 4) + 20)
+    expected = f"{TITLE} A {A[4:]} B, C {B[4:]} Data information: Scale bars, 10 µm."
+    assert legends(press) == {"Figure 1": expected}
+
+
+@pytest.mark.parametrize("legend", [WHOLE, WHOLE[:-1], SECOND], ids=["long", "no stop", "short"])
+def test_a_legend_in_the_bodys_own_type(press, legends, legend):
+    top = press.picture(press.body(60) + 10)
+    top = press.text(f"Figure 1: {legend}", top, size=10, font="Times-Roman")
+    press.body(top + 12)
+    assert legends(press) == {"Figure 1": legend}
+
+
+def test_a_bold_title_and_panel_paragraphs_in_the_bodys_own_type(press, legends):
+    top = press.picture(press.body(60) + 10)
+    for text in (f"<b>Figure 1. {TITLE}</b>", "Cells were starved.", A, B):
+        top = press.text(text, top, size=10, font="Times-Roman") + 8
+    press.body(top)
+    assert legends(press) == {"Figure 1": f"{TITLE} Cells were starved. {A} {B}"}
+
+
+def test_a_legend_at_the_foot_of_a_page_does_not_run_into_the_body(press, legends):
+    press.body(60, 30, after="The last thing that we saw was that the")
+    press.text(f"Figure 1. {WHOLE}", press.picture(490), size=10, font="Times-Roman")
+    press.turn_page()
+    press.body(60, before="cells had died.")
+    assert legends(press) == {"Figure 1": WHOLE}
+
+
+def test_a_legend_does_not_run_into_small_print_that_it_interrupts(press, legends):
+    body_page(press)
+    press.body(press.text("<b>Methods</b>", 60, size=10), size=8, font="Helvetica")
+    press.text(f"<b>Fig. 1.</b> {WHOLE}", press.picture(500))
+    press.turn_page()
+    press.body(60, 4, size=8, font="Helvetica")
+    press.body(200, 20)
+    assert legends(press) == {"Fig. 1": WHOLE}
+
+
+@pytest.mark.parametrize(
+    "below", ["<b>Table 1.</b> Strains that were used in this study.", "Results"]
+)
+def test_a_legend_ends_at_a_table_or_a_heading_in_its_own_type(press, legends, below):
+    top = press.text(f"<b>Figure 1.</b> {WHOLE}", press.picture(60))
+    press.columns(press.text(below, top + 4) + 20)
+    assert legends(press) == {"Figure 1": WHOLE}
+
+
+def test_a_legend_over_its_figure_leaves_the_lettering(press, legends):
+    top = press.text(f"<b>Figure 1.</b> {WHOLE}", press.body(60) + 20)
+    press.lines(["Control Starved Fed", "anti-LC3B"], top + 4, size=8)
+    press.body(press.picture(top + 40))
+    assert legends(press) == {"Figure 1": WHOLE}
+
+
+@pytest.mark.parametrize("heading", ["Figure Legends", "FIGURE CAPTIONS", "7. Legends", ""])
+@pytest.mark.parametrize("numbers", ["left", "right", "every fifth", "by page", None])
+def test_a_list_of_legends_ends_a_double_spaced_manuscript(press, legends, heading, numbers):
+    import textwrap
+
+    def wrapped(*paragraphs):
+        return [line for text in paragraphs for line in textwrap.wrap(text, 88)]
+
+    prose = (
+        "The signal rose within the first hour in every clone and fell when food returned. " * 30
+    )
+    lines = wrapped(
+        prose, "References", "1. An invented reference. Journal 3, 1-9 (2000).", heading
+    )
+    lines += wrapped(f"Figure 1. {TITLE}", "Cells were starved.", A, B, f"Figure 2. {WHOLE[:-1]}")
+    lines += wrapped(f"Figure 3. {WHOLE} {WHOLE}", "Table 1. Strains.", "All are from this study.")
+    for start in range(0, len(lines), 19):
+        press.lines(["Invented et al., a running head"], 10)
+        for row, line in enumerate(lines[start : start + 19]):
+            number = row + 1 + (0 if numbers == "by page" else start)
+            press.lines([line], 150 + 27.6 * row, 72, **MANUSCRIPT)
+            if numbers and (numbers != "every fifth" or number % 5 == 0):
+                press.lines(
+                    [str(number)], 150 + 27.6 * row, 540 if numbers == "right" else 40, **MANUSCRIPT
+                )
+        press.lines([str(start // 19 + 1)], 745, 300)
+        press.turn_page()
+    assert legends(press) == {
+        "Figure 1": f"{TITLE} Cells were starved. {A} {B}",
+        "Figure 2": WHOLE[:-1],
+        "Figure 3": f"{WHOLE} {WHOLE}",
+    }
+
+
+def test_legends_cross_pages_without_running_heads_and_numbers_typed_into_the_lines(press, legends):
+    for lines in (
+        ["Draft of May", "1 Results", "2 It rose, as in", "3 Figure 1. We went on.", "Page 1"],
+        ["Draft of May", "4 Figure legends", "5 Figure 1. GFP-", "6 LC3 phos-", "Page 2"],
+        ["Draft of May", "7 phorylation.", "8 Figure 2. Blot of p62.", "9 References", "Page 3"],
+    ):
+        press.lines(lines, 36)
+        press.turn_page()
+    assert legends(press) == {"Figure 1": "GFP-LC3 phosphorylation.", "Figure 2": "Blot of p62."}
+
+
+def test_numbers_that_start_a_legends_lines_are_no_line_numbers(press, legends):
+    lines = [
+        "Figure 1. Cells were starved, in a medium without serum, for",
+        "1 hour (lane one), or they were starved in the same way for",
+    ]
+    lines += [
+        "2 hours (lane two), or they were starved in the same way for",
+        "3 hours (lane three).",
+    ]
+    press.lines(lines)
+    assert legends(press) == {"Figure 1": " ".join(lines)[10:]}
+
+
+def test_legends_that_close_alike_at_one_height_keep_their_last_line(press, legends):
+    closing = "Source data are available online for this figure."
+    body_page(press)
+    for number in (1, 2, 3):
+        press.text(closing, press.text(f"Figure {number}. {WHOLE}", press.picture(60, height=640)))
+        press.turn_page()
+    assert list(legends(press).values()) == [f"{WHOLE} {closing}"] * 3
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Figure 2 shows that the signal rose.",
+        "Figure 2A and B show that it rose.",
+        "<b>Figure 2</b> illustrates the rise.",
+        "Figure 2), and it rose.",
+        "Figure 2. We saw it rise.",
+    ],
+)
+def test_a_sentence_of_the_body_is_no_legend(press, legends, sentence):
+    press.text(f"<b>Figure 1.</b> {WHOLE}", press.picture(60))
+    press.body(330, after="The difference is clear from")
+    press.turn_page()
+    press.body(60, before=sentence)
+    assert legends(press) == {"Figure 1": WHOLE}
+
+
+def test_a_legend_may_cite_a_figure_at_the_start_of_a_line(press, legends):
+    lines = ["Figure 1. Cells were starved and then stained as in", "Figure 2. They were counted."]
+    press.lines(["Figure legends", *lines, f"Figure 2. {SECOND}"])
+    assert legends(press) == {"Figure 1": " ".join(lines)[10:], "Figure 2": SECOND}
+
+
+def test_a_legend_that_is_printed_twice_is_read_once_and_whole(press, legends):
+    press.text(f"<b>Figure 1. {TITLE}</b>", press.picture(press.body(60) + 10))
+    press.turn_page()
+    press.text(f"Figure 1. {WHOLE}", press.text("Figure legends", 60) + 10)
+    assert legends(press) == {"Figure 1": WHOLE}
+
+
+def test_two_legends_with_one_number_are_both_kept_with_a_warning(press, legends):
+    for text in (WHOLE, SECOND):
+        press.body(press.text(f"<b>Figure 1.</b> {text}", press.picture(60)) + 20)
+        press.turn_page()
+    reports = []
+    assert legends(press, reports) == {"Figure 1": WHOLE, "Figure 1 (2)": SECOND}
+    assert all("Another legend has the same number" in report for report in reports)
+    assert len(reports) == 2
+
+
+@pytest.mark.parametrize(
+    "sentence", ["C. elegans was fed the same way.", "B cells were taken from the same mice."]
+)
+def test_a_letter_that_opens_the_body_is_no_panel(press, legends, sentence):
+    top = press.picture(press.body(60) + 10)
+    top = press.text(f"Figure 1. {WHOLE}", top, size=10, font="Times-Roman")
+    press.body(top + 12, before=sentence)
+    assert legends(press) == {"Figure 1": WHOLE}
+
+
+def test_a_short_legend_without_a_stop_does_not_finish_the_bodys_sentence(press, legends):
+    top = press.picture(press.body(60, 30, after="The last thing that we saw was that") + 10)
+    press.text("Figure 1: Map of the locus", top, size=10, font="Times-Roman", alignment=1)
+    press.turn_page()
+    press.body(60, before="the cells had died.")
+    assert legends(press) == {"Figure 1": "Map of the locus"}
+
+
+def test_a_maps_key_does_not_make_a_list_of_legends(press, legends):
+    press.text("Legend", press.body(60, 3) + 20)
+    top = press.picture(press.body(160) + 10)
+    press.body(press.text(f"Figure 1. {WHOLE}", top, size=10, font="Times-Roman") + 12)
+    assert legends(press) == {"Figure 1": WHOLE}
+
+
+@pytest.mark.parametrize(
+    "line", ["Figure 1—figure supplement 1 shows more of them.", "Figure 4B. Those are mice."]
+)
+def test_a_legends_sentence_may_open_with_another_figure(press, legends, line):
+    first = "Figure 1. Cells were starved and then stained, with the result shown."
+    press.lines([first, line], press.picture(60), size=8)
+    press.body(330)
+    assert legends(press) == {"Figure 1": f"{first[10:]} {line}"}
