@@ -25,7 +25,7 @@ class BrowserCookie:
             return
         request = HTTPConnection(scope)
         # Only a page sets it: its scripts and fonts load side by side, and each would set another.
-        is_page = scope.get("method") == "GET" and "text/html" in request.headers.get("accept", "")
+        is_page = asks_for_page(request)
         cookie = request.cookies.get(BROWSER_COOKIE) or (new_cookie() if is_page else "")
         MutableHeaders(scope=scope)[BROWSER_HEADER] = browser_id(cookie, self.sign_in)
 
@@ -37,6 +37,10 @@ class BrowserCookie:
             await send(message)
 
         await self.app(scope, receive, with_cookie if is_page else send)
+
+
+def asks_for_page(request: HTTPConnection) -> bool:
+    return request.scope.get("method") == "GET" and "text/html" in request.headers.get("accept", "")
 
 
 def set_cookie(

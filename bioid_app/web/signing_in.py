@@ -17,7 +17,13 @@ from bioid_app.access.sign_in import SignIn
 from bioid_app.access.users import AccessError
 from bioid_app.articles.resources import current_store
 from bioid_app.web import figures
-from bioid_app.web.cookies import BROWSER_COOKIE, BROWSER_HEADER, cookie_set, set_cookie
+from bioid_app.web.cookies import (
+    BROWSER_COOKIE,
+    BROWSER_HEADER,
+    asks_for_page,
+    cookie_set,
+    set_cookie,
+)
 from bioid_core.support.errors import BioidError
 
 FAILURE = "sign_in"
@@ -52,8 +58,23 @@ class SigningIn:
             await self._private(scope, receive, send)
         elif path in (_LOGIN, _CALLBACK, _LOGOUT):
             await self._step(path, scope, receive, send)
+        elif scope["type"] == "http":
+            await self._page(scope, receive, send)
         else:
             await self.app(scope, receive, send)
+
+    async def _page(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """A browser that missed its new cookie gets another, or no tab of it could connect."""
+
+        async def with_new_cookie(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                set_cookie(headers, BROWSER_COOKIE, browsers.new_cookie(), self.sign_in)
+            await send(message)
+
+        request = HTTPConnection(scope)
+        is_stale = asks_for_page(request) and request.headers[BROWSER_HEADER] in self._ended
+        await self.app(scope, receive, with_new_cookie if is_stale else send)
 
     async def _tab(self, scope: Scope, receive: Receive, send: Send) -> None:
         """A tab keeps the cookies that it connected with. Cut off, it returns with the new ones."""

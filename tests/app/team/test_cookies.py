@@ -90,10 +90,17 @@ def test_an_open_tab_gets_no_message_through_after_signing_out(client):
     with client.websocket_connect(address) as tab:
         tab.send_text("a decision")
         assert tab.receive_text() == "a decision"
+        before = type(client.cookies)(client.cookies)
         client.get("/auth/logout")
         tab.send_text("another")
         with pytest.raises(WebSocketDisconnect):
             tab.receive_text()
+    client.cookies = before  # As if the answer had been lost on its way.
+    with pytest.raises(WebSocketDisconnect), client.websocket_connect(address):
+        pass
+    client.get("/")
+    with client.websocket_connect(address):
+        assert client.get("/media/table.csv").status_code == 403
 
 
 @pytest.mark.parametrize(
