@@ -1,6 +1,7 @@
 """Articles and their captions."""
 
 import hashlib
+import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import astuple, dataclass, field, replace
 from functools import reduce
@@ -19,6 +20,7 @@ from db.projects import Project
 
 _HEADING = ("pmcid", "pmid", "doi", "title", "abstract", "organisms")
 _LONGEST_ALIAS = 500
+_TITLE = "title:"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -47,10 +49,8 @@ def draw(*parts: str) -> float:
 
 
 def aliases(key: str, paper: Paper) -> list[str]:
-    """The article's published identifiers, each in the one spelling that it is looked up by."""
-    named = named_paper(key, paper.pmcid, paper.pmid, paper.doi)
-    found = named.pmcid, named.pmid and f"PMID:{named.pmid}", named.doi.lower()
-    return [alias for alias in found if 0 < len(alias) <= _LONGEST_ALIAS]
+    """What the article is looked up by: its identifiers, each in one spelling, and its title."""
+    return _identifiers(key, paper) + _title(paper)
 
 
 def paper_of(captions: Iterable[Caption]) -> Paper:
@@ -63,9 +63,18 @@ def find_article(db: Connection, project_id: int, key: str, paper: Paper) -> int
     own = select(ArticleRow.id).where(ArticleRow.project_id == project_id)
     if named := db.scalar(own.where(ArticleRow.key == key)):
         return named
-    known = select(AliasRow.article_id).where(AliasRow.alias.in_(aliases(key, paper)))
-    query = select(ArticleRow.id, ArticleRow.project_id).where(ArticleRow.id.in_(known))
-    return min((at for at, project in db.execute(query) if project == project_id), default=None)
+    return min(_known_as(db, project_id, _identifiers(key, paper)), default=None)
+
+
+def same_titled(db: Connection, project_id: int, key: str, paper: Paper) -> list[int]:
+    """Stored articles of this title, where only one of the two copies states an identifier."""
+    has_identifier = bool(_identifiers(key, paper))
+    identifiers = select(AliasRow.alias).where(~AliasRow.alias.startswith(_TITLE)).limit(1)
+    return [
+        at
+        for at in _known_as(db, project_id, _title(paper))
+        if has_identifier != bool(db.scalar(identifiers.filter_by(article_id=at)))
+    ]
 
 
 def add_article(
@@ -214,6 +223,23 @@ def delete_article(db: Connection, article_id: int) -> set[str]:
     images = set(db.scalars(select(CaptionRow.image).filter_by(article_id=article_id)))
     db.execute(delete(ArticleRow).filter_by(id=article_id))
     return images - {""}
+
+
+def _identifiers(key: str, paper: Paper) -> list[str]:
+    named = named_paper(key, paper.pmcid, paper.pmid, paper.doi)
+    found = named.pmcid, named.pmid and f"PMID:{named.pmid}", named.doi.lower()
+    return [alias for alias in found if 0 < len(alias) <= _LONGEST_ALIAS]
+
+
+def _title(paper: Paper) -> list[str]:
+    letters = re.sub("[^a-z0-9]", "", paper.title.lower())
+    return [_TITLE + _digest(letters)] if letters else []
+
+
+def _known_as(db: Connection, project_id: int, names: list[str]) -> list[int]:
+    query = select(ArticleRow.id).join(AliasRow).where(AliasRow.alias.in_(names))
+    # Adding 0 makes the database start from the aliases' index.
+    return list(db.scalars(query.where(ArticleRow.project_id + 0 == project_id)))
 
 
 def _paper(row: Row[Any]) -> Paper:

@@ -107,7 +107,7 @@ class ArticleRow(Base):
 
 
 class AliasRow(Base):
-    """What an article is known again by: its PMCID, PMID and DOI, each in one spelling."""
+    """What an article is known again by. See `db.articles.aliases`."""
 
     __tablename__ = "aliases"
 

@@ -1,88 +1,67 @@
 """Paste, upload or fetch captions, check them, and add them to the project."""
 
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
-import pandas as pd
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from bioid_app.articles import inputs, uploads
 from bioid_app.articles.background import suggester
 from bioid_app.articles.examples import example_captions
-from bioid_app.articles.importing import add_captions
-from bioid_app.articles.uploads import Upload, read_upload
+from bioid_app.articles.images import add_images_later
+from bioid_app.articles.importing import Imported, add_captions
+from bioid_app.articles.uploads import Upload
 from bioid_app.web import session
+from bioid_app.web.preview import Preview
 from bioid_app.web.session import plain
 from bioid_core import formats
 from bioid_core.formats.readers.table_columns import ROLES
 from bioid_core.support.wording import count
-from bioid_core.text.captions import Caption, by_article
+from bioid_core.text.captions import Caption
 
-PREVIEWED, MESSAGES = 300, 5
+MESSAGES = 5
 
 here = session.start("Add captions")
 
 
-def add(captions: list[Caption], *, as_decisions: bool = False) -> None:
+def add(captions: Iterable[Caption], *, as_decisions: bool = False) -> Imported:
     kb, curator = session.models().kb, here.user.name if as_decisions else None
     with session.progress_bar() as progress:
         imported = add_captions(
             here.store, kb, here.project.id, captions, as_decisions=curator, progress=progress
         )
     suggester.wake()
+    return imported
+
+
+def review(imported: Imported) -> None:
     session.go_to("review", news=imported.summary(), article=imported.article_ids[0])
 
 
-def preview(captions: list[Caption], key: str) -> list[Caption]:
-    """Shows the captions, and gives them back as the curator corrected them."""
-    shown = captions[:PREVIEWED]
-    annotations = sum(len(caption.annotations) for caption in captions)
-    summary = f"{count(len(captions), 'caption')} in {count(len(by_article(captions)), 'article')}"
-    st.markdown(
-        f"**{summary}**" + (f", with {count(annotations, 'annotation')}" * bool(annotations))
-    )
-    st.caption(
-        f"The first {PREVIEWED} are shown. " * (len(captions) > PREVIEWED)
-        + "Untick any row that is not a caption."
-        + " Double-click a cell to correct it: the text cannot change later." * (not annotations)
-    )
-    table = pd.DataFrame(
-        [(True, c.article, c.figure or c.id, c.text) for c in shown],
-        columns=["Add", "Article", "Figure", "Caption"],
-    )
-    edited = st.data_editor(
-        table,
-        hide_index=True,
-        # A changed text would no longer fit its annotations' offsets.
-        disabled=["Caption"] if annotations else False,
-        column_config={
-            "Add": st.column_config.CheckboxColumn(width=50),
-            "Article": st.column_config.TextColumn(width=170, required=True),
-            "Figure": st.column_config.TextColumn(width=110, required=True),
-            "Caption": st.column_config.TextColumn(width=900, required=True),
-        },
-        row_height=84,
-        key=f"{key} {hash(tuple(shown))}",
-    )
-    kept = []
-    for caption, (wanted, article, label, text) in zip(shown, edited.values, strict=True):
-        if label != (caption.figure or caption.id):
-            caption = replace(caption, id=label, figure=label)
-        if wanted and text.strip():
-            kept.append(replace(caption, article=article, text=text))
-    return kept + captions[PREVIEWED:]
-
-
-def finish(captions: list[Caption], key: str) -> None:
+def finish(
+    name: str,
+    captions: list[Caption],
+    with_images: Callable[[], Iterable[Caption]] = list,
+    pdfs: Sequence[tuple[formats.Source, range]] = (),
+) -> None:
     controls = st.container(horizontal=True, vertical_alignment="center")
-    captions = preview(captions, key) if captions else []
-    pressed = controls.button("Add and review", type="primary", key=f"add {key}")
+    pressed = controls.button("Add and review", type="primary", key=f"add {name}")
     as_decisions = any(caption.annotations for caption in captions) and controls.checkbox(
-        "Take the annotations as my decisions, not as suggestions", key=f"decisions {key}"
+        "Take the annotations as my decisions, not as suggestions", key=f"decisions {name}"
     )
-    if pressed and captions:
-        add(captions, as_decisions=as_decisions)
+    outcome, preview = st.container(), Preview(name, captions)
+    kept = preview.draw(pdfs) if captions else {}
+    if pressed and kept:
+        with outcome, session.explained():
+            imported = add(kept.values(), as_decisions=as_decisions)
+            as_read = [captions[at] for at in kept]
+            add_images_later(here.store, imported.caption_ids, as_read, with_images)
+            preview.forget()
+            st.session_state.pop("fetched", None)
+            review(imported)
     elif pressed:
-        st.warning("There is no caption to add yet.")
+        outcome.warning("There is no caption to add yet.")
 
 
 def paste_tab() -> None:
@@ -94,16 +73,18 @@ def paste_tab() -> None:
     )
     article = st.text_input(
         "Article (optional)",
-        placeholder="A PMCID, a DOI or any name",
+        placeholder="A PMCID, PMID, DOI or any name",
         help="Captions of one article help each other, and a decision applies to all of them.",
         width=420,
     )
-    finish(formats.read_paste(text, article=article) if text.strip() else [], "paste")
+    if formats.published_name(text):
+        st.info("This is an article's identifier. “Published article” fetches its captions.")
+    finish("paste", formats.read_paste(text, article=article) if text.strip() else [])
 
 
 @st.cache_resource(max_entries=64, ttl=1800, show_spinner="Reading…", scope="session")
 def read(_file: UploadedFile, file_id: str, columns: dict[str, str] | None) -> Upload:
-    return read_upload(_file.name, _file.getvalue(), columns)
+    return uploads.read_upload(_file.name, _file.getvalue(), columns)
 
 
 def read_with_columns(file: UploadedFile) -> Upload:
@@ -127,43 +108,57 @@ def read_with_columns(file: UploadedFile) -> Upload:
 
 def upload_tab() -> None:
     files = st.file_uploader(
-        "Text, CSV, TSV, Excel, JATS, BioC, PubTator, JSON, Word or PDF, or an archive of them",
+        "PDF, Word, JATS with its images, a saved web page, text, a table, BioC, PubTator, JSON, "
+        "or an archive of them",
         accept_multiple_files=True,
     )
-    uploads = [read_with_columns(file) for file in files]
+    papers = [file for file in files if not uploads.is_image(file.name)] or files
+    found = [read_with_columns(file) for file in papers]
     for show, messages in (
-        (st.error, [message for upload in uploads for message in upload.errors]),
-        (st.warning, [message for upload in uploads for message in upload.warnings]),
+        (st.error, [message for upload in found for message in upload.errors]),
+        (st.warning, [message for upload in found for message in upload.warnings]),
     ):
         if messages:
             show("  \n".join(map(plain, messages[:MESSAGES])))
         if rest := messages[MESSAGES:]:
             with st.expander(f"{len(rest):,} more"):
                 st.dataframe({"Message": rest})
-    if captions := [caption for upload in uploads for caption in upload.captions]:
-        finish(captions, "upload")
+    captions: list[Caption] = []
+    pdfs = []
+    for upload in found:
+        before = len(captions)
+        pdfs += [(pdf, range(before + at.start, before + at.stop)) for pdf, at in upload.pdfs]
+        captions += upload.captions
+    if images := len(files) - len(papers):
+        st.caption(f"With {count(images, 'image')}, for the figures that refer to them.")
+    if captions:
+        contents = ((file.name, file.getvalue()) for file in files)
+        finish("upload", captions, partial(uploads.with_images, contents), pdfs)
 
 
 def fetch_tab() -> None:
     with st.form("fetch", border=False):
-        wanted = st.text_input("PMCID, PMID or DOI", placeholder="PMC1234567", width=420)
+        wanted = st.text_input(
+            "PMCID, PMID or DOI", placeholder="PMC1234567, or a link to the article", width=420
+        )
         st.caption(
-            "Open-access articles are fetched from Europe PMC, which is sent this identifier."
+            "Open articles and preprints come from Europe PMC, which is sent this identifier."
         )
         if st.form_submit_button("Fetch"):
-            st.session_state["fetched"] = []
+            st.session_state["fetched"] = None
             with session.explained(), st.spinner("Asking Europe PMC…"):
-                st.session_state["fetched"] = formats.fetch_article(wanted)
-    if captions := st.session_state.get("fetched"):
-        finish(captions, "fetch")
+                st.session_state["fetched"] = inputs.fetch(wanted)
+    if fetched := st.session_state.get("fetched"):
+        finish("fetch", fetched.captions, fetched.with_images)
 
 
 if here.toolbar.button(
     "Try the examples",
     icon=":material/science:",
-    help="Model-written captions about mouse, human, fly, yeast, worm and Arabidopsis.",
+    help="A model-written paper, and captions about six organisms.",
 ):
-    add(example_captions())
+    with session.explained():
+        review(add(example_captions()))
 tabs = st.tabs(["Paste", "Upload files", "Published article"])
 for tab, draw in zip(tabs, (paste_tab, upload_tab, fetch_tab), strict=True):
     with tab, session.explained():

@@ -126,6 +126,8 @@ def scores_tab(figures: Figures) -> None:
         show_table(tables.scores(figures))
     with right:
         show_table(tables.ranking(figures))
+        if (others := tables.others(figures)).rows:
+            show_table(others)
 
 
 def groups_tab(figures: Figures) -> None:
@@ -137,12 +139,14 @@ def groups_tab(figures: Figures) -> None:
         with column:
             table = make(figures)
             show_chart(title, about, charts.groups(table) if figures["by_organism"] else None)
+            if make is tables.organisms:
+                show_table(tables.sides(figures))
             show_table(table)
 
 
 def errors_tab(report: "EvaluationReport") -> None:
     if not report.mistakes:
-        st.success("The model made no linking error here.")
+        st.success("The model made no error here.")
         return
     counts = report.figures["errors"]
     kinds = st.pills(

@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from bioid_app.review.events import Event
+from bioid_core.formats.caption_fields import named_paper
 from bioid_core.formats.characters import storable
 from bioid_core.formats.names import UniqueIds, article_name
 from bioid_core.formats.readers.sources import paste_name
@@ -29,7 +30,7 @@ class GivenCaption(_Request):
         AfterValidator(storable),
     ]
     id: Name = Field("", description="Its name within the article, such as Figure 2B.")
-    article: Name = Field("", description="A PMCID, a DOI or any name.")
+    article: Name = Field("", description="A PMCID, PMID, DOI or any name.")
     organism: Name = Field("", description="A name or taxonomy id; inferred if not given.")
 
 
@@ -41,7 +42,10 @@ def as_captions(given: list[GivenCaption]) -> list[Caption]:
     for number, each in enumerate(given, 1):
         article = article_name(article=each.article) or unnamed
         name = ids.setdefault(article, UniqueIds()).claim(each.id.strip() or f"Caption {number}")
-        captions.append(Caption(id=name, article=article, text=each.text, organism=each.organism))
+        paper = named_paper(each.article)
+        captions.append(
+            Caption(id=name, article=article, text=each.text, organism=each.organism, paper=paper)
+        )
     return captions
 
 
@@ -97,9 +101,9 @@ class Prediction(Mention):
     confidence: float
     no_id_score: float
     candidates: list[Candidate]
-    role: Role | None = None
-    family: Family | None = None
-    no_id_reason: str = ""
+    role: Role | None
+    family: Family | None
+    no_id_reason: str
 
 
 class Markup(BaseModel):
@@ -127,11 +131,14 @@ class AnnotatedCaption(BaseModel):
     article: str
     text: str
     mentions: list[Prediction]
-    figure: str = ""
-    markup: list[Markup] = []
-    panels: list[Panel] = []
-    entities: list[Entity] = []
-    complete: bool = Field(False, description="Never, as no curator has read it.")
+    pmcid: str = ""
+    pmid: str = ""
+    doi: str = ""
+    figure: str
+    markup: list[Markup]
+    panels: list[Panel]
+    entities: list[Entity]
+    complete: bool = Field(description="Never, as no curator has read it.")
 
 
 class Annotations(BaseModel):

@@ -60,7 +60,7 @@ ProjectName = Annotated[
 ]
 
 
-@router.post("/annotate", response_model=messages.Annotations)
+@router.post("/annotate", response_model=messages.Annotations, response_model_exclude_unset=True)
 def annotate(request: messages.ToAnnotate) -> dict[str, Any]:
     """Find and link genes and proteins. Nothing is stored, and stored decisions play no part."""
     if sum(len(each.text) for each in request.captions) > _MAX_ANNOTATED:

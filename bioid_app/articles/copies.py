@@ -29,7 +29,7 @@ def add_copy(db: Connection, project: Project, captions: Sequence[Caption]) -> A
     """One article's captions, from one file. No decision is touched."""
     key, paper = captions[0].article, articles.paper_of(captions)
     known = articles.find_article(db, project.id, key, paper)
-    known = known or _named_after_file(db, project, paper, captions)
+    known = known or _without_identifier(db, project, paper, captions)
     article_id = articles.add_article(db, project, key, paper, known)
     stored = _stored(db, article_id)
     same = same_captions(stored, captions)
@@ -47,15 +47,19 @@ def add_copy(db: Connection, project: Project, captions: Sequence[Caption]) -> A
     return Added(article_id, ids, annotated, len(set(added.values())), len(alike))
 
 
-def _named_after_file(
+def _without_identifier(
     db: Connection, project: Project, paper: Paper, captions: Sequence[Caption]
 ) -> int | None:
-    """A document is named after its file where no identifier is read from it, as PDFs once were.
+    """A copy from which none was read is named after its file, as all PDFs once were.
 
-    Many files are called "main.pdf", so the legends must agree too.
+    Many files are called "main.pdf" and some papers share a title, so the legends must agree too.
     """
-    found = paper.document and articles.find_article(db, project.id, paper.document, Paper())
-    return found if found and alike_captions(_stored(db, found), captions, {}) else None
+    if not paper.document:
+        return None
+    found = articles.same_titled(db, project.id, captions[0].article, paper)
+    named = articles.find_article(db, project.id, paper.document, Paper())
+    likely = (at for at in (named, *found) if at and alike_captions(_stored(db, at), captions, {}))
+    return next(likely, None)
 
 
 def _stored(db: Connection, article_id: int) -> dict[int, Caption]:

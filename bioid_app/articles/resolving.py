@@ -59,6 +59,8 @@ def answer(decision: Decision, kb: KnowledgeBase | None = None) -> str:
     """The entries that it names, or else its outcome: as they were then, or as `kb` has them."""
     if decision.outcome != "linked":
         return decision.outcome
+    if decision.family:  # Its members may differ between knowledge bases.
+        return "|".join([decision.family, *sorted({str(pick.tax_id) for pick in decision.picks})])
     keys = {_present_key(kb, p) if kb else p.key or p.identifier for p in decision.picks}
     return "|".join(sorted(keys))
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from bioid_core import formats
 from bioid_core.formats import Source, TableLayout
 from bioid_core.formats.images import SUFFIXES
+from bioid_core.formats.readers.recognition import recognise
 from bioid_core.support.errors import InputError
 from bioid_core.text.captions import Caption
 
@@ -41,7 +42,7 @@ def read_upload(name: str, data: bytes, columns: Mapping[str, str] | None = None
         except InputError as error:
             failed(error)
             continue
-        if source.head(16).lstrip().startswith(b"%PDF-"):
+        if recognise(source) == "pdf":
             with source.open() as stream:  # An archive's member cannot be opened again later.
                 kept = Source.of_bytes(source.name, stream.read())
             upload.pdfs.append(

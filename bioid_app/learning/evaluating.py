@@ -12,7 +12,6 @@ from bioid_core.support.errors import InputError
 from bioid_core.support.progress import Progress, silent
 from bioid_core.support.wording import count
 from bioid_core.text.captions import Caption
-from bioid_core.text.gold import gold_only
 from db.store import Store
 
 if TYPE_CHECKING:
@@ -53,4 +52,4 @@ def evaluate_first(
     if len(captions) > limit:
         report(f"Scored on the first {count(limit, 'caption')} only. Raise the limit for more.")
     same = classes or Classes(kb=pipeline.kb)
-    return evaluate(pipeline, gold_only(captions[:limit], report), same, progress=progress)
+    return evaluate(pipeline, captions[:limit], same, progress=progress)

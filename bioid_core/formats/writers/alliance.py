@@ -28,8 +28,8 @@ def write_alliance(captions: Iterable[Caption], stream: BinaryIO, options: Optio
         for row in with_identifier(gene_rows(captions, options.knowledge_base()), left_out):
             if not row.paper.pmid:
                 left_out.add("gene", "of articles without a PMID", row.article)
-            elif not row.alliance_id:
-                left_out.add("gene", "without an Alliance database's ID", row.symbol)
+            elif not row.model_organism_id:
+                left_out.add("gene", "without a model-organism ID", row.symbol)
             else:
                 yield _tag(row) | {source[1] or _SOURCE_KEY: int(source[2])}
 
@@ -42,7 +42,6 @@ def write_alliance(captions: Iterable[Caption], stream: BinaryIO, options: Optio
 
 
 def _tag(row: GeneRow) -> dict[str, Any]:
-    assert row.entry is not None
     decided = [each for each in row.mentions if each.status == "decision"]
     accepted = [each for each in row.mentions if each.status == "accepted in bulk"]
     mentions = decided or accepted or row.mentions
@@ -50,9 +49,9 @@ def _tag(row: GeneRow) -> dict[str, Any]:
         "reference_curie": f"PMID:{row.paper.pmid}",
         "topic": _GENE,
         "entity_type": _GENE,
-        "entity": row.alliance_id,
+        "entity": row.model_organism_id,
         "entity_id_validation": "alliance",
-        "species": f"NCBITaxon:{row.entry.tax_id}",
+        **({"species": f"NCBITaxon:{row.entry.tax_id}"} if row.entry else {}),
         "negated": False,
         "data_novelty": _EXISTING_DATA,
     }

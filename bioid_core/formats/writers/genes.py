@@ -10,6 +10,7 @@ from bioid_core.formats.writers.table import write_table
 from bioid_core.kb.base import KnowledgeBase
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.identified import entry_of
+from bioid_core.kb.links import curie, model_organism_id, parse_cross_reference
 from bioid_core.text.article import Article
 from bioid_core.text.captions import Annotation, Caption
 from bioid_core.text.folding import fold
@@ -22,12 +23,6 @@ HEADERS = (
 ).split()
 
 Status = Literal["decision", "accepted in bulk", "suggestion"]
-
-# The Alliance's spelling of each database's prefix.
-_ALLIANCE = {"FlyBase": "FB", "WormBase": "WB"} | {
-    prefix: prefix for prefix in "FB WB HGNC MGI RGD SGD ZFIN Xenbase".split()
-}
-_OTHER_DATABASES = ("TAIR", "Araport", "PomBase", "dictyBase")
 
 
 class GeneMention(NamedTuple):
@@ -67,11 +62,10 @@ class GeneRow:
         return self.entry.symbol if self.entry else self.mentions[0].text
 
     @property
-    def alliance_id(self) -> str:
-        for reference in self.entry.cross_references if self.entry else ():
-            if prefix := _ALLIANCE.get(reference.partition(":")[0]):
-                return f"{prefix}:{reference.rpartition(':')[2]}"
-        return ""
+    def model_organism_id(self) -> str:
+        if self.entry:
+            return model_organism_id(self.entry)
+        return curie(reference) if (reference := parse_cross_reference(self.key)) else ""
 
 
 def status_of(annotation: Annotation) -> Status:
@@ -147,16 +141,14 @@ def write_genes(
 def _cells(row: GeneRow, kb: KnowledgeBase) -> tuple[object, ...]:
     entry, mentions = row.entry, row.mentions
     chosen = [each.removeprefix(UNIPROT) for each in row.identifiers if each.startswith(UNIPROT)]
-    references = entry.cross_references if entry else (row.key,)
-    others = [each for each in references if each.startswith(_OTHER_DATABASES)]
-    is_foreign = not row.key.startswith((GENE, UNIPROT))
+    is_foreign = not entry and not row.key.startswith((GENE, UNIPROT))
     return (
         row.article,
         row.paper.pmid,
         row.paper.doi,
         row.key.removeprefix(GENE) if row.key.startswith(GENE) else "",
         joined(chosen or (entry.accessions[:1] if entry else ())),
-        row.key if is_foreign else row.alliance_id or joined(others[:1]),
+        row.model_organism_id or (row.key if is_foreign else ""),
         entry.symbol if entry else "",
         kb.organisms.label(entry.tax_id) if entry else "",
         entry.tax_id if entry else "",

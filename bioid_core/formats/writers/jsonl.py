@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 from bioid_core.formats.labels import written_details
 from bioid_core.formats.writers.options import Options
 from bioid_core.text.captions import Annotation, Caption, Entity
-from bioid_core.text.panels import find_panels
+from bioid_core.text.mentions import AnnotatedCaption
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,26 +30,19 @@ def write_jsonl(captions: Iterable[Caption], stream: BinaryIO, options: Options)
 
 
 def _record(caption: Caption) -> dict[str, Any]:
-    record: dict[str, Any] = {
-        "id": caption.id,
-        "article": caption.article,
-        "text": caption.text,
-        "mentions": [_mention(caption, annotation) for annotation in caption.annotations],
-        "figure": caption.figure,
-        "markup": [each._asdict() for each in caption.markup],
-        "panels": [each._asdict() for each in find_panels(caption.text, caption.markup)],
-        "entities": [_entity(caption, entity) for entity in caption.other_entities],
-    }
-    if caption.other_entities:
-        record["other_entities"] = [
-            {"start": entity.start, "end": entity.end, "label": entity.label}
-            for entity in caption.other_entities
-            if not isinstance(entity, FoundEntity)
-        ]
-    if caption.complete is not None:
-        record["complete"] = caption.complete
-    names = ("pmcid", "pmid", "doi", "title", "abstract")
-    optional = {"organism": caption.organism} | {n: getattr(caption.paper, n) for n in names}
+    entities = caption.other_entities
+    record = AnnotatedCaption(caption=caption, mentions=(), entities=entities).to_dict()
+    record["mentions"] = [_mention(caption, annotation) for annotation in caption.annotations]
+    record["complete"] = caption.complete
+    if caption.complete is None:
+        del record["complete"]
+    for entity, written in zip(entities, record["entities"], strict=True):
+        given = record.setdefault("other_entities", [])
+        if isinstance(entity, FoundEntity):
+            written["status"] = "suggestion"
+        else:
+            given.append({"start": entity.start, "end": entity.end, "label": entity.label})
+    optional = {name: getattr(caption, name) for name in ("organism", "title", "abstract")}
     return record | {name: value for name, value in optional.items() if value}
 
 
@@ -72,13 +65,3 @@ def _mention(caption: Caption, annotation: Annotation) -> dict[str, Any]:
         "family": family and {"identifier": family},
         "no_id_reason": details.get("no_id_reason", ""),
     }
-
-
-def _entity(caption: Caption, entity: Entity) -> dict[str, Any]:
-    return {
-        "start": entity.start,
-        "end": entity.end,
-        "text": caption.text[entity.start : entity.end],
-        "type": entity.type,
-        "identifiers": list(entity.identifiers),
-    } | ({"status": "suggestion"} if isinstance(entity, FoundEntity) else {})

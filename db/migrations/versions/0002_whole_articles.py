@@ -46,13 +46,13 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("article_id", "alias", name="pk_aliases"),
     )
     op.create_index("ix_aliases_alias", "aliases", ["alias"])
-    stored = op.get_bind().execute(sa.text("SELECT id, key, doi FROM articles")).all()
+    stored = op.get_bind().execute(sa.text("SELECT id, key, doi, title FROM articles")).all()
     op.bulk_insert(
         known,
         [
             {"article_id": article_id, "alias": alias}
-            for article_id, key, doi in stored
-            for alias in aliases(key, Article(doi=doi))
+            for article_id, key, doi, title in stored
+            for alias in aliases(key, Article(doi=doi, title=title))
         ],
     )
 

@@ -117,6 +117,24 @@ def test_a_file_that_an_earlier_reader_stored_is_not_doubled(lab):
     assert add(lab, another).article_ids != again.article_ids
 
 
+def test_a_document_without_an_identifier_is_known_by_its_title_and_legends(lab):
+    def copy(name, text, **identifiers):
+        paper = Article(title="Loss of p62", document=f"{name}.pdf", **identifiers)
+        return add(lab, legends(name, paper, Figure_1=text)).article_ids
+
+    published = copy("A", ONE, pmid="1")
+    assert copy("B", ONE[:-5]) == published
+    assert copy("C", TWO) != published
+    assert copy("D", ONE, pmid="2") != published
+
+
+def test_a_json_caption_that_was_stored_with_its_tags_is_not_doubled(lab):
+    add(lab, [Caption(id="1", article="A", text="Loss of <i>Atg5</i> &amp; p62.")])
+    line = b'{"id": "1", "article": "A", "text": "Loss of <i>Atg5</i> &amp; p62."}'
+    again = add(lab, formats.read_captions([formats.Source.of_bytes("a.jsonl", line)]))
+    assert (again.captions, again.differing) == (0, 1)
+
+
 def test_alike_captions_that_are_no_documents_legends_stay_apart(lab):
     add(lab, legends("A", Figure_1=ONE))
     assert add(lab, legends("A", Figure_1=ONE.replace("LC3", "ULK1"), Figure_2=ONE)).captions == 2

@@ -77,6 +77,17 @@ def test_one_gene_under_two_knowledge_base_versions_is_no_dispute(home, kb):
     ]
 
 
+def test_a_family_is_one_answer_for_each_organism(home):
+    members = (
+        P53._replace(identifier="NCBI gene:8626", key="NCBI gene:8626"),
+        P53._replace(tax_id=10090),
+    )
+    assert [resolve(both(P53, each, family="FamPlex:p53")).disputed for each in members] == [
+        [],
+        [SPAN],
+    ]
+
+
 @pytest.mark.parametrize(("second", "confirmed"), [("", True), ("reporter", False)])
 def test_a_role_stays_confirmed_unless_another_curator_confirmed_another(second, confirmed):
     layers = both(P53, P53, role="assayed", role_confirmed=True)

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 from dataclasses import replace
+from types import SimpleNamespace
 
 import bconv
 import jsonschema
@@ -13,7 +14,6 @@ from bioc import biocxml
 from bioid_core.formats import write_captions, write_suggestions
 from bioid_core.formats.writers.options import Options
 from bioid_core.kb.entry import Entry
-from bioid_core.kb.organisms import Organism, Organisms
 from bioid_core.support.errors import InputError
 from bioid_core.text.article import Article
 from bioid_core.text.captions import Annotation, Caption, Entity
@@ -31,7 +31,7 @@ def entry(gene_id, symbol, accession, reference="", tax_id=10090):
     )
 
 
-P62 = entry("18412", "Sqstm1", "Q64337", "MGI:MGI:107931")
+P62 = entry("18412", "Sqstm1", "Q64337", "MGI:107931")
 ERKS = entry("26413", "Mapk1", "P63085", "MGI:1346858"), entry("26417", "Mapk3", "Q63844")
 YORKIE = entry("37851", "yki", "Q45VV3", "FlyBase:FBgn0034970", 7227)
 HISTONES = entry("1", "H4c1", "P62806"), entry("2", "H4c2", "P62806")
@@ -40,7 +40,7 @@ HISTONES = entry("1", "H4c1", "P62806"), entry("2", "H4c2", "P62806")
 class Genes:
     """A knowledge base of these few entries."""
 
-    organisms = Organisms([Organism(10090, "Mus musculus", "mouse")])
+    organisms = SimpleNamespace(label={10090: "mouse", 7227: "fly"}.get)
 
     def identified(self, identifier):
         return [e for e in (P62, *ERKS, YORKIE, *HISTONES) if identifier in e.identifiers]
@@ -226,7 +226,7 @@ def test_the_alliance_gets_a_tag_for_each_gene_that_it_knows():
     assert (suggested["entity"], suggested["confidence_score"]) == ("FB:FBgn0034970", 0.88)
     assert suggested["note"].startswith("A model's suggestion")
     assert notes[1:] == [
-        "Left out 1 gene without an Alliance database's ID: Mapk3.",
+        "Left out 1 gene without a model-organism ID: Mapk3.",
         "Left out 1 gene of articles without a PMID: My draft.",
     ]
 

@@ -7,7 +7,7 @@ from streamlit.testing.v1 import AppTest
 from bioid_app.access.users import user_named
 from bioid_app.articles.background import suggester
 from bioid_app.articles.importing import add_captions
-from bioid_app.articles.projects import open_projects
+from bioid_app.articles.projects import delete_articles, open_projects
 from bioid_app.learning.evaluating import project_gold
 from bioid_app.learning.material import is_held_out
 from bioid_app.web import evaluation_charts
@@ -40,6 +40,14 @@ def test_the_complete_captions_are_scored_up_to_the_limit(app, store, kb, corpus
     assert "first 8 captions only" in app.text[0].value
     assert float(next(each.value for each in app.metric if each.label == "Top-5")) == 1
     assert not press(app, "New evaluation").metric
+
+
+def test_a_deleted_article_leaves_the_page(app, store, kb, corpus):
+    added = add_captions(store, kb, None, corpus[:4], as_decisions="curator-a")
+    assert press(app, "Evaluate").metric
+    delete_articles(store, user_named(store, "curator-a"), added.article_ids[:1])
+    assert not app.run().metric
+    assert "An article was deleted" in app.info[0].value
 
 
 def test_gold_without_any_id_can_be_shown(app, store, kb, marked):
