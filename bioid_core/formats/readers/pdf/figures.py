@@ -148,9 +148,10 @@ class _Finder:
         text = filter(self._is_text, self._layout.on_page[page])
         boxes = [line.box for block in text for line in block.lines]
         for box in (line.box for line in page.furniture if line.words):
-            if box.bottom < page.height / 2:
+            # Within the text's own area it is lettering that several figures share.
+            if box.top < self._type_area.top:
                 boxes.append(Box(0, 0, page.width, box.bottom))
-            else:
+            elif box.bottom > self._type_area.bottom:
                 boxes.append(Box(0, box.top, page.width, page.height))
         return boxes
 
@@ -264,8 +265,8 @@ class _Finder:
 def _clear_margin(ink: NDArray[np.bool_], margin: float, scale: float) -> None:
     """Of the tabs and sideways stamps that stand in it, clear of all else."""
     reach, gap = max(0, round(margin * scale)), max(1, round(_SIDE_GAP * scale))
-    inked = ink[:, :reach].sum(axis=0) > _RULE
-    clear = [start for start in range(reach - gap) if not inked[start : start + gap].any()]
+    inked = ink[:, : reach + gap].sum(axis=0) > _RULE
+    clear = [start for start in range(reach) if not inked[start : start + gap].any()]
     ink[:, : max(clear, default=0)] = False
 
 

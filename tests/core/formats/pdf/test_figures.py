@@ -128,12 +128,13 @@ def turned(content, degrees, *, shown_upright):
 @pytest.mark.parametrize("degrees", [0, 90, 180, 270])
 @pytest.mark.parametrize("shown_upright", [True, False])
 def test_a_turned_page_gives_an_upright_figure_and_place(
-    press, read, figures, degrees, shown_upright
+    press, read, figures, monkeypatch, degrees, shown_upright
 ):
     press.body(press.text(legend(1), press.picture(60, width=400), width=300) + 20)
     content = turned(press.pdf(), degrees, shown_upright=shown_upright)
     assert [caption.text for caption in read(content)] == [TEXT]
     assert figures(content) == {"Figure 1": ("red", 2)}
+    monkeypatch.undo()
     source = Source.of_bytes("paper.pdf", content)
     (region,) = locate_legends(source)["Figure 1"].regions
     assert (region.page, region.boxes) == (1, (pytest.approx((50, 269, 345, 288), abs=8),))
