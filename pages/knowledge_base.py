@@ -1,6 +1,7 @@
 """The knowledge base: what it holds, its updates, the lab's own names, and live search."""
 
 from collections.abc import Callable
+from textwrap import shorten
 
 import streamlit as st
 
@@ -10,9 +11,10 @@ from bioid_app.web.session import plain
 from bioid_core.kb import active_stamp, lab, live, open_knowledge_base, versions
 from bioid_core.kb.base import KnowledgeBase
 from bioid_core.kb.entry import Entry
-from bioid_core.kb.links import cross_reference_url
+from bioid_core.kb.links import cross_reference_url, curie
+from bioid_core.kb.organisms import UNIDENTIFIED
 from bioid_core.kb.search import search
-from bioid_core.kb.status import Coverage, coverage, describe, meaning
+from bioid_core.kb.status import Coverage, coverage, describe, meaning, size
 from bioid_core.kb.updating.background import updater
 from bioid_core.support.home import home
 from bioid_core.text.identifiers import identifier_url
@@ -37,21 +39,27 @@ def change(action: Callable[[], object], done: str = "") -> None:
 
 def show_entries(kb: KnowledgeBase, entries: list[Entry]) -> None:
     for entry in entries:
-        links = (
-            f"[{plain(each)}]({identifier_url(each) or cross_reference_url(each)})"
-            for each in (*entry.identifiers[:3], *entry.cross_references)
-        )
+        links = [f"[{plain(each)}]({identifier_url(each)})" for each in entry.identifiers[:3]]
+        links += [f"[{plain(curie(r))}]({cross_reference_url(r)})" for r in entry.cross_references]
         about = " · ".join(filter(None, (kb.organisms.label(entry.tax_id), entry.name)))
-        also = f"  \n:gray[{plain(', '.join(entry.synonyms))}]" if entry.synonyms else ""
+        more = (", ".join(entry.synonyms), shorten(kb.summary(entry), 300, placeholder=" …"))
+        also = "".join(f"  \n:gray[{plain(each)}]" for each in more if each)
         st.markdown(f"**{plain(entry.symbol)}** · {plain(about)}  \n{' · '.join(links)}{also}")
+
+
+def organism_choices(kb: KnowledgeBase) -> dict[str, int]:
+    """Every organism by a label that can be found by its usual or its scientific name."""
+    choices: dict[str, int] = {}
+    for each in kb.organisms.all():
+        species = f" ({each.scientific_name})" if each.common_name else ""
+        choices.setdefault(each.label + species, each.tax_id)
+    return choices
 
 
 def search_tab(kb: KnowledgeBase) -> None:
     left, right = st.columns([3, 1])
     query = left.text_input("Name or identifier", placeholder="p62, 8878, Q13501 or MGI:107931")
-    tax_ids = right.multiselect(
-        "Organisms", list(rows), format_func=kb.organisms.label, placeholder="All"
-    )
+    tax_ids = [choices[each] for each in right.multiselect("Organisms", choices, placeholder="All")]
     allowed = live.live_search_enabled()
     if st.toggle("Also search UniProt and NCBI Gene live", allowed, disabled=locked) != allowed:
         change(lambda: live.set_live_search(not allowed))
@@ -73,26 +81,34 @@ def search_tab(kb: KnowledgeBase) -> None:
 
 
 def update_tab() -> None:
-    tax_ids: dict[str, str | int] = {row.organism: row.tax_id for row in rows.values()}
     chosen = st.multiselect(
         "Organisms to update",
-        list(tax_ids),
+        [label for label, tax_id in choices.items() if tax_id != UNIDENTIFIED],
         accept_new_options=True,
-        placeholder="Choose, or type the taxonomy id of any other organism",
+        placeholder="Choose, or type the name or taxonomy id of any other organism",
     )
     st.caption(
-        "Downloads current NCBI Gene and Swiss-Prot data. Decisions, other organisms and the lab's "
-        "names stay. A rarely studied organism takes NCBI's very large file of all species."
+        "Downloads current NCBI Gene and UniProt data. Decisions, other organisms and the lab's "
+        "names stay. If a download breaks off, the next try goes on from there."
     )
     if st.button("Update", type="primary", disabled=locked or running or not chosen):
-        organisms = [tax_ids.get(each, each) for each in chosen]
+        organisms = [choices.get(each, each) for each in chosen]
         change(lambda: updater.start(organisms, then=suggester.wake))
     table = [
-        {"Organism": r.organism, "Taxonomy id": str(r.tax_id), "Entries": r.entries, "Data": r.data}
-        for r in rows.values()
+        {
+            "Organism": row.organism,
+            "Taxonomy id": str(row.tax_id),
+            "Entries": row.entries,
+            "Genes": "full" if row.full else "thin: an update brings more",
+            "Data": row.data,
+        }
+        for row in rows
     ]
     st.dataframe(
         table, column_config={"Entries": st.column_config.NumberColumn(format="localized")}
+    )
+    st.caption(
+        "Organisms that are not listed have little but their reviewed proteins until updated."
     )
 
 
@@ -106,16 +122,25 @@ def synonyms_column(kb: KnowledgeBase) -> None:
         query = st.text_input(
             "Its symbol, GeneID or accession", placeholder="SQSTM1 or 8878", key=f"means {turn}"
         )
+        found: dict[str, Entry] = {}
         with session.explained():
             found = {each.key: each for each in search(kb, query, limit=20)}
-        chosen = bool(found) and st.selectbox(
-            "Entry",
-            found,
-            format_func=lambda key: f"{meaning(kb, key)} · {key}",
-            key=f"entry for {query}",
-        )
-        if st.button("Add synonym", disabled=locked):
-            change(lambda: lab.add_synonym(kb, name, chosen or query), f"Added {name}.")
+        chosen = ""
+        if found:
+            chosen = st.selectbox(
+                "Entry",
+                list(found),
+                format_func=lambda key: (
+                    f"{found[key].symbol} ({kb.organisms.label(found[key].tax_id)}) · {key}"
+                ),
+                key=f"entry for {query}",
+            )
+            show_entries(kb, [found[chosen]])
+        else:
+            st.caption("No entry matches." if query.strip() else "Press Enter to see the entry.")
+        # Each entry has a button of its own, so a click cannot fall on one that was not on screen.
+        if st.button("Add synonym", key=f"add to {chosen}", disabled=locked or not chosen):
+            change(lambda: lab.add_synonym(kb, name, chosen), f"Added {name}.")
     labels = {
         f"{each.name} → {meaning(kb, each.identifier)} · {each.identifier}": each
         for each in lab.read_lab().synonyms
@@ -176,10 +201,8 @@ if done := st.session_state.pop("kb_done", ""):
 with st.container():
     with session.progress_bar() as progress:
         stamp, opened = active_stamp(), open_knowledge_base(progress=progress)
-    rows = {row.tax_id: row for row in organism_rows(opened, str(home()), stamp)}
-    total = sum(row.entries for row in rows.values())
-    summary = f"{total:,} entries of {len(rows)} organisms. Version {active.name}"
-    st.markdown(plain(f"{summary}: {describe(active)}."))
+    rows, choices = organism_rows(opened, str(home()), stamp), organism_choices(opened)
+    st.markdown(plain(f"{size(opened)}. Version {active.name}: {describe(active)}."))
     if running:
         update_progress()
     elif state.error:

@@ -31,7 +31,7 @@ def status(as_json: AsJson = False) -> None:
     """Show the active version, how recent each organism is, and the versions kept."""
     from bioid_core.kb.lab import read_lab
     from bioid_core.kb.live import live_search_enabled
-    from bioid_core.kb.status import coverage, describe
+    from bioid_core.kb.status import coverage, describe, size
     from bioid_core.kb.versions import active_version, kept_versions
 
     kb, active, lab, live = _open(), active_version(), read_lab(), live_search_enabled()
@@ -46,14 +46,17 @@ def status(as_json: AsJson = False) -> None:
         }
         print(json.dumps(facts, indent=2))
         return
-    print(f"Version {kb.version}: {sum(row.entries for row in rows):,} entries")
+    print(f"Version {kb.version}: {size(kb)}")
     for each in reversed(kept_versions()):
         print(f"  {'active' if each == active else 'kept  '}  {each.name}: {describe(each)}")
     print(f"The lab's synonyms: {len(lab.synonyms)}; the lab's entries: {len(lab.entries)}")
     print(f"Live search is {'on' if live else 'off'}. `bioid kb update ORGANISM` fetches new data.")
-    print(f"\n{'Organism':40}{'Taxon':>8}{'Entries':>10}  Data")
+    print(f"\n{'Organism':40}{'Taxon':>8}{'Entries':>10}  Genes  Data")
     for row in rows:
-        print(f"{row.organism:40}{row.tax_id:>8}{row.entries:>10,}  {row.data}")
+        genes = "full" if row.full else "thin"
+        print(f"{row.organism:40}{row.tax_id:>8}{row.entries:>10,}  {genes:5}  {row.data}")
+    if rare := len(kb.organisms.all()) - len(rows):
+        print(f"{rare:,} rarer organisms have little but their reviewed proteins until updated.")
 
 
 @kb_commands.command()
@@ -97,7 +100,7 @@ def update(
     ] = None,
     organisms: Organisms = None,
 ) -> None:
-    """Download current NCBI Gene and Swiss-Prot data for some organisms, keeping the others."""
+    """Download current NCBI Gene and UniProt data for some organisms, keeping the others."""
     from bioid_core.kb import updating
 
     with progress_bar() as progress:
@@ -109,7 +112,9 @@ def update(
 def build(
     files: Annotated[
         list[Path],
-        typer.Argument(help="gene_info, gene_history, UniProt TSV, sec_ac.txt or delac_sp.txt."),
+        typer.Argument(
+            help="gene_info, gene_history, gene_summary, UniProt TSV, sec_ac.txt or delac_sp.txt."
+        ),
     ],
     organisms: Organisms = None,
 ) -> None:

@@ -1,6 +1,5 @@
 """Opens the knowledge base in use, and indexes the starter one when it is needed."""
 
-import sqlite3
 from contextlib import suppress
 
 from filelock import FileLock
@@ -8,6 +7,7 @@ from filelock import FileLock
 from bioid_core.kb import files, starter
 from bioid_core.kb.base import KnowledgeBase
 from bioid_core.kb.index import Contents, write_index
+from bioid_core.kb.index_file import DamagedIndexError, require_full_text_search
 from bioid_core.kb.lab import read_lab
 from bioid_core.kb.overlay import Overlay
 from bioid_core.kb.revising.migration import migrate
@@ -25,32 +25,27 @@ def open_active(progress: Progress) -> KnowledgeBase:
 
 def open_version(version: IndexVersion, progress: Progress) -> KnowledgeBase:
     """The providers' data alone, without the lab's."""
+    require_full_text_search()
     if version == STARTER:
         return _open_starter(progress)
-    try:
-        if not version.path.exists() and version.stored:
-            today = _open_starter(progress)
-            with writing(files.folder()), FileLock(files.folder() / "index.lock"):
-                if not version.path.exists():
-                    migrate(version, version.stored[0], today, progress)
-        return KnowledgeBase(version.path)
-    except sqlite3.Error as error:
-        raise BioidError(
-            f"The knowledge base {version.path} is missing or damaged ({error}). "
-            "Run `bioid kb rollback`, then update it again."
-        ) from error
+    if not version.path.exists() and version.stored:
+        today = _open_starter(progress)
+        with writing(files.folder()), FileLock(files.folder() / "index.lock"):
+            if not version.path.exists():
+                migrate(version, version.stored[0], today, progress)
+    return KnowledgeBase(version.path)
 
 
 def _open_starter(progress: Progress) -> KnowledgeBase:
     path = STARTER.path
     # A missing or damaged index is simply built again: it holds nothing of the user's.
-    with suppress(sqlite3.Error):
+    with suppress(DamagedIndexError):
         return KnowledgeBase(path)
     try:
         path.parent.mkdir(exist_ok=True)
         progress("Indexing the knowledge base", 0.0)
         with FileLock(path.parent / "index.lock"):
-            with suppress(sqlite3.Error):
+            with suppress(DamagedIndexError):
                 return KnowledgeBase(path)  # Another process built it while this one waited.
             contents = Contents(
                 version=starter.VERSION,
@@ -63,9 +58,9 @@ def _open_starter(progress: Progress) -> KnowledgeBase:
             for earlier in set(path.parent.glob("starter-*.sqlite")) - {path}:
                 with suppress(OSError):
                     earlier.unlink()
-    except (OSError, sqlite3.Error) as error:
+    except OSError as error:
         raise BioidError(
             f"Cannot index the knowledge base in {path.parent}: {error}. It needs 200 MB there; "
-            "free some space or set BIOID_HOME to another folder."
+            "make room, or set BIOID_HOME to another folder."
         ) from error
     return KnowledgeBase(path)

@@ -1,7 +1,7 @@
 """Writes a knowledge base as one SQLite file, which is never changed afterwards."""
 
 import sqlite3
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bioid_core.kb import lexicon, starter
 from bioid_core.kb.columns import BATCH, ENTRY_COLUMNS, Columns, as_cell, split_values, values_of
@@ -16,7 +17,6 @@ from bioid_core.kb.entry import SOURCES
 from bioid_core.kb.index_file import FORMAT_VERSION
 from bioid_core.kb.lexicon import Lexicon, LexiconBuilder, Names, line_hashes
 from bioid_core.kb.organisms import HUMAN, ORGANISM_COLUMNS, Organism
-from bioid_core.support.errors import BioidError
 from bioid_core.support.files import replacing
 from bioid_core.support.progress import Progress
 from bioid_core.text.folding import fold
@@ -30,7 +30,6 @@ _STEP = "Indexing the knowledge base"
 _VALUES_A_STATEMENT = 8_000
 _MOST_PAPERS = 2**20
 _TEXT_COLUMNS = [name for name in ENTRY_COLUMNS if name not in ("tax_id", "papers")]
-# Rows gather in temporary tables and enter these in key order, which is several times faster.
 _KEYS = {
     # Rare organisms' names lie apart, so that look-ups in the main ones never pass over them.
     "names": "rare, folded, tax_id, source, entry, position",
@@ -40,7 +39,6 @@ _KEYS = {
 _SCHEMA = f"""
 PRAGMA journal_mode = OFF;
 PRAGMA synchronous = OFF;
-PRAGMA temp_store = MEMORY;
 PRAGMA user_version = {FORMAT_VERSION};
 CREATE TABLE about (key TEXT PRIMARY KEY, value TEXT);
 CREATE TABLE organisms ({", ".join(f'"{name}"' for name in ORGANISM_COLUMNS)}, entries);
@@ -59,8 +57,8 @@ CREATE TABLE taxon_names (folded TEXT PRIMARY KEY, tax_id INTEGER) WITHOUT ROWID
 CREATE TABLE cell_lines (folded TEXT PRIMARY KEY, accessions) WITHOUT ROWID;
 CREATE TABLE gene_families (identifier TEXT PRIMARY KEY, name, members, synonyms);
 CREATE TABLE family_names (folded TEXT PRIMARY KEY, identifier) WITHOUT ROWID;
+CREATE VIRTUAL TABLE words USING fts5(names, content='', detail=none, columnsize=0);
 """
-_WORDS = "CREATE VIRTUAL TABLE words USING fts5(names, content='', detail=none, columnsize=0)"
 _FILL_WORDS = f"""
 INSERT INTO words (rowid, names)
 SELECT (max({_MOST_PAPERS} - papers, 0) << {ENTRY_BITS}) + id,
@@ -92,23 +90,40 @@ def write_index(contents: Contents, path: Path, progress: Progress) -> None:
     progress(_STEP, 1.0)
 
 
+class _Rows:
+    """A table's rows, held compactly until all are there: in key order they go in twice as fast."""
+
+    def __init__(self) -> None:
+        self._keys: list[NDArray[np.uint64]] = []
+        self._batches: list[list[NDArray[Any]]] = []
+
+    def add(self, keys: NDArray[np.uint64], *columns: Sequence[str] | NDArray[Any]) -> None:
+        self._keys.append(keys)
+        numeric = (isinstance(each, np.ndarray) and each.dtype != object for each in columns)
+        kinds = (np.int32 if is_numeric else np.dtypes.StringDType() for is_numeric in numeric)
+        self._batches.append([np.array(*pair) for pair in zip(columns, kinds, strict=True)])
+
+    def in_order(self) -> Iterator[list[list[Any]]]:
+        order = np.argsort(np.concatenate(self._keys), kind="stable")
+        columns = [np.concatenate(parts) for parts in zip(*self._batches, strict=True)]
+        self._batches.clear()
+        for start in range(0, len(order), BATCH):
+            yield [column[order[start : start + BATCH]].tolist() for column in columns]
+
+
+def _sort_keys(texts: Sequence[str] | NDArray[np.object_]) -> NDArray[np.uint64]:
+    """The first eight characters as a number. An order that is nearly right is fast enough."""
+    return np.array(texts, "U8").view(np.uint32).astype(np.uint8).view(">u8").astype(np.uint64)
+
+
 class _Writer:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
         self._count = 0
+        self._waiting = {table: _Rows() for table in _KEYS}
         connection.executescript(_SCHEMA)
-        try:
-            connection.execute(_WORDS)
-        except sqlite3.OperationalError as error:
-            if "fts5" not in str(error):
-                raise
-            raise BioidError(
-                "This Python's SQLite lacks full-text search (FTS5), which the knowledge base "
-                "needs. Install Python from python.org, uv or conda-forge, which all have it."
-            ) from error
         for table, key in _KEYS.items():
             connection.execute(f"CREATE TABLE {table} ({key}, PRIMARY KEY ({key})) WITHOUT ROWID")
-            connection.execute(f"CREATE TEMP TABLE new_{table} ({key})")
 
     def write(self, contents: Contents, progress: Progress) -> None:
         run = self._connection.execute
@@ -128,8 +143,8 @@ class _Writer:
             ),
         )
         for table, key in _KEYS.items():
-            run(f"INSERT OR IGNORE INTO {table} SELECT * FROM new_{table} ORDER BY {key}")
-            run(f"DROP TABLE new_{table}")
+            for arrays in self._waiting.pop(table).in_order():
+                self._insert(table, dict(zip(key.split(", "), arrays, strict=True)))
         progress(_STEP, 0.75)
         run(_FILL_WORDS)
         self._insert_rows("retired", contents.retired)
@@ -144,7 +159,7 @@ class _Writer:
 
     def _add_entries(
         self, columns: Columns, rare: list[int], builder: LexiconBuilder | None
-    ) -> Any:
+    ) -> NDArray[np.int64]:
         tax_ids = np.array(columns["tax_id"], dtype=np.int64)
         numbers = np.arange(len(tax_ids)) + self._count + 1
         self._count += len(tax_ids)
@@ -157,9 +172,9 @@ class _Writer:
         names = Names.of(columns)
         is_rare = np.isin(tax_ids, rare)[names.rows]
         sources = np.array([STORED_SOURCES.index(each) for each in SOURCES])[names.sources]
-        self._stage(
-            "names",
-            *(is_rare.astype(int), names.folded, tax_ids[names.rows]),
+        self._waiting["names"].add(
+            _sort_keys(names.folded) >> np.uint64(1) | is_rare.astype(np.uint64) << np.uint64(63),
+            *(is_rare, names.folded, tax_ids[names.rows]),
             *(sources, numbers[names.rows], names.positions),
         )
         if builder and len((main := names.only(~is_rare)).rows):
@@ -169,12 +184,15 @@ class _Writer:
         # GeneIDs, accessions and other databases' identifiers cannot be taken for each other.
         for name in ("gene_id", "swissprot", "trembl", "cross_references"):
             texts, rows, _ = values_of(columns, name)
-            self._stage("identifiers", np.array(texts, dtype=object), numbers[rows])
+            self._waiting["identifiers"].add(_sort_keys(texts), texts, numbers[rows])
         for name, prefix in (("gene_id", ""), ("human_orthologs", ""), ("homologene", "H")):
             texts, rows, _ = values_of(columns, name)
             families = np.array([prefix + text for text in texts], dtype=object)
             kept = tax_ids[rows] == HUMAN if name == "gene_id" else slice(None)
-            self._stage("orthologs", families[kept], tax_ids[rows[kept]], numbers[rows[kept]])
+            families, rows = families[kept], rows[kept]
+            self._waiting["orthologs"].add(
+                _sort_keys(families), families, tax_ids[rows], numbers[rows]
+            )
         return tax_ids
 
     def _add_vocabularies(self) -> Lexicon:
@@ -200,10 +218,6 @@ class _Writer:
             names = {"folded": list(named), "identifier": list(named.values())}
             add("family_names", names, lexicon.FAMILY)
         return Lexicon.of(parts)
-
-    def _stage(self, table: str, *arrays: Any) -> None:
-        names = _KEYS[table].split(", ")
-        self._insert(f"new_{table}", dict(zip(names, (a.tolist() for a in arrays), strict=True)))
 
     def _insert(self, table: str, columns: Columns) -> None:
         width = len(columns)

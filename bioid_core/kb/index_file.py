@@ -2,7 +2,8 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 from pathlib import Path, PurePath
 from typing import Any
 from urllib.parse import quote
@@ -10,11 +11,38 @@ from urllib.parse import quote
 from bioid_core.kb.columns import BATCH, Columns, as_entry
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.organisms import Organism, as_organism
+from bioid_core.support.errors import BioidError
 from bioid_core.support.files import check_format
 
 FORMAT_VERSION = 2
+FULL_TEXT = "fts5"
 
 _MAPPED_BYTES = 400_000_000
+
+
+class DamagedIndexError(BioidError):
+    def __init__(self, path: Path, cause: Exception) -> None:
+        next_step = (
+            "Delete it, and the next start builds it again."
+            if path.name.startswith("starter")
+            else "Run `bioid kb rollback`, then update it again."
+        )
+        super().__init__(f"The knowledge base {path} is missing or damaged ({cause}). {next_step}")
+
+    def __reduce__(self) -> tuple[type[BioidError], tuple[str]]:
+        """A worker process sends its message on."""
+        return BioidError, (str(self),)
+
+
+def require_full_text_search() -> None:
+    with closing(sqlite3.connect(":memory:")) as connection:
+        try:
+            connection.execute(f"CREATE VIRTUAL TABLE trial USING {FULL_TEXT}(words)")
+        except sqlite3.OperationalError as error:
+            raise BioidError(
+                "This Python's SQLite lacks full-text search (FTS5), which the knowledge base "
+                "needs. Use a Python from python.org, uv or conda-forge."
+            ) from error
 
 
 def file_uri(path: PurePath) -> str:
@@ -29,15 +57,21 @@ class IndexFile:
     """Read-only, and safe to share between threads."""
 
     def __init__(self, path: Path) -> None:
-        self._lock = threading.Lock()
-        self._connection = sqlite3.connect(
-            f"{file_uri(path.resolve())}?mode=ro&immutable=1", uri=True, check_same_thread=False
-        )
-        # Mapped pages cost no system call and no copy, and all workers share them.
-        self._connection.execute(f"PRAGMA mmap_size = {_MAPPED_BYTES}")
-        found = self.query("PRAGMA user_version")[0][0]
-        check_format(f"The knowledge base {path}", found, FORMAT_VERSION)
-        self.about: dict[str, str] = dict(self.query("SELECT key, value FROM about"))
+        self._path, self._lock = path, threading.Lock()
+        uri = f"{file_uri(path.resolve())}?mode=ro&immutable=1"
+        try:
+            self._connection = sqlite3.connect(uri, uri=True, check_same_thread=False)
+        except sqlite3.Error as error:
+            raise DamagedIndexError(path, error) from error
+        try:
+            # Mapped pages cost no system call and no copy, and all workers share them.
+            self.query(f"PRAGMA mmap_size = {_MAPPED_BYTES}")
+            found = self.query("PRAGMA user_version")[0][0]
+            check_format(f"The knowledge base {path}", found, FORMAT_VERSION)
+            self.about: dict[str, str] = dict(self.query("SELECT key, value FROM about"))
+        except BioidError:
+            self.close()  # Windows cannot replace a file that is open.
+            raise
 
     def __del__(self) -> None:
         self.close()
@@ -47,14 +81,12 @@ class IndexFile:
             self._connection.close()
 
     def query(self, sql: str, *values: object) -> list[Any]:
-        with self._lock:
-            return self._connection.execute(sql, values).fetchall()
+        return self._fetch(sql, values)[1]
 
     def rows(self, sql: str, *values: object) -> list[dict[str, Any]]:
-        with self._lock:
-            cursor = self._connection.execute(sql, values)
-            names = [column[0] for column in cursor.description]
-            return [dict(zip(names, row, strict=True)) for row in cursor]
+        cursor, rows = self._fetch(sql, values)
+        names = [column[0] for column in cursor.description]
+        return [dict(zip(names, row, strict=True)) for row in rows]
 
     def organisms(self) -> list[Organism]:
         return [as_organism(row) for row in self.rows("SELECT * FROM organisms ORDER BY rowid")]
@@ -76,3 +108,13 @@ class IndexFile:
 
     def retirements(self) -> list[tuple[str, str]]:
         return self.query("SELECT identifier, successor FROM retired")
+
+    def _fetch(self, sql: str, values: Sequence[object]) -> tuple[sqlite3.Cursor, list[Any]]:
+        try:
+            with self._lock:
+                cursor = self._connection.execute(sql, values)
+                return cursor, cursor.fetchall()
+        except (sqlite3.ProgrammingError, sqlite3.DataError):
+            raise
+        except sqlite3.DatabaseError as error:
+            raise DamagedIndexError(self._path, error) from error

@@ -13,6 +13,8 @@ class Coverage:
     organism: str
     entries: int
     data: str
+    full: bool
+    """False where an update would bring many more genes or proteins."""
 
 
 def describe(version: IndexVersion) -> str:
@@ -21,15 +23,19 @@ def describe(version: IndexVersion) -> str:
     return f"built on {version.built} from {', '.join(each['name'] for each in version.sources)}"
 
 
+def size(kb: KnowledgeBase) -> str:
+    return f"{kb.entry_counts().total():,} entries of {len(kb.organisms.all()):,} organisms"
+
+
 def coverage(kb: KnowledgeBase) -> list[Coverage]:
     """A row for each main organism, in the knowledge base's order."""
     as_of, counts = active_version().as_of, kb.entry_counts()
-    original = {each.tax_id for each in starter.organisms() if each.main}
+    original = {each.tax_id for each in kb.index.organisms()}
     rows = []
-    for tax_id in (each.tax_id for each in kb.organisms):
-        data = "; ".join(" ".join(each) for each in as_of.get(str(tax_id), {}).items())
-        data = data or ("starter snapshot" if tax_id in original else "the lab's entries")
-        rows.append(Coverage(tax_id, kb.organisms.label(tax_id), counts[tax_id], data))
+    for each in kb.organisms:
+        data = "; ".join(" ".join(pair) for pair in as_of.get(str(each.tax_id), {}).items())
+        data = data or ("starter snapshot" if each.tax_id in original else "the lab's entries")
+        rows.append(Coverage(each.tax_id, each.label, counts[each.tax_id], data, each.full))
     return rows
 
 

@@ -6,9 +6,8 @@ import time
 from collections.abc import Mapping
 from typing import Any
 
-import requests
-
 from bioid_core.kb import web
+from bioid_core.support import http
 
 _TIMEOUT = (2.0, 3.0)
 _LONGEST_QUEUE = 1.5
@@ -26,6 +25,10 @@ class UnreachableError(Exception):
 class UnansweredError(Exception):
     """This search failed, and the next may work."""
 
+    def __init__(self, trouble: str = "gave no usable answer") -> None:
+        super().__init__()
+        self.trouble = trouble
+
 
 class Client:
     def __init__(self, service: str, *, interval: float) -> None:
@@ -36,13 +39,16 @@ class Client:
     def get(self, path: str, params: Mapping[str, str]) -> dict[str, Any]:
         """The reply's object; an empty one for "not found"."""
         status, body, wait = self._ask(path, params)
-        if status == 429 and wait <= _LONGEST_QUEUE:  # NCBI also sends it for no reason.
+        # NCBI also sends 429 for no reason. The session's own retry would jump the queue.
+        if status == 429 and wait <= _LONGEST_QUEUE:
             time.sleep(wait)
             status, body, wait = self._ask(path, params)
         if status == 429 or status >= 500:
             raise UnreachableError(wait)
         if status in (404, 410):
             return {}
+        if isinstance(body, dict) and "api key" in str(body.get("error")).lower():
+            raise UnansweredError("refuses the key in BIOID_NCBI_API_KEY; correct or unset it")
         if status not in (200, 303) or not isinstance(body, dict):
             raise UnansweredError
         return body
@@ -51,19 +57,18 @@ class Client:
         self._wait_for_turn()
         try:
             # A merged entry's 303 names the successor in its body; following it loses `fields`.
-            with requests.get(
-                web.url(self._service, path),
-                params,
-                headers=web.HEADERS,
-                timeout=_TIMEOUT,
-                allow_redirects=False,
-                stream=True,
-            ) as response:
-                data = bytearray()
-                for chunk in response.iter_content(1 << 16):
-                    data += chunk
-                    if len(data) > _LARGEST_REPLY:
-                        raise UnansweredError
+            with (
+                http.session(retries=0, pause=0, longest_pause=0) as session,
+                session.get(
+                    web.url(self._service, path),
+                    params=params,
+                    timeout=_TIMEOUT,
+                    allow_redirects=False,
+                    stream=True,
+                ) as response,
+            ):
+                if (data := http.body(response, _LARGEST_REPLY)) is None:
+                    raise UnansweredError
         except OSError:
             raise UnreachableError from None
         try:
@@ -71,7 +76,7 @@ class Client:
         except (ValueError, RecursionError):
             body = None
         limited = isinstance(body, dict) and "rate limit" in str(body.get("error"))
-        return 429 if limited else response.status_code, body, web.retry_after(response)
+        return 429 if limited else response.status_code, body, http.retry_after(response)
 
     def _wait_for_turn(self) -> None:
         with self._lock:

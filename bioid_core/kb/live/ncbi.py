@@ -62,6 +62,6 @@ def _entry(record: dict[str, Any]) -> Entry:
 def _get(client: Client, tool: str, **params: str) -> dict[str, Any]:
     params |= {"db": "gene", "retmode": "json", "tool": "bioid-curator"}
     for param, variable in (("email", "BIOID_NCBI_EMAIL"), ("api_key", "BIOID_NCBI_API_KEY")):
-        if value := os.environ.get(variable):
+        if value := os.environ.get(variable, "").strip():
             params[param] = value
     return client.get(f"{tool}.fcgi", params)

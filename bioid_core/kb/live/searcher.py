@@ -68,8 +68,8 @@ class _Provider:
                 return future.result(), ""
             if not future.done():
                 self._resting_until = time.monotonic() + _REST
-            unanswered = future.done() and isinstance(future.exception(), UnansweredError)
-            trouble = "gave no usable answer" if unanswered else "cannot be reached"
+            error = future.exception() if future.done() else None
+            trouble = error.trouble if isinstance(error, UnansweredError) else "cannot be reached"
             told, self._told = self._told, trouble
             return [], "" if told == trouble else trouble
 
@@ -83,7 +83,8 @@ class _Provider:
                     self._resting_until = time.monotonic() + max(_REST, error.wait)
                     future.set_exception(error)
                 else:
-                    future.set_exception(UnansweredError())
+                    known = isinstance(error, UnansweredError)
+                    future.set_exception(error if known else UnansweredError())
         else:
             with self._lock:
                 self._resting_until, self._told = None, ""

@@ -71,18 +71,21 @@ def build(
 
 
 def update(organisms: Sequence[str | int], *, progress: Progress = silent) -> BuildReport:
-    """Refresh these organisms from NCBI Gene and Swiss-Prot. A new one is a taxonomy id."""
+    """Refresh these organisms from NCBI Gene and UniProt, or add them."""
     if not organisms:
         raise InputError("Name at least one organism, such as mouse or 10090.")
     folder = files.folder() / "downloads"
     with _job(organisms, progress) as job:
+        downloads = Downloads(folder, job.kb.vocabularies, progress)
+        paths = downloads.fetch(job.chosen)
         try:
-            folder.mkdir(exist_ok=True)
-            downloads = Downloads(folder, progress)
-            job.read(list(downloads.fetch(job.chosen)))
-        finally:
-            shutil.rmtree(folder, ignore_errors=True)
-        return job.finish(downloads.uniprot_release or _today(), whole=True)
+            job.read(paths)
+        except InputError:
+            shutil.rmtree(folder, ignore_errors=True)  # Or each further try would fail on them too.
+            raise
+        report = job.finish(downloads.uniprot_release or _today(), whole=True)
+        shutil.rmtree(folder, ignore_errors=True)
+        return replace(report, notes=report.notes + downloads.notes)
 
 
 class _Job:

@@ -1,40 +1,25 @@
-"""Which files NCBI and UniProt have for some organisms, and how to tell that they came whole."""
+"""What to fetch from NCBI and UniProt for some organisms, and how to tell that it came whole."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
 
 from bioid_core.kb import web
-from bioid_core.kb.organisms import Organism
-from bioid_core.kb.updating import ncbi, uniprot
+from bioid_core.kb.organisms import Organism, Taxonomy
+from bioid_core.kb.updating import gene_files, ncbi, uniprot
 from bioid_core.kb.updating.download import (
+    BrokenError,
     DownloadError,
-    NotFoundError,
-    PassingError,
+    Folder,
+    RefusedError,
     reply,
-    save,
-    with_retries,
+    until_whole,
 )
 from bioid_core.kb.updating.tables import HEAD_LINES, Table, lines
 from bioid_core.support.progress import Progress
-
-OWN_FILES = {
-    9606: "Mammalia/Homo_sapiens",
-    10090: "Mammalia/Mus_musculus",
-    10116: "Mammalia/Rattus_norvegicus",
-    7955: "Non-mammalian_vertebrates/Danio_rerio",
-    9031: "Non-mammalian_vertebrates/Gallus_gallus",
-    8355: "Non-mammalian_vertebrates/Xenopus_laevis",
-    7227: "Invertebrates/Drosophila_melanogaster",
-    6239: "Invertebrates/Caenorhabditis_elegans",
-    3702: "Plants/Arabidopsis_thaliana",
-    559292: "Fungi/Saccharomyces_cerevisiae",
-    4896: "Fungi/All_Fungi",
-    511145: "Archaea_Bacteria/Escherichia_coli_str._K-12_substr._MG1655",
-}
-"""Any other organism is picked out of NCBI's file for all species."""
 
 _FIELDS = (
     "accession,id,reviewed,protein_name,gene_primary,gene_synonym,gene_oln,gene_orf,"
@@ -42,94 +27,106 @@ _FIELDS = (
 )
 _PAGE = 500
 
+Fits = Callable[[set[str]], bool]
+
 
 class Downloads:
-    def __init__(self, folder: Path, progress: Progress) -> None:
-        self._folder, self._progress = folder, progress
+    def __init__(self, folder: Path, taxonomy: Taxonomy, progress: Progress) -> None:
+        self._folder, self._taxonomy, self._progress = Folder(folder, progress), taxonomy, progress
         self.uniprot_release = ""
+        self.notes: list[str] = []
 
-    def fetch(self, organisms: Sequence[Organism]) -> Iterator[Path]:
-        yield from self._genes(organisms)
-        yield self._file("NCBI_FILES", "gene_history.gz", ncbi.is_gene_history)
-        yield from filter(None, map(self._proteins, organisms))
-        yield self._file("UNIPROT_FILES", "sec_ac.txt")
-        yield self._file("UNIPROT_FILES", "delac_sp.txt")
+    def fetch(self, organisms: Sequence[Organism]) -> list[Path]:
+        paths: list[Path | None] = [*self._genes(organisms)]
+        paths.append(self._file("NCBI_FILES", "gene_history.gz", ncbi.is_gene_history))
+        for organism in organisms:
+            paths.append(self._proteins(organism, "swissprot", "reviewed:true"))
+            # Many genes outside human and mouse have no other accession than an unreviewed one.
+            try:
+                paths.append(
+                    self._proteins(organism, "trembl", "reviewed:false AND database:geneid")
+                )
+            except RefusedError:
+                self.notes.append(f"{organism.label}: UniProt refused to list unreviewed proteins.")
+        paths += [self._file("UNIPROT_FILES", name) for name in ("sec_ac.txt", "delac_sp.txt")]
+        with suppress(RefusedError):  # A mirror may lack it, and entries are whole without it.
+            paths.append(self._file("NCBI_FILES", "gene_summary.gz", ncbi.is_gene_summary))
+        return list(filter(None, paths))
 
     def _genes(self, organisms: Sequence[Organism]) -> list[Path]:
-        if all(each.tax_id in OWN_FILES for each in organisms):
-            names = [f"GENE_INFO/{OWN_FILES[each.tax_id]}.gene_info.gz" for each in organisms]
-            try:
-                return [self._file("NCBI_FILES", name, ncbi.is_gene_info) for name in names]
-            except NotFoundError:
-                self._progress("An organism's file has moved; taking that of all species", 0.0)
-        return [self._file("NCBI_FILES", "gene_info.gz", ncbi.is_gene_info)]
+        paths: dict[Path, None] = {}
+        # The file of all species, once it is needed, serves the other organisms too.
+        for organism in sorted(organisms, key=lambda each: bool(each.group)):
+            paths[path := self._genes_of(organism)] = None
+            if path.name == gene_files.ALL_SPECIES:
+                return [path]
+        return list(paths)
 
-    def _file(
-        self, service: str, name: str, fits: Callable[[set[str]], bool] | None = None
-    ) -> Path:
-        path = self._folder / name.rpartition("/")[2]
+    def _genes_of(self, organism: Organism) -> Path:
+        fetch = partial(self._file, "NCBI_FILES", fits=ncbi.is_gene_info)
+        starts = tuple(f"{each}\t" for each in (organism.tax_id, *organism.same_as))
+        for name in gene_files.likely_files(organism, self._taxonomy.lineage(organism.tax_id)):
+            with suppress(RefusedError):
+                path = fetch(name)
+                if any(line.startswith(starts) for line in lines(path)):
+                    return path
+        *smaller, largest = gene_files.complete_files(organism)
+        for name in smaller:
+            with suppress(RefusedError):
+                return fetch(name)
+        return fetch(largest)
 
-        def attempt() -> Path:
-            save(web.url(service, name), path, self._progress)
+    def _file(self, service: str, name: str, fits: Fits | None = None) -> Path:
+        def check(path: Path) -> None:
             head = list(islice(lines(path), HEAD_LINES))
             if not (Table.find(path, head, fits) if fits else uniprot.is_retired_list(head)):
-                raise PassingError("the server sent something else")
+                raise BrokenError("the server sent something else")
             # Only reading to the end shows that a gzip file is whole.
-            deque(lines(path, lambda _, share: self._progress(f"Checking {path.name}", share)), 0)
-            return path
+            deque(lines(path, lambda _, share: self._progress(f"Checking {path.stem}", share)), 0)
 
-        return with_retries(path.name, attempt, self._progress)
+        save = partial(self._folder.save, web.url(service, name))
+        return self._folder.file(name.rpartition("/")[2], save, check)
 
-    def _proteins(self, organism: Organism) -> Path | None:
+    def _proteins(self, organism: Organism, kind: str, condition: str) -> Path | None:
         taxa = " OR ".join(f"organism_id:{each}" for each in (organism.tax_id, *organism.same_as))
-        params = {"query": f"reviewed:true AND ({taxa})", "format": "tsv", "fields": _FIELDS}
-        path = self._folder / f"swissprot_{organism.tax_id}.tsv"
-        total = with_retries(path.name, partial(self._count, params), self._progress)
-        if not total:
+        params = {"query": f"{condition} AND ({taxa})", "format": "tsv", "fields": _FIELDS}
+        name = f"{kind}_{organism.tax_id}.tsv"
+        if not (total := until_whole(name, partial(self._count, params))):
             return None
-
-        def stream() -> None:
-            url = web.url("UNIPROT", "uniprotkb/stream")
-            save(url, path, self._progress, params=params | {"compressed": "true"})
-            _check_rows(path, total)
-
-        def pages() -> None:
-            self._save_pages(params, path, total)
-            _check_rows(path, total)
-
+        url, check = web.url("UNIPROT", "uniprotkb/stream"), partial(_check_rows, total)
         try:
-            with_retries(path.name, stream, self._progress)
+            stream = partial(self._folder.save, url, params=params | {"compressed": "true"})
+            return self._folder.file(name, stream, check)
         except DownloadError:
-            with_retries(path.name, pages, self._progress)
-        return path
+            return self._folder.file(name, partial(self._save_pages, params, total), check)
 
     def _count(self, params: dict[str, str]) -> int:
         with reply(web.url("UNIPROT", "uniprotkb/search"), params | {"size": "0"}) as response:
             self.uniprot_release = response.headers.get("X-UniProt-Release", "")
             total = response.headers.get("X-Total-Results", "")
         if not total.isdecimal():
-            raise PassingError("UniProt did not say how many entries it has")
+            raise BrokenError("UniProt did not say how many entries it has")
         return int(total)
 
-    def _save_pages(self, params: dict[str, str], path: Path, total: int) -> None:
+    def _save_pages(self, params: dict[str, str], total: int, path: Path) -> None:
         def page(url: str, params: dict[str, str] | None) -> tuple[bytes, str]:
             with reply(url, params) as response:
                 return response.content, response.links.get("next", {}).get("url", "")
 
         url = web.url("UNIPROT", "uniprotkb/search")
         first = params | {"size": str(_PAGE)}
+        path.with_suffix(".validator").unlink(missing_ok=True)  # It is the stream's.
         with path.open("wb") as file:
             for count in range(total):
-                self._progress(f"Downloading {path.name} by pages", min(1.0, count * _PAGE / total))
-                fetch = partial(page, url, None if count else first)
-                body, url = with_retries(path.name, fetch, self._progress)
+                self._progress(f"Downloading {path.stem} by pages", min(1.0, count * _PAGE / total))
+                body, url = until_whole(path.stem, partial(page, url, None if count else first))
                 file.write(body.rstrip(b"\n") + b"\n")
                 if not url.startswith(web.url("UNIPROT", "")):
                     break
 
 
-def _check_rows(path: Path, total: int) -> None:
+def _check_rows(total: int, path: Path) -> None:
     """A stream that fails on the way still has status 200."""
     table = Table.find(path, list(islice(lines(path), HEAD_LINES)), uniprot.is_export)
     if (count := sum(1 for _ in table.rows()) if table else 0) != total:
-        raise PassingError(f"it has {count:,} of {total:,} entries")
+        raise BrokenError(f"it has {count:,} of {total:,} entries")

@@ -13,13 +13,15 @@ from bioid_core.kb.organisms import UNIDENTIFIED
 from bioid_core.kb.revising.refresh import News, Protein
 from bioid_core.kb.revising.spool import Spool
 from bioid_core.kb.updating import ncbi, uniprot
-from bioid_core.kb.updating.tables import HEAD_LINES, Table, lines
+from bioid_core.kb.updating.tables import HEAD_LINES, Row, Table, lines
 from bioid_core.support.errors import InputError
 from bioid_core.support.progress import Progress
 from bioid_core.text.identifiers import GENE, UNIPROT
 
-MOST_ROWS = 400_000
-"""Of genes, and of proteins, for one organism: they are joined in memory. Human has 200,000."""
+MOST_OF_AN_ORGANISM = 300_000
+"""Genes, and proteins: an organism's are joined in memory. NCBI lists 200,000 for human."""
+MOST_ROWS = 2_000_000
+"""Of those that one build takes in; rows of other organisms are passed over uncounted."""
 
 # NCBI's file for one organism also holds a few genes of its subspecies and strains.
 _SHARE_OF_A_NEW_ORGANISM = 0.1
@@ -45,6 +47,7 @@ class Sources:
         self.stray_genes: set[str] = set()
         """Genes listed under other taxa, which the knowledge base may hold under their species."""
         self.notes: list[str] = []
+        self._taken = 0
 
     @property
     def fresh(self) -> list[int]:
@@ -92,7 +95,7 @@ class Sources:
         )
 
     def _read_genes(self, table: Table) -> bool:
-        wanted = self._chosen or self._main(table, self._count(table))
+        wanted = self._chosen or self._main(table, self._sizes(table))
         found, others = False, set[str]()
         for row in table.rows(self._progress, skip=others):
             if (tax_id := self._own(row.number("taxid", "taxonomy id"))) not in wanted:
@@ -106,7 +109,7 @@ class Sources:
                 found = True
         return found
 
-    def _count(self, table: Table) -> Counter[int]:
+    def _sizes(self, table: Table) -> Counter[int]:
         return Counter(self._own(row.number("taxid", "taxonomy id")) for row in table.rows())
 
     def _read_history(self, table: Table) -> bool:
@@ -120,11 +123,12 @@ class Sources:
         found = False
         for _, row in self._wanted_rows(table, "taxid" if "taxid" in table.columns else "taxonid"):
             if summary := ncbi.read_summary(row):
+                self._count_row()
                 self._spool.add("summaries", summary)
                 found = True
         return found
 
-    def _wanted_rows(self, table: Table, column: str) -> Iterator[tuple[int, Any]]:
+    def _wanted_rows(self, table: Table, column: str) -> Iterator[tuple[int, Row]]:
         wanted = self._chosen or {*self.fresh, *(each.tax_id for each in self._kb.organisms)}
         others = set[str]()
         for row in table.rows(self._progress, skip=others):
@@ -170,17 +174,27 @@ class Sources:
     def _retire(self, pairs: Iterable[tuple[str, str]]) -> bool:
         found = False
         for identifier, successor in pairs:
+            self._count_row()
             self.retired[identifier].append(successor)
             found = True
         return found
 
     def _keep(self, key: str, record: Entry | Protein, table: Table) -> None:
-        if self._spool.counts[key] >= MOST_ROWS:
+        if self._spool.counts[key] >= MOST_OF_AN_ORGANISM:
             raise InputError(
-                f"{table.path.name} has over {MOST_ROWS:,} rows for one organism, which is the "
-                "limit. From UniProt, export the entries that are reviewed or have a GeneID."
+                f"{table.path.name} passes the limit of {MOST_OF_AN_ORGANISM:,} rows for one "
+                "organism. From UniProt, export the entries that are reviewed or have a GeneID."
             )
+        self._count_row()
         self._spool.add(key, [getattr(record, name) for name in record.__slots__])
+
+    def _count_row(self) -> None:
+        self._taken += 1
+        if self._taken > MOST_ROWS:
+            raise InputError(
+                f"These files pass the limit of {MOST_ROWS:,} rows for one build. Build a few "
+                "organisms at a time, naming each with --organism."
+            )
 
     def _genes(self, tax_id: int) -> dict[str, Entry]:
         genes = (_restored(Entry, record) for record in self._spool.records(f"genes {tax_id}"))

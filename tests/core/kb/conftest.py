@@ -4,16 +4,17 @@ import gzip
 import lzma
 import sys
 import threading
+import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from types import SimpleNamespace
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
 from bioid_app.cli.main import main
 from bioid_core.kb import open_knowledge_base, starter
-from bioid_core.kb.updating import download
 
 DATA = Path(__file__).parent / "data"
 
@@ -116,7 +117,9 @@ def providers(monkeypatch):
 def pauses(monkeypatch):
     """The waits between a download's attempts, noted instead of spent."""
     noted = []
-    monkeypatch.setattr(download, "sleep", noted.append)
+    monkeypatch.setattr(
+        "urllib3.util.retry.time", SimpleNamespace(sleep=noted.append, time=time.time)
+    )
     return noted
 
 
@@ -128,10 +131,11 @@ def mouse_release(providers, pauses):
         return [gzip.compress((DATA / name).read_bytes())]
 
     count = (200, b"Entry\n", {"X-Total-Results": 5, "X-UniProt-Release": "2026_04"})
+    none = (200, b"Entry\n", count[2] | {"X-Total-Results": 0})
     providers.replies |= {
         "/ncbi_files/GENE_INFO/Mammalia/Mus_musculus.gene_info.gz": packed("mouse.gene_info"),
         "/ncbi_files/gene_history.gz": packed("gene_history"),
-        "/uniprot/uniprotkb/search": [count],
+        "/uniprot/uniprotkb/search": [lambda query: count if "true" in query["query"] else none],
         "/uniprot/uniprotkb/stream": packed("mouse_uniprot.tsv"),
         "/uniprot_files/sec_ac.txt": [(DATA / "sec_ac.txt").read_bytes()],
         "/uniprot_files/delac_sp.txt": [(DATA / "delac_sp.txt").read_bytes()],

@@ -1,10 +1,11 @@
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from bioid_core.kb import open_knowledge_base
 from bioid_core.kb.search import search
-from bioid_core.kb.updating import build
+from bioid_core.kb.updating import build, sources
 from bioid_core.support.errors import InputError
 
 GENES = "#tax_id\tGeneID\tSymbol\n"
@@ -21,8 +22,8 @@ def built(tiny, data, tmp_path):
         (path := tmp_path / f"table{at}").write_text(source)
         return path
 
-    def run(*sources, **options):
-        run.report = build([path_of(*each) for each in enumerate(sources)], **options)
+    def run(*files, **options):
+        run.report = build([path_of(*each) for each in enumerate(files)], **options)
         return open_knowledge_base()
 
     return run
@@ -188,9 +189,49 @@ def test_a_file_without_the_chosen_organism_changes_nothing(built):
 
 
 def test_the_same_files_twice_make_one_version(built):
-    sources = "mouse.gene_info", "mouse_uniprot.tsv", "gene_history", "sec_ac.txt", "delac_sp.txt"
-    assert built(*sources).version == built(*sources).version
+    files = "mouse.gene_info", "mouse_uniprot.tsv", "gene_history", "sec_ac.txt", "delac_sp.txt"
+    assert built(*files).version == built(*files).version
     assert not built.report.is_new
+
+
+def test_a_rare_organism_with_genes_here_gets_its_few_proteins_too(built):
+    mouse = "".join(f"Q3TL{n}\tunreviewed\t\t\t10090\t18412;\n" for n in range(10, 30))
+    spike = "P0DTC2\treviewed\tSpike glycoprotein\tS\t2697049\t\n"
+    kb = built(PROTEINS + mouse + spike, GENES + "2697049\t43740568\tS\n")
+    (match,) = kb.named("spike glycoprotein")
+    assert match.entry.identifiers == ("NCBI gene:43740568", "Uniprot:P0DTC2")
+    assert (kb.organisms.label(2697049), built.report.notes[1:]) == ("SARS-CoV-2", [])
+
+
+def test_an_organism_outside_the_taxonomy_answers_to_its_short_forms(built):
+    header = "Entry\tGene names\tOrganism (ID)\tOrganism\n"
+    kb = built(header + "P0ZZZ4\tN\t3000001\tSevere newt virus 1 (strain A) (SNV-1)\n")
+    assert kb.organisms.find("snv1").names() == {"Severe newt virus 1", "SNV-1", "3000001"}
+    assert [entry.tax_id for entry in kb.identified("Uniprot:P0ZZZ4")] == [3000001]
+
+
+def test_an_update_leaves_the_recognizers_names_as_they_were(built, tiny):
+    kb = built("mouse.gene_info", "mouse_uniprot.tsv", "gene_history")
+    assert kb.named("Pink1")
+    assert kb.lexicons.keys() == tiny.lexicons.keys()
+    for name, lexicon in tiny.lexicons.items():
+        assert np.array_equal(kb.lexicons[name].hashes, lexicon.hashes)
+        assert np.array_equal(kb.lexicons[name].classes, lexicon.classes)
+
+
+def test_summaries_outlive_a_build_without_them(built):
+    built("#tax_id\tGeneID\tSource\tSummary\n9606\t8878\tRefSeq\tBinds ubiquitin.\n")
+    kb = built("mouse.gene_info")
+    assert kb.summary(one(kb, "8878")) == "Binds ubiquitin."
+
+
+@pytest.mark.parametrize("limit", ["MOST_OF_AN_ORGANISM", "MOST_ROWS"])
+def test_files_past_a_limit_are_refused(built, monkeypatch, limit):
+    monkeypatch.setattr(sources, limit, 2)
+    rows = [f"10090\t{70000 + n}\tNew{n}\n" for n in range(3)]
+    with pytest.raises(InputError, match="limit of 2 rows"):
+        built(GENES + "".join(rows))
+    assert built(GENES + "".join(rows[:2])).named("New1")
 
 
 def test_real_provider_files(built, shared):

@@ -4,10 +4,11 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import PureWindowsPath
 
 import pytest
 
-from bioid_core.kb import open_knowledge_base
+from bioid_core.kb import index_file, open_knowledge_base
 from bioid_core.support.errors import BioidError
 
 DIES_WHILE_INDEXING = """
@@ -94,3 +95,35 @@ def test_an_unusable_folder_is_explained(tiny_home):
 def test_the_stamp_does_not_load_numpy(tiny_home):
     script = "import sys, bioid_core.kb as kb; kb.active_stamp(); print('numpy' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
+
+
+def test_missing_full_text_search_is_said_in_a_line(tiny_home, monkeypatch):
+    monkeypatch.setattr(index_file, "FULL_TEXT", "absent")
+    with pytest.raises(BioidError, match=r"^This Python's SQLite lacks full-text search \(FTS5\)"):
+        open_knowledge_base()
+
+
+def test_damage_deep_in_an_index_is_named_with_the_next_step(tiny):
+    query = "SELECT rootpage FROM sqlite_master WHERE name = 'names'"
+    ((page,),), ((size,),) = tiny.index.query(query), tiny.index.query("PRAGMA page_size")
+    with tiny.path.open("rb+") as file:
+        file.seek((page - 1) * size)
+        file.write(b"\xff" * size)
+    with pytest.raises(BioidError, match=f"{tiny.path.name} is missing or damaged.*Delete it"):
+        open_knowledge_base().named("p62")
+
+
+@pytest.mark.parametrize(
+    ("path", "uri"),
+    [
+        (r"\\server\lab share\kb.sqlite", "file:////server/lab%20share/kb.sqlite"),
+        (r"C:\Users\Zoë #1\kb.sqlite", "file:///C:/Users/Zo%C3%AB%20%231/kb.sqlite"),
+    ],
+)
+def test_a_windows_path_gives_a_uri_without_a_host(path, uri):
+    assert index_file.file_uri(PureWindowsPath(path)) == uri
+
+
+def test_a_folders_name_may_hold_what_a_uri_reserves(tiny_home, monkeypatch):
+    monkeypatch.setenv("BIOID_HOME", str(tiny_home / "100% é #1 &mode=rw"))
+    assert open_knowledge_base().named("p62")

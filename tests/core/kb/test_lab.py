@@ -46,6 +46,19 @@ def test_an_entry_of_a_new_organism(tiny):
     assert meaning(open_knowledge_base(), "Uniprot:P42212").startswith("not in use")
 
 
+def test_the_lab_can_make_a_rare_organisms_entry_its_own(tiny):
+    assert (tiny.named("Cre"), tiny.lab_entries("Cre")) == ([], [])
+    lab.add_entry(tiny, "Cre", ["P06956"], organism="phage P1")
+    lab.add_synonym(tiny, "p62", "18412")
+    kb = open_knowledge_base()
+    assert kb.lab_entries("CRE") == kb.identified("Uniprot:P06956") == [kb.named("cre")[0].entry]
+    assert (kb.rare_bearers("Cre"), kb.organisms.find("phage P1") in list(kb.organisms)) == (
+        [],
+        True,
+    )
+    assert [entry.symbol for entry in kb.lab_entries("p62")] == ["Sqstm1"]
+
+
 def test_look_ups_equal_those_of_an_index_built_with_the_labs_names(tiny, tmp_path):
     add_gfp(tiny)
     for name, identifier in (("p62", "7157"), ("P-62", "8878"), ("p620", "852200"), ("Z", "7124")):

@@ -131,7 +131,7 @@ def test_reviewed_entries_of_main_organisms_come_first(providers):
     [
         (ESEARCH, body(esearchresult={"ERROR": "Search Backend failed"})),
         (ESEARCH, b"<html>Busy</html>"),
-        (ESEARCH, (400, body(error="API key invalid"), {})),
+        (ESEARCH, (400, body(error="Invalid query"), {})),
         (ESUMMARY, body(esummaryresult=["Invalid db name"])),
         (ESUMMARY, summaries(gene("8878", organism=None))),
     ],
@@ -142,6 +142,15 @@ def test_an_error_inside_a_reply_is_told_and_not_cached(providers, path, answer)
     assert result.notice.startswith("NCBI Gene gave no usable answer.")
     assert [entry.swissprot for entry in result.entries] == [("Q13501",)]
     assert live_search("p62").entries[0].name == "sequestosome 1"
+
+
+def test_a_wrong_key_is_named_as_the_cause_and_not_shown(providers, monkeypatch):
+    monkeypatch.setenv("BIOID_NCBI_API_KEY", " sesame\n")
+    providers.replies[ESEARCH] = [(400, body(error="API key invalid", **{"api-key": "sesame"}), {})]
+    result = live_search("p62")
+    assert result.notice.startswith("NCBI Gene refuses the key in BIOID_NCBI_API_KEY")
+    assert (providers.asked(ESEARCH)[0]["api_key"], "sesame" in result.notice) == ("sesame", False)
+    assert [entry.swissprot for entry in result.entries] == [("Q13501",)]
 
 
 def test_hits_for_a_dropped_phrase_are_not_taken(providers):

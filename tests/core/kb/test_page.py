@@ -9,6 +9,7 @@ from bioid_app.access.users import user_named
 from bioid_app.articles.background import suggester
 from bioid_app.articles.resources import current_store
 from bioid_core.kb import lab, live, open_knowledge_base
+from bioid_core.kb.updating.background import updater
 
 PAGE = Path(__file__).parents[3] / "pages/knowledge_base.py"
 
@@ -16,6 +17,7 @@ PAGE = Path(__file__).parents[3] / "pages/knowledge_base.py"
 @pytest.fixture
 def page(tiny, monkeypatch):
     monkeypatch.setattr(suggester, "wake", lambda: None)
+    monkeypatch.setattr(updater, "_job", type(updater)()._job)
     st.cache_resource.clear()
     return AppTest.from_file(str(PAGE), default_timeout=30)
 
@@ -29,16 +31,16 @@ def text_of(elements):
 
 
 def update_mouse(page):
-    labelled(page.run().multiselect, "Organisms to update").select("mouse").run()
+    labelled(page.run().multiselect, "Organisms to update").select("mouse (Mus musculus)").run()
     labelled(page.button, "Update").click().run()
     for thread in threading.enumerate():
-        if thread.name == "knowledge base update":
+        if thread.name == "Updating the knowledge base":
             thread.join()
     return page.run()
 
 
 def test_an_update_and_its_rollback(page, mouse_release):
-    assert "dated 2014 to 2026" in text_of(page.run().markdown)
+    assert "dated 2013 to 2026" in text_of(page.run().markdown)
     assert "mouse: 9 entries" in text_of(update_mouse(page).success)
     labelled(page.text_input, "Name or identifier").input("MGI:107931").run()
     assert "(https://www.informatics.jax.org/marker/MGI:107931)" in text_of(page.markdown)
@@ -51,17 +53,19 @@ def test_a_failed_update_is_explained(page, mouse_release):
     assert "Cannot download gene_history.gz" in text_of(update_mouse(page).error)
 
 
-def test_a_synonym_is_added_once_its_entry_is_found(page):
+def test_a_synonym_is_added_once_its_entry_is_shown(page):
     labelled(page.run().text_input, "Synonym").input("ours")
-    labelled(page.text_input, "Its symbol").input("999999999")
-    assert "no entry with" in text_of(labelled(page.button, "Add synonym").click().run().error)
-    labelled(page.text_input, "Its symbol").input("8878")
+    labelled(page.text_input, "Its symbol").input("999999999").run()
+    assert "No entry matches" in text_of(page.caption)
+    assert labelled(page.button, "Add synonym").disabled
+    labelled(page.text_input, "Its symbol").input("8878").run()
+    assert "**SQSTM1** · human · sequestosome 1" in text_of(page.markdown)
     labelled(page.button, "Add synonym").click().run()
     assert lab.read_lab().synonyms == [lab.Synonym("ours", "NCBI gene:8878")]
     assert labelled(page.text_input, "Synonym").value == ""
     labelled(page.text_input, "Synonym").input("theirs")
     labelled(page.text_input, "Its symbol").input("SQSTM1").run()
-    labelled(page.selectbox, "Entry").select("NCBI gene:18412")
+    labelled(page.selectbox, "Entry").select("NCBI gene:18412").run()
     labelled(page.button, "Add synonym").click().run()
     assert lab.read_lab().synonyms[1] == lab.Synonym("theirs", "NCBI gene:18412")
 

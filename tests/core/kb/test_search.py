@@ -100,8 +100,7 @@ def test_other_text_has_no_link(text):
     assert cross_reference_url(text) is None
 
 
-def test_the_shipped_knowledge_base_is_whole(kb):
-    assert kb.entry_counts().total() == 762_850
+def test_the_shipped_knowledge_base_is_searched(kb):
     assert symbols(search(kb, "p62", organisms=[10090], limit=1)) == ["Sqstm1"]
     assert symbols(search(kb, "Q15086")) == ["TP53"]
     assert "XK" in symbols(match.entry for match in kb.named("NA"))

@@ -1,14 +1,16 @@
 import gzip
+import os
+import random
 
 import pytest
 
 from bioid_core.kb import active_stamp, open_knowledge_base
 from bioid_core.kb.status import coverage
-from bioid_core.kb.updating import update
+from bioid_core.kb.updating import gene_files, update
 from bioid_core.support.errors import BioidError, InputError
 
 MOUSE = "/ncbi_files/GENE_INFO/Mammalia/Mus_musculus.gene_info.gz"
-ALL_SPECIES = "/ncbi_files/gene_info.gz"
+ALL_SPECIES, HISTORY = "/ncbi_files/gene_info.gz", "/ncbi_files/gene_history.gz"
 STREAM, SEARCH = "/uniprot/uniprotkb/stream", "/uniprot/uniprotkb/search"
 
 
@@ -42,11 +44,11 @@ def test_an_update_brings_genes_proteins_and_retirements(tiny, tiny_home, mouse_
     ],
     ids=["hung up", "503", "short gzip", "cut connection", "HTML", "empty"],
 )
-def test_passing_trouble_is_retried(tiny, mouse_release, pauses, trouble):
+def test_passing_trouble_is_retried(tiny, mouse_release, trouble):
     answers = mouse_release.replies[MOUSE]
     answers.insert(0, trouble(answers[0]))
     update(["mouse"])
-    assert (is_updated(), pauses) == (True, [1])
+    assert (is_updated(), len(mouse_release.asked(MOUSE))) == (True, 2)
 
 
 def test_retry_after_is_honoured(tiny, mouse_release, pauses):
@@ -69,22 +71,142 @@ def test_a_stream_that_keeps_failing_gives_way_to_pages(tiny, mouse_release, dat
     header, *rows = text.splitlines(keepends=True)
     link = f'<{mouse_release.url}{SEARCH}?fields=accession,id&cursor=x>; rel="next"'
     mouse_release.replies[STREAM] = [broken(text)]
-    mouse_release.replies[SEARCH] += [
-        (200, b"".join([header, *rows[:3]]), {"Link": link}),
-        b"".join([header, *rows[3:]]),
-    ]
+    (count,) = mouse_release.replies[SEARCH]
+    pages = (200, b"".join([header, *rows[:3]]), {"Link": link}), b"".join([header, *rows[3:]])
+    mouse_release.replies[SEARCH] = [count, *pages, count]
     update(["mouse"])
     assert is_updated()
-    assert mouse_release.asked(SEARCH)[-1] == {"fields": "accession,id", "cursor": "x"}
+    assert mouse_release.asked(SEARCH)[2] == {"fields": "accession,id", "cursor": "x"}
 
 
-def test_a_download_that_stays_cut_off_changes_nothing(tiny, tiny_home, mouse_release, pauses):
+def test_a_failed_update_changes_nothing_and_the_next_keeps_what_had_arrived(
+    tiny, tiny_home, mouse_release
+):
     stamp, answers = active_stamp(), mouse_release.replies["/uniprot_files/sec_ac.txt"]
-    answers[0] = (200, answers[0][:-30], {"Content-Length": len(answers[0])})
-    with pytest.raises(BioidError, match=r"sec_ac.txt: the download was cut off \(4 attempts\)"):
+    answers[:0] = [(200, answers[0][:-30], {"Content-Length": len(answers[0])})] * 4
+    with pytest.raises(BioidError, match=r"sec_ac.txt: the download was cut off"):
         update(["mouse"])
-    assert (active_stamp(), pauses) == (stamp, [1, 4, 15])
+    assert active_stamp() == stamp
+    os.utime(tiny_home / "kb/downloads/gene_history.gz", (0, 0))
+    update(["mouse"])
+    asked = (len(mouse_release.asked(each)) for each in (MOUSE, STREAM, HISTORY))
+    assert (is_updated(), *asked) == (True, 1, 1, 2)
     assert not (tiny_home / "kb/downloads").exists()
+
+
+def test_a_server_that_stays_away_is_asked_four_times(tiny, mouse_release, pauses):
+    mouse_release.replies[MOUSE] = [(503, b"", {})]
+    with pytest.raises(BioidError, match=r"Mus_musculus.gene_info.gz: 127.0.0.1 answered 503"):
+        update(["mouse"])
+    assert pauses == [2, 4, 8]
+
+
+@pytest.fixture
+def large(mouse_release):
+    """The mouse's genes with enough padding to arrive in many chunks."""
+    padding = b"#" + random.Random(0).randbytes(600_000).hex().encode() + b"\n"
+    return gzip.compress(gzip.decompress(mouse_release.replies[MOUSE][0]) + padding, 1)
+
+
+def ranges(providers, content, *, at_most, tag='"v1"'):
+    """An answer that honours `Range`, and hangs up after some bytes."""
+
+    def answer(_):
+        asked = providers.requests[-1][2]
+        start = int(asked["Range"][6:-1]) if asked.get("If-Range") == tag else 0
+        headers = {"ETag": tag, "Content-Length": len(content) - start}
+        if start:
+            headers["Content-Range"] = f"bytes {start}-{len(content) - 1}/{len(content)}"
+        return 206 if start else 200, content[start : start + at_most], headers
+
+    return answer
+
+
+def test_a_download_goes_on_where_it_broke_off_however_often(tiny, mouse_release, large):
+    mouse_release.replies[MOUSE] = [ranges(mouse_release, large, at_most=100_000)]
+    update(["mouse"])
+    assert (is_updated(), len(mouse_release.asked(MOUSE)) > 4) == (True, True)
+
+
+@pytest.mark.parametrize(("tag", "resumed"), [('"v1"', True), ('"v2"', False)])
+def test_the_next_update_goes_on_unless_the_file_has_changed(
+    tiny, mouse_release, large, tag, resumed
+):
+    mouse_release.replies[MOUSE] = [ranges(mouse_release, large, at_most=200_000), (403, b"", {})]
+    with pytest.raises(BioidError, match="goes on from here"):
+        update(["mouse"])
+    today = large if resumed else gzip.compress(gzip.decompress(large), 2)
+    statuses, serve = [], ranges(mouse_release, today, at_most=len(today), tag=tag)
+    mouse_release.replies[MOUSE] = [lambda query: statuses.append((a := serve(query))[0]) or a]
+    update(["mouse"])
+    assert (is_updated(), statuses) == (True, [206 if resumed else 200])
+
+
+def test_unreviewed_accessions_with_a_gene_id_are_taken(tiny, mouse_release):
+    row = b"Entry\tReviewed\tGene Names\tOrganism (ID)\tGeneID\n"
+    row += b"Q3TL72\tunreviewed\tX\t10090\t60006;\n"
+    mouse_release.replies[SEARCH].append((200, b"", {"X-Total-Results": 1}))
+    mouse_release.replies[STREAM].append(gzip.compress(row))
+    update(["mouse"])
+    assert open_knowledge_base().identified("NCBI gene:60006")[0].trembl == ("Q3TL72",)
+    query = "reviewed:false AND database:geneid AND (organism_id:10090)"
+    assert mouse_release.asked(STREAM)[1]["query"] == query
+
+
+def test_a_refused_query_for_unreviewed_proteins_is_told(tiny, mouse_release):
+    mouse_release.replies[SEARCH].append((400, b"{}", {}))
+    assert "UniProt refused to list unreviewed proteins" in " ".join(update(["mouse"]).lines())
+    assert is_updated()
+
+
+def test_an_update_fills_a_thin_organism_and_brings_summaries(tiny, mouse_release):
+    summaries = "#tax_id\tGeneID\tSource\tSummary\n9606\t8878\tRefSeq\tNo.\n"
+    summaries += "10090\t18412\tRefSeq\tBinds ubiquitin.\n"
+    mouse_release.replies["/ncbi_files/gene_summary.gz"] = [gzip.compress(summaries.encode())]
+    update(["mouse"])
+    kb = open_knowledge_base()
+    assert (tiny.coverage(10090), kb.coverage(10090)) == ("thin", "full")
+    assert [kb.summary(match.entry) for match in kb.named("sqstm1")] == ["", "Binds ubiquitin."]
+
+
+def test_an_absent_organism_is_fetched_by_name_from_its_groups_file(tiny, mouse_release):
+    genes = gzip.compress(b"#tax_id\tGeneID\tSymbol\n8090\t1\tx\n105023\t107374000\ttert\n")
+    folder = "/ncbi_files/GENE_INFO/Non-mammalian_vertebrates"
+    mouse_release.replies[f"{folder}/All_Non-mammalian_vertebrates.gene_info.gz"] = [genes]
+    mouse_release.replies[SEARCH] = [(200, b"", {"X-Total-Results": 0})]
+    update(["turquoise killifish"])
+    kb = open_knowledge_base()
+    assert (tiny.coverage(105023), kb.coverage(105023)) == ("absent", "full")
+    assert kb.named("tert")[0].entry.tax_id == kb.organisms.find("N. furzeri").tax_id
+    assert mouse_release.asked(ALL_SPECIES) == []
+
+
+def test_a_small_file_that_lacks_the_organism_gives_way_to_the_next(tiny, mouse_release):
+    header = b"#tax_id\tGeneID\tSymbol\n"
+    mouse_release.replies |= {
+        "/ncbi_files/GENE_INFO/Fungi/Ascomycota.gene_info.gz": [header + b"4896\t1\tx\n"],
+        "/ncbi_files/GENE_INFO/Fungi/All_Fungi.gene_info.gz": [header + b"5061\t2\tglaA\n"],
+        SEARCH: [(200, b"", {"X-Total-Results": 0})],
+    }
+    update([5061])
+    assert open_knowledge_base().named("glaA")[0].entry.tax_id == 5061
+
+
+def test_no_known_organism_takes_the_file_of_all_species(kb):
+    def first_file(organism):
+        likely = gene_files.likely_files(organism, kb.vocabularies.lineage(organism.tax_id))
+        return [*likely, *gene_files.complete_files(organism)][0].removesuffix(".gene_info.gz")
+
+    large = [each.label for each in kb.organisms.all() if first_file(each) == "gene_info.gz"]
+    assert large == ["unidentified organism"]
+    assert [
+        first_file(kb.organisms.find(name)) for name in ("cow", "S. pombe", "HIV", "rabbit")
+    ] == [
+        "GENE_INFO/Mammalia/Bos_taurus",
+        "GENE_INFO/Fungi/Ascomycota",
+        "GENE_INFO/Viruses/Retroviridae",
+        "GENE_INFO/Mammalia/All_Mammalia",
+    ]
 
 
 def test_a_moved_file_gives_way_to_that_of_all_species(tiny, mouse_release):

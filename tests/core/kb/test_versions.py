@@ -61,6 +61,21 @@ def test_three_versions_are_kept_and_the_parent_is_one(tiny_home, add_gene):
     assert set((tiny_home / "kb").glob("*.sqlite")) == {each.path for each in kept_versions()}
 
 
+def test_an_index_that_could_not_be_removed_goes_with_the_next_update(add_gene, monkeypatch):
+    def refuse(path, missing_ok=False):
+        raise PermissionError("Windows has it mapped")
+
+    for number in (1, 2, 3):
+        add_gene(number)
+    oldest = kept_versions()[1].path
+    with monkeypatch.context() as patch:
+        patch.setattr(type(oldest), "unlink", refuse)
+        add_gene(4)
+    assert oldest.exists()
+    add_gene(5)
+    assert not oldest.exists()
+
+
 def test_one_change_at_a_time(add_gene):
     with changing():
         for change in (lambda: add_gene(1), roll_back):
@@ -84,7 +99,9 @@ def test_rollback_mends_a_lost_index(add_gene):
     ("content", "message"),
     [
         (json.dumps({"format": 2}), "has format 2.*Upgrade"),
+        ("", r"is damaged \(it is empty\).*put back a copy"),
         ("{", "is damaged"),
+        (json.dumps({"format": 1, "versions": 5, "synonyms": [5]}), "is damaged"),
         ("[]", "is damaged"),
         (json.dumps({"format": 1, "versions": [{"name": "../x"}], "entries": [{}]}), "is damaged"),
     ],

@@ -1,0 +1,37 @@
+"""What is worked out for a whole column must be what is worked out for one entry."""
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bioid_core.kb.columns import as_columns, as_entry
+from bioid_core.kb.entry import SOURCES, Entry
+from bioid_core.kb.lexicon import Names, name_hash
+
+name = st.text("aAb1 -_(αΔßéİ中", max_size=4)
+names = st.lists(name.filter(bool), max_size=3).map(tuple)
+entries = st.builds(
+    Entry,
+    tax_id=st.just(9606),
+    gene_id=st.sampled_from([None, "1"]),
+    **dict.fromkeys(("symbol", "name"), name),
+    **dict.fromkeys(("synonyms", "designations", "entry_names"), names),
+)
+
+
+@given(st.lists(entries, min_size=1, max_size=4))
+def test_a_batchs_names_are_its_entries_names(batch):
+    found = set()
+    for folded, row, source, position, *hashes in zip(*Names.of(as_columns(batch)), strict=True):
+        spelling = batch[row].spellings(SOURCES[source])[position]
+        found.add((row, folded, SOURCES[source], spelling, *map(int, hashes)))
+    assert found == {
+        (row, key.lower(), *named, name_hash(key.lower())[0], name_hash(key)[0])
+        for row, entry in enumerate(batch)
+        for key, named in entry.names().items()
+    }
+
+
+@given(entries)
+def test_an_entry_is_read_by_column_name(entry):
+    cells = {name: column[0] for name, column in reversed(as_columns([entry]).items())}
+    assert as_entry(cells | {"of_a_later_release": "x"}) == entry
