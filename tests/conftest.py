@@ -8,10 +8,9 @@ from playwright.sync_api import expect
 
 import bioid_core
 from benchmarks.harness import AppServer, chromium, chromium_path
+from benchmarks.postgres import Postgres, postgres_binaries
 from bioid_core.kb import open_knowledge_base
-from db.store import Store
-
-SHARED = Path(__file__).parents[2] / "shared"
+from db.store import Store, database_url
 
 # Tests and their servers run side by side, where torch's threads would only wait for each other.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -83,14 +82,38 @@ def home(new_home, monkeypatch):
 
 @pytest.fixture(scope="session")
 def shared():
-    if not SHARED.is_dir():
-        pytest.skip("the Bio-ID corpus and the sample files are not beside the checkout")
-    return SHARED
+    """The corpora and real sample files, which may not be passed on with the project."""
+    if not (folder := os.environ.get("BIOID_CORPORA")):
+        pytest.skip("BIOID_CORPORA does not name the folder of corpora and sample files")
+    return Path(folder).resolve(strict=True)
 
 
 @pytest.fixture
 def store(home):
     with Store() as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if postgres_binaries() is None:
+        pytest.skip("PostgreSQL's server programs are not installed")
+    pytest.importorskip("psycopg")
+    with Postgres() as running:
+        yield running
+
+
+@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.database)])
+def any_database(request, home, monkeypatch):
+    """The URL of an empty database of each kind. Commands and servers use it too."""
+    if request.param == "postgresql":
+        monkeypatch.setenv("BIOID_DATABASE_URL", request.getfixturevalue("postgres").new_database())
+    return database_url()
+
+
+@pytest.fixture
+def any_store(any_database):
+    with Store(any_database) as opened:
         yield opened
 
 
