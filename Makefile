@@ -1,5 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PIP := $(BIN)/python -m pip install
+TORCH := $(PIP) $(if $(TORCH_INDEX),--index-url $(TORCH_INDEX))
+# Only the checks of the desk's JavaScript need Node.
+NODE_MODULES := $(if $(shell command -v npm),node_modules/.package-lock.json)
+
+ifdef TORCH_INDEX
+NO_TORCH := TORCH_INDEX gave no PyTorch. Check it, or leave it out to take the usual build, \
+	which on Linux is several gigabytes.
+else
+NO_TORCH := PyTorch could not be installed; see above. Intel Macs have no build that is new enough.
+endif
 
 .PHONY: install run test check
 
@@ -9,23 +20,29 @@ install: .venv/installed
 .venv/installed: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.12")'
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install $(if $(TORCH_INDEX),--index-url $(TORCH_INDEX)) torch==2.13.0 \
-		|| $(BIN)/python -m pip install torch
-	$(BIN)/python -m pip install -e .
+	@$(TORCH) torch==2.13.0 || $(TORCH) 'torch>=2.13' || { echo "$(NO_TORCH)" >&2; exit 1; }
+	$(PIP) -e .
 	touch $@
 
+# bconv checks an export. It asks for an older lxml than ours, and works with ours.
 .venv/installed-dev: .venv/installed
-	$(BIN)/python -m pip install -e ".[dev]"
+	$(PIP) -e ".[dev]"
+	$(PIP) --no-deps 'bconv>=1.2'
 	touch $@
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund
 
 run: .venv/installed
 	$(BIN)/bioid app $(ARGS)
 
-test: .venv/installed-dev
+test: .venv/installed-dev $(NODE_MODULES)
+	$(if $(NODE_MODULES),npm test,@echo "Node is not installed, so the JavaScript's tests are skipped.")
 	$(BIN)/python -m pytest --numprocesses 3 --dist worksteal $(ARGS)
 
-check: .venv/installed-dev
+check: .venv/installed-dev node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run check
