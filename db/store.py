@@ -3,6 +3,7 @@
 import os
 import sqlite3
 import threading
+import weakref
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -15,14 +16,18 @@ from alembic.script import ScriptDirectory
 from filelock import FileLock
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url, select, text
 
-from bioid_core.support.errors import BioidError
+from bioid_core.support import files
+from bioid_core.support.errors import DISK_FULL, BioidError, is_disk_full
 from bioid_core.support.home import home
 from db.models import About
 
 FILE_NAME = "bioid.sqlite"
 MIGRATIONS = Path(__file__).parent / "migrations"
 
+RESTORE = "Put back the last backup: bioid restore FILE --force"
+
 _WAIT_SECONDS = 30.0
+_SMALLEST_FILE = 512
 _MIGRATION_LOCK = 0xB101D
 # PostgreSQL's codes for a missing right, no schema to create in, and another program's tables.
 _NOT_OUR_MISTAKE = ("42501", "3F000", "42P07")
@@ -49,7 +54,26 @@ def sqlite_file(url: str) -> Path | None:
 
 class Store:
     def __init__(self, url: str | None = None) -> None:
-        self.engine = _engine(url or database_url())
+        url = url or database_url()
+        if file := sqlite_file(url):
+            _ensure_file(file)
+        self._open(_engine(_parse(url)))
+
+    @classmethod
+    def in_memory(cls) -> "Store":
+        """Gone with the object, and never on disk. No URL leads here, lest decisions be lost."""
+        store = cls.__new__(cls)
+        name = f"file:/{os.urandom(8).hex()}"
+        engine = _engine(URL.create("sqlite", database=name, query={"vfs": "memdb", "uri": "true"}))
+        # Its connections share one database, which lives until the last of them is closed.
+        anchor = sqlite3.connect(f"{name}?vfs=memdb", uri=True, check_same_thread=False)
+        weakref.finalize(store, anchor.close)
+        weakref.finalize(store, engine.dispose)
+        store._open(engine)
+        return store
+
+    def _open(self, engine: Engine) -> None:
+        self.engine = engine
         self.is_sqlite = self.engine.dialect.name == "sqlite"
         self._turn = threading.Lock()
         try:
@@ -110,13 +134,14 @@ class Store:
         """A consistent copy of a SQLite store, also while it is in use."""
         try:
             with (
+                files.replacing(path) as draft,
                 closing(sqlite3.connect(self.place, _WAIT_SECONDS)) as source,
-                closing(sqlite3.connect(path)) as copy,
+                closing(sqlite3.connect(draft)) as copy,
             ):
                 source.backup(copy)
                 copy.execute("PRAGMA journal_mode = DELETE")  # One file, with no log beside it.
         except sqlite3.Error as error:
-            raise StoreError(f"Cannot copy {self.place} to {path}: {error}.") from error
+            raise self._error(error) from error
 
     @contextmanager
     def _in_turn(self, wait: float) -> Iterator[None]:
@@ -160,7 +185,7 @@ class Store:
                 f"The database {self.place} has the encoding {encoding}, which cannot hold every "
                 "caption. Make one with `createdb --encoding UTF8 --template template0`."
             )
-        if self.is_sqlite:
+        if self.is_sqlite and "vfs" not in self.engine.url.query:
             self._use_write_ahead_log()
         if found != known[0]:
             self._upgrade(config, found, known[0])
@@ -199,8 +224,38 @@ class Store:
             ours = isinstance(error, exc.IntegrityError | exc.ProgrammingError)
             if ours and getattr(original, "sqlstate", None) not in _NOT_OUR_MISTAKE:
                 raise  # Our mistake, not the database's state.
-            cause = str(original).strip().partition("\n")[0]
-            raise StoreError(f"Cannot use the database {self.place}: {cause}.") from error
+            raise self._error(original) from error
+
+    def _error(self, error: BaseException) -> StoreError:
+        cause = str(error).strip().partition("\n")[0]
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            return StoreError(files.damaged(self.place, cause, RESTORE))
+        if is_disk_full(error):
+            return StoreError(f"Cannot write to the database {self.place}. {DISK_FULL}")
+        return StoreError(f"Cannot use the database {self.place}: {cause}.")
+
+
+def _ensure_file(file: Path) -> None:
+    """SQLite takes a file that was cut to nothing for a new one, so a new one is never empty."""
+    try:
+        with files.writing(file):
+            if not file.exists():
+                _make_file(file.resolve())
+            if file.is_file() and file.stat().st_size < _SMALLEST_FILE:
+                raise files.damaged(file, "it was cut off", RESTORE)
+    except BioidError as error:
+        raise StoreError(error) from error
+
+
+def _make_file(file: Path) -> None:
+    with files.scratch(file.parent) as folder, FileLock(f"{file}.lock"):
+        if not file.exists():
+            with closing(sqlite3.connect(folder / "new")) as connection:
+                connection.execute("PRAGMA journal_mode = WAL")
+            for end in ("-wal", "-shm"):  # A deleted store's log would be replayed into this one.
+                Path(f"{file}{end}").unlink(missing_ok=True)
+            files.put_in_place(folder / "new", file)
 
 
 def _parse(written: str) -> URL:
@@ -218,8 +273,7 @@ def _parse(written: str) -> URL:
     )
 
 
-def _engine(written: str) -> Engine:
-    url = _parse(written)
+def _engine(url: URL) -> Engine:
     if url.get_backend_name() == "sqlite":
         engine = create_engine(
             url, connect_args={"timeout": _WAIT_SECONDS, "isolation_level": None}, max_overflow=-1
@@ -234,5 +288,7 @@ def _engine(written: str) -> Engine:
 
 def _prepare_sqlite(connection: sqlite3.Connection, _: Any) -> None:
     # FULL syncs the log at each commit, so "saved" holds even if the power fails.
-    for pragma in ("foreign_keys = ON", "synchronous = FULL", "secure_delete = ON"):
+    # On macOS it takes fullfsync to get past the drive's own cache.
+    durable = "synchronous = FULL", "fullfsync = ON"
+    for pragma in ("foreign_keys = ON", "secure_delete = ON", *durable):
         connection.execute(f"PRAGMA {pragma}")

@@ -1,14 +1,22 @@
 """Progress and messages for the command line. Standard output is kept for results."""
 
-import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
-from bioid_core.support.errors import InputError
-from bioid_core.support.progress import Progress
+import bioid_core
+from bioid_core.support.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from bioid_core.pipeline import Pipeline
+
+
+def load_pipeline(model: Path | None = None, *, progress: Progress = silent) -> "Pipeline":
+    """For a command that goes on to annotate: it has the process to itself, and tunes it."""
+    bioid_core.tune_process()
+    return bioid_core.load(model, progress=progress)
 
 
 def say(message: str) -> None:
@@ -50,26 +58,17 @@ class _StepLines:
 @contextmanager
 def output(path: Path | None) -> Iterator[BinaryIO]:
     """Standard output, or a file that replaces `path` only once it is written whole."""
+    from bioid_core.support.files import replacing, writing
+
     if path is None or str(path) == "-":
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
+        with writing("the output"):
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
         return
-    # A device or a pipe cannot be replaced.
-    special = path.exists() and not path.is_file()
-    draft = path if special else path.with_name(f".{path.name}.{os.getpid()}.draft")
-    try:
-        with draft.open("wb") as file:
+    with writing(path):
+        special = path.exists() and not path.is_file()  # A device or a pipe cannot be replaced.
+        with nullcontext(path) if special else replacing(path) as draft, draft.open("wb") as file:
             yield file
-        if not special:
-            draft.replace(path)
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
-    finally:
-        if not special:
-            with suppress(OSError):
-                draft.unlink()
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bioid_app.cli.console import output, print_table, progress_bar, say
+from bioid_app.cli.console import load_pipeline, output, print_table, progress_bar, say
 from bioid_app.cli.options import AsJson, Output
 from bioid_core.support.wording import count
 
@@ -145,9 +145,8 @@ def _user() -> "User":
 def _now_in_use(number: int, suggest: bool) -> None:
     say(f"Version {number} is now in use.")
     if suggest:
-        import bioid_core
         from bioid_app.articles.suggesting import suggest_stale
         from db.store import Store
 
         with Store() as store, progress_bar() as progress:
-            suggest_stale(store, bioid_core.load(progress=progress), progress=progress)
+            suggest_stale(store, load_pipeline(progress=progress), progress=progress)

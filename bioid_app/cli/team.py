@@ -37,7 +37,7 @@ def _operating() -> Iterator[tuple["Store", "User"]]:
 
 @commands.command()
 def backup(file: Path) -> None:
-    """Write one archive of decisions, trained models and the lab's entries. The app may run."""
+    """Write one archive of the decisions, figures, models and knowledge base. The app may run."""
     from bioid_app.team.backups import back_up
 
     with progress_bar() as progress:
@@ -55,9 +55,12 @@ def restore(
     """Put a backup's contents in place. Stop the app first."""
     from bioid_app.team import backups
 
+    notes: list[str] = []
     with progress_bar() as progress:
-        aside = backups.restore(file, overwrite=force, progress=progress)
+        aside = backups.restore(file, overwrite=force, progress=progress, report=notes.append)
     say(f"Restored {file}." + (f" What was there before is in {aside}." if aside else ""))
+    for note in notes:
+        say(note)
 
 
 @commands.command()
@@ -192,10 +195,14 @@ def revoke(number: int) -> None:
 def check() -> None:
     """Check the store's file and references, and replay the log against the present state."""
     from db.soundness import faults
+    from db.store import RESTORE, database_url, sqlite_file
 
+    if (file := sqlite_file(database_url())) and not file.exists():
+        say(f"There is no store at {file} yet. If there was one, run `bioid restore`.")
+        return
     with _operating() as (store, _), store.reading() as db:
         if found := list(faults(db)):
-            raise BioidError(" ".join([f"{store.place} is damaged.", *found[:10]]))
+            raise BioidError(" ".join([f"{store.place} is damaged.", *found[:10], RESTORE]))
     say(f"{store.place} is sound.")
 
 

@@ -4,18 +4,16 @@ The job holds a file lock, which the system releases however the process ends. S
 says "running" beside a free lock is that of a job that was killed.
 """
 
-import logging
 import os
 import subprocess
 import sys
-import threading
 import time
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, Field, ValidationError
@@ -23,8 +21,9 @@ from pydantic import BaseModel, Field, ValidationError
 from bioid_app.access.users import User
 from bioid_app.learning.material import estimate
 from bioid_core.models.versions import ModelVersion, models_folder
-from bioid_core.support.errors import BioidError, InputError
-from bioid_core.support.files import write_file
+from bioid_core.support.background import BackgroundJob
+from bioid_core.support.errors import BioidError, InputError, explain
+from bioid_core.support.files import write_file, writing
 from bioid_core.support.progress import Progress, silent
 from db.store import Store
 
@@ -32,7 +31,7 @@ _SAVE_SECONDS = 0.5
 _START_SECONDS = 120
 _LOSS_POINTS = 120
 _BUSY = "A retraining is running already. Wait for it, or cancel it."
-_KILLED = "The retraining was stopped from outside, or ran out of memory."
+_KILLED = "The retraining was stopped from outside, or ran out of memory or disk space."
 
 
 class Cancelled(BioidError):
@@ -60,7 +59,6 @@ def latest() -> Job | None:
         job = _read()
         if job and job.state == "running" and not _is_locked():
             job.state, job.error = "failed", _KILLED
-            _write(job)
     return job
 
 
@@ -74,22 +72,16 @@ def start(store: Store, user: User, *, then: Callable[[], None] = lambda: None) 
         "PYTHONPATH": os.pathsep.join(sys.path),
         "BIOID_DATABASE_URL": store.engine.url.render_as_string(hide_password=False),
     }
-    with log.open("ab") as file:
+    with writing(log), log.open("ab") as file:
         process = subprocess.Popen(
             [sys.executable, "-P", "-m", "bioid_app.learning.worker", job_id, user.name],
             env=environment,
             stdin=subprocess.DEVNULL,
             stdout=file,
             stderr=file,
-            start_new_session=True,
+            **_detached(),
         )
-
-    def wait() -> None:
-        process.wait()
-        then()
-
-    waiter = threading.Thread(target=wait, name="retraining", daemon=True)
-    waiter.start()
+    BackgroundJob[int]("Retraining").start(lambda _: process.wait(), then=then)
     deadline = time.monotonic() + _START_SECONDS
     while True:
         gone = process.returncode is not None or time.monotonic() > deadline
@@ -98,7 +90,15 @@ def start(store: Store, user: User, *, then: Callable[[], None] = lambda: None) 
         if gone:
             busy = job and job.state == "running"
             raise BioidError(_BUSY if busy else f"The retraining did not start. See {log}.")
-        waiter.join(0.05)
+        time.sleep(0.05)
+
+
+def _detached() -> dict[str, Any]:
+    """Out of reach of the terminal's Ctrl+C, and of its closing."""
+    if sys.platform == "win32":
+        own = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
+        return {"creationflags": own | subprocess.BELOW_NORMAL_PRIORITY_CLASS}
+    return {"start_new_session": True}
 
 
 def cancel(user: User) -> None:
@@ -167,12 +167,13 @@ class _Reporter:
 @contextmanager
 def _running(job: Job, progress: Progress) -> Iterator[_Reporter]:
     lock, reporter = FileLock(_path("lock")), _Reporter(job, progress)
-    with _turn():
+    with _turn(), ExitStack() as unless_saved:
         try:
-            lock.acquire(blocking=False)
+            unless_saved.enter_context(lock.acquire(blocking=False))
         except Timeout:
             raise BioidError(_BUSY) from None
         reporter.save()
+        unless_saved.pop_all()
     try:
         yield reporter
         job.state = "done"
@@ -183,8 +184,7 @@ def _running(job: Job, progress: Progress) -> Iterator[_Reporter]:
         job.state, job.error = "failed", str(error)
         raise
     except Exception as error:
-        logging.getLogger(__name__).exception("Retraining failed")
-        job.state, job.error = "failed", f"The retraining failed: {error!r:.300}"
+        job.state, job.error = "failed", explain("The retraining", error)
         raise BioidError(job.error) from error
     finally:
         with _turn():

@@ -4,8 +4,9 @@ from bioid_app.team.running import app_stopped
 from bioid_core.support.errors import InputError
 from bioid_core.support.home import home
 from bioid_core.support.progress import Progress, silent
+from db.contents import holds_work
 from db.store import FILE_NAME, Store, database_url, sqlite_file, sqlite_url
-from db.transfer import holds_articles, transfer
+from db.transfer import transfer
 
 
 def move_to_postgresql(url: str | None = None, progress: Progress = silent) -> dict[str, int]:
@@ -17,6 +18,8 @@ def move_to_postgresql(url: str | None = None, progress: Progress = silent) -> d
     if not file.exists():
         raise InputError(f"There is no store to move at {file}. Is BIOID_HOME set as usual?")
     with app_stopped("move the store"), Store(sqlite_url(file)) as source, Store(url) as target:
-        if holds_articles(target):
-            raise InputError(f"{target.place} holds articles already. Use an empty database.")
+        if holds_work(target):
+            raise InputError(
+                f"{target.place} holds articles, projects or tokens already. Use an empty database."
+            )
         return transfer(source, target, progress)

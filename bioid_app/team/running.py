@@ -1,12 +1,14 @@
 """Tells whether an app is running on this data folder. A killed app's lock ends with it."""
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from bioid_app.team import swapping
 from bioid_core.support.errors import BioidError
 from bioid_core.support.home import home
 
@@ -15,7 +17,7 @@ from bioid_core.support.home import home
 def serving() -> Iterator[None]:
     """Held by each app. It waits while the store is being replaced."""
     own = FileLock(_folder() / f"app-{os.getpid()}.lock")
-    with FileLock(_folder() / "start.lock"):
+    with _alone():
         _any_app()
         own.acquire()
     try:
@@ -27,9 +29,23 @@ def serving() -> Iterator[None]:
 @contextmanager
 def app_stopped(work: str) -> Iterator[None]:
     """No app is running, and none starts before the block ends."""
-    with FileLock(_folder() / "start.lock"):
+    with _alone():
         if _any_app():
             raise BioidError(f"The app is running on {home()}. Stop it, and then {work}.")
+        yield
+
+
+def finish_restore() -> None:
+    """Waits for a restore that is under way, or completes one that was interrupted."""
+    with _alone():
+        pass
+
+
+@contextmanager
+def _alone() -> Iterator[None]:
+    with FileLock(_folder() / "start.lock"):
+        if swapping.finish():
+            print("Finished a restore that had been interrupted.", file=sys.stderr)
         yield
 
 

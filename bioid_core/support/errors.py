@@ -2,8 +2,16 @@
 
 import errno
 import logging
+import re
 
-_SQLITE_FULL = 13
+DISK_FULL = "The disk is full. Free some space, and try again."
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+# SQLite, PostgreSQL, lxml, safetensors and torch keep only the words of the system's error.
+_SAYS_NO_ROOM = re.compile(
+    "database or disk is full|No space left on device|Disk quota exceeded|File too large"
+    "|IO_ENOSPC|IO_EFBIG"
+)
 
 
 class BioidError(Exception):
@@ -14,16 +22,10 @@ class InputError(BioidError, ValueError):
     """A file, text or option that cannot be used as given."""
 
 
-DISK_FULL = "The disk is full. Free some space, and try again."
-
-
 def is_disk_full(error: BaseException | None) -> bool:
     """Also where a library has wrapped the system's error in one of its own."""
     while error is not None:
-        if (
-            getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-            or getattr(error, "sqlite_errorcode", None) == _SQLITE_FULL
-        ):
+        if getattr(error, "errno", None) in _NO_ROOM or _SAYS_NO_ROOM.search(str(error)):
             return True
         error = error.__cause__ or error.__context__
     return False

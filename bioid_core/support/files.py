@@ -63,12 +63,17 @@ def _holding(folder: Path) -> Iterator[None]:
 
 
 def put_in_place(draft: Path, path: Path) -> None:
-    """Renames a file or a folder in one step. Once this returns, a power cut cannot undo it."""
+    """Syncs a finished file or folder, and gives it its name."""
     for each in (*draft.rglob("*"), draft):
         sync(each)
+    rename(draft, path)
+
+
+def rename(source: Path, path: Path) -> None:
+    """In one step. Once this returns, a power cut cannot undo it."""
     for pause in (*_PAUSES, None):
         try:
-            draft.replace(path)
+            source.replace(path)
             break
         except PermissionError:
             if pause is None:
@@ -103,11 +108,13 @@ def writing(what: object) -> Iterator[None]:
     """Turns the system's refusal to write `what` into one line for the user."""
     try:
         yield
-    except BrokenPipeError:
+    except (BrokenPipeError, BioidError):
         raise
-    except (OSError, sqlite3.OperationalError) as error:
+    except Exception as error:
         if is_disk_full(error):
             cause = "the disk is full. Free some space, and try again"
+        elif not isinstance(error, OSError | sqlite3.OperationalError):
+            raise
         elif isinstance(error, PermissionError) and sys.platform == "win32":
             cause = "it is open in another program, or read-only. Close it, and try again"
         else:

@@ -8,12 +8,19 @@ from platformdirs import user_data_path
 from bioid_core.support.errors import BioidError
 
 PACKAGE_DATA = Path(__file__).parents[1] / "data"
+PENDING_RESTORE = "restoring"
+"""The folder that is there while a restore puts its files in place."""
+
+
+def home_path() -> Path:
+    """`BIOID_HOME`, or the platform's user data folder."""
+    chosen = os.environ.get("BIOID_HOME")
+    return Path(chosen).expanduser() if chosen else user_data_path("bioid-curator", False)
 
 
 def home() -> Path:
-    """`BIOID_HOME`, or the platform's user data folder; made if it is missing."""
-    chosen = os.environ.get("BIOID_HOME")
-    folder = Path(chosen).expanduser() if chosen else user_data_path("bioid-curator", False)
+    """The data folder, made if it is missing."""
+    folder = home_path()
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -174,7 +174,7 @@ DAMAGES = [
     (lambda path: repack(path, {"bioid.sqlite": b"x" * 999}), "not a database"),
     (lambda path: repack(path, {"bioid.sqlite": b""}), "empty"),
     (lambda path: repack(path, {"models/1/../../access.toml": b"x"}), "wrong files"),
-    (lambda path: repack(path, {}, format=2), "Upgrade"),
+    (lambda path: repack(path, {}, format=3), "Upgrade"),
     (with_newer_store, "newer release"),
 ]
 
@@ -208,7 +208,7 @@ def test_the_move_copies_every_row_into_an_empty_database_only(local_group, post
         move_to_postgresql(url)
     assert move_to_postgresql(url)["decisions"] == 6
     assert contents(url) == contents()
-    with pytest.raises(InputError, match="holds articles already"):
+    with pytest.raises(InputError, match="holds articles, projects or tokens already"):
         move_to_postgresql(url)
     with pytest.raises(InputError, match="PostgreSQL database"):
         move_to_postgresql()

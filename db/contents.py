@@ -1,0 +1,16 @@
+"""Tells a store that somebody worked in from one that the app merely made."""
+
+from sqlalchemy import select
+
+from db.models import ArticleRow, TokenRow
+from db.projects import DEFAULT_PROJECT, projects
+from db.store import Store
+
+
+def holds_work(store: Store) -> bool:
+    """Opening the app makes a curator and the default project, which nobody would miss."""
+    with store.reading() as db:
+        return any(db.scalar(select(row.id).limit(1)) for row in (ArticleRow, TokenRow)) or any(
+            each.name != DEFAULT_PROJECT or each.archived or each.blind_share
+            for each in projects(db)
+        )

@@ -1,0 +1,34 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from db.projects import ensure_project, projects
+from db.store import Store, StoreError, sqlite_url
+
+
+def test_a_store_in_memory_serves_any_thread_alone_and_touches_no_disk(tmp_path, monkeypatch):
+    monkeypatch.setenv("BIOID_HOME", str(tmp_path / "home"))
+    monkeypatch.chdir(tmp_path)
+    store, other = Store.in_memory(), Store.in_memory()
+
+    def add(number):
+        with store.writing() as db:
+            ensure_project(db, f"Project {number}")
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(add, range(8)))
+    with store.reading() as db, other.reading() as other_db:
+        assert (len(projects(db)), len(projects(other_db))) == (8, 0)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_commit_asks_macos_for_the_disk_itself(tmp_path):
+    with Store(sqlite_url(tmp_path / "store")) as store, store.writing() as db:
+        asked = [db.exec_driver_sql(f"PRAGMA {n}").scalar() for n in ("fullfsync", "synchronous")]
+    assert asked == [1, 2]
+
+
+def test_a_mistyped_folder_is_named_and_not_made(tmp_path):
+    with pytest.raises(StoreError, match=r"typo.store: No such file"):
+        Store(sqlite_url(tmp_path / "typo/store"))
+    assert list(tmp_path.iterdir()) == []
