@@ -13,7 +13,6 @@ from bioid_app.review import recording
 from bioid_app.review.events import EVENT
 from bioid_core.text.captions import Caption
 from db.articles import read_article
-from tests.db.conftest import any_database, any_store, postgres  # noqa: F401
 
 PUBLIC = "https://curation.example.org"
 TEXT = "Blot of p62 and LC3-II in MEFs that express GFP, with p62 in red. 𝛼 <b>*x*</b>"
@@ -77,7 +76,7 @@ class Group:
 
 
 @pytest.fixture
-def group(any_store, kb):  # noqa: F811
+def group(any_store, kb):
     return Group(any_store, kb)
 
 
