@@ -15,7 +15,8 @@ from bioid_core.text.markup import Markup
 from bioid_core.text.panels import find_panels
 
 # Kept apart from the splitter's own patterns, and looser, so that it cannot flatter them.
-LETTERED = re.compile(r"\W{0,2}[A-Za-z](?![A-Za-z0-9])")
+LETTERED = re.compile(r"\W{0,2}[A-Za-z]\b")
+OPENING = re.compile(r"\W{0,2}((?:[A-Za-z]\b(?:\W{1,3}|\W{1,3}and\W)?)+)")
 
 
 def figures(path: Path) -> list[list[dict]]:
@@ -44,6 +45,17 @@ def once_each(panels: list[dict]) -> list[dict]:
     for panel in panels:
         first.setdefault(panel["text"].strip()[:25], panel)
     return list(first.values())
+
+
+def is_whole(panels: list[dict]) -> bool:
+    """Whether the openings go through the alphabet. A gap is a panel left inside another."""
+    expected = "a"
+    for panel in panels:
+        letters = re.findall(r"\b[a-z]\b", OPENING.match(panel["text"].strip())[1].lower())
+        if letters[0] > expected:
+            return False
+        expected = max(expected, chr(ord(max(letters)) + 1))
+    return True
 
 
 def score(
@@ -75,7 +87,9 @@ if __name__ == "__main__":
     raw = figures(arguments.corpus)
     everything = list(map(once_each, raw))
     lettered = [f for f in everything if all(LETTERED.match(p["text"].strip()) for p in f)]
-    score("Every panel kept its letter", lettered, errors=arguments.errors)
-    score("The same without markup", lettered, bold=False)
+    whole = list(filter(is_whole, lettered))
+    score("Every panel has its letter, and none is skipped", whole, errors=arguments.errors)
+    score("The same without markup", whole, bold=False)
+    score("Also those that skip a letter", lettered)
     score("Also those that lost letters", everything)
     score("Also the copied panels", raw)

@@ -33,10 +33,10 @@ class _Label(NamedTuple):
 
 
 _LETTER = r"[A-Za-z](?:['′’″\"]{1,3}|[1-9]|i{1,3})?(?![^\W_])"
-_JOINT = r"(?:\s?[-‐‑–—−~]\s?|\s?[,&+/]\s?(?:and\s)?|\s(?:and|to|through)\s)"
+_JOINT = r"(?:\s?[-‐‑–—−~]\s?|\s?[,&+]\s?(?:and\s)?|\s(?:and|to|through)\s)"
 _LETTERS = rf"{_LETTER}(?:{_JOINT}{_LETTER}){{0,25}}"
 _LABEL = re.compile(
-    rf"(?<![^\W_])(?:[(\[]\s?(?P<enclosed>{_LETTERS})[.,]?\s?[)\]]"
+    rf"(?<![^\W_])(?:[(\[]\s?(?P<enclosed>{_LETTERS})(?:[,;] [^()]{{2,25}}|[.,])?\s?[)\]]"
     rf"(?:{_JOINT}\((?P<further>{_LETTER})\))?"
     rf"|(?<![^\s.;:)])(?P<bare>{_LETTERS})(?P<mark>\s?[):]|[.,](?=\s|[A-Z][a-z])|(?=\s)))"
 )
@@ -50,7 +50,10 @@ _REFERRING = re.compile(
     r"\b(?:in|from|see|panels?|figs?\.?|figures?\s?\d*|as|to|than|like|vs\.?|versus|as\sfor)\s*$",
     re.IGNORECASE,
 )
-_LINKING = re.compile(r"(?:[,;:]|\b(?:and|or|of|for|with|by|on|showing|shows?|using|between))\s*$")
+_LOOKING_BACK = re.compile(r"\b(?:as (?:\w+ )?(?:in|for)|see|panels?|figs?\.?|figures?)\s*$", re.I)
+_LINKING = re.compile(
+    r"(?:[,;:]|\b(?:and|or|of|for|with|by|on|showing|shows?|using|between|either|both))\s*$"
+)
 _PLAIN_WORD = re.compile(r"[a-z]+(?![\w-])")
 _OPENING = re.compile(r"[\s.,:;–—-]*")
 _WORTH_A_PANEL = 1.5
@@ -170,6 +173,7 @@ def _within_sentences(text: str, labels: list[_Label], opening: list[_Label]) ->
             continue
         upper = opening[0].name.isupper() if opening else upper
         fits = label.form == "(" and upper in (None, label.name.isupper())
+        fits = fits and not _refers(text, label)
         if fits and label.first == reached + 1 and not (later and label.first >= later[0].first):
             upper, reached = label.name.isupper(), label.last
             found.append(label)
@@ -196,3 +200,10 @@ def _within_sentences(text: str, labels: list[_Label], opening: list[_Label]) ->
             starts[start] = label
         taken = label.end
     return starts
+
+
+def _refers(text: str, label: _Label) -> bool:
+    """As in "treated as in (B)" and "is shown in (B).", but not "cells in (A) young mice"."""
+    before = text[max(0, label.start - _LOOK_BACK) : label.start]
+    closes = text[label.end : label.end + 1] in ".,;)"
+    return bool((_REFERRING if closes else _LOOKING_BACK).search(before))

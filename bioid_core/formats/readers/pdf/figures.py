@@ -6,6 +6,7 @@ room that the text leaves free beside its legend.
 
 from collections import defaultdict
 from collections.abc import Iterator
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
@@ -65,7 +66,7 @@ class _Finder:
         self._in_legends = {block for legend in legends for block in legend.blocks}
         text = [block.box for block in layout.blocks if block.is_prose and len(block.lines) > 2]
         self._margins = {round(box.left) for box in text}
-        self._type_area = Box.around(text or [block.box for block in layout.blocks])
+        self._type_area = _type_area(layout)
         self._cuts: dict[Legend, _Cut] = {}
         self._claimed: dict[Page, list[Box]] = defaultdict(list)
         self._surveyed: tuple[Page, NDArray[np.bool_]] | None = None
@@ -252,7 +253,10 @@ class _Finder:
             picture = self._document.picture(page.number, page.turn, scale)
             ink = np.asarray(picture.convert("L")) < _WHITE
             # A lone number may be a page's, a line's or an axis's, so it bounds no figure.
-            for box in (*self._obstacles(page), *(line.box for line in page.furniture)):
+            for box in (
+                *self._obstacles(page),
+                *(line.box for line in page.furniture if not line.words),
+            ):
                 left, top, right, bottom = (max(0, round(edge * scale)) for edge in box)
                 ink[top : bottom + 1, max(0, left - 1) : right + 2] = False
             margins = (self._type_area.left, page.width - self._type_area.right)
@@ -260,6 +264,14 @@ class _Finder:
                 _clear_margin(view, min(margin, _SIDE_MARGIN), scale)
             self._surveyed = page, ink
         return self._surveyed[1]
+
+
+def _type_area(layout: Layout) -> Box:
+    """Where the text of most pages stays."""
+    prose = ([b.box for b in page if b.is_prose] for page in layout.on_page.values())
+    areas = [Box.around(boxes) for boxes in prose if boxes] or [b.box for b in layout.blocks]
+    left, right = median(area.left for area in areas), median(area.right for area in areas)
+    return Box.around(areas)._replace(left=left, right=right)
 
 
 def _clear_margin(ink: NDArray[np.bool_], margin: float, scale: float) -> None:
