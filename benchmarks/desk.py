@@ -1,13 +1,14 @@
-"""How soon the desk answers a key and acknowledges the save, on an article of 100 captions.
+"""How soon the desk answers a key and acknowledges the save, with a whole paper loaded.
 
-Run `python -m benchmarks.desk GOLD`; the article is made of the file's first 100 captions.
+Run `python -m benchmarks.desk PAPER [CAPTIONS]`, where PAPER is a PDF, or a folder of JATS with its
+images. Its captions are repeated until there are CAPTIONS of them, 100 unless that is given.
 """
 
 import os
 import statistics
 import sys
 from dataclasses import replace
-from itertools import islice
+from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,7 +18,7 @@ from bioid_core.formats import read_captions
 from bioid_core.kb import open_knowledge_base
 from db.store import Store
 
-CAPTIONS, KEYS, PAUSE_MS = 100, 100, 800
+KEYS, PAUSE_MS = 100, 800
 
 # The screen has answered when the frame after the key is done, and a task after it runs.
 _WATCH = """() => {
@@ -34,10 +35,10 @@ _WATCH = """() => {
 }"""
 
 
-def main(gold: str) -> None:
+def main(paper: str, size: str = "100") -> None:
     captions = [
         replace(caption, id=str(at), article="One article", annotations=())
-        for at, caption in enumerate(islice(read_captions([gold]), CAPTIONS))
+        for at, caption in enumerate(islice(cycle(read_captions([paper], images=True)), int(size)))
     ]
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         os.environ["BIOID_HOME"] = os.environ.get("BIOID_TEST_HOME", folder)
@@ -49,6 +50,8 @@ def main(gold: str) -> None:
             page.goto(f"{server.url}/review")
             page.locator("mark[aria-current]").wait_for(timeout=120_000)
             print(page.locator(".bd-progress").inner_text())
+            images = page.locator(".bd-figure").count()
+            print(f"{images} images, {len(captions[0].paper.body)} paragraphs")
             page.evaluate(_WATCH)
             for _ in range(KEYS):
                 if not page.locator("mark[aria-current]").count():

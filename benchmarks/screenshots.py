@@ -18,25 +18,41 @@ def save(page: Page, name: str) -> None:
     page.screenshot(path=IMAGES / f"{name}.png")
 
 
+def press(page: Page, *keys: str) -> None:
+    for key in keys:
+        page.keyboard.press(key)
+
+
 def main() -> None:
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         home = Path(os.environ.get("BIOID_TEST_HOME", folder))
         store = {"BIOID_DATABASE_URL": f"sqlite:///{folder}/store"}
         with AppServer(home, store) as server, chromium() as browser:
-            page = browser.new_page(viewport={"width": 1366, "height": 768})
+            page = browser.new_page(viewport={"width": 1280, "height": 720})
             page.set_default_timeout(180_000)
             page.goto(f"{server.url}/?curator=curator")
             page.get_by_role("button", name="Try the examples").click()
             page.locator("mark[aria-current]").wait_for()
-            page.keyboard.press("Enter")
+            press(page, "Enter")
             save(page, "desk")
 
             page.emulate_media(color_scheme="dark")
-            page.goto(f"{server.url}/review?curator=curator")
-            page.locator("mark[aria-current]").wait_for()
-            for key in ("Enter", "Enter", "Enter", "w"):
-                page.keyboard.press(key)
-            save(page, "desk-dark")
+            page.reload()
+            page.locator(".bd-text mark").filter(has_text="p62").first.click()
+            press(page, "j", *["ArrowDown"] * 2, *["ArrowDown", "Space"] * 3)
+            save(page, "desk-uses")
+
+            press(page, "Enter")
+            page.locator(".bd-text mark").filter(has_text="p62").nth(3).click()
+            press(page, "/", *"NUP62", "Enter")
+            page.locator(".bd-dialog").wait_for(state="detached")
+            press(page, "Shift+B", "Enter", "b", "Enter")
+            page.get_by_text("All saved").wait_for()
+            page.emulate_media(color_scheme="light")
+            page.reload()
+            page.locator(".bd-text").first.wait_for()
+            press(page, ".")
+            save(page, "desk-finish")
 
 
 if __name__ == "__main__":

@@ -1,42 +1,86 @@
-"""Annotates any caption, in type for a projector. Nothing is stored."""
+"""The desk on any paper or caption, in type for a projector. Nothing is stored."""
+
+from collections.abc import Sequence
 
 import streamlit as st
 
 from bioid_app.articles.examples import example_captions
-from bioid_app.review.view import demo_json
+from bioid_app.articles.uploads import read_upload, with_images
+from bioid_app.review.demo import DemoSession
 from bioid_app.web import desk, session
 from bioid_core.formats.readers.cleaning import clean_lines
+from bioid_core.support.errors import InputError
+from bioid_core.text.captions import Caption, by_article
 
 here = session.start("Demo")
-pipeline = session.models()
-organisms = pipeline.kb.organisms
-examples = [caption.text for caption in example_captions()]
+kb = session.models().kb
+
+
+def show(captions: Sequence[Caption]) -> None:
+    st.session_state["demo"] = DemoSession(kb, captions)
 
 
 def next_example() -> None:
-    text = st.session_state["demo_text"]
-    at = examples.index(text) + 1 if text in examples else 0
-    st.session_state["demo_text"] = examples[at % len(examples)]
+    examples = by_article(example_captions())
+    at = st.session_state["demo example"] = st.session_state.get("demo example", -1) + 1
+    show(examples[at % len(examples)])
 
 
-st.session_state.setdefault("demo_text", examples[0])
-organism = here.toolbar.selectbox(
-    "Organism",
-    [each.tax_id for each in organisms],
-    index=None,
-    format_func=organisms.label,
-    placeholder="Infer the organism",
-    label_visibility="collapsed",
-    width=220,
-)
-here.toolbar.button("Next example", icon=":material/science:", on_click=next_example)
-with st.container(horizontal=True, vertical_alignment="center"):
-    text = st.text_area(
-        "Caption", key="demo_text", height=72, label_visibility="collapsed", placeholder="Caption"
+def annotate() -> None:
+    if not (text := clean_lines(st.session_state["demo caption"].splitlines())):
+        raise InputError("Paste a caption first.")
+    show([Caption(id="Caption", article="Your caption", text=text)])
+
+
+def open_paper() -> None:
+    file = st.session_state["demo paper"]
+    if not (captions := list(with_images([(file.name, file.getvalue())]))):
+        errors = read_upload(file.name, file.getvalue()).errors
+        raise InputError(" ".join(errors) or f"{file.name} has no figure captions.")
+    show(by_article(captions)[0])
+
+
+def wish(name: str) -> None:
+    st.session_state["demo wish"] = name
+
+
+with here.toolbar:
+    st.text_input(
+        "Caption",
+        key="demo caption",
+        placeholder="Paste any caption",
+        label_visibility="collapsed",
+        width=300,
+        on_change=wish,
+        args=["caption"],
     )
-    # Leaving the text box is what submits it, and a button is the obvious way to leave it.
-    st.button("Annotate", type="primary")
-if text.strip():
-    desk.mount("demo", demo_json(pipeline, clean_lines(text.splitlines()), organism))
-else:
-    st.info("Paste a caption above, or press “Next example”. Nothing on this page is stored.")
+    st.button("Annotate", on_click=wish, args=["caption"])
+    with st.popover("Open a paper", icon=":material/upload:"):
+        st.file_uploader(
+            "A PDF, a Word file, JATS, or a zip with its images. It is not stored.",
+            key="demo paper",
+            on_change=wish,
+            args=["paper"],
+        )
+    st.button("Next example", icon=":material/science:", on_click=wish, args=["example"])
+
+wanted = st.session_state.pop("demo wish", None if "demo" in st.session_state else "example")
+with st.container(), session.explained():
+    if wanted == "example":
+        next_example()
+    elif wanted == "caption":
+        annotate()
+    elif wanted == "paper" and st.session_state["demo paper"]:
+        with st.spinner("Reading the paper"):
+            open_paper()
+
+
+@st.fragment(run_every=60)
+def demo_desk(demo: DemoSession) -> None:
+    with session.explained():
+        data = demo.view(session.models())
+        desk.mount("demo", data, lambda sent: demo.receive(session.models(), sent))
+
+
+if "demo" in st.session_state:
+    demo_desk(st.session_state["demo"])

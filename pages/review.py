@@ -1,4 +1,7 @@
-"""The review desk. `?article=ID&caption=ID&start=N&end=N` opens it there."""
+"""The review desk. `?article=ID&caption=ID&start=N&end=N` opens it there.
+
+With `&adjudicate=1`, an admin rules on that article.
+"""
 
 import streamlit as st
 
@@ -22,14 +25,13 @@ def asked(name: str) -> int:
     return int(value) if value.isdecimal() and len(value) < 10 else 0
 
 
-def current_sitting() -> ReviewSession:
-    wanted = here.user, here.project.id, bool(asked("adjudicate"))
-    if st.session_state.get("sitting_for") != wanted:
-        st.session_state["review_session"] = ReviewSession(
-            here.store, *wanted[:2], adjudicating=wanted[2]
-        )
-        st.session_state["sitting_for"] = wanted
-    found: ReviewSession = st.session_state["review_session"]
+def current_session() -> ReviewSession:
+    found: ReviewSession | None = st.session_state.get("review session")
+    if found is None or (found.user, found.project_id) != (here.user, here.project.id):
+        if found:
+            found.close()
+        found = ReviewSession(here.store, here.user, here.project.id)
+        st.session_state["review session"] = found
     return found
 
 
@@ -68,22 +70,30 @@ def queue_controls() -> None:
     review_session.use_queue(strategy, filters)
 
 
-# After a server restart the browser holds a dead fragment, unless it is one that reruns itself.
-@st.fragment(run_every=60)
+# Running by itself brings colleagues' claims to an idle desk, and revives it after a restart.
+@st.fragment(run_every=10)
 def review_desk() -> None:
     with session.explained():
         data = review_session.view(session.models())
         desk.mount("desk", data, lambda sent: review_session.receive(session.models(), sent))
-        # With this in the address, a reload or a restarted server stays on the article.
-        place = {"project": here.project.name, "article": str(review_session.article_id or "")}
-        if any(st.query_params.get(name, "") != value for name, value in place.items()):
-            st.query_params.update(place)
+        # With these in the address, a reload or a restarted server stays on the article.
+        place = {"article": review_session.article_id or 0, "adjudicate": review_session.is_ruling}
+        for name, value in place.items():
+            if value and asked(name) != value:
+                st.query_params[name] = str(int(value))
+            elif not value and name in st.query_params:
+                del st.query_params[name]
 
 
-review_session = current_sitting()
+review_session = current_session()
 if not review_session.has_articles():
     session.nothing_here("This project has no captions yet. Add some, or try the examples.")
-review_session.open_article(asked("article"), asked("caption"), (asked("start"), asked("end")))
+review_session.open_article(
+    asked("article"),
+    asked("caption"),
+    (asked("start"), asked("end")),
+    ruling=bool(asked("adjudicate")),
+)
 for name in {"caption", "start", "end"} & set(st.query_params):
     del st.query_params[name]
 queue_controls()

@@ -1,10 +1,16 @@
-"""Model-written captions to try the app with. They describe no real experiment."""
+"""A model-written paper and model-written captions to try the app with. No experiment is real."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from bioid_core import formats
 from bioid_core.text.captions import Caption
 
+_FOLDER = Path(__file__).parent
+
 
 def example_captions() -> list[Caption]:
-    return list(formats.read_captions([Path(__file__).with_suffix(".jsonl")]))
+    """The whole paper with its figures, and then articles that are captions alone."""
+    paper = formats.read_captions([_FOLDER / "example_paper"], images=True)
+    others = formats.read_captions([_FOLDER / "examples.jsonl"])
+    return [*(replace(caption, article="Example paper") for caption in paper), *others]

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from bioid_app.cli.console import output, print_table, progress_bar, say
+from bioid_app.cli.console import load_pipeline, output, print_table, progress_bar, say
 from bioid_app.cli.options import AsJson, ClassesFile, Gold, Model
 
 commands = typer.Typer()
@@ -39,14 +39,14 @@ def simulate(
     model: Model = None,
 ) -> None:
     """Count the decisions that a simulated curator needs to reach the gold annotations."""
-    import bioid_core
     from bioid_app.review import simulation
     from bioid_core import formats
     from bioid_core.evaluation.classes import Classes
+    from bioid_core.text.gold import gold_only
 
     with progress_bar() as progress:
-        captions = list(formats.read_captions([gold], report=say))
-        pipeline = bioid_core.load(model, progress=progress)
+        captions = list(gold_only(formats.read_captions([gold], report=say), say))
+        pipeline = load_pipeline(model, progress=progress)
         same = Classes.read(classes, pipeline.kb)
         result = simulation.simulate(pipeline, captions, same, progress=progress)
         figures = result.figures()

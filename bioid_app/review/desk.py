@@ -1,21 +1,25 @@
 """One article as one curator sees it: their decisions, and ranked suggestions for the rest."""
 
+import uuid
 from collections import defaultdict
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from bioid_app.articles.picks import entry_of
-from bioid_app.articles.resolving import resolve
+from bioid_app.articles.resolving import answer, is_complete
 from bioid_app.articles.suggesting import suggest
 from bioid_app.review.lessons import gather_lessons
-from bioid_core.models.evidence import Evidence
+from bioid_app.review.quotes import Quotes
+from bioid_app.review.rulings import adjudicators_states
+from bioid_core.models.evidence import Evidence, LocalOrganisms
 from bioid_core.models.recognizer.spans import FoundSpan, add_free, occurrences
 from bioid_core.pipeline import apply_lessons
 from bioid_core.support.errors import InputError
 from bioid_core.text.folding import fold, squeeze
 from bioid_core.text.mentions import Mention
 from db import articles, log
-from db.records import ADJUDICATION, GONE, Decision, Place, States
+from db.records import ADJUDICATION, GONE, Decision, Place, States, Stretch, organisms_place
 from db.store import Store
 from db.suggestions import read_suggestions
 
@@ -44,7 +48,7 @@ class Desk:
         self.doubtful = [each for each in stored if each.origin == "doubtful"]
         spans: dict[tuple[int, str], list[FoundSpan]] = defaultdict(list)
         for each in stored:
-            span = FoundSpan(each.start, each.end, each.kind, each.confidence)
+            span = FoundSpan(each.start, each.end, each.kind, each.confidence, each.role or None)
             spans[each.caption_id, each.origin].append(span)
         self._suggested = {
             at: add_free(
@@ -56,8 +60,12 @@ class Desk:
         self.mentions: dict[Place, Mention] = {}
         """Every span that the desk may show, in reading order."""
         self.organisms: tuple[tuple[int, float], ...] = ()
+        self.named_organisms: tuple[int, ...] = ()
+        self.evidence = Evidence()
+        """What the present ranking was made with."""
+        self.ranking_id = ""
         self._is_mixed = False
-        self._ranked_for: object = None
+        self._ranked_spans: object = None
         self.stacks = log.Stacks([], [], -1)
         self.reload()
         self.rank()
@@ -66,27 +74,49 @@ class Desk:
         with self.store.reading() as db:
             stacks = log.stacks(db, self.article.id, self.layer)
             if stacks.latest != self.stacks.latest and self.layer == ADJUDICATION:
-                self.states = _adjudicators_states(log.read_layers(db, self.article.id))
+                self.states = adjudicators_states(db, self.article.id)
             elif stacks.latest != self.stacks.latest:
                 self.states = log.read_states(db, self.article.id, self.layer, known=self.states)
         self.stacks = stacks
+
+    def is_outdated(self) -> bool:
+        """Whether the article has changed since: its captions, images, text or blindness."""
+        with self.store.reading() as db:
+            return articles.read_article(db, self.article.id, body=False) != self.article
 
     @property
     def told(self) -> tuple[int, ...]:
         """The organisms that the curator set, or else those that the file stated."""
         if decision := self.states.get(Place()):
             return tuple(pick.tax_id for pick in decision.picks)
+        return self.stated
+
+    @cached_property
+    def stated(self) -> tuple[int, ...]:
         return self.pipeline.stated_organisms(self.article.captions.values())
+
+    def told_at(self, place: Place) -> tuple[int, ...]:
+        """The organisms that are set for a span: its panel's, its figure's or the article's."""
+        around = (s for s in self._stretches(place.caption_id) if s.start <= place.start < s.end)
+        return [self.told, *(each.tax_ids for each in around)][-1]
+
+    def likely_at(self, place: Place) -> tuple[int, ...]:
+        return self.told_at(place) or tuple(tax_id for tax_id, _ in self.organisms[:1])
+
+    @cached_property
+    def quotes(self) -> Quotes:
+        paper = next(iter(self.article.captions.values())).paper
+        return Quotes(paper, self.pipeline.organism_cues)
 
     @property
     def is_ranked(self) -> bool:
-        return self._ranked_for == (self._evidence(), self._spans())
+        return (self.evidence, self._ranked_spans) == (self._evidence(), self._spans())
 
-    def rank(self) -> bool:
-        """Rank again if the spans, the organism or the choices changed; say whether they had."""
-        wanted = evidence, spans = self._evidence(), self._spans()
-        if wanted == self._ranked_for:
-            return False
+    def rank(self) -> None:
+        """Rank again if the spans, the organisms or the choices changed."""
+        evidence, spans = self._evidence(), self._spans()
+        if (evidence, spans) == (self.evidence, self._ranked_spans):
+            return
         captions = self.article.captions
         linked = self.pipeline.link(list(captions.values()), spans, evidence)
         self.mentions = {
@@ -94,12 +124,11 @@ class Desk:
             for at, each in zip(captions, linked, strict=True)
             for mention in each.mentions
         }
-        self.organisms = linked[0].organisms
+        self.organisms, self.named_organisms = linked[0].organisms, linked[0].named_organisms
         chosen = {entry.tax_id for _, entry in evidence.choices}
         likely = {tax_id for tax_id, share in self.organisms if share >= _SECOND_ORGANISM}
         self._is_mixed = len({*evidence.organisms, *chosen, *likely}) > 1
-        self._ranked_for = wanted
-        return True
+        self.evidence, self._ranked_spans, self.ranking_id = evidence, spans, uuid.uuid4().hex
 
     def rank_new(self, place: Place) -> Mention:
         """Candidates for a span that the curator is about to add."""
@@ -111,34 +140,46 @@ class Desk:
 
     def free_occurrences(self, place: Place) -> list[Place]:
         """Where else a new span's text stands unmarked, in captions that are not complete."""
-        captions = self.article.captions
-        name, taken = captions[place.caption_id].text[place.start : place.end], self.shown()
+        captions, name, taken = self.article.captions, self.text(place), self.shown()
         return [
             other
             for at, caption in captions.items()
             if not self.is_complete(at)
             for other in (Place(at, *found) for found in occurrences(name, caption.text))
             if not any(map(other.overlaps, [place, *taken]))
+            if self.group(other) == self.group(place)
         ]
+
+    def text(self, place: Place) -> str:
+        return self.article.captions[place.caption_id].text[place.start : place.end]
 
     def is_suggested(self, place: Place) -> bool:
         return any(span[:2] == place[1:] for span in self._suggested[place.caption_id])
 
     def is_complete(self, caption_id: int) -> bool:
-        decision = self.states.get(Place(caption_id))
-        return decision is not None and decision.outcome == "complete"
+        return is_complete(caption_id, self.states)
 
-    def group(self, name: str) -> str:
-        """Mentions of one group are decided together. Case tells organisms apart, if need be."""
-        return (squeeze(name) if self._is_mixed else fold(name)) or name
+    def group(self, place: Place) -> str:
+        """Mentions of one group are decided together: they share a name and their organisms."""
+        text = self.text(place)
+        # Case tells organisms apart, if need be.
+        name = (squeeze(text) if self._is_mixed else fold(text)) or text
+        return f"{name} {sorted(self.likely_at(place))}"
 
     def disagreeing(self) -> list[Place]:
         """Mentions whose own context speaks against the decision that was applied to them."""
-        sources = {d.action_id: d.place for d in self.states.values() if d.how == "direct"}
+        direct = [d for d in self.states.values() if d.how == "direct" and d.outcome != "open"]
+        sources = {d.action_id: d.place for d in direct}
+        # A later change of role gives a decision a new action, and leaves it its name and answer.
+        alike = {(fold(d.text), answer(d)): d.place for d in direct}
         found = []
         for place, decision in self.states.items():
-            source = self.mentions.get(sources.get(decision.action_id, Place()))
-            if decision.how != "applied" or source is None or place not in self.mentions:
+            if decision.how != "applied" or place not in self.mentions:
+                continue
+            at = sources.get(decision.action_id) or alike.get(
+                (fold(decision.text), answer(decision))
+            )
+            if (source := self.mentions.get(at or Place())) is None:
                 continue
             own = self.mentions[place]
             if decision.outcome == "rejected":
@@ -160,7 +201,18 @@ class Desk:
         }
         kb = self.pipeline.kb
         choices = tuple((name, entry) for name, key in named if (entry := entry_of(kb, key)))
-        return Evidence(organisms=self.told, choices=choices, lessons=self.lessons)
+        local = tuple(
+            LocalOrganisms(position, *stretch)
+            for position, at in enumerate(self.article.captions)
+            for stretch in self._stretches(at)
+        )
+        return Evidence(
+            organisms=self.told, local_organisms=local, choices=choices, lessons=self.lessons
+        )
+
+    def _stretches(self, caption_id: int) -> tuple[Stretch, ...]:
+        decision = self.states.get(organisms_place(caption_id))
+        return decision.stretches if decision else ()
 
     def _spans(self) -> list[list[FoundSpan]]:
         """The suggested spans and the curator's own. The desk hides those that give way."""
@@ -189,14 +241,6 @@ class Desk:
             return not covered and (decision is not None or not self.is_complete(place.caption_id))
 
         return list(filter(is_shown, self.mentions))
-
-
-def _adjudicators_states(layers: dict[int, States]) -> States:
-    """What the curators agree on shows as decided, so that no ruling spreads over it."""
-    resolved = resolve(layers)
-    agreed = {place: replace(d, how="imported") for place, d in resolved.decisions.items()}
-    disputed = {place: Decision(place=place, outcome="open") for place in resolved.disputed}
-    return agreed | disputed | layers.get(ADJUDICATION, {})
 
 
 def _support(mention: Mention, decision: Decision) -> float:

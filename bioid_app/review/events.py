@@ -7,7 +7,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter
 
-from bioid_core.text.captions import MAX_CAPTION_LENGTH, Kind
+from bioid_core.text.captions import MAX_CAPTION_LENGTH, Kind, Role
 from db.records import MentionOutcome, Place
 
 
@@ -18,7 +18,8 @@ def _storable(text: str) -> str:
 Number = Annotated[int, Field(ge=0, lt=2**31)]
 Short = Annotated[str, Field(max_length=200), AfterValidator(_storable)]
 Share = Annotated[float, Field(ge=0, le=1)]
-NoIdReason = Literal["", "tag or reporter", "not in the database", "unclear"]
+NoIdReason = Literal["", "tag or reporter", "not in the database", "unclear", "family"]
+Organisms = Annotated[list[Number], Field(max_length=20)]
 
 
 class _Message(BaseModel):
@@ -34,6 +35,8 @@ class Span(_Message):
     kind: Kind = "protein"
     added: bool = False
     """Whether the curator made the span."""
+    role: Role | Literal[""] = ""
+    """The one on the screen. A role that the curator confirmed there earlier stays."""
 
     @property
     def place(self) -> Place:
@@ -53,7 +56,9 @@ class Chosen(_Message):
 class Verdict(_Message):
     span: Span
     outcome: MentionOutcome
-    chosen: list[Chosen] = Field([], max_length=50)
+    chosen: list[Chosen] = Field([], max_length=1000)
+    family: Short = ""
+    """Where the whole family is the answer. The chosen are then its members."""
     reason: NoIdReason = ""
     note: Annotated[str, Field(max_length=5000), AfterValidator(_storable)] = ""
     shown: list[tuple[Short, Share]] = Field([], max_length=10)
@@ -78,6 +83,10 @@ class Decide(_Event):
     verdict: Verdict
     also: list[Span] = []
     """Mentions of the same name that the verdict applies to."""
+    listed: bool = False
+    """Whether the curator ticked those one by one, and so means to replace any answer there."""
+    reopens: list[Span] = []
+    """Those that the curator unticked, which lose an answer that they had been given unseen."""
     replaces: Span | None = None
     """The span that was resized into this one."""
 
@@ -95,7 +104,19 @@ class Complete(_Event):
 
 class SetOrganisms(_Event):
     type: Literal["organisms"] = "organisms"
-    organisms: list[Number] = Field(max_length=20)
+    organisms: Organisms
+
+
+class SetLocalOrganisms(_Event):
+    type: Literal["local organisms"] = "local organisms"
+    caption: Number
+    stretches: list[tuple[Number, Number, Organisms]] = Field(max_length=200)
+    """All that the caption has from now on: start, end and organisms. A later one comes first."""
+
+
+class SetRole(_Event):
+    type: Literal["role"] = "role"
+    span: Span
 
 
 class Step(_Event):
@@ -108,5 +129,8 @@ class Unreadable(NamedTuple):
     article: int = 0
 
 
-Event = Annotated[Decide | AcceptAll | Complete | SetOrganisms | Step, Field(discriminator="type")]
+Event = Annotated[
+    Decide | AcceptAll | Complete | SetOrganisms | SetLocalOrganisms | SetRole | Step,
+    Field(discriminator="type"),
+]
 EVENT: TypeAdapter[Event] = TypeAdapter(Event)

@@ -1,36 +1,56 @@
-"""An article's gene list."""
+"""The open article's genes, by the same rows as the exported gene table."""
 
-from collections import defaultdict
+import io
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from db.records import GENES
+from bioid_app.articles.proposals import proposal
+from bioid_app.exporting.captions import decision_annotation, suggestion_annotation
+from bioid_app.review.view import Json, place_key
+from bioid_core.formats.writers.genes import gene_rows, write_genes
+from bioid_core.formats.writers.options import Options
+from bioid_core.text.captions import Annotation, Caption
+from db.records import GENES, Place
 
 if TYPE_CHECKING:
     from bioid_app.review.desk import Desk
 
-HEADERS = ("name", "mentions", "symbol", "organism", "identifiers", "status", "confidence")
+
+def gene_table(desk: "Desk") -> str:
+    """As CSV."""
+    file = io.BytesIO()
+    write_genes(
+        "csv", annotated_captions(desk), file, Options(kb=desk.pipeline.kb, suggestions=True)
+    )
+    return file.getvalue().decode("utf-8")
 
 
-def gene_list(desk: "Desk") -> list[tuple[object, ...]]:
-    """A row for each name and choice. Those still undecided are marked as suggestions."""
-    organisms = desk.pipeline.kb.organisms
-    confidences: dict[tuple[str, ...], list[float]] = defaultdict(list)
-    for place in desk.shown():
-        mention, decision = desk.mentions[place], desk.states.get(place)
-        if decision is None:
-            best = mention.candidates[0] if mention.identifiers else None
-            chosen = [(best.entry.symbol, best.entry.tax_id)] if best else []
-            identifiers, status = mention.identifiers, "suggestion"
-        elif decision.outcome in GENES:
-            chosen = [(pick.symbol, pick.tax_id) for pick in decision.picks]
-            identifiers, status = decision.identifiers, "decision"
-        else:
-            continue
-        symbols = "|".join(symbol for symbol, _ in chosen)
-        labels = "|".join(dict.fromkeys(organisms.label(tax_id) for _, tax_id in chosen if tax_id))
-        score = max([mention.no_id_score, *(each.score for each in mention.candidates)])
-        confidences[mention.text, symbols, labels, "|".join(identifiers), status].append(score)
+def grid_rows(desk: "Desk") -> list[Json]:
+    """Names without an ID come last."""
+    kb, ids = desk.pipeline.kb, list(desk.article.captions)
     return [
-        (name, len(scores), *rest, round(min(scores), 2) if rest[-1] == "suggestion" else "")
-        for (name, *rest), scores in confidences.items()
+        {
+            "symbol": row.symbol,
+            "organism": kb.organisms.label(row.entry.tax_id) if row.entry else row.key or "no ID",
+            "places": [
+                place_key(Place(ids[each.caption], each.annotation.start, each.annotation.end))
+                for each in row.mentions
+            ],
+        }
+        for row in sorted(gene_rows(annotated_captions(desk), kb), key=lambda row: not row.key)
     ]
+
+
+def annotated_captions(desk: "Desk") -> list[Caption]:
+    """With what is on the screen: the curator's decisions, and the rest marked as suggestions."""
+    desk.rank()
+    found: dict[int, list[Annotation]] = {at: [] for at in desk.article.captions}
+    for place in desk.shown():
+        mention, held = desk.mentions[place], desk.states.get(place)
+        if held is None or held.outcome == "open":
+            proposed = proposal(desk.pipeline.kb, mention, desk.given.get(place, ()))
+            annotation = suggestion_annotation(place, mention.kind, proposed, held=held)
+            found[place.caption_id].append(annotation)
+        elif held.outcome in GENES:
+            found[place.caption_id].append(decision_annotation(held, role=mention.role or ""))
+    return [replace(c, annotations=tuple(found[at])) for at, c in desk.article.captions.items()]

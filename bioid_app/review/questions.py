@@ -1,21 +1,29 @@
 """What the desk asks while the curator works. Answering changes nothing."""
 
-import io
+from collections import defaultdict
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import lru_cache
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from pydantic import BaseModel, Field
 
 from bioid_app.articles.picks import entry_of
-from bioid_app.review import gene_list
 from bioid_app.review.events import Number
-from bioid_app.review.view import Catalogue, Json, decision_json, entry_json, unverified_json
-from bioid_core.formats import write_table
+from bioid_app.review.gene_list import gene_table, grid_rows
+from bioid_app.review.view import (
+    Catalogue,
+    Json,
+    decision_json,
+    entry_json,
+    name_of,
+    organism_json,
+    unverified_json,
+)
 from bioid_core.kb import live
 from bioid_core.kb.organisms import MODEL_ORGANISMS
 from bioid_core.kb.search import search
 from bioid_core.support.errors import InputError
+from bioid_core.text.captions import MAX_CAPTION_LENGTH
 from bioid_core.text.identifiers import UNIPROT, parse_identifier, without_isoform
 from db import log
 from db.records import Place
@@ -23,37 +31,50 @@ from db.records import Place
 if TYPE_CHECKING:
     from bioid_app.review.desk import Desk
 
+_LONGEST_NAME = 500
+
 _online = ThreadPoolExecutor(2)
 
 
 class Question(BaseModel):
     id: int
-    kind: Literal["search", "live", "orthologs", "span", "why", "history", "genes", "next", "back"]
-    text: str = Field("", max_length=500)
+    kind: str
+    text: str = Field("", max_length=MAX_CAPTION_LENGTH)
     organism: int = 0
     place: tuple[Number, Number, Number] = (0, 0, 0)
 
 
 def answer(desk: "Desk", question: Question) -> Json:
     kb, place = desk.pipeline.kb, Place(*question.place)
+    text = question.text[:_LONGEST_NAME]
     match question.kind:
         case "search":
-            return _search(desk, question)
+            return _search(desk, text, question.organism, place)
         case "live":
-            return _search_live(desk, question.text)
+            return _search_live(desk, text)
         case "orthologs":
-            return _orthologs(desk, question.text)
+            return _orthologs(desk, text, place)
+        case "organisms":
+            return {"found": [organism_json(o.tax_id, kb) for o in kb.organisms.matching(text)]}
         case "span":
             caption = desk.article.captions.get(place.caption_id)
             if caption is None or not place.start < place.end <= len(caption.text):
                 raise InputError("The selection is not inside a caption.")
-            catalogue, mention = Catalogue(kb), desk.rank_new(place)
-            found = catalogue.mention(mention) | {"group": desk.group(mention.text)}
+            catalogue = Catalogue(desk)
+            mention = catalogue.mention(place, desk.rank_new(place))
+            occurrences = desk.free_occurrences(place)
+            return {"mention": mention, "occurrences": occurrences, **catalogue.json()}
+        case "paper":
+            best = {name: desk.quotes.best(each) for name, each in _spellings(desk, text).items()}
             return {
-                "mention": found,
-                "occurrences": desk.free_occurrences(place),
-                **catalogue.json(),
+                "quotes": {
+                    name: {"best": [quote._asdict() for quote in quotes], "total": total}
+                    for name, (quotes, total) in best.items()
+                }
             }
+        case "quotes":
+            spellings = _spellings(desk, text).get(name_of(text), ())
+            return {"quotes": [quote._asdict() for quote in desk.quotes.about(spellings)]}
         case "why":
             candidates = desk.mentions[place].candidates if place in desk.mentions else ()
             return {"attention": {each.entry.key: each.attention for each in candidates}}
@@ -67,30 +88,40 @@ def answer(desk: "Desk", question: Question) -> Json:
                 ]
             }
         case "genes":
-            desk.rank()
-            file = io.BytesIO()
-            write_table(gene_list.HEADERS, gene_list.gene_list(desk), "csv", file)
-            return {"csv": file.getvalue().decode("utf-8")}
-    return {}
+            return {"csv": gene_table(desk)}
+        case "grid":
+            return {"rows": grid_rows(desk)}
+    raise InputError("The app has been updated. Reload this page.")
 
 
-def _orthologs(desk: "Desk", key: str) -> Json:
+def _spellings(desk: "Desk", text: str) -> dict[str, set[str]]:
+    """By name: those of this text's name, or without a text, those of all the article's names."""
+    found = defaultdict(set)
+    for each in filter(None, (text, *(mention.text for mention in desk.mentions.values()))):
+        if not text or name_of(each) == name_of(text):
+            found[name_of(each)].add(each[:_LONGEST_NAME])
+    return found
+
+
+def _orthologs(desk: "Desk", key: str, place: Place) -> Json:
     """The article's organisms first, then the usual model organisms."""
     kb = desk.pipeline.kb
     likely = (tax_id for tax_id, share in desk.organisms if share >= 0.05)
-    order = [*desk.told, *likely, *MODEL_ORGANISMS]
-    found = kb.orthologs(entry) if (entry := entry_of(kb, key)) else []
+    own = [*desk.told_at(place), *likely]
+    order = [*own, *MODEL_ORGANISMS]
+    entry = entry_of(kb, key)
+    # A rare organism's genes come only when they are asked for.
+    found = [*kb.orthologs(entry, organisms=own), *kb.orthologs(entry)] if entry else []
     found.sort(key=lambda each: order.index(each.tax_id) if each.tax_id in order else len(order))
-    return {"found": [entry_json(each, kb) for each in found]}
+    return {"found": [entry_json(each, kb) for each in dict.fromkeys(found)]}
 
 
-def _search(desk: "Desk", question: Question) -> Json:
-    kb = desk.pipeline.kb
-    prefer = desk.told or [tax_id for tax_id, _ in desk.organisms[:1]]
-    only = [question.organism] if question.organism else []
-    found = [entry_json(e, kb) for e in search(kb, question.text, organisms=only, prefer=prefer)]
+def _search(desk: "Desk", text: str, organism: int, place: Place) -> Json:
+    kb, only = desk.pipeline.kb, [organism] if organism else []
+    entries = search(kb, text, organisms=only, prefer=desk.likely_at(place))
+    found = [entry_json(entry, kb) for entry in entries]
     notice = ""
-    if identifier := parse_identifier(question.text):
+    if identifier := parse_identifier(text):
         known = {entry.key for entry in kb.identified(identifier)}
         if successors := kb.successors(identifier):
             notice = f"{identifier} is retired. It was replaced by {', '.join(successors)}."

@@ -1,25 +1,41 @@
 """Turns events into decisions: exactly once, in order, and never over another tab's work."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 from sqlalchemy import Connection
 
 from bioid_app.access.users import AccessError, User
 from bioid_app.articles.picks import pick_for
+from bioid_app.articles.resolving import is_complete
 from bioid_app.review import events
 from bioid_app.review.events import Event, Span, Unreadable, Verdict
+from bioid_app.review.rulings import adjudicators_states
+from bioid_app.review.spreading import SPREADING, UNSEEN, standing
 from bioid_core.kb.base import KnowledgeBase
 from bioid_core.support.errors import InputError
 from bioid_core.text.identifiers import UNIPROT, parse_identifier
 from db import articles, log
-from db.records import ADJUDICATION, GENES, GONE, Author, Decision, How, Pick, Place, States
+from db.records import (
+    ADJUDICATION,
+    GENES,
+    GONE,
+    Author,
+    Decision,
+    How,
+    Pick,
+    Place,
+    States,
+    Stretch,
+    organisms_place,
+)
 from db.store import Store
 
 TAXON = "NCBI taxon:"
 
 # A curator should hear of a locked database soon; the desk keeps the events and tries again.
 _WAIT_SECONDS = 3.0
+_REACHED = {held for rule in SPREADING.values() for held in rule}
 
 
 @dataclass
@@ -94,9 +110,9 @@ class _Recorder:
             case events.AcceptAll():
                 states = self._states([verdict.span for verdict in event.verdicts])
                 decisions = [
-                    self._decision(verdict, verdict.span, "bulk")
+                    self._decision(verdict, verdict.span, "bulk", states.get(verdict.span.place))
                     for verdict in event.verdicts
-                    if self._is_free(verdict.span.place, states, over=())
+                    if self._is_free(verdict.span.place, states, ["undecided"])
                 ]
             case events.Complete():
                 self._texts(set(event.captions))
@@ -107,9 +123,13 @@ class _Recorder:
                 ]
             case events.SetOrganisms():
                 self._refuse_if_changed(Place(), "The organism")
-                found = map(self.kb.organisms.find, event.organisms)
-                picks = tuple(Pick(f"{TAXON}{o.tax_id}", o.label, o.tax_id) for o in found)
+                label, tax_ids = self.kb.organisms.label, self._tax_ids(event.organisms)
+                picks = tuple(Pick(f"{TAXON}{each}", label(each), each) for each in tax_ids)
                 decisions = [Decision(place=Place(), outcome="organisms", picks=picks)]
+            case events.SetLocalOrganisms():
+                decisions = [self._local_organisms(event)]
+            case events.SetRole():
+                decisions = [self._role(event.span)]
         # Even an action that changes nothing is logged, so that undo counts as the desk does.
         log.append(self.db, self.author, event.type, decisions)
         return []
@@ -117,9 +137,9 @@ class _Recorder:
     def _decide(self, event: events.Decide) -> list[Decision]:
         verdict, old = event.verdict, event.replaces
         span = verdict.span
-        states = self._states([span, *event.also, *([old] if old else [])])
+        states = self._states([span, *event.also, *event.reopens, *([old] if old else [])])
         self._refuse_if_changed(span.place, f'"{span.text}"')
-        decisions = [self._decision(verdict, span, "direct")]
+        decisions = [self._decision(verdict, span, "direct", states.get((old or span).place))]
         if old and old.place != span.place:
             self._refuse_if_changed(old.place, f'"{old.text}"')
             decisions.append(Decision(place=old.place, outcome="replaced", text=old.text))
@@ -129,17 +149,53 @@ class _Recorder:
         if is_new and verdict.outcome != "rejected" and (other := _in_the_way(span.place, states)):
             raise InputError(f'"{span.text}" overlaps "{other.text}". Resize or reject that first.')
         states[span.place] = decisions[0]
+        how: How = "listed" if event.listed else "applied"
         for each in event.also:
-            if self._is_free(each.place, states, over=("applied", "bulk")):
-                states[each.place] = self._decision(verdict, each, "applied")
+            if event.listed:
+                self._refuse_if_changed(each.place, f'A ticked "{each.text}"')
+            held = states.get(each.place)
+            if self._is_free(each.place, states, [standing(held)] if event.listed else _REACHED):
+                states[each.place] = self._decision(verdict, each, how, held)
                 decisions.append(states[each.place])
-        return decisions
+        for each in event.reopens:
+            if self._is_free(each.place, states, UNSEEN):
+                undecided = Verdict(span=each, outcome="open")
+                decisions.append(self._decision(undecided, each, "direct", states[each.place]))
+        # No caption stays complete around a span that waits for its link.
+        waiting = {each.place.caption_id for each in decisions if each.outcome == "open"}
+        reopened = (Place(at) for at in sorted(waiting) if is_complete(at, states))
+        return decisions + [Decision(place=place, outcome="reopened") for place in reopened]
 
-    def _is_free(self, place: Place, states: States, *, over: tuple[How, ...]) -> bool:
+    def _role(self, span: Span) -> Decision:
+        """The answer stays as it is, and so does the way that it came about."""
+        states = self._states([span])
+        if self.event.adjudicating:
+            states = adjudicators_states(self.db, self.author.article_id)
+        self._refuse_if_changed(span.place, f'"{span.text}"')
+        held = states.get(span.place)
+        if held is None or held.outcome == "open":
+            held = self._decision(Verdict(span=span, outcome="open"), span, "direct", None)
+        return replace(held, role=span.role, role_confirmed=bool(span.role))
+
+    def _local_organisms(self, event: events.SetLocalOrganisms) -> Decision:
+        length = len(self._texts({event.caption})[event.caption])
+        if not all(start < end <= length for start, end, _ in event.stretches):
+            raise InputError("The panel is not inside its caption.")
+        place = organisms_place(event.caption)
+        self._refuse_if_changed(place, "The figure's organism")
+        stretches = (Stretch(start, end, self._tax_ids(ids)) for start, end, ids in event.stretches)
+        return Decision(place=place, outcome="organisms", stretches=tuple(stretches))
+
+    def _tax_ids(self, sent: Sequence[int]) -> tuple[int, ...]:
+        """An organism may be stated before its genes are fetched."""
+        organisms = self.kb.organisms
+        found = (organisms.get(at) or organisms.described(at) or organisms.find(at) for at in sent)
+        return tuple(dict.fromkeys(each.tax_id for each in found))
+
+    def _is_free(self, place: Place, states: States, takeable: Collection[str]) -> bool:
         """Whether a decision that the curator did not make here directly may land here."""
-        held = states.get(place)
-        takeable = held is None or held.how in over or held.outcome == "open"
-        return takeable and place not in self.elsewhere and not _in_the_way(place, states)
+        is_takeable = standing(states.get(place)) in takeable
+        return is_takeable and place not in self.elsewhere and not _in_the_way(place, states)
 
     def _refuse_if_changed(self, place: Place, what: str) -> None:
         if place in self.elsewhere:
@@ -154,7 +210,11 @@ class _Recorder:
                 raise InputError(
                     f'The caption does not have "{span.text}" from {span.start} to {span.end}.'
                 )
-        return log.read_states(self.db, self.author.article_id, self.author.layer, captions=texts)
+        states = log.read_states(self.db, self.author.article_id, self.author.layer, captions=texts)
+        if self.event.adjudicating:  # A ruling that was taken back is in nobody's way.
+            here = {span.place for span in spans}
+            return {at: d for at, d in states.items() if d.outcome != "open" or at in here}
+        return states
 
     def _texts(self, captions: set[int]) -> dict[int, str]:
         texts = articles.caption_texts(self.db, self.author.article_id, captions)
@@ -162,16 +222,20 @@ class _Recorder:
             raise InputError(f"The article has no caption {min(missing)}.")
         return texts
 
-    def _decision(self, verdict: Verdict, span: Span, how: How) -> Decision:
+    def _decision(self, verdict: Verdict, span: Span, how: How, held: Decision | None) -> Decision:
         if (verdict.outcome == "linked") != bool(verdict.chosen) and verdict.outcome != "flagged":
             raise InputError("A linked mention needs an identifier, and no other takes one.")
         picks = tuple(dict.fromkeys(self._pick(chosen, span) for chosen in verdict.chosen))
+        confirmed = held.role if held and held.role_confirmed else ""
         decision = Decision(
             place=span.place,
             outcome=verdict.outcome,
             text=span.text,
             kind=span.kind,
             picks=picks,
+            family=verdict.family,
+            role=confirmed or span.role,
+            role_confirmed=bool(confirmed),
             reason=verdict.reason,
             note=verdict.note,
             how=how,
@@ -179,7 +243,7 @@ class _Recorder:
             model=self.event.model,
             knowledge_base=self.event.knowledge_base,
         )
-        if how == "applied" or verdict.no_id_score is None:
+        if how in ("applied", "listed") or verdict.no_id_score is None:
             return decision
         best = max((score for _, score in verdict.shown[:1]), default=0.0)
         keys = {pick.key for pick in picks}

@@ -14,10 +14,12 @@ from typing import Any
 from bioid_app.access.users import User, user_named
 from bioid_app.articles.importing import add_captions
 from bioid_app.articles.picks import entry_of, pick_for
+from bioid_app.articles.proposals import proposal
 from bioid_app.exporting.captions import exported_captions
 from bioid_app.review import events
 from bioid_app.review.desk import Desk
 from bioid_app.review.recording import record
+from bioid_app.review.spreading import followers
 from bioid_core.evaluation.classes import Classes
 from bioid_core.evaluation.matching import pair_up
 from bioid_core.pipeline import Pipeline
@@ -149,7 +151,7 @@ class SimulatedCurator:
         if action == "confirm":
             key = "enter"
         alone = action == "confirm" or not self.grouping
-        also = [] if alone else self._followers(place, mention.text, held, verdict.outcome)
+        also = [] if alone else self._followers(place, verdict.outcome)
         self._send(events.Decide, verdict=verdict, also=also)
         default = {"enter": "accept", "search": "search"}.get(key, "choose")
         self._count(span, action or ("reject" if gold is None else default), key, also)
@@ -167,8 +169,7 @@ class SimulatedCurator:
         span = self._span(place, mention.text, gold.kind, added=True)
         verdict, key = self._verdict(span, mention, gold)
         free = desk.free_occurrences(place) if self.grouping else []
-        also = self._followers(place, mention.text, None, "linked") if self.grouping else []
-        also = [each for each in also if each.place not in desk.states]  # Adding corrects nothing.
+        also = self._followers(place, verdict.outcome) if self.grouping else []
         also += [self._span(other, mention.text, "protein", added=True) for other in free]
         self._send(events.Decide, verdict=verdict, also=also)
         self._count(span, "add", key, also)
@@ -194,22 +195,10 @@ class SimulatedCurator:
                     return True
         return False
 
-    def _followers(
-        self, place: Place, name: str, held: Decision | None, outcome: str
-    ) -> list[events.Span]:
-        """The desk's rule for which mentions a decision applies to (see `article.js`)."""
-        desk, found = self.desk, []
-        for other in desk.shown():
-            mention, state = desk.mentions[other], desk.states.get(other)
-            if other == place or desk.group(mention.text) != desk.group(name):
-                continue
-            if desk.is_complete(other.caption_id):
-                continue
-            is_exception = held is not None and held.how != "direct" and outcome == "rejected"
-            follows = state is not None and state.how != "direct" and other > place
-            if state is None or (follows and not is_exception):
-                found.append(self._span(other, mention.text, mention.kind))
-        return found
+    def _followers(self, place: Place, outcome: str) -> list[events.Span]:
+        mentions = self.desk.mentions
+        others = followers(self.desk, place, outcome)
+        return [self._span(other, mentions[other].text, mentions[other].kind) for other in others]
 
     def _verdict(
         self, span: events.Span, mention: Mention, gold: Annotation | None
@@ -221,13 +210,14 @@ class SimulatedCurator:
         )
         if gold is None:
             return verdict.model_copy(update={"outcome": "rejected"}), "other"
+        proposed = [pick.key for pick in proposal(self.desk.pipeline.kb, mention).picks]
         if not gold.identifiers:
-            return verdict, "other" if mention.identifiers else "enter"
+            return verdict, "other" if proposed else "enter"
         wanted = self.classes.of(gold.identifiers)
         for rank, candidate in enumerate(mention.candidates):
             if wanted & self.classes.of(candidate.entry.identifiers):
                 chosen = events.Chosen(key=candidate.entry.key)
-                key = "2-5" if rank else "enter" if mention.identifiers else "other"
+                key = "2-5" if rank else "enter" if proposed == [chosen.key] else "other"
                 break
         else:
             valid = [each for each in gold.identifiers if _is_well_formed(each)]

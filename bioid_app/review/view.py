@@ -1,29 +1,43 @@
-"""What the desk's script is sent, as JSON. Offsets are code points."""
+"""What the desk's script is sent, as JSON; its types.d.ts has the shapes."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
-from bioid_app.articles.picks import entry_of, pick_as_given
+from bioid_app.articles.picks import entry_of
+from bioid_app.articles.proposals import Proposal, proposal
+from bioid_app.review.gaps import gaps
+from bioid_app.review.spreading import SPREADING
+from bioid_app.review.tags import as_tag
+from bioid_core.formats.writers.genes import published_as
 from bioid_core.kb.base import KnowledgeBase
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.links import cross_reference_url
-from bioid_core.text.captions import Caption
+from bioid_core.kb.organisms import HUMAN, MODEL_ORGANISMS
+from bioid_core.text.captions import ROLES, Caption
+from bioid_core.text.folding import fold
 from bioid_core.text.identifiers import GENE, UNIPROT, identifier_url
 from bioid_core.text.mentions import Mention
+from bioid_core.text.panels import find_panels
 from db.queue import MAYBE_MISSED
 from db.records import Decision, Pick, Place
 
 if TYPE_CHECKING:
     from bioid_app.review.desk import Desk
-    from bioid_core.pipeline import Pipeline
 
 Json = dict[str, Any]
+
+_ENTITIES = {"cell": "Cell", "organism": "Organism"}
 
 
 def place_key(place: Place) -> str:
     return "{}:{}:{}".format(*place)
+
+
+def name_of(text: str) -> str:
+    """What all spellings of a name share."""
+    return fold(text) or text
 
 
 def entry_json(entry: Entry, kb: KnowledgeBase) -> Json:
@@ -35,6 +49,7 @@ def entry_json(entry: Entry, kb: KnowledgeBase) -> Json:
         "key": entry.key,
         "symbol": entry.symbol,
         "name": entry.name or next(iter(entry.designations), ""),
+        "summary": kb.summary(entry),
         "organism": kb.organisms.label(entry.tax_id),
         "taxId": entry.tax_id,
         "accessions": (entry.swissprot + entry.trembl)[:30],
@@ -57,26 +72,42 @@ def unverified_json(identifier: str) -> Json:
 class Catalogue:
     """Entries and reasons recur all over an article, so each is sent once."""
 
-    def __init__(self, kb: KnowledgeBase) -> None:
-        self._kb = kb
+    def __init__(self, desk: "Desk") -> None:
+        self._desk, self._kb = desk, desk.pipeline.kb
         self.entries: dict[str, Json] = {}
         self.reasons: dict[tuple[str, ...], int] = {}
+        self._families: dict[tuple[str, int], Json | None] = {}
 
-    def mention(self, mention: Mention) -> Json:
-        candidates = []
-        for each in mention.candidates:
-            if (key := each.entry.key) not in self.entries:
-                self.entries[key] = entry_json(each.entry, self._kb)
-            reasons = self.reasons.setdefault(each.reasons, len(self.reasons))
-            candidates.append([key, round(each.score, 4), reasons])
+    def mention(self, place: Place, mention: Mention) -> Json:
+        desk, given = self._desk, self._desk.given.get(place, ())
+        proposed = proposal(self._kb, mention, given)
+        tag = None if given else as_tag(mention, proposed)
+        candidates = [
+            [self._add(each.entry), round(each.score, 4), self._reasons(each.reasons), each.cue]
+            for each in mention.candidates
+        ]
+        optional = {
+            "role": mention.role,
+            "family": self._family(place, mention),
+            "noIdReason": (tag or proposed).reason,
+            "asTag": tag and self._answer(tag),
+            "given": bool(given),
+            "own": not desk.is_suggested(place),
+        }
         return {
+            "caption": place.caption_id,
             "start": mention.start,
             "end": mention.end,
             "text": mention.text,
+            "name": name_of(mention.text),
+            "group": desk.group(place),
             "kind": mention.kind,
             "confidence": round(mention.confidence, 3),
             "noId": round(mention.no_id_score, 4),
             "candidates": candidates,
+            "proposal": self._answer(tag or proposed)
+            | {"score": None if given else _score(mention, proposed)},
+            **{name: value for name, value in optional.items() if value},
         }
 
     def add_picks(self, picks: Iterable[Pick]) -> None:
@@ -87,52 +118,108 @@ class Catalogue:
     def json(self) -> Json:
         return {"entries": self.entries, "reasons": list(self.reasons)}
 
+    def _add(self, entry: Entry) -> str:
+        if entry.key not in self.entries:
+            self.entries[entry.key] = entry_json(entry, self._kb)
+        return entry.key
 
-def ranking_json(desk: "Desk", colleagues: Iterable[Decision]) -> Json:
-    """What changes only when the article is ranked again."""
-    kb, article = desk.pipeline.kb, desk.article
-    catalogue, mentions = Catalogue(kb), []
-    for place, mention in desk.mentions.items():
-        more: Json = {"caption": place.caption_id, "group": desk.group(mention.text)}
-        if not desk.is_suggested(place):
-            more["own"] = True
-        if given := [pick_as_given(kb, each) for each in desk.given.get(place, ())]:
-            catalogue.add_picks(given)
-            more["given"] = [_pick_json(pick) for pick in given]
-        mentions.append(catalogue.mention(mention) | more)
+    def _reasons(self, reasons: tuple[str, ...]) -> int:
+        return self.reasons.setdefault(reasons, len(self.reasons))
+
+    def _answer(self, proposed: Proposal) -> Json:
+        self.add_picks(proposed.picks)
+        return {
+            "outcome": proposed.outcome,
+            "picks": [_pick_json(pick) for pick in proposed.picks],
+            "family": proposed.family,
+            "reason": proposed.reason,
+        }
+
+    def _family(self, place: Place, mention: Mention) -> Json | None:
+        """The proposed one; or else one of that name, which the curator may still choose."""
+        if family := mention.family:
+            members = [self._add(entry) for entry in family.members]
+            return {"id": family.identifier, "name": family.name, "members": members}
+        leading = (each.entry.tax_id for each in mention.candidates[:1])
+        key = mention.text, next(leading, 0) or next(iter(self._desk.likely_at(place)), HUMAN)
+        if key not in self._families:
+            named = self._kb.family_named(mention.text)
+            self._families[key] = named and {
+                "id": named.identifier,
+                "name": named.name,
+                "members": [self._add(entry) for entry in self._kb.members(named, key[1])],
+            }
+        return self._families[key]
+
+
+def ranking_json(desk: "Desk", colleagues: Iterable[Decision], images: Mapping[int, str]) -> Json:
+    """What changes only when the article is ranked again. `images` are addresses, by caption."""
+    kb, article, evidence = desk.pipeline.kb, desk.article, desk.evidence
+    catalogue, ids = Catalogue(desk), list(article.captions)
+    mentions = [catalogue.mention(place, mention) for place, mention in desk.mentions.items()]
     catalogue.add_picks(pick for d in desk.states.values() if d.place.is_span for pick in d.picks)
-    captions, theirs = article.captions, defaultdict(list)
+    theirs = defaultdict(list)
     for decision in colleagues:
         said = decision_json(decision) | {"curator": decision.curator}
         theirs[place_key(decision.place)].append(said)
+    first, inferred = article.captions[ids[0]], desk.organisms[:5]
+    organisms = (
+        *evidence.organisms,
+        *(tax_id for each in evidence.local_organisms for tax_id in each.organisms),
+        *(tax_id for tax_id, share in inferred if share >= 0.01),
+        *desk.named_organisms,
+        *desk.stated,
+        *MODEL_ORGANISMS,
+    )
     return catalogue.json() | {
-        "article": {"id": article.id, "key": article.key, "title": article.title},
-        "url": article_url(next(iter(captions.values()))),
-        "captions": [
-            {"id": at, "label": c.figure or c.id, "text": c.text, "url": figure_url(c)}
-            for at, c in captions.items()
-        ],
+        "article": {
+            "id": article.id,
+            "key": article.key,
+            "title": article.title,
+            "url": article_url(first),
+            "paragraphs": bool(first.paper.abstract) + len(first.paper.body),
+        },
+        "captions": [_caption_json(desk, at) | {"image": images.get(at)} for at in ids],
         "mentions": mentions,
         "colleagues": theirs,
-        "doubtful": [
-            [each.caption_id, each.start, each.end]
-            for each in desk.doubtful
-            if each.confidence >= MAYBE_MISSED
+        "doubtful": [each.place for each in desk.doubtful if each.confidence >= MAYBE_MISSED],
+        "organisms": [organism_json(tax_id, kb) for tax_id in dict.fromkeys(organisms)],
+        "inferred": [[tax_id, round(share, 2)] for tax_id, share in inferred],
+        "stated": desk.stated,
+        "gaps": [{"taxId": tax_id, "message": text} for tax_id, text in gaps(desk).items()],
+        "rankedFor": [
+            evidence.organisms,
+            [(ids[position], *stretch) for position, *stretch in evidence.local_organisms],
         ],
-        "inferred": [[tax_id, round(share, 2)] for tax_id, share in desk.organisms[:5]],
-        "organisms": [[o.tax_id, o.label, o.scientific_name] for o in kb.organisms],
+        "spreading": SPREADING,
+        "roles": ROLES,
         "model": desk.pipeline.version,
         "knowledgeBase": kb.version,
     }
 
 
-def demo_json(pipeline: "Pipeline", text: str, organism: int | None) -> Json:
-    catalogue = Catalogue(pipeline.kb)
-    mentions = [
-        catalogue.mention(mention) | {"attention": [c.attention for c in mention.candidates]}
-        for mention in pipeline.annotate(text, organism=organism).mentions
-    ]
-    return catalogue.json() | {"text": text, "mentions": mentions}
+def _caption_json(desk: "Desk", caption_id: int) -> Json:
+    caption = desk.article.captions[caption_id]
+    found = desk.article.found_entities.get(caption_id, ())
+    entities = {
+        (each.start, each.end): " ".join((_ENTITIES[each.type], *each.identifiers))
+        for each in (*found, *caption.other_entities)
+        if each.type in _ENTITIES
+    }
+    return {
+        "id": caption_id,
+        "label": caption.figure or caption.id,
+        "text": caption.text,
+        "url": figure_url(caption),
+        "markup": caption.markup,
+        "panels": find_panels(caption.text, caption.markup),
+        "entities": [(*span, about) for span, about in entities.items()],
+    }
+
+
+def organism_json(tax_id: int, kb: KnowledgeBase) -> tuple[int, str, str]:
+    organism = kb.organisms.described(tax_id)
+    return tax_id, kb.organisms.label(tax_id), organism.scientific_name if organism else ""
 
 
 def state_json(desk: "Desk") -> Json:
@@ -140,11 +227,14 @@ def state_json(desk: "Desk") -> Json:
     states = {place_key(place): decision_json(each) for place, each in desk.states.items()}
     for place in desk.disagreeing():
         states[place_key(place)]["look"] = True
-    direct = (d for d in desk.states.values() if d.how == "direct" and d.place.caption_id)
+    direct = (
+        d
+        for d in desk.states.values()
+        if d.how == "direct" and d.place.caption_id and d.outcome != "organisms"
+    )
     last = max(direct, key=lambda decision: decision.id, default=None)
     return {
         "states": states,
-        "told": desk.told,
         "latest": desk.stacks.latest,
         "undoable": len(desk.stacks.undo),
         "redoable": len(desk.stacks.redo),
@@ -163,15 +253,19 @@ def decision_json(decision: Decision) -> Json:
         "reason": decision.reason,
         "note": decision.note,
         "added": decision.added,
+        "family": decision.family,
+        "role": decision.role,
+        "roleConfirmed": decision.role_confirmed,
+        "stretches": decision.stretches,
     }
     return {name: value for name, value in values.items() if value}
 
 
 def article_url(caption: Caption) -> str | None:
-    if caption.article.startswith("PMC") and caption.article[3:].isdigit():
-        return f"https://pmc.ncbi.nlm.nih.gov/articles/{caption.article}/"
-    doi = caption.doi or caption.article
-    return f"https://doi.org/{quote(doi)}" if doi.startswith("10.") and "/" in doi else None
+    paper = published_as(caption)
+    if paper.pmcid:
+        return f"https://pmc.ncbi.nlm.nih.gov/articles/{quote(paper.pmcid)}/"
+    return f"https://doi.org/{quote(paper.doi)}" if paper.doi else None
 
 
 def figure_url(caption: Caption) -> str | None:
@@ -188,3 +282,9 @@ def _pick_json(pick: Pick) -> Json:
         "symbol": pick.symbol,
         "taxId": pick.tax_id,
     }
+
+
+def _score(mention: Mention, proposed: Proposal) -> float:
+    keys = {pick.key for pick in proposed.picks}
+    scores = [each.score for each in mention.candidates if each.entry.key in keys]
+    return round(min(1.0, sum(scores)) if keys else mention.no_id_score, 4)

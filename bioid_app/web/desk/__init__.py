@@ -18,14 +18,12 @@ from bioid_core.kb import open_knowledge_base
 from db.store import Store
 
 _FOLDER = Path(__file__).parent
-
-# There is no build step: a component's files are joined into one module.
-_SCRIPTS = {
-    "desk": "dom outbox article spans decisions captions reading panel picker live dialogs "
-    "commands desk",
-    "courier": "dom outbox resender",
-    "resender": "dom outbox resender",
-    "demo": "dom captions demo",
+_DESK_STYLES = "base frame captions panel dialogs"
+# Each component's module, and its style sheets.
+_COMPONENTS = {
+    "desk": ("desk", _DESK_STYLES),
+    "demo": ("desk", f"{_DESK_STYLES} demo"),
+    "resender": ("resender", "resender"),
 }
 
 
@@ -50,11 +48,14 @@ def mount(name: str, data: Json, receive: Callable[[Any], None] = lambda message
         if message := st.session_state[name].get("message"):
             receive(message)
 
+    module, styles = _COMPONENTS[name]
     component = st.components.v2.component(
         f"bioid_{name}",
         html='<div class="bd"></div>',
-        css=_read(f"styles/{'desk' if name in ('desk', 'demo') else 'resender'}.css"),
-        js="\n".join(_read(f"scripts/{script}.js") for script in _SCRIPTS[name].split()),
+        css=_styles(styles),
+        # Streamlit runs this as a blob, in which only a full address can be imported.
+        js=f"""const module = await import(location.origin + "{_address()}/{module}.js");
+            export default module.default;""",
         isolate_styles=False,
     )
     component(key=name, data=data, on_message_change=on_message)
@@ -68,5 +69,6 @@ def _address() -> str:
 
 
 @cache
-def _read(name: str) -> str:
-    return (_FOLDER / name).read_text(encoding="utf-8")
+def _styles(names: str) -> str:
+    sheets = (_FOLDER / "styles" / f"{name}.css" for name in names.split())
+    return "\n".join(sheet.read_text(encoding="utf-8") for sheet in sheets)

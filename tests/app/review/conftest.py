@@ -1,4 +1,5 @@
 import itertools
+from contextlib import contextmanager
 from urllib.parse import urlencode
 
 import pytest
@@ -25,7 +26,8 @@ class DeskPage:
             each if isinstance(each, Caption) else Caption(id=f"Fig. {n}", article="A", text=each)
             for n, each in enumerate(captions, 1)
         ]
-        self.project_id = add_captions(store, kb, self.project, captions).project_id
+        added = add_captions(store, kb, self.project, captions)
+        self.project_id, self.article_ids = added.project_id, added.article_ids
         self.query = urlencode({"project": self.project, "curator": self.user.name})
         self.url = f"{server.url}/review?{self.query}"
         self.open(page)
@@ -58,6 +60,21 @@ class DeskPage:
     def answers(self):
         return self.page.locator(".bd-answer")
 
+    @property
+    def said(self):
+        return self.page.locator(".bd-said")
+
+    @property
+    def dialog(self):
+        return self.page.locator(".bd-dialog")
+
+    @contextmanager
+    def delayed(self):
+        """The server's replies come only when the block ends."""
+        self.page.evaluate(_HOLD_BACK)
+        yield
+        self.page.evaluate("release()")
+
     def stored(self, **filters):
         """The decisions that hold, oldest first, once the desk says that all is saved."""
         expect(self.page.locator(".bd-saved")).to_have_text("All saved")
@@ -75,6 +92,18 @@ class DeskPage:
         self.page.mouse.move(last["right"] - 1, last["top"] + 8, steps=3)
         self.page.mouse.up()
 
+
+# The desk counts silence as the server being away, so its clock stands still meanwhile.
+_HOLD_BACK = """() => {
+  const desk = document.querySelector(".bd").view, now = Date.now, frozen = now(), held = [];
+  Date.now = () => frozen;
+  desk.receive = (data) => held.push(data);
+  window.release = () => {
+    delete desk.receive;
+    for (const data of held) desk.receive(data);
+    Date.now = now;
+  };
+}"""
 
 _EDGES = """(wanted) => {
   const text = [...document.querySelectorAll(".bd-text")]

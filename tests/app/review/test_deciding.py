@@ -79,7 +79,7 @@ def test_letter_case_keeps_names_apart_in_a_mixed_article(open_desk):
     desk = open_desk("Atg5 and ATG5 were blotted, and Atg5 was quantified.")
     desk.choose("o", "mouse")
     desk.press("o")
-    desk.page.get_by_role("button", name="Add human").click()
+    desk.dialog.get_by_role("option", name="Homo sapiens").get_by_text("Add").click()
     expect(desk.page.get_by_role("button", name="Organism: mouse, human")).to_be_visible()
     expect(desk.page.get_by_role("checkbox", name="Also 1 more")).to_be_visible()
     desk.press("Enter")
@@ -184,9 +184,10 @@ def test_the_name_list_is_reviewed_and_downloaded(open_desk):
     expect(cells).to_have_text(["p62", "3", "Sqstm1 (mouse)", "decided"])
     with desk.page.expect_download() as download:
         desk.press("e")
-    rows = list(csv.reader(download.value.path().read_text("utf-8-sig").splitlines()))
-    assert rows[1][:6] == ["p62", "2", "Sqstm1", "mouse", "Uniprot:Q64337", "decision"]
-    assert "LC3" not in [row[0] for row in rows]
+    rows = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
+    columns = "spellings mentions symbol organism gene_id uniprot status".split()
+    assert [rows[0][name] for name in columns] == "p62 3 Sqstm1 mouse 18412 Q64337 decision".split()
+    assert "LC3" not in [row["spellings"] for row in rows]
 
 
 def test_why_shows_the_evidence_and_the_attention(open_desk):

@@ -1,290 +1,334 @@
 // Every command with its keys, its button and its line of help. Streamlit itself takes r and c.
-//
-// `run(desk, shift, key)`. `on` says where its button stands. Most need a current mention; the
-// others are marked `anywhere`. Only those marked `repeats` act again while their key is held.
 
-const COMMANDS = [
-  {
-    keys: ["Enter"],
-    shown: "Enter",
-    label: "Accept",
-    on: "bar",
-    anywhere: true,
-    help: "Accept the proposal, and go to the next open mention",
-    run: (desk, shift) => (desk.current ? desk.decisions.accept(shift) : desk.advance()),
-  },
-  {
-    keys: ["1", "2", "3", "4", "5"],
-    shown: "1–5",
-    help: "Choose that candidate",
-    run: (desk, shift, key) => desk.decisions.choose(Number(key), shift),
-  },
-  {
-    keys: ["0"],
-    shown: "0",
-    help: "No ID",
-    run: (desk, shift) => desk.decisions.decide({ outcome: "no_id" }, shift),
-  },
-  {
-    keys: ["t"],
-    shown: "Shift or t",
-    help: "Decide this mention only, not the others of its name",
-    run: (desk) => (desk.edit.alone = !desk.edit.alone),
-  },
-  {
-    keys: ["/"],
-    shown: "/",
-    label: "Search",
-    on: "mention",
-    help: "Search by name, GeneID, accession or link",
-    run: searchEntries,
-  },
-  {
-    keys: ["v"],
-    shown: "v",
-    label: "Other organism",
-    on: "mention",
-    help: "This gene in another organism",
-    run: chooseOrtholog,
-  },
-  {
-    keys: ["x"],
-    shown: "x",
-    label: "Not a gene",
-    on: "mention",
-    help: "Not a gene or protein",
-    run: (desk, shift) => desk.decisions.reject(shift),
-  },
-  {
-    keys: ["i"],
-    shown: "i",
-    label: "No ID, because…",
-    on: "mention",
-    help: "No ID, with a reason",
-    run: chooseReason,
-  },
-  {
-    keys: ["m"],
-    shown: "m",
-    label: "Several IDs",
-    on: "mention",
-    help: "Several IDs: tick them, then Enter",
-    pressed: (desk) => desk.edit.several,
-    run: (desk) => desk.chooseSeveral(),
-  },
-  {
-    keys: ["p"],
-    shown: "p",
-    label: "Isoform",
-    on: "mention",
-    help: "Which accession or isoform",
-    run: chooseAccession,
-  },
-  {
-    keys: ["g"],
-    shown: "g",
-    help: "Switch between gene and protein",
-    run: (desk) => desk.decisions.switchKind(),
-  },
-  {
-    keys: ["s"],
-    shown: "s",
-    label: "Skip",
-    on: "mention",
-    help: "Skip for now",
-    run: (desk, shift) => desk.decisions.decide({ outcome: "skipped" }, shift),
-  },
-  {
-    keys: ["f"],
-    shown: "f",
-    label: "Flag",
-    on: "mention",
-    help: "Flag with a note",
-    run: flagMention,
-  },
-  {
-    keys: ["w"],
-    shown: "w",
-    label: "Why?",
-    on: "mention",
-    help: "Why these candidates?",
-    pressed: (desk) => desk.explains,
-    run: (desk) => (desk.explains = !desk.explains),
-  },
-  {
-    keys: ["h"],
-    shown: "h",
-    label: "History",
-    on: "mention",
-    help: "The mention's history",
-    run: showHistory,
-  },
-  {
-    keys: ["ArrowLeft", "ArrowRight"],
-    shown: "← →",
-    anywhere: true,
-    repeats: true,
-    help: "Previous or next mention",
-    run: (desk, shift, key) =>
-      shift
-        ? desk.nudge("end", key === "ArrowLeft" ? -1 : 1)
-        : desk.stepMention(key === "ArrowLeft" ? -1 : 1),
-  },
-  {
-    keys: ["ArrowUp", "ArrowDown"],
-    shown: "↑ ↓",
-    anywhere: true,
-    repeats: true,
-    help: "Previous or next caption",
-    run: (desk, shift, key) => desk.stepCaption(key === "ArrowUp" ? -1 : 1),
-  },
-  { keys: [], shown: "Shift ← →", help: "Move the span's end" },
-  {
-    keys: ["[", "]"],
-    shown: "[ ]",
-    help: "Move the span's start",
-    run: (desk, shift, key) => desk.nudge("start", key === "[" ? -1 : 1),
-  },
-  {
-    keys: ["a"],
-    shown: "a",
-    label: "Add mention",
-    on: "bar",
-    anywhere: true,
-    help: "Add a missed mention; or select its text",
-    run: addMention,
-  },
-  {
-    keys: ["u"],
-    shown: "u",
-    label: "Undo",
-    on: "bar",
-    anywhere: true,
-    help: "Undo; Ctrl Z too",
-    run: (desk, shift) => desk.decisions.step(shift ? "redo" : "undo"),
-  },
-  {
-    keys: ["y"],
-    shown: "y",
-    label: "Redo",
-    on: "bar",
-    anywhere: true,
-    help: "Redo",
-    run: (desk) => desk.decisions.step("redo"),
-  },
-  {
-    keys: ["o"],
-    shown: "o",
-    anywhere: true,
-    help: "Set the article's organisms",
-    run: chooseOrganisms,
-  },
-  {
-    keys: ["b"],
-    shown: "b",
-    label: "Accept all…",
-    on: "bar",
-    anywhere: true,
-    help: "Accept all above a confidence",
-    run: acceptInBulk,
-  },
-  {
-    keys: ["l"],
-    shown: "l",
-    label: "Names",
-    on: "bar",
-    anywhere: true,
-    help: "Review the list of names, or the captions again",
-    pressed: (desk) => desk.showsNames,
-    run: (desk) => (desk.showsNames = !desk.showsNames),
-  },
-  {
-    keys: ["e"],
-    shown: "e",
-    label: "Gene list",
-    on: "bar",
-    anywhere: true,
-    help: "Download the article's gene list",
-    run: downloadGeneList,
-  },
-  {
-    keys: ["d"],
-    shown: "d",
-    anywhere: true,
-    help: "Complete or reopen the caption",
-    run: (desk, shift) =>
-      desk.decisions.complete(shift ? [...desk.article.captions.keys()] : [desk.cursor.caption]),
-  },
-  {
-    keys: [],
-    shown: "Shift D",
-    label: (desk) =>
-      [...desk.article.captions.keys()].every((id) => desk.article.isComplete(id))
-        ? "Reopen article"
-        : "Complete article",
-    on: "bar",
-    anywhere: true,
-    help: "Complete or reopen the article",
-    run: (desk) => desk.decisions.complete([...desk.article.captions.keys()]),
-  },
-  {
-    keys: ["n"],
-    shown: "n",
-    label: "Next",
-    on: "bar",
-    anywhere: true,
-    help: "Next item in the queue; with Shift, back",
-    run: (desk, shift) => desk.move(shift ? "back" : "next"),
-  },
-  {
-    keys: ["?"],
-    shown: "?",
-    label: "Keys",
-    on: "bar",
-    anywhere: true,
-    help: "This list",
-    run: showHelp,
-  },
-  { keys: ["Escape"], anywhere: true, run: (desk) => desk.cancel() },
+/** @import { Desk } from "./desk.js" */
+import { chooseReason, flagMention } from "./dialogs/answers.js";
+import { acceptInBulk, settleTags } from "./dialogs/bulk.js";
+import { chooseAccession, chooseOrtholog, searchEntries } from "./dialogs/entries.js";
+import { showFigure, showHelp, showHistory, showQuotes } from "./dialogs/looking.js";
+import { addMention } from "./dialogs/mentions.js";
+import { chooseOrganisms } from "./dialogs/organisms.js";
+import { button } from "./dom.js";
+import { nudge, stepUse, tickUse, toggleSeveral, toggleUses } from "./editing.js";
+import { advance, move, stepCaption, stepMention } from "./navigation.js";
+import { isSettled } from "./state/mentions.js";
+import { downloadGenes, openCell, stepCell, toggleGrid } from "./views/genes.js";
+
+/**
+ * @typedef {object} Command
+ * @property {string[]} keys
+ * @property {(desk: Desk, shift: boolean, key: string) => unknown} [run]
+ * @property {string} [shown] Its key, as the help and its button print it.
+ * @property {string} [help]
+ * @property {string} [label] Its button's.
+ * @property {"bar" | "mention"} [on] Where its button always stands. Rarer ones are in the help.
+ * @property {boolean} [anywhere] It needs no current mention.
+ * @property {boolean} [repeats] It acts again while its key is held.
+ * @property {(desk: Desk) => unknown} [when] Otherwise its keys go to a later command.
+ * @property {(desk: Desk) => boolean} [waits] For a ranking that is on its way.
+ * @property {(desk: Desk) => unknown} [pressed]
+ */
+
+const sign = (/** @type {string} */ key) => (["ArrowLeft", "ArrowUp", "["].includes(key) ? -1 : 1);
+const inUses = (/** @type {Desk} */ desk) => desk.current && desk.edit.uses;
+const inGrid = (/** @type {Desk} */ desk) => desk.edit.cell != null;
+const unranked = (/** @type {Desk} */ desk) => !desk.article.isRanked;
+const [ACROSS, DOWN] = [
+  ["ArrowLeft", "ArrowRight"],
+  ["ArrowUp", "ArrowDown"],
 ];
 
-function commandButtons(desk, where) {
-  return COMMANDS.filter(({ on }) => on === where).map(({ label, shown, run, pressed, help }) =>
-    button(
-      typeof label === "function" ? label(desk) : label,
-      shown,
-      desk.doing((event) => run(desk, event.shiftKey)),
-      { title: help, "aria-pressed": pressed && String(Boolean(pressed(desk))) },
-    ),
-  );
+/** @type {Record<string, Command[]>} Under the help's headings. */
+const SECTIONS = {
+  "": [
+    { keys: [" "], when: inUses, run: (desk) => tickUse(desk, desk.edit.uses.at) },
+    { keys: DOWN, when: inUses, repeats: true, run: (desk, _, key) => stepUse(desk, sign(key)) },
+    {
+      keys: ["Enter"],
+      when: inGrid,
+      anywhere: true,
+      run: (desk) => openCell(desk, desk.edit.cell),
+    },
+    {
+      keys: [...ACROSS, ...DOWN],
+      when: inGrid,
+      anywhere: true,
+      repeats: true,
+      run: (desk, _, key) => stepCell(desk, sign(key), DOWN.includes(key)),
+    },
+    { keys: ["Escape"], anywhere: true, run: (desk) => desk.cancel() },
+  ],
+  Decide: [
+    {
+      keys: ["Enter"],
+      shown: "Enter",
+      label: "Accept",
+      on: "bar",
+      anywhere: true,
+      help: "Accept the framed answer",
+      waits: ({ current, edit }) =>
+        Boolean(current) && !current.proposal && !isSettled(current) && !edit.picks,
+      run: (desk, shift) => (desk.current ? desk.decisions.accept(shift) : advance(desk)),
+    },
+    {
+      keys: ["1", "2", "3", "4", "5"],
+      shown: "1–5",
+      help: "Choose that candidate",
+      run: (desk, shift, key) => desk.decisions.choose(Number(key), shift),
+    },
+    {
+      keys: ["6"],
+      shown: "6",
+      help: "The family or complex",
+      run: (desk, shift) => desk.decisions.chooseFamily(shift),
+    },
+    {
+      keys: ["0"],
+      shown: "0",
+      help: "No ID",
+      run: (desk, shift) => desk.decisions.chooseNoId(shift),
+    },
+    { keys: ["i"], shown: "i", help: "No ID, with a reason", run: chooseReason },
+    {
+      keys: ["/"],
+      shown: "/",
+      label: "Search",
+      on: "mention",
+      help: "Search by name or ID",
+      run: searchEntries,
+    },
+    {
+      keys: ["v"],
+      shown: "v",
+      label: "Other organism",
+      on: "mention",
+      help: "This gene in another organism",
+      run: chooseOrtholog,
+    },
+    {
+      keys: ["x"],
+      shown: "x",
+      label: "Not a gene",
+      on: "mention",
+      help: "Not a gene or protein",
+      run: (desk, shift) => desk.decisions.reject(shift),
+    },
+    { keys: ["m"], shown: "m", help: "Several IDs, or some members", run: toggleSeveral },
+    { keys: ["p"], shown: "p", help: "Which accession or isoform", run: chooseAccession },
+    {
+      keys: ["s"],
+      shown: "s",
+      help: "Skip for now",
+      run: (desk, shift) => desk.decisions.decide({ outcome: "skipped" }, shift),
+    },
+    {
+      keys: ["f"],
+      shown: "f",
+      label: "Flag",
+      on: "mention",
+      help: "Flag with a note",
+      run: flagMention,
+    },
+    {
+      keys: ["t"],
+      shown: "t",
+      help: "This mention only; or hold Shift",
+      when: (desk) => !inUses(desk),
+      run: ({ edit }) => Object.assign(edit, { alone: !edit.alone }),
+    },
+    { keys: ["j"], shown: "j", help: "Tick this name's uses in a list", run: toggleUses },
+  ],
+  Change: [
+    {
+      keys: ["g"],
+      shown: "g",
+      help: "Gene or protein",
+      run: (desk) => desk.decisions.switchKind(),
+    },
+    {
+      keys: ["k"],
+      shown: "k",
+      help: "Next role; Shift confirms it",
+      run: (desk, shift) => desk.decisions.changeRole(shift),
+    },
+    {
+      keys: ["a"],
+      shown: "a",
+      label: "Add mention",
+      on: "bar",
+      anywhere: true,
+      help: "Add a mention; or select its text",
+      run: addMention,
+    },
+    {
+      keys: ["[", "]"],
+      shown: "[ ]",
+      help: "Move the span's start",
+      run: (desk, _, key) => nudge(desk, "start", sign(key)),
+    },
+    { keys: [], shown: "Shift ← →", help: "Move the span's end" },
+    {
+      keys: ["o"],
+      shown: "o",
+      anywhere: true,
+      help: "The article's organisms",
+      run: chooseOrganisms,
+    },
+    {
+      keys: [],
+      shown: "Shift O",
+      anywhere: true,
+      help: "This panel's or figure's organisms",
+      run: (desk) => chooseOrganisms(desk, true),
+    },
+    {
+      keys: ["b"],
+      shown: "b",
+      anywhere: true,
+      help: "Accept all above a confidence",
+      waits: unranked,
+      run: (desk, shift) => (shift ? settleTags(desk) : acceptInBulk(desk)),
+    },
+    {
+      keys: [],
+      shown: "Shift B",
+      anywhere: true,
+      help: "Settle all tags and reporters",
+      waits: unranked,
+      run: settleTags,
+    },
+    {
+      keys: ["u"],
+      shown: "u",
+      label: "Undo",
+      on: "bar",
+      anywhere: true,
+      help: "Undo; Ctrl Z too",
+      run: (desk, shift) => desk.decisions.step(shift ? "redo" : "undo"),
+    },
+    {
+      keys: ["y"],
+      shown: "y",
+      anywhere: true,
+      help: "Redo",
+      run: (desk) => desk.decisions.step("redo"),
+    },
+    {
+      keys: ["d"],
+      shown: "d",
+      anywhere: true,
+      help: "Complete or reopen the caption",
+      run: ({ decisions, article, cursor }, shift) =>
+        decisions.complete(shift ? article.captionIds : [cursor.caption]),
+    },
+    {
+      keys: [],
+      shown: "Shift D",
+      anywhere: true,
+      help: "Complete or reopen the article",
+      run: ({ decisions, article }) => decisions.complete(article.captionIds),
+    },
+  ],
+  "Look and move": [
+    {
+      keys: ACROSS,
+      shown: "← →",
+      anywhere: true,
+      repeats: true,
+      help: "Previous or next mention",
+      run: (desk, shift, key) =>
+        shift ? nudge(desk, "end", sign(key)) : stepMention(desk, sign(key)),
+    },
+    {
+      keys: DOWN,
+      shown: "↑ ↓",
+      anywhere: true,
+      repeats: true,
+      help: "Previous or next caption",
+      run: (desk, _, key) => stepCaption(desk, sign(key)),
+    },
+    {
+      keys: ["z"],
+      shown: "z",
+      anywhere: true,
+      help: "Enlarge the figure",
+      run: (desk) => showFigure(desk, desk.cursor.caption),
+    },
+    { keys: ["q"], shown: "q", help: "All that the paper says of this name", run: showQuotes },
+    {
+      keys: ["w"],
+      shown: "w",
+      label: "Why?",
+      on: "mention",
+      help: "Why these candidates?",
+      pressed: (desk) => desk.explains,
+      run: (desk) => Object.assign(desk, { explains: !desk.explains }),
+    },
+    { keys: ["h"], shown: "h", help: "The mention's history", run: showHistory },
+    {
+      keys: ["l"],
+      shown: "l",
+      label: "Names",
+      on: "bar",
+      anywhere: true,
+      help: "The list of names, or the captions",
+      pressed: (desk) => desk.showsNames,
+      run: (desk) => Object.assign(desk, { showsNames: !desk.showsNames }),
+    },
+    {
+      keys: ["."],
+      shown: ".",
+      label: "Finish",
+      on: "bar",
+      anywhere: true,
+      help: "Finish: the genes by figure",
+      pressed: inGrid,
+      run: toggleGrid,
+    },
+    {
+      keys: ["e"],
+      shown: "e",
+      anywhere: true,
+      help: "Download the gene table",
+      run: downloadGenes,
+    },
+    {
+      keys: ["n"],
+      shown: "n",
+      label: "Next",
+      on: "bar",
+      anywhere: true,
+      help: "Next in the queue; with Shift, back",
+      when: (desk) => !desk.data.demo && !desk.moving,
+      run: (desk, shift) => move(desk, shift ? "back" : "next"),
+    },
+    {
+      keys: ["?"],
+      shown: "?",
+      label: "All commands",
+      on: "bar",
+      anywhere: true,
+      help: "This list",
+      run: (desk) => showHelp(desk, SECTIONS),
+    },
+  ],
+};
+
+export const COMMANDS = Object.values(SECTIONS).flat();
+
+/**
+ * A button that does what a key does.
+ * @param {Desk} desk @param {string} shown @param {Child} [label] @param {object} [attributes]
+ */
+export function commandButton(desk, shown, label, attributes) {
+  const command = COMMANDS.find((each) => each.shown === shown);
+  const pressed = command.pressed && String(Boolean(command.pressed(desk)));
+  const onclick = desk.doing((event) => desk.keys.run(command, event.shiftKey));
+  const more = { title: command.help, "aria-pressed": pressed, ...attributes };
+  return button(label ?? command.label, shown, onclick, more);
 }
 
-/** The key that was meant, and whether Shift modifies it rather than being needed to type it. */
-function keyOf(event) {
-  const digit = /^Digit([0-5])$/.exec(event.code)?.[1];
-  const isOwnKey = COMMANDS.some(({ keys }) => keys.includes(event.key));
-  if (digit && event.shiftKey && !isOwnKey) return { key: digit, shift: true };
-  if (event.key.length > 1) return { key: event.key, shift: event.shiftKey };
-  const key = event.key.toLowerCase();
-  return { key, shift: event.shiftKey && /[a-z]/.test(key) };
-}
-
-function pressKey(desk, event) {
-  if (desk.dialog || isTyping(event) || event.defaultPrevented) return;
-  let { key, shift } = keyOf(event);
-  // Some keyboards need Alt or AltGr for brackets.
-  const isShortcut =
-    (event.ctrlKey || event.metaKey || event.altKey) && !(event.altKey && "[]".includes(key));
-  if (isShortcut && (key !== "z" || event.altKey)) return;
-  if (isShortcut) key = "u";
-  if (key === "Enter" && event.target.closest?.("button, a, summary")) return;
-  if (
-    event.target.closest?.('[role="radiogroup"], [role="slider"], [role="listbox"], [role="menu"]')
-  )
-    return;
-  const command = COMMANDS.find(({ keys }) => keys.includes(key));
-  if (!command) return;
-  if (key !== "Escape") event.preventDefault();
-  if ((event.repeat && !command.repeats) || !(command.anywhere || desk.current)) return;
-  desk.doing(() => command.run(desk, shift, key))();
+/** @param {Desk} desk @param {Command["on"]} where */
+export function commandButtons(desk, where) {
+  const here = COMMANDS.filter(({ on, when }) => on === where && (!when || when(desk)));
+  return here.map(({ shown }) => commandButton(desk, shown));
 }

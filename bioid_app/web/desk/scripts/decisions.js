@@ -1,6 +1,14 @@
-// What the curator can decide. Each action is one event, drawn before the server has it.
+// What the curator can decide. Each action is one event.
 
-class Decisions {
+/** @import { Desk } from "./desk.js" */
+import { candidatesOf } from "./live.js";
+import { advance, move } from "./navigation.js";
+import * as events from "./state/events.js";
+import { GENES, isDecided, isSettled, isUnseen, offerOf, overlap } from "./state/mentions.js";
+import { count } from "./wording.js";
+
+export class Decisions {
+  /** @param {Desk} desk */
   constructor(desk) {
     this.desk = desk;
     this.forget();
@@ -8,166 +16,176 @@ class Decisions {
 
   /** These stacks only let undo be drawn at once; the server's log is what counts. */
   forget() {
+    /** @type {Record<"undo" | "redo", { undo: Patch, redo: Patch, at: Position }[]>} */
     this.stacks = { undo: [], redo: [] };
   }
 
+  /** @param {boolean} alone */
   accept(alone) {
-    const { current: mention, edit } = this.desk;
-    if (edit.several)
-      return edit.picks.length
-        ? this.decide({ outcome: "linked", picks: edit.picks }, alone)
-        : this.desk.refuse("Choose at least one entry, or press Esc.");
-    if (isSettled(mention) && mention.state.how === "direct") return this.desk.advance();
-    if (isSettled(mention)) return this.decide(mention.state, true);
-    if (mention.noId == null) return this.desk.refuse("Its candidates are still on their way.");
-    this.decide(proposal(mention), alone);
+    const { desk } = this;
+    const { current: mention, edit } = desk;
+    const offer = offerOf(mention);
+    if (edit.picks?.length) this.decide({ outcome: "linked", picks: edit.picks }, alone);
+    else if (edit.picks) desk.refuse("Choose at least one entry, or press Esc.");
+    else if (offer) this.decide(offer, alone);
+    else if (isSettled(mention) && edit.uses) this.decide(mention.state, alone);
+    else if (isSettled(mention) && (isUnseen(mention) || mention.state.how === "imported"))
+      this.decide(mention.state, true);
+    else {
+      if (!isSettled(mention))
+        desk.say(`${mention.text} stays flagged, until you choose an answer`);
+      advance(desk);
+    }
   }
 
+  /** @param {number} rank @param {boolean} alone */
   choose(rank, alone) {
     const candidate = candidatesOf(this.desk)[rank - 1];
     if (candidate) this.pick(candidate.entry, alone);
+    else if (!this.desk.current.proposal)
+      this.desk.refuse("Its candidates are still on their way.");
   }
 
-  /** An entry from the list or from a search. */
+  /** An entry from the list or from a search. @param {Entry} entry @param {boolean} alone */
   pick(entry, alone) {
     const { article, edit } = this.desk;
     const { accession, ...known } = entry;
     article.entries[entry.key] ??= known;
-    const pick = { key: entry.key, id: accession && `Uniprot:${accession}` };
-    if (entry.live) {
-      const {
-        symbol,
-        taxId,
-        accessions: [first],
-      } = entry;
-      Object.assign(pick, { symbol, taxId, id: first && `Uniprot:${first}` });
-    }
+    const named = entry.live ? entry.accessions[0] : accession;
+    const pick = {
+      key: entry.key,
+      id: named && `Uniprot:${named}`,
+      ...(entry.live && { symbol: entry.symbol, taxId: entry.taxId }),
+    };
     if (accession?.includes("-")) edit.kind = "protein";
-    if (!edit.several) return this.decide({ outcome: "linked", picks: [pick] }, alone);
+    if (!edit.picks) return this.decide({ outcome: "linked", picks: [pick] }, alone);
     const others = edit.picks.filter(({ key }) => key !== entry.key);
     edit.picks = others.length < edit.picks.length ? others : [...others, pick];
   }
 
-  decide(verdict, alone, { stay = false } = {}) {
-    const { desk } = this;
-    const mention = { ...desk.current, kind: desk.kind };
-    const also = alone || desk.edit.alone ? [] : desk.followers(verdict.outcome);
-    for (const each of [mention, ...also])
-      if (each.own) desk.article.own.set(each.place, { ...each, precedent: undefined });
-    const patch = Object.fromEntries(
-      also.map((each) => [each.place, stateOf(each, verdict, "applied")]),
-    );
-    patch[mention.place] = stateOf(mention, verdict, "direct");
-    const event = { type: "decide", verdict: verdictOf(mention, verdict), also: also.map(spanOf) };
-    this.send(event, patch, `The decision on “${mention.text}”`, mention);
-    const more = also.length ? `, and ${count(also.length, "more mention")}` : "";
-    desk.say(`${mention.text}: ${desk.article.describe(verdict)}${more}`);
-    desk.focus(mention);
-    if (!stay) desk.advance();
+  /** @param {boolean} alone */
+  chooseFamily(alone) {
+    const { family } = this.desk.current;
+    if (!family) return this.desk.refuse("This name is no known family. Press m for several IDs.");
+    const picks = family.members.map((key) => ({ key }));
+    const answer = picks.length ? { outcome: "linked" } : { outcome: "no_id", reason: "family" };
+    this.decide({ ...answer, picks, family: family.id }, alone);
   }
 
+  /** With the reason that stands beside it. @param {boolean} alone */
+  chooseNoId(alone) {
+    this.decide({ outcome: "no_id", reason: this.desk.current.noIdReason }, alone);
+  }
+
+  /** @param {Answer} answer @param {boolean} alone */
+  decide(answer, alone, { stay = false } = {}) {
+    const { desk } = this;
+    const { article, edit } = desk;
+    const mention = { ...desk.current, kind: desk.kind };
+    const also = alone || edit.alone ? [] : desk.followers(answer.outcome);
+    const uses = !alone && edit.uses;
+    const left = uses ? uses.offered.filter((place) => !uses.ticked.includes(place)) : null;
+    const unticked = left?.map((place) => article.byPlace.get(place)).filter(Boolean);
+    for (const each of [mention, ...also]) if (each.own) article.own.set(each.place, each);
+    this.send(events.decide(mention, answer, also, unticked), mention);
+    const more = also.length ? `, and ${count(also.length, "more mention")}` : "";
+    desk.say(`${mention.text}: ${article.describe(answer)}${more}`);
+    desk.focus(mention);
+    if (!stay) advance(desk);
+  }
+
+  /** @param {boolean} alone */
   reject(alone) {
     if (this.desk.draft) this.desk.cancel();
     else this.decide({ outcome: "rejected" }, alone);
   }
 
+  /** @param {string} note */
   flag(note) {
-    const { state } = this.desk.current;
-    this.decide({ outcome: "flagged", picks: state?.picks, note }, true);
+    this.decide({ ...this.desk.current.state, outcome: "flagged", note }, true);
   }
 
   switchKind() {
     const { desk } = this;
+    const { state } = desk.current;
     desk.edit.kind = desk.kind === "gene" ? "protein" : "gene";
-    if (GENES.includes(desk.current.state?.outcome))
-      this.decide(desk.current.state, true, { stay: true });
+    if (GENES.includes(state?.outcome)) this.decide(state, true, { stay: true });
   }
 
-  /** Another span takes this one's place, and keeps what was decided. */
+  /** @param {boolean} keep Confirms the role that is shown, instead of going on to the next. */
+  changeRole(keep) {
+    const { desk } = this;
+    const { current: mention } = desk;
+    if (desk.draft) return desk.refuse("Add the mention first.");
+    const { roles } = desk.article.ranking;
+    const next = roles[(roles.indexOf(mention.role) + 1) % roles.length];
+    const role = (keep && mention.role) || next;
+    this.send(events.setRole(mention, role), mention);
+    desk.say(`${mention.text}: ${role}`);
+  }
+
+  /** Another span takes this one's place. @param {Mention} mention @param {Span} span */
   resize(mention, span) {
     const { desk } = this;
     const { article } = desk;
     const inTheWay = article.byCaption
       .get(span.caption)
-      .find(
-        (other) =>
-          other.place !== mention.place &&
-          other.state &&
-          other.state.outcome !== "rejected" &&
-          overlap(other, span),
-      );
+      .filter(
+        ({ place, state }) => place !== mention.place && state && state.outcome !== "rejected",
+      )
+      .find((other) => overlap(other, span) && (isDecided(other) || !desk.data.adjudicating));
     if (inTheWay)
       return desk.refuse(`That would overlap “${inTheWay.text}”. Resize or reject that first.`);
-    const text = article.textOf(span);
-    const resized = { ...mention, ...span, text, place: placeOf(span), own: true };
+    // The old text's candidates are no answer for the new one.
+    const resized = { ...article.unranked(span), kind: mention.kind, role: mention.role };
+    const keptFrom = (mention.place === desk.current?.place && desk.edit.keptFrom) || mention.text;
+    const wasComplete = article.isComplete(span.caption);
     article.own.set(resized.place, resized);
-    const kept = mention.state && mention.state.outcome !== "rejected";
-    const verdict = kept ? mention.state : { outcome: "open" };
-    const patch = {
-      [mention.place]: { outcome: "replaced", how: "direct" },
-      [resized.place]: stateOf(resized, verdict, "direct"),
-    };
-    // No candidates were weighed here, so it must not count as an accepted suggestion.
-    const plain = verdictOf({ ...resized, candidates: [], noId: null }, verdict);
-    const event = { type: "decide", verdict: plain, replaces: spanOf(mention) };
-    this.send(event, patch, `Resizing “${mention.text}”`, mention);
-    desk.say(`Resized “${mention.text}” to “${text}”`);
-    desk.focus(resized);
-  }
-
-  acceptAll(mentions) {
-    const verdicts = mentions.map((mention) => verdictOf(mention, proposal(mention)));
-    const patch = Object.fromEntries(
-      mentions.map((m) => [m.place, stateOf(m, proposal(m), "bulk")]),
+    this.send(events.resize(article, mention, resized), mention);
+    const reopened = wasComplete && !article.isComplete(span.caption);
+    desk.say(
+      `Resized “${mention.text}” to “${resized.text}”${reopened ? ", and reopened the caption" : ""}`,
     );
-    this.send({ type: "bulk", verdicts }, patch, "Accepting in bulk", mentions[0]);
-    this.desk.say(`Accepted ${count(mentions.length, "mention")}`);
-    this.desk.advance({ orStay: true });
+    desk.focus(resized);
+    desk.edit.keptFrom = keptFrom;
   }
 
-  /** Marks the captions complete, or reopens them if they all are. */
+  /** @param {[Mention, Answer][]} answers */
+  acceptAll(answers) {
+    this.send(events.acceptAll(answers), answers[0][0]);
+    this.desk.say(`Accepted ${count(answers.length, "mention")}`);
+    advance(this.desk, { orStay: true });
+  }
+
+  /** Marks the captions complete, or reopens them if they all are. @param {number[]} captions */
   complete(captions) {
     const { desk } = this;
-    const done = !captions.every((id) => desk.article.isComplete(id));
-    const open = captions
-      .flatMap((id) => desk.article.byCaption.get(id))
-      .filter((m) => !isDecided(m));
+    const { article, served } = desk;
+    const done = !captions.every((id) => article.isComplete(id));
+    const open = captions.flatMap((id) => article.byCaption.get(id)).filter((m) => !isDecided(m));
     if (done && open.length) {
       desk.focus(open[0]);
-      return desk.refuse(
-        `${count(open.length, "mention")} still to decide. Decide or skip them first.`,
-      );
+      const left = count(open.length, "mention");
+      return desk.refuse(`${left} still to decide. Decide or skip them first.`);
     }
-    const state = { outcome: done ? "complete" : "reopened", how: "direct" };
-    const patch = Object.fromEntries(captions.map((id) => [captionPlace(id), state]));
-    const what = captions.length > 1 ? "the article" : "the caption";
-    this.send(
-      { type: "complete", captions, done },
-      patch,
-      `${done ? "Completing" : "Reopening"} ${what}`,
-      { caption: desk.cursor.caption },
+    this.send(events.complete(captions, done), { caption: desk.cursor.caption });
+    desk.say(
+      `${done ? "Completed" : "Reopened"} the ${captions.length > 1 ? "article" : "caption"}`,
     );
-    desk.say(`${done ? "Completed" : "Reopened"} ${what}`);
-    if (done && desk.served && captions.includes(desk.served)) desk.move("next");
-    else desk.advance({ orStay: true });
+    if (done && captions.includes(served)) move(desk, "next");
+    else advance(desk, { orStay: true });
   }
 
-  setOrganisms(organisms) {
-    const state = {
-      outcome: "organisms",
-      how: "direct",
-      picks: organisms.map((taxId) => ({ taxId })),
-    };
-    this.send(
-      { type: "organisms", organisms },
-      { [ARTICLE]: state },
-      "The organism",
-      this.desk.cursor,
-    );
-    const named = organisms.map((taxId) => this.desk.article.organismLabel(taxId)).join(", ");
-    this.desk.say(`Organism: ${named || "inferred from the captions"}`);
+  /** @param {number[]} organisms @param {Span | null} span @param {string} where */
+  setOrganisms(organisms, span, where) {
+    const { desk } = this;
+    this.send(events.setOrganisms(desk.article, organisms, span), desk.cursor);
+    if (desk.draft) desk.cancel();
+    const otherwise = span ? "as in the article" : "inferred";
+    desk.say(`Organism of ${where}: ${desk.article.organismLabel(organisms) || otherwise}`);
   }
 
+  /** @param {"undo" | "redo"} type */
   step(type) {
     const { desk } = this;
     const isEmpty = !this.stacks[type].length && !desk.data[`${type}able`];
@@ -176,23 +194,24 @@ class Decisions {
     const known = this.stacks[type].pop();
     this.stacks[type === "undo" ? "redo" : "undo"].push(known);
     desk.followsServer = !known;
-    this.post({ type }, known?.[type] ?? {}, type === "undo" ? "Undo" : "Redo");
-    if (known) desk.focus(known.at);
-    desk.say(type === "undo" ? "Undone" : "Redone");
+    const about = type === "undo" ? "Undo" : "Redo";
+    this.post({ event: { type }, patch: known?.[type] ?? {}, about });
+    desk.focus(desk.article.captions.has(known?.at.caption) ? known.at : desk.cursor);
+    desk.say(`${about}ne`);
   }
 
-  send(event, patch, about, at) {
+  /** @param {events.Change} change @param {Position} at Where an undo leads back to. */
+  send(change, at) {
     const { states } = this.desk.article;
-    const before = Object.fromEntries(
-      Object.keys(patch).map((place) => [place, states[place] ?? null]),
-    );
-    this.stacks.undo.push({ undo: before, redo: patch, at });
+    const before = Object.keys(change.patch).map((place) => [place, states[place] ?? null]);
+    this.stacks.undo.push({ undo: Object.fromEntries(before), redo: change.patch, at });
     this.stacks.redo = [];
     this.desk.followsServer = false;
-    this.post(event, patch, about);
+    this.post(change);
   }
 
-  post(event, patch, about) {
+  /** @param {events.Change} change */
+  post({ event, patch, about }) {
     const { desk } = this;
     const { data, article } = desk;
     const now = performance.now();
@@ -209,30 +228,4 @@ class Decisions {
     desk.outbox.add({ ...event, ...common }, patch, about);
     desk.overlay();
   }
-}
-
-function spanOf({ caption, start, end, text, kind, own, state }) {
-  return { caption, start, end, text, kind, added: Boolean(own || state?.added) };
-}
-
-function verdictOf(mention, { outcome, picks = [], reason = "", note = "" }) {
-  const accessionOf = (id) => (id?.startsWith("Uniprot:") ? id.slice("Uniprot:".length) : "");
-  return {
-    span: spanOf(mention),
-    outcome,
-    chosen: picks.map(({ key, id, symbol = "", taxId = 0 }) => ({
-      key,
-      accession: accessionOf(id),
-      symbol,
-      tax_id: taxId,
-    })),
-    reason,
-    note,
-    shown: mention.candidates.map(({ entry, score }) => [entry.key, Math.min(1, score)]),
-    no_id_score: mention.noId,
-  };
-}
-
-function stateOf(mention, { outcome, picks, reason, note }, how) {
-  return { outcome, picks, reason, note, how, kind: mention.kind, added: spanOf(mention).added };
 }

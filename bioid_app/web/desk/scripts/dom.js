@@ -1,74 +1,97 @@
 // Builds elements. Every string becomes a text node, so users' text is never read as HTML.
 
-/** `h("button.bd-key", { onclick }, "Text")`. Empty children and attributes are left out. */
-function h(spec, attributes, ...children) {
+/**
+ * `h("button.bd-key", { onclick }, "Text")`. Empty children and attributes are left out.
+ * @param {string} spec @param {Record<string, unknown>} [attributes] @param {Child[]} children
+ */
+export function h(spec, attributes = {}, ...children) {
   const [tag, ...classes] = spec.split(".");
   const element = document.createElement(tag || "div");
   if (classes.length) element.className = classes.join(" ");
-  for (const [name, value] of Object.entries(attributes ?? {})) {
-    if (name.startsWith("on")) element[name] = value;
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) Reflect.set(element, name, value);
     else if (value === true) element.setAttribute(name, "");
-    else if (value !== false && value != null) element.setAttribute(name, value);
+    else if (value !== false && value != null) element.setAttribute(name, String(value));
   }
   fill(element, children);
   return element;
 }
 
-function fill(element, ...children) {
-  element.replaceChildren(...children.flat(Infinity).filter(Boolean));
+/** @param {Element} element @param {Child[]} children */
+export function fill(element, ...children) {
+  element.replaceChildren(...nodesOf(children));
 }
 
-/** A click does not take the focus, so that Enter goes on meaning "accept". */
-function button(label, key, onclick, attributes = {}) {
-  const onmousedown = (event) => event.preventDefault();
+/** @param {Child} child @returns {(Node | string)[]} */
+function nodesOf(child) {
+  if (Array.isArray(child)) return child.flatMap(nodesOf);
+  if (!child) return [];
+  return [typeof child === "number" ? String(child) : child];
+}
+
+/** @type {WeakMap<Element, string>} */
+const signatures = new WeakMap();
+
+/**
+ * Replies from the server must not replace a button between its press and its release.
+ * @param {Element} element @param {Child} content
+ * @param {unknown} identity What the content's handlers depend on, besides what it shows.
+ */
+export function fillIfChanged(element, content, identity = null) {
+  const fresh = h("div", {}, content);
+  const signature = JSON.stringify([fresh.innerHTML, identity]);
+  if (signature !== signatures.get(element)) fill(element, [...fresh.childNodes]);
+  signatures.set(element, signature);
+}
+
+/** A click must not take the focus, so that Enter goes on meaning "accept". @param {Event} event */
+export const keepFocus = (event) => event.preventDefault();
+
+/**
+ * @param {Child} label @param {string} key @param {((event: MouseEvent) => void) | null} onclick
+ * @param {Record<string, unknown>} attributes
+ */
+export function button(label, key, onclick, attributes = {}) {
   return h(
     "button.bd-button",
-    { type: "button", onclick, onmousedown, ...attributes },
+    { type: "button", onclick, onmousedown: keepFocus, ...attributes },
     key && h("kbd", { "aria-hidden": "true" }, key),
     label,
   );
 }
 
-function link(label, url) {
-  const onclick = (event) => event.stopPropagation();
+/** @param {string} label @param {Record<string, unknown>} attributes */
+export function input(label, attributes) {
+  return /** @type {HTMLInputElement} */ (h("input", { "aria-label": label, ...attributes }));
+}
+
+/** @param {string} label @param {[value: number, label: string][]} options */
+export function select(label, options) {
+  const choices = options.map(([value, text]) => h("option", { value }, text));
+  return /** @type {HTMLSelectElement} */ (h("select", { "aria-label": label }, choices));
+}
+
+/** @param {string} label @param {string} url */
+export function link(label, url) {
+  const onclick = (/** @type {Event} */ event) => event.stopPropagation();
   return h("a", { href: url, target: "_blank", rel: "noopener noreferrer", onclick }, label);
 }
 
-function joined(parts, separator = " · ") {
-  return parts.filter(Boolean).flatMap((part, at) => (at ? [separator, part] : [part]));
-}
-
-function count(number, noun) {
-  return `${number} ${noun}${number === 1 ? "" : "s"}`;
-}
-
-function percent(share) {
-  if (share < 0.005) return "<1%";
-  return share >= 0.995 ? ">99%" : `${Math.round(100 * share)}%`;
-}
-
-function bar(share) {
+/** @param {number} share */
+export function bar(share) {
   const filled = h("i");
   filled.style.width = `${100 * share}%`;
   return h("span.bd-bar", { "aria-hidden": "true" }, filled);
 }
 
-function isTyping(event) {
-  const target = event.composedPath()[0];
-  return Boolean(target.isContentEditable || target.matches?.("input, textarea, select"));
+/** @param {string[]} headers @param {Child[]} rows */
+export function table(headers, rows) {
+  const cells = headers.map((header) => h("th", { scope: "col" }, header));
+  return h("table.bd-table", {}, h("thead", {}, h("tr", {}, cells)), h("tbody", {}, rows));
 }
 
-/**
- * Streamlit calls a component again for all new data, and cleans up only when it leaves the page.
- * This makes one `View` for all those calls.
- */
-function mount(View, { data, parentElement, setTriggerValue }) {
-  const root = parentElement.querySelector(".bd");
-  root.post = (message) => setTriggerValue("message", message);
-  root.view ??= new View(root, data);
-  root.view.receive(data);
-  return () => {
-    root.view?.close();
-    root.view = null;
-  };
+/** @param {Child[]} cells @param {Record<string, unknown>} attributes */
+export function tableRow(cells, attributes = {}) {
+  const row = cells.map((cell) => h("td", {}, cell));
+  return h("tr", attributes, row);
 }

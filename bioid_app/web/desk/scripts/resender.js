@@ -1,20 +1,27 @@
 // On every page but Review: delivers the decisions that a closed desk left unsaved.
 
+import { fillIfChanged, h } from "./dom.js";
+import { mount, openOutbox } from "./streamlit.js";
+
 class Resender {
+  /** @param {Root} root @param {Receipt} data */
   constructor(root, { scope }) {
     this.root = root;
-    this.start(scope);
+    this.connect(scope);
   }
 
-  start(scope) {
-    const post = (message) => this.root.post(message);
-    this.outbox = new Outbox(scope, { post, changed: () => this.draw() });
+  /** @param {string} scope */
+  connect(scope) {
+    this.connection = new AbortController();
+    const { signal } = this.connection;
+    this.outbox = openOutbox(this.root, scope, { signal, onTick: () => this.draw() });
   }
 
+  /** @param {Receipt} data */
   receive(data) {
     if (data.scope !== this.outbox.scope) {
       this.close();
-      this.start(data.scope);
+      this.connect(data.scope);
     }
     this.outbox.receive(data);
     this.outbox.goOn();
@@ -22,16 +29,14 @@ class Resender {
   }
 
   draw() {
-    const text = [this.outbox.status.problem ?? "", ...this.outbox.refused.values()]
-      .join(" ")
-      .trim();
-    if (text !== this.root.textContent)
-      fill(this.root, text && h("p.bd-problem", { role: "alert" }, text));
+    const { pending, status, refused } = this.outbox;
+    const text = [pending.length && status.problem, ...refused.values()].filter(Boolean).join(" ");
+    fillIfChanged(this.root, text && h("p.bd-problem", { role: "alert" }, text));
   }
 
   close() {
-    this.outbox.close();
+    this.connection.abort();
   }
 }
 
-export default (component) => mount(Resender, component);
+export default (/** @type {any} */ component) => mount(Resender, component);

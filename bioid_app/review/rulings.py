@@ -1,0 +1,21 @@
+"""An article as an adjudicator sees it."""
+
+from dataclasses import replace
+
+from sqlalchemy import Connection
+
+from bioid_app.articles.resolving import resolve
+from db import log
+from db.records import ADJUDICATION, Decision, States
+
+
+def adjudicators_states(db: Connection, article_id: int) -> States:
+    """What the curators agree on shows as decided, so that no ruling spreads over it."""
+    layers = log.read_layers(db, article_id)
+    resolved = resolve(layers)
+    agreed = {place: replace(d, how="imported") for place, d in resolved.decisions.items()}
+    disputed = {place: Decision(place=place, outcome="open") for place in resolved.disputed}
+    own = layers.get(ADJUDICATION, {})
+    # An open span in this layer is no ruling, or one that was taken back.
+    ruled = {place: decision for place, decision in own.items() if decision.outcome != "open"}
+    return disputed | own | agreed | ruled

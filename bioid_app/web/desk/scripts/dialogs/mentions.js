@@ -1,0 +1,35 @@
+// Adding a missed mention by keyboard.
+
+/** @import { Desk } from "../desk.js" */
+import { h } from "../dom.js";
+import { selectSpan } from "../editing.js";
+import { placeOf } from "../state/mentions.js";
+import { freeWords, mentionsUnder, placesToAdd } from "../state/spans.js";
+import { aside } from "../views/answers.js";
+import { inContext, whereIs } from "../views/text.js";
+import { openPicker } from "./picker.js";
+
+/** @param {Desk} desk */
+export function addMention(desk) {
+  const { article } = desk;
+  const { caption } = desk.cursor;
+  /** @type {(span: Span) => PickerOption} */
+  const option = (span) => {
+    const under = mentionsUnder(article, span).map(({ text }) => `“${text}”`);
+    const isMarked = article.byPlace.has(placeOf(span));
+    const effect = isMarked ? "marked already" : under.length > 0 && `replaces ${under.join(", ")}`;
+    const where = span.caption !== caption && whereIs(article, span);
+    const body = [h("span", {}, inContext(article, span, 36)), aside(where), aside(effect)];
+    return { body, choose: () => selectSpan(desk, span) };
+  };
+  const find = (/** @type {string} */ text) => {
+    const typed = text.trim();
+    if (!typed) return { options: freeWords(article, caption).map(option) };
+    const { spans, inside } = placesToAdd(article, caption, typed);
+    const notice = inside.length
+      ? `“${typed}” is only found in “${inside[0].text}”. To change that span, go to it and press [ ] or Shift ← →.`
+      : "No caption has this text.";
+    return { options: spans.map(option), notice: spans.length ? "" : notice };
+  };
+  openPicker(desk, "Add a mention", { label: "Type the name as it is written", find });
+}

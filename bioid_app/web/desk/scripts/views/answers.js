@@ -1,0 +1,136 @@
+// The answers that are offered for the current mention.
+
+/** @import { Desk } from "../desk.js" */
+import { bar, h, keepFocus, link } from "../dom.js";
+import { candidatesOf } from "../live.js";
+import { offerOf } from "../state/mentions.js";
+import { joined, percent } from "../wording.js";
+
+// Less likely candidates give their reasons when the curator asks why.
+const EXPLAINED_SCORE = 0.03;
+
+/** @param {Child} title @param {Child[]} beside @param {Child[]} below */
+export function answerLines(title, beside, ...below) {
+  return h(".bd-entry", {}, h("div", {}, h("b", {}, title), beside), below);
+}
+
+/** @param {Child} text */
+export const aside = (text) => text && h("span.bd-ids", {}, text);
+
+/** @param {Entry} entry @param {string[]} reasons @param {string} [summary] */
+export function entryLines(entry, reasons = [], summary = "") {
+  const links = entry.links.map(([label, url]) => link(label, url));
+  return answerLines(
+    entry.symbol,
+    [
+      h("span.bd-organism", {}, entry.organism),
+      aside(joined(links)),
+      entry.name && h("span.bd-about", {}, entry.name),
+    ],
+    reasons.length > 0 && h(".bd-about.bd-reasons", {}, reasons.join("; ")),
+    summary && h(".bd-about.bd-summary", {}, summary),
+  );
+}
+
+/** @param {Desk} desk */
+export function answerList(desk) {
+  const { current: mention, article, edit, decisions } = desk;
+  const { state, family } = mention;
+  const offer = edit.picks ? null : offerOf(mention);
+  const chosen = edit.picks ? { outcome: "linked", picks: edit.picks } : state;
+  const candidates = candidatesOf(desk);
+  const leading = article.leadingEntry(mention);
+  const isFamily = (/** @type {Answer} */ answer) =>
+    Boolean(family) && answer?.family === family.id;
+  const picksOf = (/** @type {Answer} */ answer) => (isFamily(answer) ? [] : (answer?.picks ?? []));
+  const isNoId = (/** @type {Answer} */ answer) => answer?.outcome === "no_id" && !isFamily(answer);
+
+  /** @type {(key: string, body: Child, score: number | null, label: string, is: (answer: Answer) => boolean, act: (alone: boolean) => void, entry?: Entry) => Child} */
+  const row = (key, body, score, label, is, act, entry) =>
+    h(
+      "li.bd-answer",
+      {
+        "data-chosen": is(chosen),
+        "data-proposed": is(offer),
+        "data-entry": entry?.key,
+        onclick: desk.doing((event) => act(event.shiftKey)),
+      },
+      h(
+        "button.bd-rank",
+        {
+          type: "button",
+          "aria-label": label,
+          "aria-pressed": String(is(chosen)),
+          onmousedown: keepFocus,
+        },
+        is(chosen) ? "✓" : key,
+      ),
+      body,
+      score != null && h(".bd-score", {}, percent(score), bar(score)),
+    );
+
+  /** @type {(key: string, candidate: Candidate) => Child} */
+  const entryRow = (key, { entry, score, reasons }) => {
+    const isLeading = entry.key === leading?.key;
+    const isExplained = desk.explains || isLeading || score == null || score >= EXPLAINED_SCORE;
+    const summary = desk.explains ? entry.summary : isLeading && firstSentence(entry.summary);
+    const body = entryLines(entry, isExplained ? reasons : [], summary || "");
+    const is = (/** @type {Answer} */ answer) =>
+      picksOf(answer).some((pick) => pick.key === entry.key);
+    const label = `Choose ${entry.symbol}, ${entry.organism}`;
+    return row(key, body, score, label, is, (alone) => decisions.pick(entry, alone), entry);
+  };
+
+  const listed = new Set(candidates.map(({ entry }) => entry.key));
+  /** @type {(key: string, picks: Choice[], reasons: string[]) => Child} */
+  const unlisted = (key, picks, reasons) =>
+    picks
+      .filter((pick) => !listed.has(pick.key) && listed.add(pick.key))
+      .map((pick) => entryRow(key, { entry: article.entryOf(pick), score: null, reasons }));
+  const members = family?.members.map((key) => ({ key })) ?? [];
+  const familyRow = () => {
+    const entries = members.map((member) => article.entryOf(member));
+    const symbols = entries.map(({ symbol }) => symbol).join(", ");
+    const body = answerLines(
+      family.name,
+      [h("span.bd-organism", {}, entries[0]?.organism), aside("family or complex")],
+      h(
+        ".bd-about",
+        {},
+        symbols ? `${symbols}. Press m for some of them.` : "No member is known in this organism.",
+      ),
+    );
+    return row("6", body, null, `Choose the family ${family.name}`, isFamily, (alone) =>
+      decisions.chooseFamily(alone),
+    );
+  };
+  const noId = answerLines("No ID", [
+    aside(mention.noIdReason || "a tag, a reporter, or not in the databases"),
+  ]);
+  const noIdRow = () =>
+    row("0", noId, mention.noId, "No ID", isNoId, (alone) => decisions.chooseNoId(alone));
+  // What Enter stores stands first, where it cannot have scrolled out of sight.
+  const noIdLeads = isNoId(offer) || isNoId(chosen);
+  const familyLeads = isFamily(offer) || isFamily(chosen);
+  return h(
+    "ol.bd-answers",
+    { "aria-label": "Candidates" },
+    familyLeads && familyRow(),
+    noIdLeads && noIdRow(),
+    unlisted(
+      "↵",
+      picksOf(offer),
+      mention.given && offer === mention.proposal ? ["from the imported file"] : [],
+    ),
+    !edit.picks && unlisted("✓", picksOf(chosen), []),
+    candidates.map((candidate, at) => entryRow(String(at + 1), candidate)),
+    edit.picks
+      ? [unlisted("+", members, [`member of ${family?.name}`]), unlisted("+", edit.picks, [])]
+      : [family && !familyLeads && familyRow(), !noIdLeads && noIdRow()],
+  );
+}
+
+/** @param {string} [text] */
+function firstSentence(text = "") {
+  return /^.*?\.(?=\s+\p{Lu})/u.exec(text)?.[0] ?? text;
+}

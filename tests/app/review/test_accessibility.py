@@ -1,0 +1,71 @@
+"""axe finds nothing serious on any page, light or dark."""
+
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from bioid_app.articles.examples import example_captions
+from bioid_app.articles.importing import add_captions
+from bioid_core.text.captions import Annotation, Caption
+
+pytestmark = pytest.mark.browser
+
+ROOT = Path(__file__).parents[3]
+AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
+PAGES = sorted(path.stem for path in (ROOT / "pages").glob("[a-z]*.py"))
+# Each list of keys leads to another of the desk's views.
+DESK_VIEWS = [[], ["w"], ["j"], ["l"], ["l", "."], *"/vpifaobzqh?", ["Shift+B"]]
+
+
+@pytest.fixture(scope="module")
+def url(desk_server, kb):
+    """With a paper, and with two curators who disagree, so that the pages have something to show."""
+    if not AXE.exists():
+        pytest.skip("axe-core is not installed; run `npm ci`")
+    server, store = desk_server
+    add_captions(store, kb, None, example_captions())
+    for curator, gene in (("curator-a", "NCBI gene:8878"), ("curator-b", "NCBI gene:18412")):
+        labels = (Annotation(0, 3, "gene", (gene,)), Annotation(8, 12, "gene", ("NCBI gene:9474",)))
+        caption = Caption(id="Figure 1", article="A", text="p62 and ATG5.", annotations=labels)
+        add_captions(store, kb, None, [caption], as_decisions=curator)
+    return server.url
+
+
+def serious(page, where, within="html"):
+    if not page.evaluate("Boolean(window.axe)"):
+        page.add_script_tag(path=AXE)
+    found = page.evaluate("within => axe.run(within, { resultTypes: ['violations'] })", within)
+    return [
+        f"{where}: {each['id']}: {node['html'][:160]}: {node['failureSummary']}"
+        for each in found["violations"]
+        if each["impact"] in ("serious", "critical")
+        for node in each["nodes"]
+    ]
+
+
+def visit(page, url, name):
+    page.goto(f"{url}/{'' if name == 'add_captions' else name}")
+    expect(page.get_by_role("heading", level=1)).to_be_visible()
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
+    if name in ("review", "demo"):
+        expect(page.locator("mark[aria-current]")).to_be_visible()
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_every_page(url, page, scheme):
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
+    problems = []
+    for name in PAGES:
+        visit(page, url, name)
+        problems += serious(page, name)
+    visit(page, url, "review")
+    for keys in DESK_VIEWS:
+        for key in keys:
+            page.keyboard.press(key)
+        page.wait_for_function("!document.querySelector('.bd').view.outbox.isBusy")
+        problems += serious(page, f"review {keys}", ".st-key-desk")
+        page.keyboard.press("Escape")
+    assert not problems, "\n".join(problems)

@@ -1,0 +1,73 @@
+"""Real papers go from their upload to the gene table by keyboard alone."""
+
+import csv
+
+import pytest
+from playwright.sync_api import expect
+
+pytestmark = pytest.mark.browser
+
+
+def tab_to(page, target):
+    expect(target).to_be_visible()
+    for _ in range(80):
+        if target.evaluate("element => element === document.activeElement"):
+            return
+        page.keyboard.press("Tab")
+    pytest.fail(f"Tab does not reach {target}")
+
+
+def upload(page, url, files):
+    page.goto(url)
+    tab_to(page, page.get_by_role("tab", name="Paste"))
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("Enter")
+    tab_to(page, page.get_by_test_id("stFileUploaderDropzone").get_by_role("button"))
+    with page.expect_file_chooser() as chooser:
+        page.keyboard.press("Enter")
+    chooser.value.set_files(files)
+    expect(page.get_by_test_id("stDataFrame")).to_be_visible()
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    tab_to(page, page.get_by_role("button", name="Add and review"))
+    page.keyboard.press("Enter")
+
+
+def curate(page):
+    """Accepts every proposal, and gives the gene table's rows."""
+    expect(page.locator("mark[aria-current]")).to_be_visible()
+    expect(page.locator(".bd-caption[data-current] img")).to_be_attached()
+    page.keyboard.press("z")
+    page.wait_for_function("document.querySelector('.bd-enlarged img').naturalWidth > 300")
+    page.keyboard.press("Escape")
+    expect(page.locator(".bd-paper")).to_be_visible()
+    for key in ("b", "Home", "Enter"):
+        page.keyboard.press(key)
+    while True:
+        while page.locator("mark[aria-current]").count():
+            page.keyboard.press("Enter")
+        page.keyboard.press("Shift+D")
+        if not page.locator("mark[aria-current]").count():
+            break
+    page.keyboard.press(".")
+    expect(page.get_by_role("table", name="Genes by figure")).to_be_visible()
+    expect(page.get_by_text("This article is complete")).to_be_visible()
+    with page.expect_download() as download:
+        page.keyboard.press("e")
+    rows = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
+    assert not [row for row in rows if "suggestion" in row["status"]]
+    return rows
+
+
+def test_a_pdf(desk_server, page, shared):
+    upload(page, desk_server[0].url, shared / "samples/articles/elife-00790.pdf")
+    rows = curate(page)
+    assert {row["doi"].lower() for row in rows} == {"10.7554/elife.00790"}
+    assert len(rows) > 3
+
+
+def test_a_jats_folder_with_its_images(desk_server, page, shared):
+    folder = shared / "samples/figures/elife-30274-v1"
+    upload(page, desk_server[0].url, sorted(folder.iterdir()))
+    rows = curate(page)
+    assert {row["doi"].lower() for row in rows} == {"10.7554/elife.30274"}
+    assert len(rows) > 1
