@@ -11,6 +11,7 @@ from bioid_core.formats.readers.pdf.blocks import Block, commonest_type, same_si
 from bioid_core.formats.readers.pdf.hyphens import Vocabulary
 from bioid_core.formats.readers.pdf.layout import Layout
 from bioid_core.formats.readers.pdf.lines import Box, Line
+from bioid_core.support.errors import InputError
 from bioid_core.text.markup import Styled
 from bioid_core.text.panels import find_panels
 
@@ -78,7 +79,12 @@ class Follower:
 
     def follow(self) -> None:
         legend = self._legend
-        while len(legend.blocks) < _MAX_BLOCKS:
+        while True:
+            if len(legend.blocks) > _MAX_BLOCKS:
+                raise InputError(
+                    f'page {legend.blocks[0].page.number}: "{legend.figure}" runs on for more than '
+                    f"the limit of {_MAX_BLOCKS} paragraphs. Paste the legends instead."
+                )
             self._look()
             if block := self._under():
                 self._column.append(block)

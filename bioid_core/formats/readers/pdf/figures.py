@@ -234,9 +234,9 @@ class _Finder:
         ink = self._survey(page, scale)[
             top : int(room.bottom * scale), left : int(room.right * scale)
         ]
-        rows = _extent(ink.any(axis=1), scale)
-        columns = _extent(ink[rows].any(axis=0), scale)
-        rows = _extent(ink[:, columns].any(axis=1), scale)
+        rows = _extent(ink, scale)
+        columns = _extent(ink[rows].T, scale)
+        rows = _extent(ink[:, columns], scale)
         box = Box(
             max(room.left, (left + columns.start) / scale - _PADDING),
             max(room.top, (top + rows.start) / scale - _PADDING),
@@ -282,9 +282,9 @@ def _clear_margin(ink: NDArray[np.bool_], margin: float, scale: float) -> None:
     ink[:, : max(clear, default=0)] = False
 
 
-def _extent(inked: NDArray[np.bool_], scale: float) -> slice:
-    """From the first ink to the last, less rules and what juts in from a page's head."""
-    edges = np.flatnonzero(np.diff(inked, prepend=False, append=False)).tolist()
+def _extent(ink: NDArray[np.bool_], scale: float) -> slice:
+    """From the first inked row to the last, less rules and what juts in from a page's head."""
+    edges = np.flatnonzero(np.diff(ink.any(axis=1), prepend=False, append=False)).tolist()
     bands = [
         (start, end)
         for start, end in zip(edges[::2], edges[1::2], strict=True)

@@ -9,7 +9,7 @@ from bioid_core.formats.readers.pdf.blocks import Block, commonest_type, find_bl
 from bioid_core.formats.readers.pdf.document import Document
 from bioid_core.formats.readers.pdf.furniture import remove_furniture
 from bioid_core.formats.readers.pdf.hyphens import Vocabulary
-from bioid_core.formats.readers.pdf.pages import Page, read_page
+from bioid_core.formats.readers.pdf.pages import Page, read_pages
 
 _REFERENCES = re.compile(
     r"[\d. ]*(references?( and notes| list)?|bibliography|literature cited)\W*$", re.I
@@ -19,7 +19,7 @@ _BLOCKS_TO_A_LEGEND = 300
 
 class Layout:
     def __init__(self, document: Document) -> None:
-        self.pages = [read_page(document, n) for n in range(1, document.length + 1)]
+        self.pages = read_pages(document)
         self.without_text = [page.number for page in self.pages if not page.lines]
         remove_furniture(self.pages)
         self.blocks = find_blocks(self.pages)

@@ -1,5 +1,6 @@
 """From a PDF's legends to captions, and what to tell the person who brought it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -12,12 +13,13 @@ from bioid_core.formats.readers.pdf.glyphs import UNREADABLE
 from bioid_core.formats.readers.pdf.layout import Layout
 from bioid_core.formats.readers.pdf.legends import find_legends, missing_figures
 from bioid_core.formats.readers.pdf.places import LegendPlace, place_of
-from bioid_core.formats.readers.recognition import recognise
+from bioid_core.formats.readers.recognition import is_pdf
 from bioid_core.formats.readers.sources import Source
 from bioid_core.formats.spans import Notice
 from bioid_core.support.errors import InputError
 from bioid_core.text.captions import Caption
 
+_SUPPLEMENT = re.compile(r"Figure supplement [0-9]+\.")
 _LEAST_TEXT = 10
 """Characters a page, once the furniture is gone; a scan may carry a library's stamp."""
 
@@ -31,7 +33,10 @@ def read_pdf(source: Source, report: Notice, *, images: bool = False) -> Iterato
         properties = {key: document.stated(key) for key in ("Title", "Subject")}
         paper = read_article(layout, {b for legend in legends for b in legend.blocks}, properties)
         if images:
-            paper = replace(paper, figures=tuple(cut_figures(document, layout, legends)))
+            try:
+                paper = replace(paper, figures=tuple(cut_figures(document, layout, legends)))
+            except InputError as error:
+                report(f"left out the images: {error}")
     for warning in _warnings(legends, layout):
         report(warning)
     for legend in legends:
@@ -44,7 +49,7 @@ def read_pdf(source: Source, report: Notice, *, images: bool = False) -> Iterato
 
 def locate_legends(source: Source) -> dict[str, LegendPlace]:
     """By the ids of the file's captions; empty for any other kind of file."""
-    if recognise(source) != "pdf":
+    if not is_pdf(source):
         return {}
     with opened(source) as document:
         legends = find_legends(Layout(document))
@@ -58,6 +63,8 @@ def _warnings(legends: list[Legend], layout: Layout) -> Iterator[str]:
         yield f"left out the pages without text, which may be scanned: {pages}."
     if missing := missing_figures(legends, layout):
         yield f"found no legend for {', '.join(missing)}. If the paper has one, paste it."
+    if any(_SUPPLEMENT.match(block.text) for block in layout.blocks):
+        yield "left out the figure supplements that are only listed by title under a legend."
     for legend in legends:
         for doubt in legend.doubts:
             yield f'page {legend.blocks[0].page.number}: check "{legend.figure}". {doubt}'

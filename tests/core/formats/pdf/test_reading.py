@@ -13,6 +13,7 @@ import pytest
 from reportlab.lib.pdfencrypt import StandardEncryption
 
 from bioid_core.formats import limits
+from bioid_core.formats.readers.pdf import glyphs, pages
 from bioid_core.support.errors import InputError
 
 FAILING = Path(__file__).parents[1] / "failing"
@@ -143,10 +144,30 @@ def test_a_pdf_that_is_cut_off_says_so(press, read):
         read(paper(press)[:200])
 
 
-def test_too_many_pages_are_refused(press, read, monkeypatch):
-    monkeypatch.setattr(limits, "MAX_PDF_PAGES", 1)
-    with pytest.raises(InputError, match="limit of 1 pages"):
+@pytest.mark.parametrize(
+    ("module", "limit"),
+    [
+        (limits, "MAX_PDF_PAGES"),
+        (pages, "MAX_CHARACTERS"),
+        (glyphs, "MAX_PAGE_CHARACTERS"),
+    ],
+)
+def test_a_pdf_past_a_limit_is_refused(press, read, monkeypatch, module, limit):
+    monkeypatch.setattr(module, limit, 1)
+    with pytest.raises(InputError, match="limit of 1 "):
         read(paper(press))
+
+
+def test_lines_before_the_header_change_nothing(press, read):
+    content = paper(press)
+    assert read(b"Content-Type: application/pdf\r\n\r\n" + content) == read(content)
+
+
+def test_figure_supplements_that_are_only_listed_are_reported(press, legends):
+    press.lines([LEGEND, "Figure supplement 1. A second clone."])
+    reports = []
+    assert legends(press, reports) == {"Figure 1": "Blot of p62."}
+    assert ["left out the figure supplements" in report for report in reports] == [True]
 
 
 def test_damage_anywhere_gives_captions_or_a_message(new_press, read):
