@@ -1,6 +1,7 @@
 """Viterbi and forward-backward over many rows at once."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -32,18 +33,20 @@ class Run(NamedTuple):
 
 def decode(scores: Array, grid: NDArray[np.int64], transitions: Array) -> list[Run]:
     """The best path's mentions and all others that are at all likely, in reading order."""
-    if not grid.size:
-        return []
-    emissions = emissions_of(scores, grid)
-    transitions = np.where(ALLOWED, transitions, IMPOSSIBLE)
-    tags = viterbi(emissions, transitions)
-    firsts = grid[np.isin(tags.T, (BEGIN, SINGLE))].tolist()
-    lasts = grid[np.isin(tags.T, (END, SINGLE))].tolist()
-    best = set(zip(firsts, lasts, strict=True))
+    best = set(best_runs(scores, grid, transitions))
+    emissions, transitions = emissions_of(scores, grid), np.where(ALLOWED, transitions, IMPOSSIBLE)
     found = dict.fromkeys(best, _LEAST_PROBABILITY)
     for row, start, end, probability in _likely(emissions, transitions):
         found[int(grid[row, start]), int(grid[row, end])] = probability
     return [Run(*run, min(1.0, found[run]), run in best) for run in sorted(found)]
+
+
+def best_runs(scores: Array, grid: NDArray[np.int64], transitions: Array) -> list[tuple[int, int]]:
+    """The first and last token of each mention on the best path, in reading order."""
+    tags = viterbi(emissions_of(scores, grid), np.where(ALLOWED, transitions, IMPOSSIBLE)).T
+    firsts = grid[(tags == BEGIN) | (tags == SINGLE)].tolist()
+    lasts = grid[(tags == END) | (tags == SINGLE)].tolist()
+    return sorted(zip(firsts, lasts, strict=True))
 
 
 def emissions_of(scores: Array, grid: NDArray[np.int64]) -> Array:
@@ -54,9 +57,11 @@ def emissions_of(scores: Array, grid: NDArray[np.int64]) -> Array:
 
 def viterbi(emissions: Array, transitions: Array) -> NDArray[np.int64]:
     """Steps × rows × tags to steps × rows."""
-    totals = emissions.copy()
-    for step in range(1, len(totals)):
-        totals[step] += (totals[step - 1][:, :, None] + transitions).max(1)
+    # With the rows innermost, each maximum is a few long loops and not many short ones.
+    totals, moves = emissions.transpose(0, 2, 1).copy(), transitions[:, :, None]
+    for earlier, later in pairwise(totals):
+        later += np.maximum.reduce(earlier[:, None] + moves)
+    totals = totals.transpose(0, 2, 1)
     tags = np.empty(emissions.shape[:2], dtype=np.int64)
     tags[-1] = totals[-1].argmax(1)
     into = transitions.T

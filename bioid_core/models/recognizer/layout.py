@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bioid_core.models.numbering import ranges
 from bioid_core.models.recognizer.tokenizing import Numbers, Tokens
@@ -32,17 +31,6 @@ def lay_out(tokens: Tokens) -> Numbers:
     grid = np.full((len(lengths), max(lengths, default=0)), -1, dtype=np.int64)
     grid[np.repeat(rows, sizes), ranges(columns, sizes)] = ranges(firsts, sizes)
     return grid
-
-
-def only(grid: Numbers, wanted: NDArray[np.bool_]) -> Numbers:
-    """A far smaller grid, with a row for each run of wanted tokens."""
-    flat = grid.ravel()
-    edges = np.flatnonzero(np.diff(np.r_[wanted, False][flat]))
-    starts, sizes = edges[::2] + 1, edges[1::2] - edges[::2]
-    small = np.full((len(sizes), sizes.max(initial=0) + 2), -1, dtype=np.int64)
-    rows = np.repeat(np.arange(len(sizes)), sizes)
-    small[rows, ranges(np.ones_like(sizes), sizes)] = flat[ranges(starts, sizes)]
-    return small
 
 
 def _cuts(start: int, after: int, fitness: Numbers) -> Iterator[range]:

@@ -12,14 +12,14 @@ import torch
 from bioid_core.kb.base import KnowledgeBase
 from bioid_core.models.recognizer import spans as rules
 from bioid_core.models.recognizer import stored
-from bioid_core.models.recognizer.decoding import OUTSIDE, Run, decode
+from bioid_core.models.recognizer.decoding import OUTSIDE, Array, best_runs, decode
 from bioid_core.models.recognizer.entities import FOUND_TYPES, EntityNames, apart_from, entity_label
 from bioid_core.models.recognizer.features import Features, Featurizer
 from bioid_core.models.recognizer.found import Found, RoleScores
-from bioid_core.models.recognizer.layout import only
 from bioid_core.models.recognizer.network import ENTITY_TYPES, Network, Scores, pool
 from bioid_core.models.recognizer.settings import RecognizerSettings
 from bioid_core.models.recognizer.spans import FoundSpan
+from bioid_core.models.recognizer.tokenizing import Numbers
 from bioid_core.text.captions import Caption, Entity
 
 __all__ = ["Found", "Recognizer"]
@@ -65,14 +65,15 @@ class Recognizer:
             found.append(each)
         return found
 
-    def _runs(self, features: Features, scores: Scores, chain: str, bias: float) -> list[Run]:
-        means, _ = pool(scores[chain], features.tensors["twin_of"])
-        tags = torch.lerp(scores[chain], means, self.settings.consistency).double().numpy()
+    def _chain(
+        self, features: Features, scores: Scores, name: str, bias: float
+    ) -> tuple[Array, Numbers, Array]:
+        """What decoding needs: the tokens' scores, their grid and the transitions."""
+        means, _ = pool(scores[name], features.tensors["twin_of"])
+        tags = torch.lerp(scores[name], means, self.settings.consistency).double().numpy()
         tags[:, OUTSIDE] -= bias
-        grid = features.tensors["grid"].numpy()
-        if self.settings.sure_lead:
-            grid = only(grid, tags[:, OUTSIDE] - tags[:, 1:].max(1) < self.settings.sure_lead)
-        return decode(tags, grid, self.network.transitions[chain].detach().double().numpy())
+        transitions = self.network.transitions[name].detach().double().numpy()
+        return tags, features.tensors["grid"].numpy(), transitions
 
     def _genes(
         self, features: Features, scores: Scores
@@ -81,7 +82,7 @@ class Recognizer:
         best: list[list[FoundSpan]] = [[] for _ in tokens.captions]
         doubtful: list[list[FoundSpan]] = [[] for _ in tokens.captions]
         gene = np.r_[0, scores["kind"].numpy().cumsum()]
-        for run in self._runs(features, scores, "genes", self.settings.recall_bias):
+        for run in decode(*self._chain(features, scores, "genes", self.settings.recall_bias)):
             at, start, end = tokens.place(run.first, run.last)
             text = tokens.captions[at].text
             is_gene = gene[run.last + 1] > gene[run.first] or _NUCLEIC.match(text, end)
@@ -107,13 +108,13 @@ class Recognizer:
         if "entities" not in scores:
             return entities
         types = pool(scores["types"][:, _FOUND_COLUMNS], features.tensors["twin_of"])[0].numpy()
-        for run in self._runs(features, scores, "entities", self.settings.recall_bias):
-            if run.best:
-                at, start, end = tokens.place(run.first, run.last)
-                kind = FOUND_TYPES[types[run.first : run.last + 1].sum(0).argmax()]
-                name = tokens.captions[at].text[start:end]
-                label = entity_label(kind, name, self.entity_names, self.featurizer.kb)
-                entities[at].append(Entity(start, end, label))
+        chain = self._chain(features, scores, "entities", self.settings.entity_bias)
+        for first, last in best_runs(*chain):
+            at, start, end = tokens.place(first, last)
+            kind = FOUND_TYPES[types[first : last + 1].sum(0).argmax()]
+            name = tokens.captions[at].text[start:end]
+            label = entity_label(kind, name, self.entity_names, self.featurizer.kb)
+            entities[at].append(Entity(start, end, label))
         return entities
 
     def _roles(self, features: Features, scores: Scores) -> Sequence[RoleScores | None]:

@@ -56,12 +56,12 @@ class RecognizerSettings(PartSettings):
 
     rank: int = Field(128, ge=0)
     """The LSTMs see only so many directions of their input, for speed; 0 for all."""
-    sure_lead: float = Field(9.0, ge=0)
-    """A token whose score for "nothing" leads by this much is not decoded; 0 decodes all."""
     consistency: float = Field(0.5, ge=0, le=1)
     """How far each word's scores move towards its mean over the article."""
     recall_bias: float = 0.0
     """Taken from the score of "not a gene"."""
+    entity_bias: float = 0.0
+    """Taken from the score of "no cell or organism"."""
     repeat_names: bool = False
     """Tag the other occurrences of a name that is mostly tagged in the article."""
     abbreviations: bool = False
@@ -79,7 +79,6 @@ FIRST_RELEASE: dict[str, Any] = {
     "roles": 0.0,
     "name_noise": 0.0,
     "trimming": 0.0,
-    "sure_lead": 0.0,
 }
 """What holds for a stored model that was made before these settings were."""
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bioid_core.models.recognizer.layout import ROW_LENGTH, lay_out, only
+from bioid_core.models.recognizer.layout import ROW_LENGTH, lay_out
 from bioid_core.models.recognizer.tokenizing import Tokens
 from bioid_core.text.abbreviations import definitions
 from bioid_core.text.captions import Caption
@@ -65,10 +65,6 @@ def test_the_layout_holds_each_token_once_and_keeps_captions_apart(captions):
     assert grid.shape[1] <= ROW_LENGTH
     for one, other in (pair for row in grid for pair in pairwise(row) if min(pair) >= 0):
         assert (other, owners[other]) == (one + 1, owners[one])
-    wanted = tokens.starts % 3 > 0
-    small = only(grid, wanted)
-    assert sorted(small[small >= 0]) == wanted.nonzero()[0].tolist()
-    assert (small[:, [0, -1]] == -1).all()
 
 
 def marked_tokens(text, markup=()):
