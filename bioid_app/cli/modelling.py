@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from bioid_app.cli.console import output, print_table, progress_bar, say
+from bioid_app.cli.console import load_pipeline, output, print_table, progress_bar, say
 from bioid_app.cli.options import AsJson, ClassesFile, Inputs, Model
 
 if TYPE_CHECKING:
@@ -28,14 +28,13 @@ def evaluate(
     ] = None,
 ) -> None:
     """Score the model against annotated captions."""
-    import bioid_core
     from bioid_core.evaluation import report
     from bioid_core.evaluation.classes import Classes
     from bioid_core.training.corpora import read_corpora
 
     with progress_bar() as progress:
         captions = read_corpora(gold, say)
-        pipeline = bioid_core.load(model, progress=progress)
+        pipeline = load_pipeline(model, progress=progress)
         same = Classes.read(classes, pipeline.kb)
         result = report.evaluate(pipeline, captions, same, progress=progress)
     if errors:
