@@ -97,8 +97,8 @@ class CueFinder:
         for organism in organisms.all():
             strains[organism.species or organism.tax_id].append(organism.tax_id)
             for name in sorted(organism.names()):
-                self._add_name(name, (organisms.named(name) or organism).tax_id)
-        self._strains = {one: all for all in strains.values() for one in all if len(all) > 1}
+                self._add_name(name, organism.tax_id)
+        self._strains = {one: same for same in strains.values() for one in same if len(same) > 1}
         for name, tax_id in memory.cell_lines.items():
             self._cues.setdefault(name, (tax_id, False))
 
