@@ -20,9 +20,10 @@ from bioid_core.text.captions import Annotation, Caption
 from bioid_core.text.identifiers import GENE
 from bioid_core.training.namesakes import with_namesake
 from bioid_core.training.organisms import linked_in, stated_in
+from bioid_core.training.transplants import transplanted
 
-_PART_SIZES = (1, 1, 5)
-_PROSE_SHARE = 0.6
+_PARTS = ((1, 0.1), (2, 0.3), (6, 0.7))
+"""So many captions in a row, and how often they come with prose."""
 
 View = tuple[Sequence[Caption], Evidence, float]
 
@@ -89,19 +90,21 @@ def _views(
         else article
     )
     draw = chance.random()
-    if draw < 0.25:
+    if draw < 0.2:
         yield chance.choice([article, with_prose]), Evidence(organisms=main), 0.7
-    elif draw < 0.55 or not paper:
+    elif draw < 0.45 or not paper:
         yield _half_decided(chance.choice([article, with_prose]), builder.kb, chance)
     else:
         yield with_prose, Evidence(), 0.7
     if chance.random() < builder.settings.namesakes:
         yield with_namesake(article, builder.kb, chance), Evidence(), 1.0
+    if chance.random() < builder.settings.transplants:
+        yield transplanted(article, builder, chance), Evidence(), 0.7
     annotated = [at for at, caption in enumerate(article) if caption.annotations]
-    for size in _PART_SIZES:
+    for size, prose_share in _PARTS:
         if size < len(article) and annotated:
             first = min(chance.choice(annotated), len(article) - size)
-            whole = with_prose if size > 1 and chance.random() < _PROSE_SHARE else article
+            whole = with_prose if chance.random() < prose_share else article
             told = main if chance.random() < 0.15 else ()
             yield whole[first : first + size], Evidence(organisms=told), 0.7
 

@@ -17,6 +17,7 @@ from bioid_core.models.linker.id_embeddings import IdEmbeddings
 from bioid_core.models.linker.inputs import InputBuilder
 from bioid_core.models.linker.linker import Linker
 from bioid_core.models.linker.memory import Memory
+from bioid_core.models.linker.prose import ProseModel
 from bioid_core.models.linker.settings import LinkerSettings
 from bioid_core.models.linker.shortlist import IMPOSSIBLE
 from bioid_core.text.captions import Caption, by_article
@@ -64,7 +65,7 @@ def prepare_linker(
     examples = [
         organisms.prose_examples(each[0].paper, kb) if reads_prose else [] for each in articles
     ]
-    by_prose = organisms.train_classifiers(examples, _FOLDS, prose=True) if any(examples) else None
+    by_prose = organisms.train_classifiers(examples, _FOLDS) if any(examples) else None
 
     labelled = [each for each in articles if any(caption.annotations for caption in each)]
     words = Vocabulary.of(
@@ -73,11 +74,14 @@ def prepare_linker(
     words, context = widened(words, settings.word_vectors), open_context(settings.context)
     builder = InputBuilder(settings, kb, memory, by_captions.whole, words, context)
     remembering.remember(builder, labelled)
+    if by_prose:
+        papers = [article[0].paper for article in articles]
+        clue_weights = organisms.weigh_clues(papers, by_prose, builder.cues, kb)
     exercises: list[Exercise] = []
     for fold in range(_FOLDS):
         monitor.progress("Gathering candidates", fold / _FOLDS)
         builder.classifier = by_captions.without[fold]
-        builder.prose_classifier = by_prose.without[fold] if by_prose else None
+        builder.prose_model = ProseModel(by_prose.without[fold], clue_weights) if by_prose else None
         pairs = list(zip(articles, examples, strict=True))[fold::_FOLDS]
         exercises += make_exercises(
             builder,
@@ -85,10 +89,8 @@ def prepare_linker(
             papers=[each[0].paper for each, prose in pairs if prose],
             only_remembered=only_remembered,
         )
-    builder.classifier, builder.prose_classifier = (
-        by_captions.whole,
-        by_prose.whole if by_prose else None,
-    )
+    builder.classifier = by_captions.whole
+    builder.prose_model = ProseModel(by_prose.whole, clue_weights) if by_prose else None
     return new_linker(builder, monitor), exercises
 
 

@@ -4,16 +4,17 @@ import random
 import warnings
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
+from torch.nn.utils.rnn import pad_sequence
 
 from bioid_core.kb.base import KnowledgeBase
 from bioid_core.models.embeddings.vocabulary import Vocabulary
-from bioid_core.models.linker.cues import words_of
+from bioid_core.models.linker.cues import CueFinder, words_of
 from bioid_core.models.linker.organism_classifier import Bag, OrganismClassifier, bag_of
-from bioid_core.models.linker.prose import body_of, prose_bag
+from bioid_core.models.linker.prose import CLUE_COUNT, Prose, body_of, prose_bag
 from bioid_core.text.article import Article
 from bioid_core.text.captions import Caption
 
@@ -22,8 +23,8 @@ Example = tuple[Bag, Mapping[int, float]]
 
 _LEAST_ARTICLES = 3
 _BAG_SIZES = (1, 1, 1, 1, 3, 3, 8, 1000)
-_STEPS, _TUNING_STEPS = 80, 60
-_PENALTY, _PROSE_PENALTY = 1e-5, 1e-5
+_STEPS, _TUNING_STEPS, _CLUE_STEPS = 80, 60, 250
+_PENALTY = 5e-6
 
 
 def stated_in(paper: Article, kb: KnowledgeBase) -> set[int]:
@@ -77,9 +78,7 @@ class Folds:
     """Each has not seen the articles whose number leaves its own as the remainder."""
 
 
-def train_classifiers(
-    articles: Sequence[Sequence[Example]], folds: int, *, prose: bool = False
-) -> Folds:
+def train_classifiers(articles: Sequence[Sequence[Example]], folds: int) -> Folds:
     least = 2 if len(articles) < 1000 else 3
     words = Vocabulary.of(
         ((word for bag, _ in each for word in bag) for each in articles), least=least
@@ -94,10 +93,33 @@ def train_classifiers(
 
     def without(fold: int) -> OrganismClassifier:
         counted = torch.from_numpy(fold_of != fold).float()
-        penalty = _PROSE_PENALTY if prose else _PENALTY
-        return fit(counted / counted.sum().clamp(min=1), (0.0, penalty), 0.25, _STEPS)
+        return fit(counted / counted.sum().clamp(min=1), (0.0, _PENALTY), 0.25, _STEPS)
 
     return Folds(without(-1), [without(fold) for fold in range(folds)])
+
+
+def weigh_clues(
+    papers: Sequence[Article], folds: Folds, finder: CueFinder, kb: KnowledgeBase
+) -> torch.Tensor:
+    """The weights that best pick the papers' stated organisms; `folds` were made from them."""
+    clues, right = [], []
+    for at, paper in enumerate(papers):
+        if (paper.abstract or paper.body) and (stated := stated_in(paper, kb)):
+            for each in (paper, replace(paper, body=())):
+                unseen = folds.without[at % len(folds.without)]
+                organisms, rows = Prose(each, finder, None).clues(unseen)
+                clues.append(torch.from_numpy(rows))
+                right.append(torch.tensor([tax_id in stated for tax_id in organisms]).float())
+    padded, targets = (pad_sequence(each, batch_first=True) for each in (clues, right))
+    absent = pad_sequence([torch.zeros(len(each)) for each in right], True, -1e4)
+    targets /= targets.sum(1, keepdim=True).clamp(min=1)
+    weights = torch.zeros(CLUE_COUNT, requires_grad=True)
+    optimizer = torch.optim.Adam([weights], 0.05)
+    for _ in range(_CLUE_STEPS):
+        optimizer.zero_grad()
+        torch.nn.functional.cross_entropy(padded @ weights + absent, targets).backward()
+        optimizer.step()
+    return weights.detach()
 
 
 def tune_classifier(

@@ -37,7 +37,7 @@ def unknown_entries(captions: Sequence[Caption], kb: KnowledgeBase) -> list[tupl
 
 
 def cell_lines(articles: Sequence[Sequence[Caption]], kb: KnowledgeBase) -> dict[str, int]:
-    """The names that curators of several articles tied to a cell line, with its organism."""
+    """The names that curators tied to a cell line, with its organism."""
     found: dict[str, Counter[int]] = defaultdict(Counter)
     for article in articles:
         lines = {
@@ -53,7 +53,8 @@ def cell_lines(articles: Sequence[Sequence[Caption]], kb: KnowledgeBase) -> dict
         for name, counts in sorted(found.items())
         for tax_id, count in counts.most_common(1)
         # Short names, plain words and numbers are more often something else.
-        if count >= max(2, _AGREEMENT * counts.total())
+        if count
+        >= max(1 if kb.cell_line(name) and len(name) > 3 else 2, _AGREEMENT * counts.total())
         and len(name) > 2
         and not name.isdigit()
         and not kb.named(name)

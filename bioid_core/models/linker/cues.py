@@ -49,6 +49,26 @@ _MATERIALS = {
     9615: "mdck",
     10029: "chocells chok1",
 }
+# What the first release's cue finder lacked.
+_MORE_MATERIALS = {
+    9606: """hbmec hbmecs hdmec hmvec haec hcec hcaec beas2b calu3 hek293s expi293 nhdf nhek hcc1806
+        hcc1937 hs578t sum159 zr75 h358 h1975 h23 h226 hcc827 pc9 miapaca bxpc3 aspc1 hep3b ln229
+        sknbe imr32 molm13 mv411 ociaml3 kasumi1 molt4 nalm6 ramos daudi mm1s rpmi8226 skmel28
+        22rv1 vcap hct15 lovo t84 wm266 lcls pdx biopsies volunteers""",
+    10090: """bend3 mle12 mc38 ct26 llc1 mc3t3 c3h10t1 10t1 e14tg2a p19cells f9cells att20
+        ibmdm ibmdms dc2 b6mice cd1mice dba2 fvb nodscid nsg fxfx loxlox lysmcre albcre nestincre
+        tramp mmtv pymt mdx obob dbdb""",
+    10116: """nrcf nrcfs nrcfb nrcfbs arvm arvms rbl a7r5 ar42j rin5f rinm5f c6cells c6glioma ref52
+        rat1 rat2 frtl5 iec6 gh3 mcarh7777 longevans zucker fischer344""",
+    559292: "yepd ypg ypgal ypraf scura scleu sk1 yph499 mata",
+    4896: "yesmedium emm2",
+    7227: "dmel bg3 osc oscs pupae pupa nmj nmjs eggchamber eggchambers nursecells marcm oregonr",
+    6239: "ngm ht115 l1larvae hermaphrodite hermaphrodites youngadults",
+    7955: "crispant crispants",
+    3702: "cotyledon cotyledons siliques roottip roottips stomata",
+    8355: "animalcap animalcaps xtc csfextract csfextracts tadpole tadpoles",
+    9031: "df1 hamburger",
+}
 # An antibody's host and the serum in a medium say nothing about the genes.
 _REAGENT_AFTER = re.compile(r"anti|igg|monoclonal|polyclonal|serum|mab$|secondary|two$")
 _GLUED = re.compile(r"(?<=[A-Z0-9a-z])(?:mice|MEFs?|HeLa)$")
@@ -99,16 +119,22 @@ class CueFinder:
             for name in sorted(organism.names()):
                 self._add_name(name, organism.tax_id)
         self._strains = {one: same for same in strains.values() for one in same if len(same) > 1}
-        for name, tax_id in memory.cell_lines.items():
+        listed = {cue: tax_id for tax_id, cues in _MORE_MATERIALS.items() for cue in cues.split()}
+        stages = {f"{time}{unit}": 7955 for time in range(1, 121) for unit in ("hpf", "dpf")}
+        for name, tax_id in (memory.cell_lines | listed | stages).items():
             self._cues.setdefault(name, (tax_id, False))
 
     def _add_name(self, name: str, tax_id: int) -> None:
         words = _WORD.findall(name.lower())
         if len(words) > 2:
             self._long_names.setdefault(words[0], {}).setdefault("".join(words), tax_id)
-        elif len(words) == 2:
+        elif len(words) == 2 and len(name) >= _SHORTEST_WORD - 1:
             self._cues.setdefault("".join(words), (tax_id, True))
-        elif len(name) >= (_SHORTEST_WORD if name[1:].islower() else 3) and not name.isdigit():
+        elif (
+            len(words) == 1
+            and len(name) >= (_SHORTEST_WORD if name[1:].islower() else 3)
+            and not name.isdigit()
+        ):
             # One word of thousands would often be an ordinary one in another letter case.
             self._as_written.setdefault(name, tax_id)
 

@@ -28,7 +28,7 @@ from bioid_core.models.linker.name_evidence import NameEvidence, gather
 from bioid_core.models.linker.organism_classifier import OrganismClassifier
 from bioid_core.models.linker.organism_evidence import OrganismEvidence
 from bioid_core.models.linker.passages import MentionPosition, cut
-from bioid_core.models.linker.prose import Prose
+from bioid_core.models.linker.prose import Prose, ProseModel
 from bioid_core.models.linker.settings import LinkerSettings
 from bioid_core.models.numbering import number
 from bioid_core.text.abbreviations import Definition, definitions
@@ -70,7 +70,7 @@ class InputBuilder:
     classifier: OrganismClassifier
     words: Vocabulary
     context: Context | None
-    prose_classifier: OrganismClassifier | None = None
+    prose_model: ProseModel | None = None
     hidden: frozenset[str] = field(default=frozenset(), init=False)
     """In training, the keys of remembered entries that only the present article showed."""
 
@@ -157,7 +157,7 @@ class InputBuilder:
     def _read_prose(self, paper: Article) -> Prose | None:
         if "prose" not in self.settings.features or not (paper.abstract or paper.body):
             return None
-        return Prose(paper, self.cues, self.prose_classifier)
+        return Prose(paper, self.cues, self.prose_model)
 
     def _chosen(self, name: str, given: Evidence) -> tuple[Entry, ...]:
         taught = given.lessons[name].entries if name in given.lessons else ()

@@ -18,6 +18,7 @@ from bioid_core.models.linker.memory import Memory
 from bioid_core.models.linker.network import Network, Output, Tensors
 from bioid_core.models.linker.organism_classifier import OrganismClassifier
 from bioid_core.models.linker.passages import MentionPosition
+from bioid_core.models.linker.prose import ProseModel
 from bioid_core.models.linker.settings import LinkerSettings
 from bioid_core.models.weights import read_weights, write_weights
 from bioid_core.text.captions import Caption
@@ -110,9 +111,11 @@ class Linker:
             "words": builder.words.article_counts,
             "memory": builder.memory.to_json(),
         }
-        classifiers = {"organism": builder.classifier, "prose_organism": builder.prose_classifier}
+        classifiers = {"organism": builder.classifier}
+        if builder.prose_model:
+            classifiers["prose_organism"], tensors["clue_weights"] = builder.prose_model
         for name, classifier in classifiers.items():
-            weights, words = classifier.to_stored(name) if classifier else ({}, {})
+            weights, words = classifier.to_stored(name)
             tensors |= weights
             about |= words
         write_weights(folder / FILE_NAME, tensors, about)
@@ -121,7 +124,10 @@ class Linker:
     def load(cls, folder: Path, kb: KnowledgeBase) -> "Linker":
         tensors, about = read_weights(folder / FILE_NAME)
         settings, memory = LinkerSettings.stored(about["settings"]), Memory(**about["memory"])
-        reads_prose = "prose_organisms" in about
+        prose_model = None
+        if "clue_weights" in tensors:
+            classifier = OrganismClassifier.stored("prose_organism", tensors, about)
+            prose_model = ProseModel(classifier, tensors.pop("clue_weights").float())
         builder = InputBuilder(
             settings,
             memory.extend(kb),
@@ -129,7 +135,7 @@ class Linker:
             OrganismClassifier.stored("organism", tensors, about),
             Vocabulary(about["words"]),
             open_context(settings.context, folder),
-            OrganismClassifier.stored("prose_organism", tensors, about) if reads_prose else None,
+            prose_model,
         )
         linker = cls.untrained(builder)
         linker.network.load_state_dict(tensors)

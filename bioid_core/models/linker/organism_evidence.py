@@ -58,13 +58,15 @@ class OrganismEvidence:
     @cached_property
     def plausible(self) -> tuple[int, ...]:
         """The organisms in which it is worth looking beyond exact names."""
-        guessed = zip(self._classifier.organisms, self._guesses[-1], strict=False)
+        guessed = [
+            *zip(self._classifier.organisms, self._guesses[-1], strict=False),
+            *(self.prose.guesses.items() if self.prose else ()),
+        ]
         found = {
             *(HUMAN, MOUSE, *self.told, *self.chosen),
             *(tax_id for each in self.told_locally for tax_id in each.organisms),
             *(tax_id for tax_id, chance in guessed if chance >= _PLAUSIBLE),
             *(cue.tax_id for cues in self.cues for cue in cues),
-            *(self.prose.plausible(_PLAUSIBLE) if self.prose else ()),
         }
         return tuple(sorted({strain for each in found for strain in self._finder.strains(each)}))
 
@@ -115,8 +117,9 @@ class OrganismEvidence:
         for name, cue in zip(names, map(self.own_cue, positions), strict=True):
             if cue:
                 found[name].append(cue)
-        for name in set(names) & self.prose.introductions.keys() if self.prose else ():
-            found[name] += self.prose.introductions[name] if self.prose else ()
+        if self.prose:
+            for name in self.prose.introductions.keys() & names:
+                found[name] += self.prose.introductions[name]
         return found
 
     def suitability(self, organisms: Sequence[int]) -> Array:

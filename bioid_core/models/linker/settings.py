@@ -60,7 +60,7 @@ class LinkerSettings(PartSettings):
 
     word_width: int = Field(48, ge=1)
     context_words: int = Field(10, ge=1)
-    encoder: Literal["lstm", "gru", "bilstm", "bigru", "convnet"] = "bigru"
+    encoder: Literal["lstm", "gru", "bilstm", "bigru", "convnet"] = "bilstm"
     attention: Literal["none", "self", "knowledge"] = "knowledge"
     hidden_width: int = Field(32, ge=4)
     gate: bool = True
@@ -78,8 +78,10 @@ class LinkerSettings(PartSettings):
     learning_rate: float = Field(3e-3, gt=0)
     epochs: int = Field(4, ge=1)
     batch_mentions: int = Field(192, ge=1)
-    namesakes: float = Field(0.5, ge=0, le=1)
+    namesakes: float = Field(0.3, ge=0, le=1)
     """The share of articles that also give an example of Myc or MBP as a gene, not a tag."""
+    transplants: float = Field(0.4, ge=0, le=1)
+    """The share of articles that also give an example moved to a rat, a chicken or a frog."""
     embedding_steps: int = Field(150, ge=0)
     """Steps of training for the ID-embedding autoencoder."""
     tune_embeddings: bool = False
@@ -105,6 +107,7 @@ class LinkerSettings(PartSettings):
 
 PAPER_LINKER = LinkerSettings(
     **_FIRST_PARTS,
+    encoder="bigru",
     word_vectors=FIT,
     context=FIT,
     word_width=200,

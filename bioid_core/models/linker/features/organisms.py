@@ -119,7 +119,9 @@ def _prose(rivals: Rivals) -> ArrayLike:
     prose = rivals.about.prose
     if prose is None:
         return 0.0
-    guesses = np.array([prose.guess(tax_id) for tax_id in rivals.tax_ids])
+    guesses = np.zeros(len(rivals.tax_ids))
+    for tax_id, guess in prose.guesses.items():
+        guesses[np.equal(rivals.species, rivals.species_of(tax_id))] += guess
     front = rivals.tally(rivals.about.cues[-1])
     names = rivals.tally(cue for cue in prose.cues if cue.is_name)
     materials = rivals.tally(cue for cue in prose.cues if not cue.is_name)
@@ -133,6 +135,7 @@ def _prose(rivals: Rivals) -> ArrayLike:
         names / (sum(cue.is_name for cue in prose.cues) + 2),
         materials / (sum(not cue.is_name for cue in prose.cues) + 2),
         np.log1p(names + materials) / 4,
+        guesses - max(prose.guesses.values(), default=0.0),
     ]
     return np.stack(columns, 1)
 
@@ -212,7 +215,7 @@ def _nearest_cues(rivals: Rivals) -> ArrayLike:
 ARTICLE_PARTS = {
     "article cues": Part(14 + len(MODEL_ORGANISMS), _article_cues),
     "kin": Part(7 + len(GROUPS), _kin),
-    "prose": Part(8, _prose),
+    "prose": Part(9, _prose),
 }
 """Organisms × columns."""
 LOCAL_PARTS = {"caption cues": Part(8, _caption_cues), "nearest cues": Part(9, _nearest_cues)}
