@@ -17,6 +17,7 @@ _LAST_NUMBER = re.compile(r" ([0-9]{1,5})$")
 _PAGE_NUMBER = re.compile(
     r"(?:page |[-–] ?)?[0-9]{1,5}(?: ?[-–]| ?(?:of|/) ?[0-9]+)?", re.IGNORECASE
 )
+_SHORT_PAPER = 7
 _HUGE = 28
 _COUNTING_STEPS = (1, 2, 5, 10)
 
@@ -102,6 +103,7 @@ def _remove_running_lines(pages: list[Page]) -> None:
     seen = Counter(
         key for page in pages for key in {k for x in outer[page] for k in _keys(x, page)}
     )
+    enough = 3 if len(pages) > _SHORT_PAPER else 2
     for page in pages:
         repeats = {line: max(seen[key] for key in _keys(line, page)) for line in outer[page]}
         everywhere = {line for line in repeats if repeats[line] > max(1, len(pages) / 2)}
@@ -109,7 +111,8 @@ def _remove_running_lines(pages: list[Page]) -> None:
         often = {
             line
             for line in repeats
-            if _in_margin(line, page) and (repeats[line] >= 3 or _PAGE_NUMBER.fullmatch(line.text))
+            if _in_margin(line, page)
+            and (repeats[line] >= enough or _PAGE_NUMBER.fullmatch(line.text))
         }
         running = everywhere | often
         text = [line for line in page.lines if line not in running]

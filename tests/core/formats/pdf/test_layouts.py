@@ -373,3 +373,17 @@ def test_a_legends_sentence_may_open_with_another_figure(press, legends, line):
     press.lines([first, line], press.picture(60), size=8)
     press.body(330)
     assert legends(press) == {"Figure 1": f"{first[10:]} {line}"}
+
+
+def test_a_short_papers_left_and_right_heads_are_no_part_of_a_legend(press, legends):
+    for number in range(1, 6):
+        if number > 1:
+            press.text(
+                ("An invented journal, in its third year and volume.", TITLE)[number % 2], 25
+            )
+        if number == 2:
+            press.text(f"<b>Figure 1.</b> {HEAD}", press.picture(110, height=560))
+        else:
+            press.columns(press.text(TAIL if number == 3 else "", 110) + 20)
+        press.turn_page()
+    assert legends(press) == {"Figure 1": WHOLE}
