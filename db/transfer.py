@@ -7,16 +7,11 @@ from typing import Any
 from sqlalchemy import Connection, Row, Table, func, select, text
 
 from bioid_core.support.progress import Progress, silent
-from db.models import ArticleRow, Base
+from db.models import Base
 from db.store import Store, StoreError
 
 _TABLES = Base.metadata.sorted_tables
 _ROWS_AT_ONCE = 5_000
-
-
-def holds_articles(store: Store) -> bool:
-    with store.reading() as db:
-        return db.scalar(select(ArticleRow.id).limit(1)) is not None
 
 
 def transfer(source: Store, target: Store, progress: Progress = silent) -> dict[str, int]:

@@ -33,7 +33,7 @@ def confirm_deletion(chosen: list[ArticleProgress]) -> None:
             session.go_to("articles", news=f"Deleted {count(len(chosen), 'article')}.")
 
 
-@st.dialog("Remove captions", width="large")
+@st.dialog("Remove captions", width="medium")
 def choose_captions(article: ArticleProgress) -> None:
     free = projects.removable_captions(here.store, article.id)
     decided = article.captions - len(free)

@@ -21,6 +21,7 @@ from bioid_app.articles.importing import Imported, add_captions
 from bioid_app.articles.resources import current_knowledge_base, current_pipeline, current_store
 from bioid_app.exporting.files import Selection, write_export
 from bioid_app.review import recording
+from bioid_app.review.proposing import desk_suggestions
 from bioid_core import formats
 from bioid_core.formats.characters import storable
 from bioid_core.formats.writers.options import Offsets, Options
@@ -201,6 +202,7 @@ def export(
         layer=user.id if mine else None,
         viewer=user,
         suggestions=suggestions,
+        ranking=desk_suggestions,
         only_complete=complete,
     )
     kb = current_knowledge_base()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bioid_app.cli.console import output, progress_bar, say
+from bioid_app.cli.console import load_pipeline, output, progress_bar, say
 from bioid_app.cli.options import Format, Inputs, Model, Offsets, Output, Project, Provider
 from bioid_core.support.errors import InputError
 
@@ -59,7 +59,6 @@ def annotate(
     """Find and link the genes and proteins in captions. Nothing is stored."""
     from itertools import chain
 
-    import bioid_core
     from bioid_core import formats
     from bioid_core.batch import running, work
     from bioid_core.formats.writers.options import Options
@@ -97,7 +96,7 @@ def annotate(
                 stack.enter_context(pool), captions, options, parts=parts
             )
         else:
-            pipeline = bioid_core.load(model)
+            pipeline = load_pipeline(model)
             annotated = pipeline.annotate_all(captions, organism=organism, keep_spans=keep_spans)
         with output(out) as file:
             writing = Options(offsets=offsets, provider=provider, kb=kb, report=say)
@@ -133,7 +132,6 @@ def import_(
     ] = True,
 ) -> None:
     """Add captions to a project, for review in the app."""
-    import bioid_core
     from bioid_app.articles.images import add_images
     from bioid_app.articles.importing import Imported, add_captions
     from bioid_app.articles.inputs import read_each
@@ -158,7 +156,7 @@ def import_(
         if store:
             say(total.summary())
             if suggest:
-                pipeline = bioid_core.load()
+                pipeline = load_pipeline()
                 suggest_stale(store, pipeline, project_id=total.project_id, progress=progress)
         for images in fetched:  # Last, as Europe PMC may take a minute for each.
             images()
@@ -182,6 +180,7 @@ def export(
 ) -> None:
     """Write a project's captions with their decisions."""
     from bioid_app.exporting.files import Selection, write_export
+    from bioid_app.review.proposing import desk_suggestions
     from bioid_core.formats.writers.options import Options
     from db.projects import find_curator, find_project
     from db.store import Store
@@ -192,7 +191,11 @@ def export(
             project_id = find_project(db, project).id
             layer = None if curator is None else find_curator(db, curator)
         selection = Selection(
-            project_id=project_id, layer=layer, suggestions=suggestions, only_complete=complete
+            project_id=project_id,
+            layer=layer,
+            suggestions=suggestions,
+            ranking=desk_suggestions,
+            only_complete=complete,
         )
         options = Options(offsets=offsets, provider=provider, report=say)
         with output(out) as file:

@@ -1,7 +1,7 @@
 """A project's captions with their decisions, for files."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from bioid_app.access.users import User
@@ -10,13 +10,17 @@ from bioid_app.articles.proposals import Proposal
 from bioid_app.articles.resolving import Resolved, resolve
 from bioid_app.articles.resources import current_knowledge_base
 from bioid_core.formats.writers.jsonl import FoundEntity
+from bioid_core.kb.base import KnowledgeBase
 from bioid_core.support.wording import count
 from bioid_core.text.captions import Annotation, Caption, Entity, Kind
 from db import articles, log
 from db.articles import Article
-from db.records import GENES, Decision, Pick, Place
+from db.records import ADJUDICATION, GENES, Decision, Pick, Place
 from db.store import Store
 from db.suggestions import Suggestion, read_suggestions
+
+Ranking = Callable[[Store, int, int], Mapping[Place, Annotation]]
+"""The suggestions in an article, as the curator of a layer sees them."""
 
 
 def exported_captions(
@@ -27,6 +31,7 @@ def exported_captions(
     layer: int | None = None,
     viewer: User | None = None,
     suggestions: bool = False,
+    ranking: Ranking | None = None,
     only_complete: bool = False,
     found_entities: bool = False,
     body: bool = False,
@@ -34,8 +39,9 @@ def exported_captions(
 ) -> Iterator[Caption]:
     """What is settled, or what the curator `layer` decided.
 
-    With `suggestions`, undecided mentions come too, and are marked as such. In a blind article,
-    a `viewer` who is no admin gets only their own decisions.
+    With `suggestions`, undecided mentions come too, and are marked as such; in an article that
+    a curator has begun, they come from `ranking`. In a blind article, a `viewer` who is no admin
+    gets only their own decisions.
     """
     with store.reading() as db:
         ids = [at for at in articles.article_keys(db, project_id) if article_id in (None, at)]
@@ -48,13 +54,19 @@ def exported_captions(
             continue
         if article.blind and viewer and not viewer.is_admin:
             layers = {viewer.id: layers.get(viewer.id, {})}
-        resolved = resolve(layers if layer is None else {layer: layers.get(layer, {})})
+        if layer is not None:
+            layers = {layer: layers.get(layer, {})}
+        resolved = resolve(layers)
         disputed += len(resolved.disputed)
         annotations = defaultdict(list)
         for place, annotation in _decided(resolved, stored):
             annotations[place.caption_id].append(annotation)
-        for place, annotation in _undecided(resolved, stored) if suggestions else ():
-            annotations[place.caption_id].append(annotation)
+        if suggestions and not only_complete and article.captions.keys() - resolved.complete:
+            begun = sorted(at for at, states in layers.items() if states and at != ADJUDICATION)
+            reader = viewer.id if viewer and viewer.id in begun else next(iter(begun), None)
+            ranked = ranking(store, each, reader) if ranking and reader else None
+            for place, annotation in _undecided(resolved, stored, ranked):
+                annotations[place.caption_id].append(annotation)
         for at, caption in article.captions.items():
             if at in resolved.complete or not only_complete:
                 yield replace(
@@ -135,7 +147,9 @@ def _decided(resolved: Resolved, stored: list[Suggestion]) -> Iterator[tuple[Pla
             yield place, decision_annotation(decision, how=how, role=roles.get(place, ""))
 
 
-def _undecided(resolved: Resolved, stored: list[Suggestion]) -> Iterator[tuple[Place, Annotation]]:
+def _undecided(
+    resolved: Resolved, stored: list[Suggestion], ranked: Mapping[Place, Annotation] | None
+) -> Iterator[tuple[Place, Annotation]]:
     """The curators' own spans come first, then a file's, then the models'."""
     kb, by_place = current_knowledge_base(), {each.place: each for each in stored}
     taken: dict[int, list[Place]] = defaultdict(list)
@@ -147,21 +161,26 @@ def _undecided(resolved: Resolved, stored: list[Suggestion]) -> Iterator[tuple[P
         for each in sorted(stored, key=lambda each: each.origin != "file")
         if each.origin != "doubtful" and each.place not in resolved.resized
     )
-    for place in (*resolved.unlinked, *suggested):
+    for place in (*resolved.unlinked, *(suggested if ranked is None else ranked)):
         settled = place in resolved.decisions or place.caption_id in resolved.complete
         if settled or any(map(place.overlaps, taken[place.caption_id])):
             continue
         taken[place.caption_id].append(place)
         held = resolved.unlinked.get(place)
-        if (each := by_place.get(place)) is None:
-            assert held is not None
+        if ranked and place in ranked:
+            yield place, ranked[place]
+        elif place in by_place:
+            yield place, _stored(kb, by_place[place], held)
+        elif held:
             yield place, suggestion_annotation(place, held.kind, Proposal(()), held=held)
-            continue
-        best = [key for key, _ in each.candidates[:1]]
-        picks = tuple(pick_as_given(kb, identifier, best) for identifier in each.identifiers)
-        proposed = Proposal(picks, each.family, each.no_id_reason, each.role)
-        model = each.model or "imported file"
-        yield place, suggestion_annotation(place, each.kind, proposed, model=model, held=held)
+
+
+def _stored(kb: KnowledgeBase, each: Suggestion, held: Decision | None) -> Annotation:
+    best = [key for key, _ in each.candidates[:1]]
+    picks = tuple(pick_as_given(kb, identifier, best) for identifier in each.identifiers)
+    proposed = Proposal(picks, each.family, each.no_id_reason, each.role)
+    model = each.model or "imported file"
+    return suggestion_annotation(each.place, each.kind, proposed, model=model, held=held)
 
 
 def _entities(article: Article, caption_id: int) -> tuple[Entity, ...]:

@@ -5,7 +5,7 @@ from typing import BinaryIO
 
 from bioid_app.access.users import User
 from bioid_app.articles.counting import article_counts
-from bioid_app.exporting.captions import exported_captions
+from bioid_app.exporting.captions import Ranking, exported_captions
 from bioid_core import formats
 from bioid_core.formats.writers.options import Options
 from db.store import Store
@@ -20,6 +20,7 @@ class Selection:
     layer: int | None = None
     viewer: User | None = None
     suggestions: bool = False
+    ranking: Ranking | None = None
     only_complete: bool = False
 
 
@@ -34,6 +35,7 @@ def write_export(
         layer=selection.layer,
         viewer=selection.viewer,
         suggestions=selection.suggestions,
+        ranking=selection.ranking,
         only_complete=selection.only_complete,
         found_entities=format == "jsonl",
         report=options.report,

@@ -7,6 +7,7 @@ import streamlit as st
 from bioid_app.articles.projects import article_keys
 from bioid_app.exporting.captions import disputes_note
 from bioid_app.exporting.files import Selection, disputed_spans, write_export
+from bioid_app.review.proposing import desk_suggestions
 from bioid_app.web import session
 from bioid_app.web.session import plain
 from bioid_core.formats import FORMATS
@@ -37,7 +38,7 @@ def export_menu(here: session.Session) -> None:
 
 def _controls(here: session.Session) -> None:
     keys = article_keys(here.store, here.project.id)
-    with st.container(horizontal=True, width=480):
+    with st.container(horizontal=True, width=520):
         name = st.selectbox("Format", FORMATS, format_func=lambda each: FORMATS[each].label)
         article = st.selectbox("Article", keys, None, keys.__getitem__, placeholder="All")
     selection = Selection(
@@ -45,7 +46,11 @@ def _controls(here: session.Session) -> None:
         article_id=article,
         viewer=here.user,
         only_complete=st.checkbox("Only complete captions"),
-        suggestions=st.checkbox("Add undecided suggestions, marked as such"),
+        suggestions=st.checkbox(
+            "Add undecided suggestions, marked as such",
+            help="Skipped and flagged ones too, unless another curator has settled them.",
+        ),
+        ranking=desk_suggestions,
     )
     in_characters = name.startswith("bioc") and st.checkbox("Count characters, as TeamTat does")
     provider = ""
@@ -79,7 +84,4 @@ def _controls(here: session.Session) -> None:
         disabled=content == b"",
     )
     if notes:
-        st.warning("  \n".join(map(plain, notes)), width=480)
-    st.caption(
-        "Skipped and flagged mentions are no decisions, unless another curator has settled them."
-    )
+        st.warning("  \n".join(map(plain, notes)), width=520)

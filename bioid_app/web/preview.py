@@ -127,7 +127,10 @@ class Preview:
                 self._legend(at, place.doubts if place else ())
             for number, region in enumerate(place.regions if place else ()):
                 page.image(
-                    _picture(source, identity, name, number), f"Page {region.page}", width="stretch"
+                    _picture(source, identity, name, number),
+                    f"Page {region.page}",
+                    alt=f"The page with {name}, whose legend is outlined",
+                    width="stretch",
                 )
 
     def _legend(self, at: int, doubts: Sequence[str]) -> None:

@@ -5,7 +5,6 @@ from itertools import count, islice
 
 import pytest
 
-from benchmarks.postgres import Postgres, postgres_binaries
 from bioid_app.access.users import user_named
 from bioid_app.articles.importing import add_captions
 from bioid_app.learning.material import is_held_out
@@ -16,7 +15,6 @@ from bioid_core.models import versions
 from bioid_core.text.captions import Annotation, Caption
 from bioid_core.training import exchange
 from db import articles, projects
-from db.store import Store
 
 # Model-written captions. "gatekeeper" is this lab's own word for p62.
 GENES = {
@@ -136,19 +134,9 @@ def lab(store, pipeline):
     return Lab(store, pipeline)
 
 
-@pytest.fixture(scope="session")
-def postgres():
-    if postgres_binaries() is None:
-        pytest.skip("PostgreSQL's server programs are not installed")
-    with Postgres() as running:
-        yield running
-
-
-@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.database)])
-def any_lab(request, home, pipeline):
-    is_sqlite = request.param == "sqlite"
-    with Store(None if is_sqlite else request.getfixturevalue("postgres").new_database()) as store:
-        yield Lab(store, pipeline)
+@pytest.fixture
+def any_lab(any_store, pipeline):
+    return Lab(any_store, pipeline)
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+from PIL import Image
 
 from bioid_app.cli.main import main
 
@@ -127,3 +128,30 @@ def test_help_loads_nothing_heavy():
     script = "import sys, bioid_app.cli.main; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert {"torch", "numpy", "pandas", "sqlalchemy", "streamlit"}.isdisjoint(loaded)
+
+
+def test_a_papers_identifiers_and_genes_go_from_import_to_each_database(bioid, tmp_path):
+    paper = {"article": "PMC11", "pmid": "22", "doi": "10.1000/a"}
+    (tmp_path / "gold.jsonl").write_text(json.dumps(GOLD | paper))
+    bioid("import gold.jsonl --as-decisions curator-a --no-suggest")
+    genes = bioid("export --to genes")
+    assert genes.out.splitlines()[1].startswith("PMC11\t22\t10.1000/a\t18412\tQ64337\tMGI:107931\t")
+    assert genes.err == "Left out 1 mention without an ID: GFP.\n"
+    tag = json.loads(bioid("export --to alliance --provider 7").out)
+    assert (tag["reference_curie"], tag["topic_entity_tag_source_id"]) == ("PMID:22", 7)
+    assert 'offset="10"' in bioid("export --to bioc --offsets characters").out
+    line = json.loads(bioid("annotate gold.jsonl --to europepmc --provider ourlab").out)
+    assert (line["id"], line["anns"][0]["status"]) == ("PMC11", "suggestion")
+    assert "p62 - suggestion B-" in bioid("annotate gold.jsonl --to iob").out
+
+
+def test_import_stores_a_folders_images(bioid, home, tmp_path):
+    (folder := tmp_path / "paper").mkdir()
+    (folder / "main.xml").write_text(
+        '<article xmlns:xlink="http://www.w3.org/1999/xlink"><body><fig><label>Figure 1</label>'
+        '<caption><p>Blot of p62.</p></caption><graphic xlink:href="one"/></fig></body></article>'
+    )
+    bioid("import paper --no-suggest")
+    Image.new("RGB", (200, 100), "teal").save(folder / "one.png")
+    assert "Already there: 1 caption." in bioid("import paper --no-suggest").err
+    assert len(list((home / "figures").glob("*.jpg"))) == 1

@@ -1,5 +1,6 @@
 """What goes out and comes back means the same."""
 
+import csv
 import io
 import json
 from dataclasses import replace
@@ -9,6 +10,8 @@ import pytest
 from bioid_app.exporting.captions import exported_captions
 from bioid_app.exporting.files import Selection, write_export
 from bioid_app.review import events
+from bioid_app.review.gene_list import gene_table
+from bioid_app.review.proposing import desk_suggestions
 from bioid_core import formats
 from bioid_core.formats.writers.options import Options
 from bioid_core.support.errors import InputError
@@ -169,3 +172,14 @@ def test_what_the_models_found_is_exported_as_theirs(lab):
         ("HeLa", "cell", "suggestion")
     ]
     assert read(data)[0].other_entities == ()
+
+
+def test_exported_suggestions_are_those_on_the_desk(lab):
+    article = lab.add("Blot of ATG5 and ULK1 in cells.")
+    lab.send(events.SetOrganisms, article, organisms=[10090])
+    (old,), (new,) = lab.spans(article, "of ATG5"), lab.spans(article, "ATG5")
+    lab.send(events.Decide, article, verdict=lab.verdict(new, "open"), replaces=old)
+    table = export(lab, "genes", suggestions=True, ranking=desk_suggestions).decode()
+    rows = [row.split("\t") for row in table.splitlines()]
+    assert rows == list(csv.reader(gene_table(lab.desk(article)).lstrip("\ufeff").splitlines()))
+    assert [row[6] for row in rows] == ["symbol", "Atg5", "Ulk1"]

@@ -100,7 +100,7 @@ def test_uploads_are_previewed_and_added_once_and_articles_are_deleted(server, p
     page.get_by_role("button", name="Add captions").click()
     assert list(exported_captions(store, 1)) == []
     page.get_by_role("button", name="Try the examples").click()
-    expect(page.locator("mark[aria-current]")).to_have_text("p62")
+    expect(page.locator("mark[aria-current]")).to_have_text("Atg5")
 
 
 def test_decisions_on_retired_identifiers_are_listed_not_rewritten(store, kb):

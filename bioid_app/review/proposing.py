@@ -1,0 +1,25 @@
+"""What a curator's desk proposes in an article, for exports."""
+
+from dataclasses import replace
+
+from bioid_app.articles.resources import current_pipeline
+from bioid_core.text.captions import Annotation
+from bioid_core.text.gold import is_suggestion
+from db.records import Place
+from db.store import Store
+
+
+def desk_suggestions(store: Store, article_id: int, layer: int) -> dict[Place, Annotation]:
+    """Unlike the stored ones, these follow the organisms and genes that the curator chose."""
+    # Imported late, as most exports need no models.
+    from bioid_app.review.desk import Desk
+    from bioid_app.review.gene_list import annotated_captions
+
+    desk = Desk(store, current_pipeline(), article_id, layer)
+    found = {}
+    for at, caption in zip(desk.article.captions, annotated_captions(desk), strict=True):
+        for each in filter(is_suggestion, caption.annotations):
+            place = Place(at, each.start, each.end)
+            model = "imported file" if desk.given.get(place) else desk.pipeline.version
+            found[place] = replace(each, details={**each.details, "model": model})
+    return found
