@@ -1,16 +1,20 @@
-"""First indexing, search latency, and how soon a lab's synonym takes effect.
+"""First indexing, search latency, and how soon a lab's synonym takes effect; or coverage.
 
-Run `python -m benchmarks.knowledge_base`. It works in a temporary data folder.
+Run `python -m benchmarks.knowledge_base`. It works in a temporary data folder. With `--gold FILE`
+it says instead how many of the file's mentions have their entry in the active knowledge base.
 """
 
+import argparse
 import os
 import random
 import statistics
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from tempfile import TemporaryDirectory
 
+from bioid_core.formats import read_captions
 from bioid_core.kb import lab, open_knowledge_base
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.lexicon import WELL_STUDIED_PAPERS
@@ -53,15 +57,27 @@ def measure_search(kinds: dict[str, list[str]]) -> None:
         print(f"| {kind} | {len(group):,} | {statistics.median(group):.1f} | {p95:.1f} |")
 
 
-def main() -> None:
+def measure_coverage(gold: str) -> None:
+    kb = open_knowledge_base()
+    known: dict[str, list[bool]] = defaultdict(list)
+    for caption in read_captions([gold]):
+        for each in (each for each in caption.annotations if each.identifiers):
+            common = {str(HUMAN), str(MOUSE)} & set(each.details.get("tax_id", "").split("|"))
+            found = any(map(kb.identified, each.identifiers))
+            known["human and mouse" if common else "the rest"].append(found)
+    for group, each in known.items():
+        print(f"{group}: {statistics.mean(each):.3f} of {len(each):,} mentions")
+
+
+def measure_speed() -> None:
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         os.environ["BIOID_HOME"] = folder
         with timed("First indexing"):
             kb = open_knowledge_base()
         studied = [
             entry
-            for entry in kb.entries()
-            if entry.tax_id in (HUMAN, MOUSE) and entry.name and entry.papers >= WELL_STUDIED_PAPERS
+            for entry in kb.entries([HUMAN, MOUSE])
+            if entry.name and entry.papers >= WELL_STUDIED_PAPERS
         ]
         sample = random.Random(0).sample(studied, GENES)
         measure_search(queries(sample))
@@ -74,4 +90,9 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--gold", help="An annotated file whose mentions state their taxonomy id.")
+    if gold := parser.parse_args().gold:
+        measure_coverage(gold)
+    else:
+        measure_speed()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
-from itertools import islice
+from itertools import compress, count, islice, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -58,11 +58,11 @@ def in_batches(entries: Iterable[Entry]) -> Iterator[Columns]:
 
 
 def values_of(columns: Columns, name: str) -> Values:
-    cells = np.array(columns.get(name, ()), dtype=object)
-    rows = np.flatnonzero(cells)
-    filled = cells[rows].tolist()
+    cells = columns.get(name, ())
+    rows = np.fromiter(compress(count(), cells), np.int64)
+    filled = list(filter(None, cells))
     if name not in LISTS or not filled:
         return Values(filled, rows, np.zeros_like(rows))
-    counts = np.array([cell.count("|") for cell in filled]) + 1
+    counts = np.fromiter(map(str.count, filled, repeat("|")), np.int64) + 1
     positions = np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts, counts)
     return Values("|".join(filled).split("|"), np.repeat(rows, counts), positions)

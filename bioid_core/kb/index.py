@@ -1,18 +1,15 @@
 """Writes a knowledge base as one SQLite file, which is never changed afterwards."""
 
-import sqlite3
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bioid_core.kb import lexicon, starter
-from bioid_core.kb.columns import BATCH, ENTRY_COLUMNS, Columns, as_cell, split_values, values_of
+from bioid_core.kb.bulk import BulkWriter, WaitingRows, sort_keys
+from bioid_core.kb.columns import ENTRY_COLUMNS, Columns, as_cell, split_values, values_of
 from bioid_core.kb.entry import SOURCES
 from bioid_core.kb.index_file import FORMAT_VERSION
 from bioid_core.kb.lexicon import Lexicon, LexiconBuilder, Names, line_hashes
@@ -27,7 +24,6 @@ ENTRY_BITS = 24
 """A row of `words` is numbered by its entry's rank, with the entry's id in these low bits."""
 
 _STEP = "Indexing the knowledge base"
-_VALUES_A_STATEMENT = 8_000
 _MOST_PAPERS = 2**20
 _TEXT_COLUMNS = [name for name in ENTRY_COLUMNS if name not in ("tax_id", "papers")]
 _KEYS = {
@@ -84,50 +80,23 @@ class Contents:
 def write_index(contents: Contents, path: Path, progress: Progress) -> None:
     """`path` is whole or absent afterwards. Callers hold the lock."""
     progress(_STEP, 0.0)
-    with replacing(path) as draft, closing(sqlite3.connect(draft)) as connection:
-        _Writer(connection).write(contents, progress)
-        connection.commit()
+    with replacing(path) as draft, BulkWriter(draft) as file:
+        _Writer(file).write(contents, progress)
     progress(_STEP, 1.0)
 
 
-class _Rows:
-    """A table's rows, held compactly until all are there: in key order they go in twice as fast."""
-
-    def __init__(self) -> None:
-        self._keys: list[NDArray[np.uint64]] = []
-        self._batches: list[list[NDArray[Any]]] = []
-
-    def add(self, keys: NDArray[np.uint64], *columns: Sequence[str] | NDArray[Any]) -> None:
-        self._keys.append(keys)
-        numeric = (isinstance(each, np.ndarray) and each.dtype != object for each in columns)
-        kinds = (np.int32 if is_numeric else np.dtypes.StringDType() for is_numeric in numeric)
-        self._batches.append([np.array(*pair) for pair in zip(columns, kinds, strict=True)])
-
-    def in_order(self) -> Iterator[list[list[Any]]]:
-        order = np.argsort(np.concatenate(self._keys), kind="stable")
-        columns = [np.concatenate(parts) for parts in zip(*self._batches, strict=True)]
-        self._batches.clear()
-        for start in range(0, len(order), BATCH):
-            yield [column[order[start : start + BATCH]].tolist() for column in columns]
-
-
-def _sort_keys(texts: Sequence[str] | NDArray[np.object_]) -> NDArray[np.uint64]:
-    """The first eight characters as a number. An order that is nearly right is fast enough."""
-    return np.array(texts, "U8").view(np.uint32).astype(np.uint8).view(">u8").astype(np.uint64)
-
-
 class _Writer:
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self._connection = connection
+    def __init__(self, file: BulkWriter) -> None:
+        self._file = file
         self._count = 0
-        self._waiting = {table: _Rows() for table in _KEYS}
-        connection.executescript(_SCHEMA)
+        self._waiting = {table: WaitingRows() for table in _KEYS}
+        file.run(_SCHEMA)
         for table, key in _KEYS.items():
-            connection.execute(f"CREATE TABLE {table} ({key}, PRIMARY KEY ({key})) WITHOUT ROWID")
+            file.run(f"CREATE TABLE {table} ({key}, PRIMARY KEY ({key})) WITHOUT ROWID")
 
     def write(self, contents: Contents, progress: Progress) -> None:
-        run = self._connection.execute
-        self._insert_rows("about", [("version", contents.version), ("starter", starter.VERSION)])
+        about = {"version": contents.version, "starter": starter.VERSION}
+        self._file.insert_rows("about", about.items())
         rare = [each.tax_id for each in contents.organisms if not each.main]
         builder = None if contents.lexicons else LexiconBuilder()
         tax_ids = []
@@ -135,27 +104,29 @@ class _Writer:
             tax_ids.append(self._add_entries(columns, rare, builder))
             progress(_STEP, 0.5 * min(1.0, self._count / contents.entry_count))
         counts = dict(np.transpose(np.unique(np.concatenate(tax_ids), return_counts=True)).tolist())
-        self._insert_rows(
+        self._file.insert_rows(
             "organisms",
             (
                 (*(as_cell(getattr(each, n)) for n in ORGANISM_COLUMNS), counts.get(each.tax_id, 0))
                 for each in contents.organisms
             ),
         )
-        for table, key in _KEYS.items():
-            for arrays in self._waiting.pop(table).in_order():
-                self._insert(table, dict(zip(key.split(", "), arrays, strict=True)))
-        progress(_STEP, 0.75)
-        run(_FILL_WORDS)
-        self._insert_rows("retired", contents.retired)
-        run("CREATE INDEX retired_by_identifier ON retired (identifier)")
-        self._insert_rows("summaries", contents.summaries)
-        progress(_STEP, 0.9)
+        self._file.insert_rows("summaries", contents.summaries)
+        self._file.insert_rows("retired", contents.retired)
+        self._file.run(f"CREATE INDEX retired_by_identifier ON retired (identifier); {_FILL_WORDS}")
         lexicons = {**(builder.build() if builder else contents.lexicons or {})}
         lexicons["entities"] = self._add_vocabularies()
-        for name, each in lexicons.items():
-            blobs = each.hashes.astype("<u8").tobytes(), each.classes.tobytes()
-            run("INSERT INTO lexicons VALUES (?, ?, ?)", (name, *blobs))
+        self._file.insert_rows(
+            "lexicons",
+            (
+                (name, each.hashes.astype("<u8").tobytes(), each.classes.tobytes())
+                for name, each in lexicons.items()
+            ),
+        )
+        for done, (table, key) in enumerate(_KEYS.items()):
+            progress(_STEP, (0.65, 0.85, 0.95)[done])
+            for arrays in self._waiting.pop(table).in_order():
+                self._file.insert(table, dict(zip(key.split(", "), arrays, strict=True)))
 
     def _add_entries(
         self, columns: Columns, rare: list[int], builder: LexiconBuilder | None
@@ -167,13 +138,13 @@ class _Writer:
         known = {n: columns[n] for n in ENTRY_COLUMNS if any(columns.get(n, ()))}
         if "gene_id" in known:
             known["gene_id"] = [gene_id or "" for gene_id in known["gene_id"]]
-        self._insert("entries", known)
+        self._file.insert("entries", known)
 
         names = Names.of(columns)
         is_rare = np.isin(tax_ids, rare)[names.rows]
         sources = np.array([STORED_SOURCES.index(each) for each in SOURCES])[names.sources]
         self._waiting["names"].add(
-            _sort_keys(names.folded) >> np.uint64(1) | is_rare.astype(np.uint64) << np.uint64(63),
+            sort_keys(names.folded) >> np.uint64(1) | is_rare.astype(np.uint64) << np.uint64(63),
             *(is_rare, names.folded, tax_ids[names.rows]),
             *(sources, numbers[names.rows], names.positions),
         )
@@ -184,14 +155,14 @@ class _Writer:
         # GeneIDs, accessions and other databases' identifiers cannot be taken for each other.
         for name in ("gene_id", "swissprot", "trembl", "cross_references"):
             texts, rows, _ = values_of(columns, name)
-            self._waiting["identifiers"].add(_sort_keys(texts), texts, numbers[rows])
+            self._waiting["identifiers"].add(sort_keys(texts), texts, numbers[rows])
         for name, prefix in (("gene_id", ""), ("human_orthologs", ""), ("homologene", "H")):
             texts, rows, _ = values_of(columns, name)
             families = np.array([prefix + text for text in texts], dtype=object)
             kept = tax_ids[rows] == HUMAN if name == "gene_id" else slice(None)
             families, rows = families[kept], rows[kept]
             self._waiting["orthologs"].add(
-                _sort_keys(families), families, tax_ids[rows], numbers[rows]
+                sort_keys(families), families, tax_ids[rows], numbers[rows]
             )
         return tax_ids
 
@@ -200,17 +171,17 @@ class _Writer:
         parts = []
 
         def add(table: str, columns: Columns, kind: int) -> None:
-            self._insert(table, columns)
+            self._file.insert(table, columns)
             hashes = line_hashes("\n".join([*columns["folded"], ""]).encode())
             parts.append((hashes, np.full(len(hashes), kind, np.uint8)))
 
         for columns in starter.table("taxa.tsv.xz"):
-            self._insert("taxa", columns)
+            self._file.insert("taxa", columns)
         for table, kind in (("taxon_names", lexicon.ORGANISM), ("cell_lines", lexicon.CELL_LINE)):
             for columns in starter.table(f"{table}.tsv.xz"):
                 add(table, columns, kind)
         for columns in starter.table("families.tsv.xz"):
-            self._insert("gene_families", columns)
+            self._file.insert("gene_families", columns)
             ids = columns["identifier"]
             listed = zip(ids, map(split_values, columns["synonyms"]), strict=True)
             named = {fold(name): identifier for identifier, names in listed for name in names}
@@ -218,26 +189,3 @@ class _Writer:
             names = {"folded": list(named), "identifier": list(named.values())}
             add("family_names", names, lexicon.FAMILY)
         return Lexicon.of(parts)
-
-    def _insert(self, table: str, columns: Columns) -> None:
-        width = len(columns)
-        cells: list[Any] = [None] * sum(map(len, columns.values()))
-        for at, column in enumerate(columns.values()):
-            cells[at::width] = column
-        names = ", ".join(f'"{name}"' for name in columns)
-        self._insert_cells(f"{table} ({names})", cells, width)
-
-    def _insert_rows(self, table: str, rows: Iterable[Sequence[object]]) -> None:
-        waiting = iter(rows)
-        while batch := list(islice(waiting, BATCH // 10)):
-            self._insert_cells(table, list(chain.from_iterable(batch)), len(batch[0]))
-
-    def _insert_cells(self, target: str, cells: list[Any], width: int) -> None:
-        """Many rows a statement take half the time of `executemany`."""
-        row, step = f"({','.join('?' * width)})", _VALUES_A_STATEMENT // width * width
-        whole = len(cells) // step * step
-        sql = f"INSERT OR IGNORE INTO {target} VALUES "
-        parts = (cells[start : start + step] for start in range(0, whole, step))
-        self._connection.executemany(sql + ",".join([row] * (step // width)), parts)
-        rest = (cells[start : start + width] for start in range(whole, len(cells), width))
-        self._connection.executemany(sql + row, rest)

@@ -42,6 +42,7 @@ _SPELLED = str.maketrans(
     _GREEK | {letter.upper(): name for letter, name in _GREEK.items()} | {"ß": "beta", "∆": "delta"}
 )
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _PUNCTUATION = bytes(code for code in range(128) if not chr(code).isalnum() and chr(code) != "\n")
 
 
@@ -53,9 +54,11 @@ def squeeze(name: str) -> str:
 
 
 def squeezed_lines(names: Iterable[str]) -> bytes:
-    """`squeeze` for very many names: each ends a line, in UTF-8."""
-    plain = [name if name.isascii() and "\n" not in name else squeeze(name) for name in names]
-    return "\n".join([*plain, ""]).encode("utf-8", "replace").translate(None, _PUNCTUATION)
+    """`squeeze` for very many names without line breaks: each ends a line, in UTF-8."""
+    text = "\n".join([*names, ""])
+    if not text.isascii():
+        text = _NOT_ASCII.sub(lambda run: squeeze(run[0]), text)
+    return text.encode("utf-8", "replace").translate(None, _PUNCTUATION)
 
 
 def fold(name: str) -> str:

@@ -10,6 +10,7 @@ from bioid_core.kb.columns import as_entry, split_values
 from bioid_core.kb.entry import Entry, union
 from bioid_core.kb.links import parse_cross_reference
 from bioid_core.kb.organisms import HUMAN, MOUSE, UNIDENTIFIED
+from bioid_core.kb.revising.priors import VERTEBRATES, plain_symbol
 from bioid_core.text.folding import fold
 from tools.starter import joining, orthologs
 from tools.starter.tables import Sources, model_written, unambiguous
@@ -210,12 +211,12 @@ def _add_full_names(sources: Sources, entries: Entries, taxonomy: Taxonomy) -> N
     humans = {entry.gene_id: entry for entry in entries[HUMAN]}
     for organism in taxonomy.main:
         tax_id = organism.tax_id
-        follows_human = taxonomy.group(tax_id) in ("mammal", "vertebrate")
+        follows_human = taxonomy.group(tax_id) in VERTEBRATES
         for at, entry in enumerate(entries[tax_id]):
             name = names.get((tax_id, entry.symbol), "")
             human = humans.get(entry.human_orthologs[0]) if entry.human_orthologs else None
             if not (name or entry.name) and follows_human and human:
-                alike = orthologs.plain_symbol(entry) == fold(human.symbol)
+                alike = fold(plain_symbol(entry)) == fold(human.symbol)
                 name = human.name if alike else ""
             if name and fold(name) not in map(fold, (entry.name, *entry.designations)):
                 entries[tax_id][at] = entry.joined(replace(entry, name=name))

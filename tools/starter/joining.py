@@ -8,6 +8,7 @@ from functools import partial
 
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.organisms import HUMAN
+from bioid_core.kb.revising.priors import VERTEBRATES
 from bioid_core.text.folding import fold
 from tools.starter.tables import unambiguous
 from tools.starter.taxonomy import Taxonomy
@@ -36,7 +37,7 @@ def join_duplicates(entries: dict[int, list[Entry]], taxonomy: Taxonomy) -> None
         group = _join(group, _symbol, _swissprot_spelling)
         group = _join(group, _stated_names, _names)
         group = _join(group, _symbol, partial(_renamed_as_relatives, relatives))
-        if taxonomy.group(organism.tax_id) in ("mammal", "vertebrate"):
+        if taxonomy.group(organism.tax_id) in VERTEBRATES:
             group = _join(group, human_namesakes, lambda gene: gene.human_orthologs[:1])
         entries[organism.tax_id] = group
 

@@ -5,8 +5,8 @@ from collections import defaultdict
 from dataclasses import replace
 
 from bioid_core.kb.entry import Entry
-from bioid_core.kb.lexicon import WELL_STUDIED_PAPERS
 from bioid_core.kb.organisms import HUMAN
+from bioid_core.kb.revising.priors import estimated_papers, plain_symbol
 from bioid_core.text.folding import fold
 from tools.starter.tables import Sources, unambiguous
 from tools.starter.taxonomy import Taxonomy
@@ -23,14 +23,6 @@ _HCOP_ORGANISMS = {
 }
 _LEAST_SUPPORT = 3
 _MOST_ORTHOLOGS = 3
-_LOCUS_TAG = re.compile(
-    r"(?i)(LOC|CG|CR|Gm|AT[1-5CM]G|SP[ABC]|Y[A-P][LR]|si:|zgc:).*[0-9]{3}.*|.*\..*"
-)
-
-
-def plain_symbol(entry: Entry) -> str:
-    """Folded, and without the ending that tells Xenopus laevis's two copies of a gene apart."""
-    return fold(re.sub(r"(-[ab]|\.[LS])$", "", entry.symbol))
 
 
 def add_listed(sources: Sources, entries: dict[int, list[Entry]]) -> None:
@@ -73,7 +65,7 @@ def add_namesakes(entries: dict[int, list[Entry]], taxonomy: Taxonomy) -> None:
         for at, entry in enumerate(group):
             found = [by_mnemonic.get(name) for name in entry.mnemonics]
             if kind != "invertebrate":
-                found.insert(0, by_symbol.get(plain_symbol(entry)))
+                found.insert(0, by_symbol.get(fold(plain_symbol(entry))))
             if not entry.human_orthologs and (gene_id := next(filter(None, found), None)):
                 group[at] = replace(entry, human_orthologs=(gene_id,))
 
@@ -84,15 +76,6 @@ def add_papers(entries: dict[int, list[Entry]], main: set[int]) -> None:
     for tax_id, group in entries.items():
         for at, entry in enumerate(group if tax_id != HUMAN else ()):
             inherited = papers.get(entry.human_orthologs[0], 0) if entry.human_orthologs else 0
-            estimate = _estimate(entry) if tax_id in main or entry.name else 0
+            estimate = estimated_papers(entry) if tax_id in main or entry.name else 0
             if count := max(inherited, estimate):
                 group[at] = replace(entry, papers=count)
-
-
-def _estimate(entry: Entry) -> int:
-    """A gene that is studied gets a symbol, a reviewed protein, and ever more aliases."""
-    aliases = sum(
-        not _LOCUS_TAG.fullmatch(name) and not name.startswith("Dmel") for name in entry.synonyms
-    )
-    has_symbol = not _LOCUS_TAG.fullmatch(entry.symbol)
-    return min(WELL_STUDIED_PAPERS - 1, 2 * has_symbol + 4 * bool(entry.swissprot) + 2 * aliases)

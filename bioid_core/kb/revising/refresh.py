@@ -12,6 +12,7 @@ from bioid_core.text.identifiers import GENE, UNIPROT
 # A file that lacks more of the known genes than this is an extract, not news of their withdrawal.
 _MOST_WITHDRAWN = 0.1
 _FEW = 3
+_SHORTEST_TELLING_NAME = 3
 _LIKE_A_SYMBOL = re.compile(r"(?=\S{2,12}$).+[A-Z0-9].*")
 
 
@@ -69,6 +70,8 @@ class Refresh:
         if genes:
             self._tie_loose()
         self._add_proteins(proteins.values(), genes_are_complete=bool(genes))
+        if genes:
+            self._tie_renamed()
         entries = [*self._genes.values(), *self._loose]
         held = {each for entry in entries for each in entry.identifiers}
         entries = [self._without_retired(entry, proteins, held) for entry in entries]
@@ -105,6 +108,29 @@ class Refresh:
             else:
                 still_loose.append(entry)
         self._loose = still_loose
+
+    def _tie_renamed(self) -> None:
+        """One gene under two symbols: each side's only match, where one lists the other's."""
+        by_symbol, by_name = defaultdict(set), defaultdict(set)
+        for key, gene in self._genes.items():
+            by_symbol[gene.symbol.lower()].add(key)
+            for name in (gene.symbol, *gene.synonyms):
+                by_name[name.lower()].add(key)
+        claims = defaultdict(list)
+        for at, entry in enumerate(self._loose):
+            keys = by_name[entry.symbol.lower()].union(
+                *(by_symbol[n.lower()] for n in entry.synonyms)
+            )
+            if len(keys) == 1 and len(entry.symbol) >= _SHORTEST_TELLING_NAME:
+                claims[keys.pop()].append(at)
+        tied = {
+            at: key
+            for key, (at, *rivals) in claims.items()
+            if not (rivals or self._genes[key].swissprot)
+        }
+        for at, key in tied.items():
+            self._genes[key] = self._genes[key].joined(self._loose[at])
+        self._loose = [entry for at, entry in enumerate(self._loose) if at not in tied]
 
     def _add_proteins(self, proteins: Iterable[Protein], *, genes_are_complete: bool) -> None:
         finder = _GeneFinder(self._genes.values())

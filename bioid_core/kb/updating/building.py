@@ -13,6 +13,7 @@ from bioid_core.kb import files
 from bioid_core.kb.active import open_version
 from bioid_core.kb.lab import read_lab
 from bioid_core.kb.organisms import Organism
+from bioid_core.kb.revising.priors import with_priors
 from bioid_core.kb.revising.refresh import Refresh
 from bioid_core.kb.revising.retirement import Retirements
 from bioid_core.kb.revising.revision import Revision
@@ -163,6 +164,8 @@ class _Job:
         before, news = list(self.kb.entries([tax_id])), self._sources.news(tax_id)
         refresh = Refresh(tax_id, before, retirements)
         after = refresh.run(news)
+        if news.genes or news.proteins:
+            after = [with_priors(entry, organism, self.kb) for entry in after]
         revision.revise(tax_id, before, after)
         old, new = ({i for e in each for i in e.identifiers} for each in (before, after))
         if news.genes or news.proteins or before != after:

@@ -18,6 +18,8 @@ _INACTIVE = re.compile(
 _SECTION = re.compile(r"(?:^| )\[(?:Cleaved into|Includes): ")
 _NOT_A_NAME = re.compile(r"EC [0-9][0-9n.\-]*(, EC .*)?|Fragments?")
 _KIND_OF_NAME = re.compile("^(CD antigen|allergen|biotech) ")
+# A name with a space, such as "S protein", falls apart in the export.
+_NO_NAMES = ("protein", "gene")
 _OTHER_GENE_NAMES = ("genenames", "genenamessynonym", "genenamesorderedlocus", "genenamesorf")
 
 
@@ -105,7 +107,7 @@ def _genes(row: Row) -> tuple[tuple[str, ...], ...]:
     genes = {at: [name.strip()] for at, name in enumerate(row["genenamesprimary"].split(";"))}
     for column in _OTHER_GENE_NAMES:
         for at, names in enumerate(row[column].split(";")):
-            genes.setdefault(at, []).extend(names.split())
+            genes.setdefault(at, []).extend(n for n in names.split() if n not in _NO_NAMES)
     distinct = (tuple(dict.fromkeys(filter(None, names))) for names in genes.values())
     return tuple(filter(None, distinct))
 

@@ -66,6 +66,22 @@ def test_a_protein_without_a_gene_joins_the_new_gene(built):
     )
 
 
+@pytest.mark.parametrize(
+    ("rows", "gene_id"),
+    [(["70001\tAtg6\tBecn1"], "70001"), (["70001\tAtg6\tBecn1", "70002\tVps30\tBecn1"], None)],
+)
+def test_a_protein_joins_the_only_gene_that_lists_its_symbol(built, rows, gene_id):
+    kb = built(GENES[:-1] + "\tSynonyms\n" + "".join(f"10090\t{row}\n" for row in rows))
+    assert one(kb, "O88597").gene_id == gene_id
+
+
+def test_a_new_vertebrate_gene_is_tied_to_the_human_gene_of_its_symbol(built):
+    kb = built(GENES + "105023\t70001\ttp53.L\n7227\t70002\tTNF\n")
+    fish, fly = one(kb, "70001"), one(kb, "70002")
+    assert (fish.human_orthologs, fish.papers, fish.synonyms) == (("7157",), 10_000, ("tp53",))
+    assert (fly.human_orthologs, 0 < fly.papers < 10) == ((), True)
+
+
 def test_placeholders_regions_and_subspecies_are_left_out(built):
     kb = built("mouse.gene_info")
     assert kb.named("NEWENTRY") + kb.named("Rr1") + kb.named("COX1") == []
