@@ -10,7 +10,7 @@ from bioid_app.access.users import user_named
 from bioid_app.articles.importing import add_captions
 from bioid_app.exporting.decision_table import DecisionFilters, decisions
 from bioid_core.text.captions import Caption
-from db.store import FILE_NAME, Store
+from db.store import Store
 
 _projects = itertools.count(1)
 
@@ -124,8 +124,10 @@ _EDGES = """(wanted) => {
 @pytest.fixture(scope="module")
 def desk_server(new_home):
     home = new_home()
-    with AppServer(home) as server, Store(f"sqlite:///{home / FILE_NAME}") as store:
-        yield server, store
+    with AppServer(home) as server, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("BIOID_HOME", str(home))  # Figures' images are files in there.
+        with Store() as store:
+            yield server, store
 
 
 @pytest.fixture

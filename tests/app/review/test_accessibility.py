@@ -20,7 +20,7 @@ DESK_VIEWS = [[], ["w"], ["j"], ["l"], ["l", "."], *"/vpifaobzqh?", ["Shift+B"]]
 
 @pytest.fixture(scope="module")
 def url(desk_server, kb):
-    """With a paper, and with two curators who disagree, so that the pages have something to show."""
+    """With a paper and with two curators who disagree, so that no page is empty."""
     if not AXE.exists():
         pytest.skip("axe-core is not installed; run `npm ci`")
     server, store = desk_server
