@@ -18,7 +18,6 @@ def _storable(text: str) -> str:
 Number = Annotated[int, Field(ge=0, lt=2**31)]
 Short = Annotated[str, Field(max_length=200), AfterValidator(_storable)]
 Share = Annotated[float, Field(ge=0, le=1)]
-NoIdReason = Literal["", "tag or reporter", "not in the database", "unclear", "family"]
 Organisms = Annotated[list[Number], Field(max_length=20)]
 
 
@@ -59,7 +58,8 @@ class Verdict(_Message):
     chosen: list[Chosen] = Field([], max_length=1000)
     family: Short = ""
     """Where the whole family is the answer. The chosen are then its members."""
-    reason: NoIdReason = ""
+    reason: Short = ""
+    """Why there is no ID. One that came with a file may have any words."""
     note: Annotated[str, Field(max_length=5000), AfterValidator(_storable)] = ""
     shown: list[tuple[Short, Share]] = Field([], max_length=10)
     no_id_score: Share | None = None

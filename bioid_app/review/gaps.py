@@ -16,12 +16,18 @@ _MESSAGES = {
 
 
 def gaps(desk: "Desk") -> dict[int, str]:
-    """A message by taxonomy id. What the curator or the file states outranks the paper's words."""
+    """A message by taxonomy id."""
     kb, evidence = desk.pipeline.kb, desk.evidence
     local = (tax_id for each in evidence.local_organisms for tax_id in each.organisms)
+    # Most papers name some virus or bacterium in passing, and a curator's word outranks them all.
+    named = [
+        tax_id
+        for rank, tax_id in enumerate(desk.named_organisms)
+        if evidence.organisms == desk.stated and (rank == 0 or kb.coverage(tax_id) == "absent")
+    ]
     return {
         tax_id: message.format(kb.organisms.label(tax_id))
-        for tax_id in (*(evidence.organisms or desk.named_organisms[:1]), *local)
+        for tax_id in (*evidence.organisms, *named, *local)
         if (message := _MESSAGES.get(kb.coverage(tax_id)))
     }
 
