@@ -17,7 +17,7 @@ kb = session.models().kb
 
 
 def show(captions: Sequence[Caption]) -> None:
-    st.session_state["demo"] = DemoSession(kb, captions)
+    st.session_state["demo session"] = DemoSession(kb, captions)
 
 
 def next_example() -> None:
@@ -64,7 +64,9 @@ with here.toolbar:
         )
     st.button("Next example", icon=":material/science:", on_click=wish, args=["example"])
 
-wanted = st.session_state.pop("demo wish", None if "demo" in st.session_state else "example")
+wanted = st.session_state.pop(
+    "demo wish", None if "demo session" in st.session_state else "example"
+)
 with st.container(), session.explained():
     if wanted == "example":
         next_example()
@@ -82,5 +84,5 @@ def demo_desk(demo: DemoSession) -> None:
         desk.mount("demo", data, lambda sent: demo.receive(session.models(), sent))
 
 
-if "demo" in st.session_state:
-    demo_desk(st.session_state["demo"])
+if "demo session" in st.session_state:
+    demo_desk(st.session_state["demo session"])
