@@ -5,8 +5,8 @@ import { Outbox } from "./state/outbox.js";
 const TICK_MS = 250;
 
 /**
- * Streamlit calls a component again for all new data, and cleans up only when it leaves the page.
- * This makes one `View` for all those calls.
+ * Streamlit calls a component again for all new data. This makes one `View` for all those calls.
+ * It also cleans up after a call that newer data overtook, which must not close a view in use.
  * @template {Receipt} Data
  * @param {new (root: Root, data: Data) => Root["view"]} View
  * @param {{ data: Data, parentElement: Element, setTriggerValue: Function }} component
@@ -16,10 +16,12 @@ export function mount(View, { data, parentElement, setTriggerValue }) {
   root.post = (message) => setTriggerValue("message", message);
   root.view ??= new View(root, data);
   root.view.receive(data);
-  return () => {
-    root.view?.close();
-    root.view = null;
-  };
+  return () =>
+    setTimeout(() => {
+      if (root.isConnected) return;
+      root.view?.close();
+      root.view = null;
+    });
 }
 
 /**
