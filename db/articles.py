@@ -106,7 +106,9 @@ def add_captions(db: Connection, article_id: int, captions: Sequence[Caption]) -
     """Each one's id. The caller holds the article's lock."""
     if not captions:
         return []
-    rows = [_caption_row(caption) | {"article_id": article_id} for caption in captions]
+    rows: list[dict[str, Any]] = [
+        _caption_row(caption) | {"article_id": article_id} for caption in captions
+    ]
     db.execute(upsert(db, CaptionRow).on_conflict_do_nothing(), rows)
     _outdate(db, article_id)
     ids = caption_ids(db, article_id)
@@ -244,7 +246,7 @@ def _known_as(db: Connection, project_id: int, names: list[str]) -> list[int]:
 
 def _paper(row: Row[Any]) -> Paper:
     heading = {name: getattr(row, name) for name in _HEADING}
-    return Paper(**heading | {"organisms": tuple(row.organisms)})
+    return replace(Paper(**heading), organisms=tuple(row.organisms))
 
 
 def _caption_row(caption: Caption) -> dict[str, Any]:

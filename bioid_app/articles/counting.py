@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from functools import lru_cache
+from typing import Any
 
 from bioid_app.articles.resolving import is_unblinded, resolve
 from bioid_core.kb import active_stamp
@@ -38,7 +39,8 @@ class Counts:
     @classmethod
     def total(cls, parts: Iterable["Counts"]) -> "Counts":
         listed, names = list(parts), [each.name for each in fields(cls)[2:]]
-        return replace(cls(), **{n: sum(getattr(each, n) for each in listed) for n in names})
+        sums: dict[str, Any] = {n: sum(getattr(each, n) for each in listed) for n in names}
+        return cls(**sums)
 
     def unsettled_note(self) -> str:
         more = count(self.unsettled, "more caption")

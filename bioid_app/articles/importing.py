@@ -85,7 +85,8 @@ def add_captions(
     """
     # Reading first keeps a slow or faulty file from holding the lock that curators save under.
     listed = list(captions) if as_decisions is None else with_completeness(list(captions))
-    result, ids = Imported(), {}
+    result = Imported()
+    ids: dict[int, int] = {}
     with store.writing() as db:
         target = _open_project(db, project)
         result.project_id = target.id

@@ -6,13 +6,17 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from alembic import command
 from alembic.autogenerate import compare_metadata
+from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy import create_engine, text
 
 import db.store
 from bioid_app.articles.projects import project_named
 from bioid_app.exporting.captions import exported_captions
+from bioid_core.text.article import Article
+from db.articles import find_article
 from db.models import Base
 from db.projects import ensure_curator
 from db.soundness import faults
@@ -89,6 +93,28 @@ def test_a_migration_keeps_a_copy_and_every_decision(tmp_path, next_release):
     assert read(path, f"SELECT {columns} FROM decisions") == decisions != []
     assert read(f"{path}.before-9000", "SELECT * FROM alembic_version") == [("0001",)]
     assert read(f"{path}.before-9000", "SELECT * FROM decisions") == decisions
+
+
+def test_articles_of_the_first_schema_are_known_again_by_their_identifiers(any_database):
+    config, engine = (
+        Config(),
+        create_engine(any_database.replace("postgresql:", "postgresql+psycopg:")),
+    )
+    config.set_main_option("script_location", str(db.store.MIGRATIONS))
+    with engine.begin() as connection:
+        config.attributes["connection"] = connection
+        command.upgrade(config, "0001")
+        connection.execute(text("INSERT INTO projects VALUES (1, 'Default', FALSE, 0)"))
+        for row in ("1, 1, 'pmc7', '', '', ''", "2, 1, 'Mine', '', '', '10.1000/AB'"):
+            connection.execute(
+                text(f"INSERT INTO articles VALUES ({row}, '2026-01-01', FALSE, '', 0)")
+            )
+    engine.dispose()
+    with Store(any_database) as store, store.reading() as connection:
+        found = [
+            find_article(connection, 1, name, Article()) for name in ("PMC7", "10.1000/ab", "PMC8")
+        ]
+    assert found == [1, 2, None]
 
 
 def test_a_migration_that_would_orphan_rows_changes_nothing(tmp_path, next_release):

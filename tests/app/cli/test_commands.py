@@ -9,6 +9,11 @@ import pytest
 from PIL import Image
 
 from bioid_app.cli.main import main
+from bioid_app.exporting.captions import exported_captions
+from bioid_core import formats
+from bioid_core.text.article import Article, Figure
+from bioid_core.text.captions import Caption
+from db.articles import read_article
 
 CAPTION = "Figure 2B. Immunoblot of p62 and GFP in MEFs."
 GOLD = {
@@ -155,3 +160,20 @@ def test_import_stores_a_folders_images(bioid, home, tmp_path):
     Image.new("RGB", (200, 100), "teal").save(folder / "one.png")
     assert "Already there: 1 caption." in bioid("import paper --no-suggest").err
     assert len(list((home / "figures").glob("*.jpg"))) == 1
+
+
+def test_fetched_captions_are_all_stored_before_any_image_is_asked_for(bioid, store, monkeypatch):
+    def fetch_article(name):
+        return [Caption(id="1", figure="1", article=name, text="p62", paper=Article(document=name))]
+
+    def fetch_figures(captions, report):
+        stored.append(len(list(exported_captions(store, 1))))
+        return (Figure("1", b"jpeg"),)
+
+    stored = []
+    monkeypatch.setattr(formats, "fetch_article", fetch_article)
+    monkeypatch.setattr(formats, "fetch_figures", fetch_figures)
+    bioid("import pmc1 https://doi.org/10.1000/a --no-suggest")
+    assert stored == [2, 2]
+    with store.reading() as db:
+        assert read_article(db, 2).images
