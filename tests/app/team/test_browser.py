@@ -7,8 +7,10 @@ from playwright.sync_api import expect
 from benchmarks.harness import AppServer
 from bioid_app.articles import projects
 from bioid_app.team import assigning
+from db.records import ADJUDICATION
 from tests.app.team.conftest import menu, press
 from tests.app.team.test_projects import holders
+from tests.app.team.test_rulings import layers
 
 pytestmark = pytest.mark.browser
 
@@ -109,6 +111,60 @@ def test_captions_follow_a_rename_and_wait_for_an_answer_after_an_archive(url, o
 
     page.goto(f"{url}/articles?project={group.project_name}")
     expect(page.get_by_text("It may have been renamed")).to_be_visible()
+
+
+def test_two_desks_get_different_articles_and_hear_of_each_other(url, own_group, visit):
+    group = own_group
+    (first,) = group.add(1, text="ATG5 in HeLa cells.", prefix="First")
+    group.add(1, text="ULK1 in HeLa cells.", prefix="Second")
+    one = visit("review", "curator-a")
+    expect(one.locator(".bd-text")).to_contain_text("ATG5")
+    two = visit("review", "curator-b")
+    expect(two.locator(".bd-text")).to_contain_text("ULK1")
+    two.keyboard.press("n")
+    expect(two.get_by_text("Other curators have claimed or opened 1 article")).to_be_visible()
+
+    two.goto(f"{url}/review?article={first}")
+    expect(two.get_by_text("curator-a has this article open too")).to_be_visible()
+    assigning.assign(group.store, group.admin, [first], ["curator-b"])
+    expect(one.get_by_text("This article is with curator-b")).to_be_visible()
+    one.keyboard.press("n")
+    expect(one.locator(".bd-text")).to_contain_text("ULK1")
+    expect(one.get_by_text("This article is with")).to_have_count(0)
+
+
+def test_ruling_at_the_desk_is_listed_and_ends_with_the_article(url, own_group, visit):
+    group = own_group
+    (disputed,) = group.add(1, text="ATG5 in HeLa cells.", prefix="Disputed")
+    (free,) = group.add(1, text="ULK1 in HeLa cells.", prefix="Free")
+    group.review(group.a, disputed, {"ATG5": "9474"})
+    group.review(group.b, disputed, {"ATG5": "11793"})
+    page = visit("adjudication")
+    banner = page.get_by_role("button", name="Stop ruling")
+
+    def accept(name, article):
+        expect(page.locator("mark[aria-current]")).to_have_text(name)
+        page.keyboard.press("1")
+        expect(page.locator(".bd-saved")).to_have_text("All saved")
+        return layers(group, article).keys() - {group.a.id, group.b.id}
+
+    press(page, "Edit in Review")
+    expect(banner).to_be_visible()
+    assert accept("ATG5", disputed) == {ADJUDICATION}
+    page.keyboard.press("n")
+    expect(page.get_by_text("You have stopped ruling")).to_be_visible()
+    expect(page).to_have_url(f"{url}/review?article={free}")
+    page.reload()
+    assert accept("ULK1", free) == {group.admin.id}
+    expect(banner).to_have_count(0)
+
+    page.goto(f"{url}/adjudication")
+    page.get_by_role("tab", name="Rulings").click()
+    press(page, "Take back")
+    expect(page.get_by_text("no ruling to show")).to_be_visible()
+    page.get_by_role("tab", name="Disputes").click()
+    press(page, "Edit in Review")
+    expect(page.locator("mark[aria-current]")).to_have_text("ATG5")
 
 
 def test_share_out_shows_its_plan_and_does_only_that(own_group, visit):
