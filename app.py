@@ -31,6 +31,7 @@ PAGES = {
 def main() -> None:
     st.set_page_config(page_title="BioID Curator", page_icon=session.ICON, layout="wide")
     st.logo(session.LOGO, size="large")
+    st.html(session.STYLE)
     folder = Path(__file__).parent / "pages"
     pages = {
         section: [

@@ -27,10 +27,15 @@ if TYPE_CHECKING:
 ICON = str(Path(__file__).with_name("icon.svg"))
 LOGO = str(Path(__file__).with_name("logo.svg"))
 
-_STYLE = """<style>
+STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 4rem 2rem 1rem; max-width: 110rem; }
 [data-testid="stToastContainer"] { top: auto; bottom: 2.5rem; }
 h1 { padding: 0.2rem 0 !important; }
+/* For a contrast of 4.5. No one colour gives it both under white text and on a dark page. */
+[data-testid="stCaptionContainer"] { opacity: 0.75; }
+button[kind^="primary"]:enabled, [data-testid="stMultiSelect"] [data-tag] {
+  background-color: #0f766e; border-color: #0f766e; }
+button[kind^="primary"]:enabled:is(:hover, :focus-visible) { background-color: #0b5a54; }
 </style>"""
 
 
@@ -49,7 +54,6 @@ def start(title: str, *, resend: bool = True) -> Session:
     user = identity.current_user(store)
     project = open_project.current_project(store, user)
 
-    st.html(_STYLE)
     # One block, so that a notice in it does not move the page's elements and start them anew.
     with st.container():
         with st.container(horizontal=True, vertical_alignment="center"):

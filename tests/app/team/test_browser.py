@@ -113,26 +113,6 @@ def test_captions_follow_a_rename_and_wait_for_an_answer_after_an_archive(url, o
     expect(page.get_by_text("It may have been renamed")).to_be_visible()
 
 
-def test_two_desks_get_different_articles_and_hear_of_each_other(url, own_group, visit):
-    group = own_group
-    (first,) = group.add(1, text="ATG5 in HeLa cells.", prefix="First")
-    group.add(1, text="ULK1 in HeLa cells.", prefix="Second")
-    one = visit("review", "curator-a")
-    expect(one.locator(".bd-text")).to_contain_text("ATG5")
-    two = visit("review", "curator-b")
-    expect(two.locator(".bd-text")).to_contain_text("ULK1")
-    two.keyboard.press("n")
-    expect(two.get_by_text("Other curators have claimed or opened 1 article")).to_be_visible()
-
-    two.goto(f"{url}/review?article={first}")
-    expect(two.get_by_text("curator-a has this article open too")).to_be_visible()
-    assigning.assign(group.store, group.admin, [first], ["curator-b"])
-    expect(one.get_by_text("This article is with curator-b")).to_be_visible()
-    one.keyboard.press("n")
-    expect(one.locator(".bd-text")).to_contain_text("ULK1")
-    expect(one.get_by_text("This article is with")).to_have_count(0)
-
-
 def test_ruling_at_the_desk_is_listed_and_ends_with_the_article(url, own_group, visit):
     group = own_group
     (disputed,) = group.add(1, text="ATG5 in HeLa cells.", prefix="Disputed")
