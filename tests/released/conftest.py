@@ -1,0 +1,53 @@
+"""`0.1.0/` holds what that release stored. Its files never change; see make.py."""
+
+import json
+import lzma
+import shutil
+from pathlib import Path
+
+import pytest
+
+from bioid_core.kb.revising.migration import convert
+from bioid_core.kb.versions import active_version
+
+FROZEN = Path(__file__).parent / "0.1.0"
+
+
+@pytest.fixture(scope="session")
+def frozen():
+    return FROZEN
+
+
+@pytest.fixture(scope="session")
+def said():
+    """What the release's own commands gave for these files."""
+    return json.loads(lzma.decompress((FROZEN / "said.json.xz").read_bytes()))
+
+
+@pytest.fixture
+def released_home(home):
+    """The data folder as the release left it, beside today's starter knowledge base."""
+    for path in (FROZEN / "home/kb").iterdir():
+        (home / "kb" / path.name).unlink(missing_ok=True)  # Other tests share a linked index.
+    return shutil.copytree(FROZEN / "home", home, dirs_exist_ok=True)
+
+
+@pytest.fixture(scope="session")
+def converted_index(tmp_path_factory, said):
+    (name,) = (each["name"] for each in said["status"]["versions"] if each["active"])
+    path = tmp_path_factory.mktemp("converted") / "index.sqlite"
+    convert(FROZEN / f"home/kb/{name}.v1.sqlite", path)
+    return path
+
+
+@pytest.fixture
+def same_entries(released_home, converted_index):
+    """With exactly the entries that the release saw, where a migration would add the starter's."""
+    shutil.copy(converted_index, active_version().path)
+    return released_home
+
+
+@pytest.fixture
+def released_store(home):
+    """Its store alone, beside today's starter knowledge base and shipped models."""
+    return shutil.copy(FROZEN / "home/bioid.sqlite", home)
