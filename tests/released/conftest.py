@@ -24,14 +24,6 @@ def said():
     return json.loads(lzma.decompress((FROZEN / "said.json.xz").read_bytes()))
 
 
-@pytest.fixture
-def released_home(home):
-    """The data folder as the release left it, beside today's starter knowledge base."""
-    for path in (FROZEN / "home/kb").iterdir():
-        (home / "kb" / path.name).unlink(missing_ok=True)  # Other tests share a linked index.
-    return shutil.copytree(FROZEN / "home", home, dirs_exist_ok=True)
-
-
 @pytest.fixture(scope="session")
 def converted_index(tmp_path_factory, said):
     (name,) = (each["name"] for each in said["status"]["versions"] if each["active"])
@@ -41,10 +33,12 @@ def converted_index(tmp_path_factory, said):
 
 
 @pytest.fixture
-def same_entries(released_home, converted_index):
-    """With exactly the entries that the release saw, where a migration would add the starter's."""
+def same_entries(converted_index, tmp_path, monkeypatch):
+    """The data folder with just the release's entries, where a migration adds the starter's."""
+    monkeypatch.setenv("BIOID_HOME", str(home := tmp_path / "home"))
+    shutil.copytree(FROZEN / "home", home)
     shutil.copy(converted_index, active_version().path)
-    return released_home
+    return home
 
 
 @pytest.fixture

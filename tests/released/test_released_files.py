@@ -7,6 +7,7 @@ import pytest
 
 from bioid_app.access.sign_in import read_sign_in
 from bioid_core.kb import open_knowledge_base
+from tests.core.kb.conftest import tiny_home, tiny_package  # noqa: F401
 from tests.released import readings
 from tests.released.comparing import as_released
 from tests.released.surface import bioid
@@ -60,7 +61,8 @@ def search(name):
     return json.loads(bioid("kb", "search", name, "--json"))
 
 
-def test_the_updates_of_the_knowledge_base_and_the_labs_names_are_kept(released_home, said):
+def test_the_updates_of_the_knowledge_base_and_the_labs_names_are_kept(tiny_home, frozen, said):  # noqa: F811
+    shutil.copytree(frozen / "home", tiny_home)  # Migrating onto the real starter takes long.
     status = json.loads(bioid("kb", "status", "--json"))
     assert status["live_search"] is True
     updates = said["status"]["versions"][1:]
