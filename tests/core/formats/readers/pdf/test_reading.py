@@ -16,7 +16,7 @@ from bioid_core.formats import limits
 from bioid_core.formats.readers.pdf import glyphs, pages
 from bioid_core.support.errors import InputError
 
-FAILING = Path(__file__).parents[1] / "failing"
+FAILING = Path(__file__).parents[2] / "failing"
 with (FAILING / "EXPECTED.tsv").open(encoding="utf-8") as table:
     EXPECTED = {row["file"]: row["must_be"] for row in csv.DictReader(table, delimiter="\t")}
 CITATION = "superscript-citation.pdf"
@@ -35,10 +35,12 @@ def test_small_files_that_were_once_misread(read, name):
     assert reports == []
 
 
-def test_a_superscript_citation_is_marked(read):
+def test_a_superscript_citation_does_not_change_the_gene(read, pipeline):
     (caption,) = read((FAILING / CITATION).read_bytes())
     assert caption.text == "Yeast cells lacking ATG13 were starved for four hours."
     assert caption.markup == ((24, 25, "sup"),)
+    (mention,) = next(pipeline.annotate_all([caption])).mentions
+    assert (mention.text, mention.identifiers) == ("ATG1", ("NCBI gene:852695",))
 
 
 def paper(press, heading="Abstract", foot="https://doi.org/10.1234/invented.5"):
