@@ -15,7 +15,7 @@ ROOT = Path(__file__).parents[3]
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 PAGES = sorted(path.stem for path in (ROOT / "pages").glob("[a-z]*.py"))
 # Each list of keys leads to another of the desk's views.
-DESK_VIEWS = [[], ["w"], ["j"], ["l"], ["l", "."], *"/vpifaobzqh?", ["Shift+B"]]
+DESK_VIEWS = [["w"], ["j"], ["l"], ["l", "."], *"/vpifaobzqh?", ["Shift+B"]]
 
 
 @pytest.fixture(scope="module")
@@ -33,35 +33,45 @@ def url(desk_server, kb):
 
 
 def serious(page, where, within="html"):
-    if not page.evaluate("Boolean(window.axe)"):
-        page.add_script_tag(path=AXE)
-    found = page.evaluate("within => axe.run(within, { resultTypes: ['violations'] })", within)
-    return [
-        f"{where}: {each['id']}: {node['html'][:160]}: {node['failureSummary']}"
-        for each in found["violations"]
-        if each["impact"] in ("serious", "critical")
-        for node in each["nodes"]
-    ]
+    problems = []
+    for scheme in ("dark", "light"):
+        page.emulate_media(color_scheme=scheme)
+        expect(page.get_by_test_id("stApp")).to_have_css("color-scheme", scheme)
+        found = page.evaluate("within => axe.run(within, { resultTypes: ['violations'] })", within)
+        problems += [
+            f"{where}, {scheme}: {each['id']}: {node['html'][:160]}: {node['failureSummary']}"
+            for each in found["violations"]
+            if each["impact"] in ("serious", "critical")
+            for node in each["nodes"]
+        ]
+    return problems
 
 
-def visit(page, url, name):
-    page.goto(f"{url}/{'' if name == 'add_captions' else name}")
-    expect(page.get_by_role("heading", level=1)).to_be_visible()
+def visit(page, name):
+    """As the browser's history does, which spares loading the app again."""
+    page.evaluate(
+        "to => { history.pushState(null, '', to); dispatchEvent(new PopStateEvent('popstate')) }",
+        "/" if name == "add_captions" else f"/{name}",
+    )
+    expect(page.get_by_role("heading", level=1)).to_have_text(name.replace("_", " ").capitalize())
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
     if name in ("review", "demo"):
         expect(page.locator("mark[aria-current]")).to_be_visible()
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_every_page(url, page, scheme):
+def test_every_page(url, page):
     page.set_viewport_size({"width": 1280, "height": 720})
-    page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
+    page.goto(url)
+    expect(page.get_by_role("heading", level=1)).to_be_visible()
+    page.add_script_tag(path=AXE)
+    # Colours are measured as they end up, not on their way there.
+    page.add_style_tag(content="* { transition: none !important; animation: none !important }")
     problems = []
     for name in PAGES:
-        visit(page, url, name)
+        visit(page, name)
         problems += serious(page, name)
-    visit(page, url, "review")
+    visit(page, "review")
     for keys in DESK_VIEWS:
         for key in keys:
             page.keyboard.press(key)

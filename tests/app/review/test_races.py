@@ -45,7 +45,7 @@ def test_enter_after_setting_the_organism_waits_and_escape_takes_it_back(open_de
     desk = open_desk(given("Blots of ATG5 and LAMP1.", "ATG5", "LAMP1"))
     desk.press("o")
     desk.page.keyboard.type("rat")
-    expect(desk.dialog.get_by_role("option").first).to_contain_text("Rattus norvegicus")
+    expect(desk.dialog.locator("li").first).to_contain_text("Rattus norvegicus")
     with desk.delayed():
         desk.press("Enter", "Enter")
         expect(desk.page.get_by_text("Your key waits")).to_be_visible()
