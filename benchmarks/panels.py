@@ -10,16 +10,19 @@ import re
 import time
 from collections import Counter, defaultdict
 from pathlib import Path
+from typing import Any
 
 from bioid_core.text.markup import Markup
 from bioid_core.text.panels import find_panels
+
+Row = dict[str, Any]
 
 # Kept apart from the splitter's own patterns, and looser, so that it cannot flatter them.
 LETTERED = re.compile(r"\W{0,2}[A-Za-z]\b")
 OPENING = re.compile(r"\W{0,2}((?:[A-Za-z]\b(?:\W{1,3}|\W{1,3}and\W)?)+)")
 
 
-def figures(path: Path) -> list[list[dict]]:
+def figures(path: Path) -> list[list[Row]]:
     found = defaultdict(list)
     with lzma.open(path, "rt", encoding="utf-8", newline="\n") as lines:
         for row in map(json.loads, lines):
@@ -27,7 +30,7 @@ def figures(path: Path) -> list[list[dict]]:
     return list(found.values())
 
 
-def joined(panels: list[dict]) -> tuple[str, list[Markup], set[int]]:
+def joined(panels: list[Row]) -> tuple[str, list[Markup], set[int]]:
     text, markup, starts = "", [], set()
     for panel in panels:
         starts.add(len(text) + len(panel["text"]) - len(panel["text"].lstrip()))
@@ -39,19 +42,19 @@ def joined(panels: list[dict]) -> tuple[str, list[Markup], set[int]]:
     return text, markup, starts
 
 
-def once_each(panels: list[dict]) -> list[dict]:
+def once_each(panels: list[Row]) -> list[Row]:
     """Curators copied the text of "(A-C)" for each of A, B and C; the legend had it once."""
-    first = {}
+    first: dict[str, Row] = {}
     for panel in panels:
         first.setdefault(panel["text"].strip()[:25], panel)
     return list(first.values())
 
 
-def is_whole(panels: list[dict]) -> bool:
+def is_whole(panels: list[Row]) -> bool:
     """Whether the openings go through the alphabet. A gap is a panel left inside another."""
     expected = "a"
     for panel in panels:
-        letters = re.findall(r"\b[a-z]\b", OPENING.match(panel["text"].strip())[1].lower())
+        letters = re.findall(r"\b[a-z]\b", OPENING.findall(panel["text"].strip())[0].lower())
         if letters[0] > expected:
             return False
         expected = max(expected, chr(ord(max(letters)) + 1))
@@ -59,9 +62,9 @@ def is_whole(panels: list[dict]) -> bool:
 
 
 def score(
-    name: str, all_figures: list[list[dict]], *, bold: bool = True, errors: bool = False
+    name: str, all_figures: list[list[Row]], *, bold: bool = True, errors: bool = False
 ) -> None:
-    counts, seconds = Counter(), 0.0
+    counts, seconds = Counter[str](), 0.0
     for panels in all_figures:
         text, markup, wanted = joined(panels)
         began = time.process_time()
