@@ -17,8 +17,7 @@ from tempfile import TemporaryDirectory
 from bioid_core.formats import read_captions, write_captions
 from bioid_core.text.captions import Annotation, Caption
 
-SIZES = (10_000, 100_000)
-PAPER_SIZES = (100, 1_000, 10_000)
+SIZES = (1_000, 10_000)
 FORMATS = (
     "text",
     "tsv",
@@ -108,7 +107,7 @@ def main() -> None:
     ):
         path = Path(folder, "captions")
         for format in sys.argv[1:] or FORMATS:
-            for size in PAPER_SIZES if format in PAPERS else SIZES:
+            for size in SIZES:
                 pool.submit(write, path, format, size).result()
                 count, seconds, peak = pool.submit(read, path).result()
                 megabytes = path.stat().st_size / 2**20
