@@ -144,6 +144,7 @@ def test_the_export_says_what_it_leaves_out(app, page, kb):
         return started.value.path().read_bytes()
 
     page.goto(f"{url}/decisions")
+    expect(cell(page, "ATG5")).to_be_attached()
     page.get_by_role("button", name="Export the project").click()
     expect(page.get_by_text("Left out 1 span on which curators disagree")).to_be_visible()
     assert len(json.loads(download().splitlines()[-1])["mentions"]) == 1
