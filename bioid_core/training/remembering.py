@@ -52,14 +52,17 @@ def cell_lines(articles: Sequence[Sequence[Caption]], kb: KnowledgeBase) -> dict
         name: tax_id
         for name, counts in sorted(found.items())
         for tax_id, count in counts.most_common(1)
-        # Short names, plain words and numbers are more often something else.
-        if count
-        >= max(1 if kb.cell_line(name) and len(name) > 3 else 2, _AGREEMENT * counts.total())
-        and len(name) > 2
-        and not name.isdigit()
-        and not kb.named(name)
-        and (not name.isalpha() or kb.cell_line(name))
+        if count >= _AGREEMENT * counts.total() and _is_telling(name, count, kb)
     }
+
+
+def _is_telling(name: str, articles: int, kb: KnowledgeBase) -> bool:
+    """Short names, plain words, numbers and genes' names are more often something else."""
+    if len(name) < 3 or name.isdigit() or kb.named(name):
+        return False
+    if kb.cell_line(name):
+        return articles > 1 or len(name) > 3
+    return articles > 1 and not name.isalpha()
 
 
 def remember(builder: InputBuilder, articles: Sequence[Sequence[Caption]]) -> None:

@@ -125,16 +125,12 @@ class CueFinder:
             self._cues.setdefault(name, (tax_id, False))
 
     def _add_name(self, name: str, tax_id: int) -> None:
-        words = _WORD.findall(name.lower())
+        words, shortest = _WORD.findall(name.lower()), _SHORTEST_WORD if name[1:].islower() else 3
         if len(words) > 2:
             self._long_names.setdefault(words[0], {}).setdefault("".join(words), tax_id)
         elif len(words) == 2 and len(name) >= _SHORTEST_WORD - 1:
             self._cues.setdefault("".join(words), (tax_id, True))
-        elif (
-            len(words) == 1
-            and len(name) >= (_SHORTEST_WORD if name[1:].islower() else 3)
-            and not name.isdigit()
-        ):
+        elif len(words) == 1 and not name.isdigit() and len(name) >= shortest:
             # One word of thousands would often be an ordinary one in another letter case.
             self._as_written.setdefault(name, tax_id)
 
