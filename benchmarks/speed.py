@@ -30,6 +30,7 @@ Run = Callable[[], int]
 
 
 def ours(captions: list[Caption]) -> Run:
+    bioid_core.tune_process()
     pipeline = bioid_core.load()
     return lambda: sum(1 for _ in pipeline.annotate_all(captions))
 
@@ -89,6 +90,7 @@ def rates(path: str) -> None:
 
 def latency(path: str) -> None:
     texts = [caption.text for caption in read_captions([path])]
+    bioid_core.tune_process()
     pipeline, times = bioid_core.load(), []
     pipeline.annotate(texts[0])
     for text in texts[:: max(1, len(texts) // 200)]:
