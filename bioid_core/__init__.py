@@ -11,7 +11,7 @@ from bioid_core.text.captions import Caption
 if TYPE_CHECKING:
     from bioid_core.pipeline import Pipeline
 
-__all__ = ["BioidError", "Caption", "InputError", "load"]
+__all__ = ["BioidError", "Caption", "InputError", "load", "tune_process"]
 
 
 def load(model: str | Path | None = None, *, progress: Progress = silent) -> "Pipeline":
