@@ -14,7 +14,9 @@ from bioid_core.models.linker.passages import MentionPosition
 from bioid_core.models.recognizer.recognizer import Found, Recognizer
 from bioid_core.models.recognizer.spans import FoundSpan, add_free, occurrences
 from bioid_core.models.versions import read_version
+from bioid_core.models.weights import AFTER_DAMAGE
 from bioid_core.support.errors import InputError
+from bioid_core.support.files import damaged
 from bioid_core.text.captions import MAX_CAPTION_LENGTH, Caption, by_article, windows
 from bioid_core.text.mentions import AnnotatedCaption, Mention
 
@@ -40,7 +42,7 @@ class Pipeline:
         except InputError:
             raise
         except (KeyError, TypeError, ValueError, RuntimeError) as error:
-            raise InputError(f"The model in {folder} is damaged: {error!r:.200}") from error
+            raise damaged(f"The model in {folder}", error, AFTER_DAMAGE) from error
 
     def annotate(self, text: str, *, organism: str | int | None = None) -> AnnotatedCaption:
         """One caption alone. `organism` is a name or a taxonomy id; without it, it is inferred."""

@@ -10,10 +10,11 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 
 from bioid_core.support.errors import InputError
-from bioid_core.support.files import check_format, write_file
+from bioid_core.support.files import check_format, damaged, write_file
 
 FORMAT_VERSION = 2
 """From 2 on, a model names the parts that it is built of."""
+AFTER_DAMAGE = "Put back a copy, or go back with `bioid models rollback`."
 
 
 def write_weights(
@@ -38,8 +39,8 @@ def read_weights(path: Path) -> tuple[dict[str, torch.Tensor], dict[str, Any]]:
     except FileNotFoundError as error:
         raise InputError(f"{path.parent} holds no model: {path.name} is missing.") from error
     except (OSError, SafetensorError, json.JSONDecodeError, KeyError, TypeError) as error:
-        raise InputError(f"{path} is damaged, or is no BioID Curator model ({error}).") from error
+        raise damaged(path, error, AFTER_DAMAGE) from error
     # A sum is far quicker than a look at each number, and one bad number spoils it.
     if not all(tensor.sum(dtype=torch.float32).isfinite() for tensor in tensors.values()):
-        raise InputError(f"{path} is damaged: some of its weights are not finite numbers.")
+        raise damaged(path, "some of its weights are not finite numbers", AFTER_DAMAGE)
     return tensors, about

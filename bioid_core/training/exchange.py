@@ -16,7 +16,9 @@ from bioid_core.models.versions import (
     folder_of,
     read_version,
 )
+from bioid_core.models.weights import AFTER_DAMAGE
 from bioid_core.support.errors import InputError
+from bioid_core.support.files import damaged
 
 _FILES = (CARD, "recognizer.safetensors", "linker.safetensors", CONTEXT_FILE)
 _LARGEST_FILE = 2**30
@@ -61,7 +63,7 @@ def try_out(folder: Path) -> None:
     try:
         pipeline.annotate("Immunoblot of p53 in HeLa cells.")
     except (LookupError, TypeError, ValueError, RuntimeError, AttributeError) as error:
-        raise InputError(f"The model in {folder} is damaged: {error!r:.200}") from error
+        raise damaged(f"The model in {folder}", error, AFTER_DAMAGE) from error
 
 
 def _unpack(source: Path | BinaryIO, folder: Path) -> None:

@@ -74,6 +74,7 @@ def prepare_linker(
     words, context = widened(words, settings.word_vectors), open_context(settings.context)
     builder = InputBuilder(settings, kb, memory, by_captions.whole, words, context)
     remembering.remember(builder, labelled)
+    memory.topics = remembering.topics(labelled, kb) if settings.evidence else {}
     if by_prose:
         papers = [article[0].paper for article in articles]
         clue_weights = organisms.weigh_clues(papers, by_prose, builder.cues, kb)

@@ -17,6 +17,7 @@ from bioid_core.models.linker.name_evidence import NameEvidence
 from bioid_core.models.linker.network import Output
 from bioid_core.models.linker.reasons import OrganismReasons, name_reasons
 from bioid_core.models.linker.retrieval import Hit
+from bioid_core.models.linker.senses import better_sense, move_sense
 from bioid_core.models.linker.spellings import prefix_organism
 from bioid_core.support.wording import count
 from bioid_core.text.mentions import Attention, Candidate, NoIdReason, ProposedFamily
@@ -66,6 +67,7 @@ class Answers:
         reasons = [name_reasons(hit, name, self._kb.organisms) for hit in hits]
         chances = self._chances[mentions][:, [*range(len(hits)), -1]]
         if hits:
+            chances = self._with_sense(chances, name, hits, reasons)
             chances = self._with_others_words(chances, name.name, entries, reasons)
             self._follow_organisms(chances, name.name, hits, mentions)
         orders = np.argsort(-chances[:, :-1], 1, kind="stable")[:, :SHOWN].tolist()
@@ -94,6 +96,19 @@ class Answers:
             reason = _why_no_id(name.folded, family) if wins else ""
             links.append(Link(tuple(candidates), row[-1], reason, family))
         return links
+
+    def _with_sense(
+        self, chances: Array, name: NameEvidence, hits: list[Hit], reasons: list[list[str]]
+    ) -> Array:
+        leader = hits[int(chances[:, :-1].sum(0).argmax())]
+        if not (sense := better_sense(name, leader, self._given.about.bag)):
+            return chances
+        moved = move_sense(chances, hits, leader.entry.family, sense)
+        for at in np.flatnonzero((moved > chances).any(0)):
+            reasons[at].append(
+                f"far better studied than {leader.entry.symbol}, whose topic is absent"
+            )
+        return moved
 
     def _with_others_words(
         self, chances: Array, name: str, entries: list[Entry], reasons: list[list[str]]

@@ -110,9 +110,11 @@ class CueFinder:
         self._long_names: dict[str, dict[str, int]] = {}
         """Names of three words or more, by their first."""
         self._strains: dict[int, list[int]] = {}
+        self._apart = _APART
 
     def learn(self, organisms: Organisms, memory: Memory) -> None:
         """Also find every rare organism, and the cell lines that training showed."""
+        self._apart = re.compile(r"[,;()]")  # (dT)40 is no chicken cell line.
         strains = defaultdict(list)
         for organism in organisms.all():
             strains[organism.species or organism.tax_id].append(organism.tax_id)
@@ -150,7 +152,7 @@ class CueFinder:
             after = words[at + 1] if at + 1 < len(words) else Word(word.end, word.end, "")
             cue = self._cues.get(word.text + after.text)
             # `SD-N` is a yeast medium, but `SD, n` and `SD (n` are statistics.
-            if cue and not _APART.search(text, word.end, after.start):
+            if cue and not self._apart.search(text, word.end, after.start):
                 taken = after.end
             elif cue := self._cues.get(word.text):
                 taken = word.end

@@ -28,6 +28,8 @@ class Memory:
     """Identifier, symbol and organism of what curators chose and the knowledge base lacked."""
     cell_lines: dict[str, int] = field(default_factory=dict)
     """The organism of each, by folded name."""
+    topics: dict[str, str] = field(default_factory=dict)
+    """By ortholog group, the most telling words of the captions that mentioned it."""
 
     @classmethod
     def of_article(cls, captions: Sequence[Caption], kb: KnowledgeBase) -> "Memory":

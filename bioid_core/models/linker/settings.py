@@ -87,7 +87,7 @@ class LinkerSettings(PartSettings):
     tune_embeddings: bool = False
     """Let the disambiguator's training move the ID embeddings too."""
 
-    temperature: float = Field(1.2, gt=0)
+    temperature: float = Field(1.3, gt=0)
     no_id_bias: float = 0.0
     joint: float = Field(0.0, ge=0)
     """The weight of linking evidence in rescuing or vetoing doubtful spans."""

@@ -51,7 +51,7 @@ def test_without_the_gate_both_sides_weigh_the_same():
 
 @pytest.fixture(scope="module")
 def prepared(corpus, kb, small, language_model):
-    changes = PAPER | {"context": str(language_model), "epochs": 25, "learning_rate": 0.02}
+    changes = PAPER | {"context": str(language_model), "epochs": 50, "learning_rate": 0.02}
     return prepare_linker(corpus, kb, small.linker.model_copy(update=changes), TrainingMonitor())
 
 
