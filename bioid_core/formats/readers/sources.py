@@ -351,7 +351,7 @@ def _too_many() -> _TooMuch:
 
 def _is_document(source: Source) -> bool:
     """Word, Excel and OpenDocument files are zip archives too."""
-    count = _stated_entries(source)
+    count = stated_entries(source)
     # The count includes folders, so near the limit only the directory itself can tell.
     if count > 2 * limits.MAX_MEMBERS:
         raise _too_many()
@@ -364,7 +364,7 @@ def _is_document(source: Source) -> bool:
     return is_open_document or not names.isdisjoint(("[Content_Types].xml", "word/document.xml"))
 
 
-def _stated_entries(source: Source) -> int:
+def stated_entries(source: Source) -> int:
     """From the record that ends a zip, since zipfile would first load the whole directory."""
     with source.open() as stream:
         stream.seek(max(source.size() - _ZIP_END, 0))
