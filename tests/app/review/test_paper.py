@@ -149,7 +149,7 @@ def test_a_family_or_some_of_its_members_is_the_answer(open_desk):
 def test_one_key_changes_a_role_and_the_table_says_that_it_is_confirmed(open_desk):
     desk = open_desk(given("Blots of ATG5 in HeLa cells, and images of ATG5.", "ATG5"))
     desk.press("ArrowRight", "k")
-    role = desk.page.get_by_role("button", name=re.compile("Role: .*, confirmed")).inner_text()
+    role = desk.page.get_by_role("button", name=re.compile("Role: .*, confirmed")).text_content()
     desk.press("ArrowLeft", "Enter")
     first, second = sorted(desk.stored(), key=lambda decision: decision.place)[-2:]
     assert (first.role_confirmed, second.role_confirmed, second.how) == (False, True, "applied")

@@ -77,6 +77,18 @@ export function link(label, url) {
   return h("a", { href: url, target: "_blank", rel: "noopener noreferrer", onclick }, label);
 }
 
+/** A link for the mouse alone, as an option may hold nothing that takes the focus. @param {string} label @param {string} url */
+export function mouseLink(label, url) {
+  const onclick = (/** @type {Event} */ event) => {
+    event.stopPropagation();
+    open(url, "_blank", "noopener,noreferrer");
+  };
+  return h("a", { onclick }, label);
+}
+
+/** Words that only a screen reader gives, after those on the screen. @param {string} text */
+export const spoken = (text) => h("span.bd-spoken", {}, text);
+
 /** @param {number} share */
 export function bar(share) {
   const filled = h("i");

@@ -1,7 +1,7 @@
 // Dialogs that choose an entry of the knowledge base.
 
 /** @import { Desk } from "../desk.js" */
-import { select } from "../dom.js";
+import { mouseLink, select } from "../dom.js";
 import { searchLive } from "../live.js";
 import { answerLines, aside, entryLines } from "../views/answers.js";
 import { containing, openPicker } from "./picker.js";
@@ -13,7 +13,12 @@ const NOTHING =
 /** @param {Desk} desk @param {Entry[]} entries @returns {PickerOption[]} */
 function entryOptions(desk, entries) {
   return entries.map((entry) => ({
-    body: entryLines(entry, [entry.accession, entry.live && "found live"].filter(Boolean)),
+    body: entryLines(
+      entry,
+      [entry.accession, entry.live && "found live"].filter(Boolean),
+      "",
+      mouseLink,
+    ),
     choose: (alone) => desk.decisions.pick(entry, alone),
   }));
 }

@@ -1,7 +1,7 @@
 // The answers that are offered for the current mention.
 
 /** @import { Desk } from "../desk.js" */
-import { bar, h, keepFocus, link } from "../dom.js";
+import { bar, h, keepFocus, link, spoken } from "../dom.js";
 import { candidatesOf } from "../live.js";
 import { offerOf } from "../state/mentions.js";
 import { joined, percent } from "../wording.js";
@@ -18,8 +18,8 @@ export function answerLines(title, beside, ...below) {
 export const aside = (text) => text && h("span.bd-ids", {}, text);
 
 /** @param {Entry} entry @param {string[]} reasons @param {string} [summary] */
-export function entryLines(entry, reasons = [], summary = "") {
-  const links = entry.links.map(([label, url]) => link(label, url));
+export function entryLines(entry, reasons = [], summary = "", linkTo = link) {
+  const links = entry.links.map(([label, url]) => linkTo(label, url));
   return answerLines(
     entry.symbol,
     [
@@ -59,11 +59,11 @@ export function answerList(desk) {
         "button.bd-rank",
         {
           type: "button",
-          "aria-label": label,
           "aria-pressed": String(is(chosen)),
           onmousedown: keepFocus,
         },
         is(chosen) ? "✓" : key,
+        spoken(label),
       ),
       body,
       score != null && h(".bd-score", {}, percent(score), bar(score)),

@@ -1,7 +1,7 @@
 // The article's genes by figure, and their table as a file.
 
 /** @import { Desk } from "../desk.js" */
-import { h, keepFocus } from "../dom.js";
+import { h, keepFocus, spoken } from "../dom.js";
 import { advance } from "../navigation.js";
 import { groupBy, isSettled, needsCurator } from "../state/mentions.js";
 import { count, joined } from "../wording.js";
@@ -66,7 +66,6 @@ export function geneGrid(desk) {
     const attributes = {
       type: "button",
       title: label,
-      "aria-label": label,
       "aria-current": at === desk.edit.cell && "true",
       "data-open": open > 0,
       onmousedown: keepFocus,
@@ -77,6 +76,7 @@ export function geneGrid(desk) {
       attributes,
       open ? "○" : "✓",
       own.length > 0 && ` ${own.map(letter).join("")}`,
+      spoken(label),
     );
   };
   const heads = figures.map((figure) =>

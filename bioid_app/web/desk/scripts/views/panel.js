@@ -2,7 +2,7 @@
 
 /** @import { Desk } from "../desk.js" */
 import { commandButton, commandButtons } from "../commands.js";
-import { button, h } from "../dom.js";
+import { button, h, spoken } from "../dom.js";
 import { isDecided, isSettled } from "../state/mentions.js";
 import { count, joined, percent } from "../wording.js";
 import { answerList } from "./answers.js";
@@ -29,10 +29,9 @@ function head(desk) {
   const uses = article.uses(mention).length;
   const scope = draft
     ? `Also add ${count(others, "other occurrence")}`
-    : `Also ${others} more in this article`;
+    : [`Also ${others} more`, spoken("in this article")];
   const tick = {
     role: "checkbox",
-    "aria-label": scope,
     "aria-checked": String(!edit.alone),
     title: "Hold Shift while you decide, to decide this mention only",
   };
@@ -41,25 +40,17 @@ function head(desk) {
     "header",
     {},
     h("h2", {}, mention.text),
-    commandButton(desk, "g", kind, { "aria-label": `A ${kind}. Switch between gene and protein` }),
+    commandButton(desk, "g", kind),
     !draft &&
-      commandButton(desk, "k", role ? `${role}${isConfirmed ? " ✓" : "?"}` : "role", {
-        "aria-label": `${roleLabel}. Change it`,
-      }),
+      commandButton(desk, "k", [
+        role ? `${role}${isConfirmed ? " ✓" : "?"}` : "role",
+        spoken(roleLabel),
+      ]),
     h(
       "span.bd-scope",
       {},
-      others > 0 &&
-        !edit.uses &&
-        commandButton(
-          desk,
-          "t",
-          `${edit.alone ? "☐" : "☑"} ${draft ? scope : `Also ${others} more`}`,
-          tick,
-        ),
-      uses > 1 &&
-        !draft &&
-        commandButton(desk, "j", "List", { "aria-label": `List all ${uses} uses` }),
+      others > 0 && !edit.uses && commandButton(desk, "t", [edit.alone ? "☐ " : "☑ ", scope], tick),
+      uses > 1 && !draft && commandButton(desk, "j", ["List", spoken(`all ${uses} uses`)]),
     ),
   );
 }
