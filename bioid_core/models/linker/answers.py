@@ -79,7 +79,8 @@ class Answers:
             by_organism = self._reasons.at(position, self._own_cues[mention])
             candidates = []
             for at in order:
-                why = by_organism.get(entries[at].tax_id)
+                # A cue raises its organism's best gene, often at the cost of its others.
+                why = by_organism.pop(entries[at].tax_id, None)
                 candidates.append(
                     Candidate(
                         entries[at],

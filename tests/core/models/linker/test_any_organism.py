@@ -181,7 +181,7 @@ def test_a_word_quoted_as_a_reason_raised_its_candidate(pipeline, text):
     without = replace(caption, text=f"{caption.text[:start]}samples{caption.text[end:]}")
     (after,) = next(pipeline.annotate_all([without], keep_spans=True)).mentions
     assert best.score > sum(each.score for each in after.candidates if each.entry == best.entry)
-    assert all(c.cue is None for c in mention.candidates if c.entry.tax_id != best.entry.tax_id)
+    assert all(each.cue is None for each in mention.candidates[1:])
 
 
 def test_an_oligonucleotide_is_no_cell_line(pipeline):
