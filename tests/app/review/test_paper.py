@@ -199,10 +199,11 @@ def test_the_demo_corrects_spreads_and_exports_but_stores_nothing(desk_server, p
         page.keyboard.type(gene)
         page.keyboard.press("Enter")
         expect(p62.last).to_have_attribute("title", re.compile("NUP62" if at else "Sqstm1"))
-    p62.last.evaluate("mark => mark.closest('.bd-reading').scrollTo(0, 0)")
-    for _ in range(40):
-        page.keyboard.press("ArrowRight")
-    expect(page.locator("mark[aria-current]")).to_be_in_viewport()
+    for key, figure in (("ArrowUp", "Figure 1"), ("ArrowDown", "Figure 3")):
+        page.keyboard.press(key)
+        page.keyboard.press(key)
+        expect(page.locator("[data-current] header b")).to_have_text(figure)
+        expect(page.locator("mark[aria-current]")).to_be_in_viewport()
     rows = {row["symbol"]: row for row in gene_table(page)}
     assert (rows["Sqstm1"]["figures"], rows["NUP62"]["figures"]) == (
         "Figure 1|Figure 2",

@@ -127,7 +127,7 @@ function rankingNotes(desk) {
     candidates.length > 0 &&
     candidates.every(({ entry }) => !told.includes(entry.taxId));
   const tags = article.mentions.filter((each) => each.asTag && !isDecided(each));
-  const heaviest = attention?.toSorted((a, b) => b[2] - a[2]).slice(0, 5) ?? [];
+  const heaviest = attention?.slice(0, 5) ?? [];
   const words = heaviest.map(([start, end]) => article.textOf({ ...mention, start, end }));
   return [
     isOpen &&
