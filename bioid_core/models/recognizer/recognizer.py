@@ -66,7 +66,7 @@ class Recognizer:
         return found
 
     def _chain(
-        self, features: Features, scores: Scores, name: str, bias: float
+        self, features: Features, scores: Scores, name: str, bias: float = 0.0
     ) -> tuple[Array, Numbers, Array]:
         """What decoding needs: the tokens' scores, their grid and the transitions."""
         means, _ = pool(scores[name], features.tensors["twin_of"])
@@ -108,8 +108,7 @@ class Recognizer:
         if "entities" not in scores:
             return entities
         types = pool(scores["types"][:, _FOUND_COLUMNS], features.tensors["twin_of"])[0].numpy()
-        chain = self._chain(features, scores, "entities", self.settings.entity_bias)
-        for first, last in best_runs(*chain):
+        for first, last in best_runs(*self._chain(features, scores, "entities")):
             at, start, end = tokens.place(first, last)
             kind = FOUND_TYPES[types[first : last + 1].sum(0).argmax()]
             name = tokens.captions[at].text[start:end]

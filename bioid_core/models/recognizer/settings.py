@@ -60,8 +60,6 @@ class RecognizerSettings(PartSettings):
     """How far each word's scores move towards its mean over the article."""
     recall_bias: float = 0.0
     """Taken from the score of "not a gene"."""
-    entity_bias: float = 0.0
-    """Taken from the score of "no cell or organism"."""
     repeat_names: bool = False
     """Tag the other occurrences of a name that is mostly tagged in the article."""
     abbreviations: bool = False

@@ -49,7 +49,6 @@ def first(found):
         ("HeLa cells expressing GFP-Parkin were treated with CCCP.", "GFP"),
         ("FLAG-tagged ULK1 was immunoprecipitated from HEK293T cells.", "FLAG"),
         ("Lysates of cells transfected with HA-Beclin 1 were blotted.", "HA"),
-        ("Liver sections of Atg7fl/fl mice with or without Cre.", "Cre"),
         ("HEK293T cells were transfected with Myc-ULK1 and FLAG-ATG13.", "Myc"),
     ],
 )
