@@ -22,7 +22,7 @@ def upload(page, url, files):
     tab_to(page, page.get_by_role("tab", name="Paste"))
     page.keyboard.press("ArrowRight")
     page.keyboard.press("Enter")
-    tab_to(page, page.get_by_test_id("stFileUploaderDropzone").get_by_role("button"))
+    tab_to(page, page.get_by_test_id("stFileUploaderDropzone").locator("button"))
     with page.expect_file_chooser() as chooser:
         page.keyboard.press("Enter")
     chooser.value.set_files(files)
