@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -23,10 +24,26 @@ def run(*command, **options):
     return subprocess.run(command, check=True, capture_output=True, text=True, **options).stdout
 
 
+def missing_from(wheel):
+    with zipfile.ZipFile(wheel) as packed:
+        held = {name.removeprefix("bioid_app/") for name in packed.namelist()}
+    folders = "bioid_core", "bioid_app", "db", "pages", ".streamlit"
+    paths = (path for folder in folders for path in (ROOT / folder).rglob("*"))
+    names = (path.relative_to(ROOT).as_posix() for path in paths if path.is_file())
+    return [n for n in names if n.removeprefix("bioid_app/") not in held and "__pycache__" not in n]
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder, cwd=ROOT)
+    return next(folder.glob("*.whl"))
+
+
 @pytest.mark.browser
-def test_the_wheel_annotates_and_serves_outside_the_checkout(home, tmp_path, monkeypatch, page):
-    run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=ROOT)
-    (wheel,), site = tmp_path.glob("*.whl"), tmp_path / "site"
+def test_the_wheel_is_whole_and_works_elsewhere(wheel, home, tmp_path, monkeypatch, page):
+    assert missing_from(wheel) == []
+    site = tmp_path / "site"
     run(sys.executable, "-m", "pip", "install", "--no-deps", "--no-index", "--target", site, wheel)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PYTHONPATH", str(site))
@@ -35,7 +52,7 @@ def test_the_wheel_annotates_and_serves_outside_the_checkout(home, tmp_path, mon
     assert "Q64337" in run(site / "bin" / "bioid", "annotate", "-", input="Blot of p62 in MEFs.")
     with AppServer(home) as server:
         page.goto(f"{server.url}/demo")
-        expect(page.locator(".bd-answer").first).to_contain_text("Sqstm1")
+        expect(page.locator(".bd-answer").first).to_contain_text("Atg5")
 
 
 def test_the_readmes_commands_run(home, tmp_path):

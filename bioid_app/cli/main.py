@@ -62,4 +62,4 @@ def _finish_restore() -> None:
 def _drop_output() -> None:
     """Stops Python from flushing it once more at exit."""
     if sys.stdout is sys.__stdout__:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)

@@ -10,6 +10,7 @@ from filelock import FileLock, Timeout
 
 from bioid_app.team import swapping
 from bioid_core.support.errors import BioidError
+from bioid_core.support.files import clear_drafts
 from bioid_core.support.home import home
 
 
@@ -20,6 +21,8 @@ def serving() -> Iterator[None]:
     with _alone():
         _any_app()
         own.acquire()
+    for folder in (home(), home() / "kb", home() / "models"):  # Where drafts can be large.
+        clear_drafts(folder)
     try:
         yield
     finally:

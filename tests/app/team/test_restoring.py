@@ -133,6 +133,14 @@ def test_a_restore_that_is_stopped_at_any_step_is_whole_or_undone(
     assert not [*home.glob(".bioid-*"), *home.glob("restoring")]
 
 
+def test_the_app_clears_the_drafts_that_killed_runs_left(go_home):
+    home = go_home("home")
+    for folder in (home, home / "kb", home / "models"):
+        (folder / ".bioid-0a.draft/half").mkdir(parents=True)
+    with serving():
+        assert not list(home.rglob(".bioid-*"))
+
+
 @pytest.mark.parametrize("work", ["nothing", "project", "token"])
 def test_projects_and_tokens_are_not_replaced_unasked(go_home, work):
     go_home("new")
