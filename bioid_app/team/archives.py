@@ -14,6 +14,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from bioid_core.formats.readers.sources import Source, stated_entries
 from bioid_core.support import files
 from bioid_core.support.errors import BioidError, InputError, is_disk_full
 from bioid_core.support.progress import Progress
@@ -89,11 +90,20 @@ def unpack(path: Path, folder: Path, progress: Progress) -> Manifest:
     return manifest
 
 
+def _past_the_limits(path: Path) -> InputError:
+    return InputError(
+        f"{path} is past the limits of a backup: {MAX_FILES:,} files, and "
+        f"{MAX_LIST_SIZE // 10**6} MB for their list. Nothing was changed."
+    )
+
+
 @contextmanager
 def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
     if not path.is_file():
         raise InputError(f"There is no file {path}.")
     try:
+        if stated_entries(Source(str(path), path.name, lambda: path.open("rb"))) > MAX_FILES:
+            raise _past_the_limits(path)
         with zipfile.ZipFile(path) as packed:
             yield packed
     except (*_DAMAGE, ValueError, OSError) as error:
@@ -108,10 +118,7 @@ def _manifest(packed: zipfile.ZipFile, path: Path) -> Manifest:
     if _MANIFEST not in packed.namelist():
         raise InputError(f"{path} is no backup: it holds no {_MANIFEST}.")
     if len(packed.infolist()) > MAX_FILES or packed.getinfo(_MANIFEST).file_size > MAX_LIST_SIZE:
-        raise InputError(
-            f"{path} is past the limits of a backup: {MAX_FILES:,} files, and "
-            f"{MAX_LIST_SIZE // 10**6} MB for their list. Nothing was changed."
-        )
+        raise _past_the_limits(path)
     fields = json.loads(packed.read(_MANIFEST))
     files.check_format(path, fields["format"], FORMAT)
     manifest = Manifest.model_validate(fields)

@@ -207,6 +207,18 @@ def test_an_archive_past_a_limit_is_refused(go_home, monkeypatch, limit):
         restore(RELEASED / "backup.zip")
 
 
+def test_too_many_files_are_refused_before_their_list_is_loaded(go_home, monkeypatch, tmp_path):
+    go_home("new")
+    monkeypatch.setattr(zipfile, "ZIP_FILECOUNT_LIMIT", 1)  # As past 65,535 files.
+    with zipfile.ZipFile(tmp_path / "many.zip", "w") as packed:
+        for name in "abcd":
+            packed.writestr(name, "")
+    monkeypatch.setattr(archives, "MAX_FILES", 3)
+    monkeypatch.delattr(zipfile, "ZipFile")
+    with pytest.raises(BioidError, match="past the limits"):
+        restore(tmp_path / "many.zip")
+
+
 def test_an_archive_larger_than_the_disk_is_refused(go_home, monkeypatch):
     usage = shutil.disk_usage(go_home("new").parent)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: usage._replace(free=1000))
