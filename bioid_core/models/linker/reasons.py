@@ -69,7 +69,7 @@ class OrganismReasons:
         self._about = about
 
     def at(self, position: MentionPosition, own: Cue | None) -> dict[int, OrganismReason]:
-        """A new table by organism, for one mention: the closest evidence that there is, and no other."""
+        """A new table by organism, for one mention: the closest evidence, and no other."""
         about = self._about
         if own:
             return {own.tax_id: self._quoting(position.text, own)}
