@@ -38,7 +38,13 @@ def breaks(released, today):
         *owner, _, last = ["", *line.split(" > ")]
         if last == REQUIRED and " > ".join(owner[1:]) in released:
             demanded.append(f"new: {line}")
-    gone = (f"gone: {line}" for line in released - today if not line.endswith(REQUIRED))
+    # A field that no longer lists its values takes any.
+    free = today - {line.partition(" > = ")[0] for line in today if " > = " in line}
+    gone = (
+        f"gone: {line}"
+        for line in released - today
+        if not line.endswith(REQUIRED) and line.partition(" > = ")[0] not in free
+    )
     return sorted([*gone, *demanded])
 
 

@@ -16,3 +16,9 @@ def test_additions_pass_and_removals_and_new_demands_do_not():
         "new: run > -b > (required)",
         "new: run > -c > (required)",
     ]
+
+
+def test_a_choice_may_become_free_but_not_smaller():
+    released = {"to", "to > = a", "to > = b"}
+    assert breaks(released, {"to"}) == []
+    assert breaks(released, {"to", "to > = a"}) == ["gone: to > = b"]
