@@ -44,7 +44,7 @@ def main() -> None:
 
             press(page, "Enter")
             page.locator(".bd-text mark").filter(has_text="p62").nth(3).click()
-            press(page, "/", *"NUP62", "Enter")
+            press(page, "/", *"23636", "Enter")
             page.locator(".bd-dialog").wait_for(state="detached")
             press(page, "Shift+B", "Enter", "b", "Enter")
             page.get_by_text("All saved").wait_for()

@@ -118,7 +118,13 @@ def _orthologs(desk: "Desk", key: str, place: Place) -> Json:
 
 def _search(desk: "Desk", text: str, organism: int, place: Place) -> Json:
     kb, only = desk.pipeline.kb, [organism] if organism else []
-    entries = search(kb, text, organisms=only, prefer=desk.likely_at(place))
+    candidates = desk.mentions[place].candidates[:1] if place in desk.mentions else ()
+    prefer = [
+        *desk.told_at(place),
+        *(each.entry.tax_id for each in candidates),
+        *desk.likely_at(place),
+    ]
+    entries = search(kb, text, organisms=only, prefer=list(dict.fromkeys(prefer)))
     found = [entry_json(entry, kb) for entry in entries]
     notice = ""
     if identifier := parse_identifier(text):

@@ -18,14 +18,14 @@ def tab_to(page, target):
 
 
 def upload(page, url, files):
+    # The system's file dialog is taken over only some time after this listener is added.
+    page.on("filechooser", lambda chooser: chooser.set_files(files))
     page.goto(url)
     tab_to(page, page.get_by_role("tab", name="Paste"))
     page.keyboard.press("ArrowRight")
     page.keyboard.press("Enter")
     tab_to(page, page.get_by_test_id("stFileUploaderDropzone").locator("button"))
-    with page.expect_file_chooser() as chooser:
-        page.keyboard.press("Enter")
-    chooser.value.set_files(files)
+    page.keyboard.press("Enter")
     expect(page.get_by_test_id("stDataFrame")).to_be_visible()
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     tab_to(page, page.get_by_role("button", name="Add and review"))

@@ -95,15 +95,15 @@ export function geneGrid(desk) {
   const used = roles.filter((role) => desk.article.mentions.some((each) => each.role === role));
   return [
     h(
+      "p.bd-hint.bd-key",
+      {},
+      joined(["✓ decided", "○ open", ...used.map((role) => `${letter(role)} ${role}`)]),
+    ),
+    h(
       "table.bd-grid",
       { "aria-label": "Genes by figure" },
       h("thead", {}, h("tr", {}, h("th", { scope: "col" }, "Gene"), heads)),
       h("tbody", {}, lines),
-    ),
-    h(
-      "p.bd-hint",
-      {},
-      joined(["✓ decided", "○ open", ...used.map((role) => `${letter(role)} ${role}`)]),
     ),
   ];
 }
