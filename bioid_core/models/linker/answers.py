@@ -94,7 +94,7 @@ class Answers:
                 families[order[0]] = self._family(name.name, hits[order[0]])
             family = families[order[0]] if order else None
             wins = not order or row[-1] > row[order[0]]
-            reason = _why_no_id(name.folded, family) if wins else ""
+            reason = _why_no_id(name, family) if wins else ""
             links.append(Link(tuple(candidates), row[-1], reason, family))
         return links
 
@@ -180,10 +180,15 @@ class Answers:
         return Counter(dict(zip(organisms, fit**2, strict=True)))
 
 
-def _why_no_id(folded: str, family: ProposedFamily | None) -> NoIdReason:
+def _why_no_id(name: NameEvidence, family: ProposedFamily | None) -> NoIdReason:
+    """None of the reasons holds for a known gene that curators mostly leave unlinked, as GAPDH."""
+    folded = name.folded
     if TAG.fullmatch(folded) or REPORTER.search(folded) or folded in _SOMETIMES_TAGS:
         return "tag or reporter"
-    return "family" if family else "not in the knowledge base"
+    if family:
+        return "family"
+    plausible = (hit for hit in name.hits if hit.entry.tax_id in name.organisms)
+    return "" if any("exact" in hit.routes for hit in plausible) else "not in the knowledge base"
 
 
 def _attention(

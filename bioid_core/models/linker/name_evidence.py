@@ -40,6 +40,8 @@ class Votes:
 @dataclass(frozen=True)
 class NameEvidence:
     name: str
+    organisms: Sequence[int]
+    """Those that are plausible in its article."""
     hits: list[Hit]
     votes: Votes
     related: Votes
@@ -77,4 +79,4 @@ def gather(
     if hidden:
         hits = [hit for hit in hits if hit.entry.key not in hidden]
     hits = hits[:limit] + [hit for hit in hits[limit:] if hit.entry in also]
-    return NameEvidence(name, hits, votes, related, kb, memory)
+    return NameEvidence(name, organisms, hits, votes, related, kb, memory)

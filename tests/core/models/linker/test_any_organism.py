@@ -158,6 +158,12 @@ def test_no_id_says_why(pipeline):
     assert reasons == ["tag or reporter", "not in the knowledge base", ""]
 
 
+def test_a_known_gene_is_never_said_to_be_missing(pipeline):
+    (mention,) = linked(pipeline, "Lysates of MEFs. [Gapdh] is the loading control.")
+    assert firsts([mention]) == [("GAPDH", MOUSE)]
+    assert mention.no_id_reason == ""
+
+
 def test_the_labs_own_entry_is_proposed(kb, home):
     lab.add_entry(kb, "GFP", ["P42212"], organism=6100)
     gfp, _ = linked(bioid_core.load(), "HeLa cells expressing [GFP]-[Parkin].")
