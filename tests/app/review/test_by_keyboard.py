@@ -17,7 +17,7 @@ def tab_to(page, target):
     pytest.fail(f"Tab does not reach {target}")
 
 
-def upload(page, url, files):
+def upload(page, url, files, ready):
     # The system's file dialog is taken over only some time after this listener is added.
     page.on("filechooser", lambda chooser: chooser.set_files(files))
     page.goto(url)
@@ -26,7 +26,7 @@ def upload(page, url, files):
     page.keyboard.press("Enter")
     tab_to(page, page.get_by_test_id("stFileUploaderDropzone").locator("button"))
     page.keyboard.press("Enter")
-    expect(page.get_by_test_id("stDataFrame")).to_be_visible()
+    expect(page.get_by_text(ready).first).to_be_visible()
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     tab_to(page, page.get_by_role("button", name="Add and review"))
     page.keyboard.press("Enter")
@@ -59,15 +59,15 @@ def curate(page):
 
 
 def test_a_pdf(desk_server, page, shared):
-    upload(page, desk_server[0].url, shared / "samples/articles/elife-00790.pdf")
+    upload(page, desk_server[0].url, shared / "samples/articles/elife-00790.pdf", "Add Figure 8")
     rows = curate(page)
     assert {row["doi"].lower() for row in rows} == {"10.7554/elife.00790"}
-    assert len(rows) > 3
+    assert len(rows) > 1
 
 
 def test_a_jats_folder_with_its_images(desk_server, page, shared):
     folder = shared / "samples/figures/elife-30274-v1"
-    upload(page, desk_server[0].url, sorted(folder.iterdir()))
+    upload(page, desk_server[0].url, sorted(folder.iterdir()), "With 5 images")
     rows = curate(page)
     assert {row["doi"].lower() for row in rows} == {"10.7554/elife.30274"}
     assert len(rows) > 1

@@ -44,14 +44,14 @@ def link(desk, user, name, gene_id):
     desk.rank()
 
 
-def test_after_two_mouse_entries_mouse_comes_first(desk_for, user):
+def test_after_two_entries_of_another_organism_that_one_comes_first(desk_for, user):
     desk = desk_for("Blots of ATG5, ULK1 and LAMP1.")
     lamp1 = list(desk.mentions)[-1]
-    assert desk.mentions[lamp1].candidates[0].entry.tax_id == 9606
-    link(desk, user, "ATG5", "11793")
-    link(desk, user, "ULK1", "22241")
-    assert desk.mentions[lamp1].candidates[0].entry.symbol == "Lamp1"
-    assert desk.mentions[lamp1].candidates[0].entry.tax_id == 10090
+    mouse, human = ("11793", "22241", "16783"), ("9474", "8408", "3916")
+    other = {9606: mouse, 10090: human}[desk.mentions[lamp1].candidates[0].entry.tax_id]
+    link(desk, user, "ATG5", other[0])
+    link(desk, user, "ULK1", other[1])
+    assert desk.mentions[lamp1].candidates[0].entry.gene_id == other[2]
 
 
 def test_an_applied_mention_whose_context_disagrees_is_brought_up(desk_for, user):

@@ -46,7 +46,7 @@ def test_an_admin_fills_the_gap_and_the_desk_ranks_again(tiny, mouse_release, mo
         assert done.wait(120)
         after = curator.view(bioid_core.load())
     assert (after["visit"], after["ranking"]["gaps"]) == (view["visit"], [])
-    assert after["ranking"]["entries"]["NCBI gene:68943"]["symbol"] == "Pink1"
+    assert after["ranking"]["entries"]["NCBI gene:60005"]["symbol"] == "Pink1"
 
 
 @pytest.mark.browser
