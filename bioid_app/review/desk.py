@@ -16,6 +16,7 @@ from bioid_core.models.evidence import Evidence, LocalOrganisms
 from bioid_core.models.recognizer.spans import FoundSpan, add_free, occurrences
 from bioid_core.pipeline import apply_lessons
 from bioid_core.support.errors import InputError
+from bioid_core.text.captions import ROLES
 from bioid_core.text.folding import fold, squeeze
 from bioid_core.text.mentions import Mention
 from db import articles, log
@@ -48,7 +49,8 @@ class Desk:
         self.doubtful = [each for each in stored if each.origin == "doubtful"]
         spans: dict[tuple[int, str], list[FoundSpan]] = defaultdict(list)
         for each in stored:
-            span = FoundSpan(each.start, each.end, each.kind, each.confidence, each.role or None)
+            role = each.role if each.role in ROLES else None
+            span = FoundSpan(each.start, each.end, each.kind, each.confidence, role)
             spans[each.caption_id, each.origin].append(span)
         self._suggested = {
             at: add_free(

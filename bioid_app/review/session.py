@@ -214,4 +214,4 @@ class ReviewSession:
             passed=passed,
             hold=True,
         )
-        return item and Visit(item, passed=passed)
+        return Visit(item, passed=passed) if item else None

@@ -143,12 +143,14 @@ class Catalogue:
         leading = (each.entry.tax_id for each in mention.candidates[:1])
         key = mention.text, next(leading, 0) or next(iter(self._desk.likely_at(place)), HUMAN)
         if key not in self._families:
-            named = self._kb.family_named(mention.text)
-            self._families[key] = named and {
-                "id": named.identifier,
-                "name": named.name,
-                "members": [self._add(entry) for entry in self._kb.members(named, key[1])],
-            }
+            self._families[key] = None
+            if named := self._kb.family_named(mention.text):
+                members = [self._add(entry) for entry in self._kb.members(named, key[1])]
+                self._families[key] = {
+                    "id": named.identifier,
+                    "name": named.name,
+                    "members": members,
+                }
         return self._families[key]
 
 
