@@ -80,7 +80,7 @@ def _suggest(store: Store, pipeline: "Pipeline", article: Article) -> bool:
         suggestions.replace_suggestions(
             db, article.id, rows, priorities, made_with=made_with(pipeline), tax_id=tax_id
         )
-        entities = (each.entities for each in linked)
+        entities = (each.entities for each in found)
         suggestions.replace_entities(db, dict(zip(article.captions, entities, strict=True)))
     return True
 

@@ -183,3 +183,9 @@ def test_exported_suggestions_are_those_on_the_desk(lab):
     rows = [row.split("\t") for row in table.splitlines()]
     assert rows == list(csv.reader(gene_table(lab.desk(article)).lstrip("\ufeff").splitlines()))
     assert [row[6] for row in rows] == ["symbol", "Atg5", "Ulk1"]
+
+
+def test_the_cell_lines_that_the_models_find_are_stored_and_exported(lab):
+    lab.desk(lab.add("Immunoblot of ATG5 in HeLa cells."))
+    (entity,) = json.loads(export(lab, "jsonl"))["entities"]
+    assert (entity["text"], entity["identifiers"]) == ("HeLa", ["CVCL_0030"])
