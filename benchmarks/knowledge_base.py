@@ -47,11 +47,11 @@ def measure_search(kinds: dict[str, list[str]]) -> None:
     times: dict[str, list[float]] = {kind: [] for kind in kinds}
     for kind, texts in kinds.items():
         for text in texts:
-            start = time.perf_counter()
+            start = time.process_time()
             search(kb, text, prefer=[MOUSE])
-            times[kind].append(1000 * (time.perf_counter() - start))
+            times[kind].append(1000 * (time.process_time() - start))
     times["all"] = [each for group in times.values() for each in group]
-    print("| Query | Count | Median, ms | p95, ms |\n|---|--:|--:|--:|")
+    print("| Query | Count | Median, ms of CPU | p95 |\n|---|--:|--:|--:|")
     for kind, group in times.items():
         p95 = statistics.quantiles(group, n=20)[-1]
         print(f"| {kind} | {len(group):,} | {statistics.median(group):.1f} | {p95:.1f} |")
@@ -65,8 +65,8 @@ def measure_coverage(gold: str) -> None:
             common = {str(HUMAN), str(MOUSE)} & set(each.details.get("tax_id", "").split("|"))
             found = any(map(kb.identified, each.identifiers))
             known["human and mouse" if common else "the rest"].append(found)
-    for group, each in known.items():
-        print(f"{group}: {statistics.mean(each):.3f} of {len(each):,} mentions")
+    for group, answers in known.items():
+        print(f"{group}: {statistics.mean(answers):.3f} of {len(answers):,} mentions")
 
 
 def measure_speed() -> None:

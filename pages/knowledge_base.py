@@ -37,12 +37,13 @@ def change(action: Callable[[], object], done: str = "") -> None:
         st.rerun()
 
 
-def show_entries(kb: KnowledgeBase, entries: list[Entry]) -> None:
+def show_entries(kb: KnowledgeBase, entries: list[Entry], *, brief: bool = False) -> None:
     for entry in entries:
         links = [f"[{plain(each)}]({identifier_url(each)})" for each in entry.identifiers[:3]]
         links += [f"[{plain(curie(r))}]({cross_reference_url(r)})" for r in entry.cross_references]
         about = " · ".join(filter(None, (kb.organisms.label(entry.tax_id), entry.name)))
-        more = (", ".join(entry.synonyms), shorten(kb.summary(entry), 300, placeholder=" …"))
+        summary = "" if brief else shorten(kb.summary(entry), 300, placeholder=" …")
+        more = (", ".join(entry.synonyms), summary)
         also = "".join(f"  \n:gray[{plain(each)}]" for each in more if each)
         st.markdown(f"**{plain(entry.symbol)}** · {plain(about)}  \n{' · '.join(links)}{also}")
 
@@ -135,7 +136,7 @@ def synonyms_column(kb: KnowledgeBase) -> None:
                 ),
                 key=f"entry for {query}",
             )
-            show_entries(kb, [found[chosen]])
+            show_entries(kb, [found[chosen]], brief=True)
         else:
             st.caption("No entry matches." if query.strip() else "Press Enter to see the entry.")
         # Each entry has a button of its own, so a click cannot fall on one that was not on screen.

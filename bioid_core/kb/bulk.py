@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from bioid_core.kb.columns import BATCH, Columns
 
 _VALUES_A_STATEMENT = 32_000
-_MOST_WAITING = 12
+_MOST_WAITING = 9
 
 
 class BulkWriter:
@@ -92,8 +92,11 @@ class WaitingRows:
 
     def in_order(self) -> Iterator[list[list[Any]]]:
         order = np.argsort(np.concatenate(self._keys), kind="stable")
-        columns = [np.concatenate(parts) for parts in zip(*self._batches, strict=True)]
+        parts = list(zip(*self._batches, strict=True))
         self._batches.clear()
+        self._keys.clear()
+        # One column at a time is held twice.
+        columns = [np.concatenate(parts.pop(0)) for _ in range(len(parts))]
         for start in range(0, len(order), BATCH):
             yield [column[order[start : start + BATCH]].tolist() for column in columns]
 

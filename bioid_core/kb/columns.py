@@ -12,7 +12,7 @@ from bioid_core.kb.entry import Entry
 
 ENTRY_COLUMNS = tuple(field.name for field in fields(Entry))
 LISTS = {name for name, kind in Entry.__annotations__.items() if kind == tuple[str, ...]}
-BATCH = 50_000
+BATCH = 16_000
 
 Columns = Mapping[str, Sequence[Any]]
 """Cells by column name. A list is joined by `|`, and a column that is absent is empty."""

@@ -80,6 +80,10 @@ class IndexFile:
         if hasattr(self, "_connection"):
             self._connection.close()
 
+    def unmap(self) -> None:
+        """For a reader of the whole file, all of which would count as its memory."""
+        self.query("PRAGMA mmap_size = 0")
+
     def query(self, sql: str, *values: object) -> list[Any]:
         return self._fetch(sql, values)[1]
 

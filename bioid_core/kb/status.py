@@ -6,6 +6,8 @@ from bioid_core.kb import starter
 from bioid_core.kb.base import KnowledgeBase
 from bioid_core.kb.versions import STARTER, IndexVersion, active_version
 
+_FILES_NAMED = 2
+
 
 @dataclass(frozen=True)
 class Coverage:
@@ -20,7 +22,10 @@ class Coverage:
 def describe(version: IndexVersion) -> str:
     if version == STARTER:
         return f"the starter snapshot, from sources dated {starter.DATED}"
-    return f"built on {version.built} from {', '.join(each['name'] for each in version.sources)}"
+    names = [each["name"] for each in version.sources]
+    if len(names) > _FILES_NAMED + 1:
+        names[_FILES_NAMED:] = [f"and {len(names) - _FILES_NAMED} more files"]
+    return f"built on {version.built} from {', '.join(names)}"
 
 
 def size(kb: KnowledgeBase) -> str:

@@ -42,8 +42,8 @@ def write_families(sources: Sources, folder: Path, entries: dict[int, list[Entry
 
     spellings = defaultdict(list)
     for text, *groundings in sources.famplex("grounding_map"):
-        if family := dict(zip(groundings[::2], groundings[1::2], strict=False)).get("FPLX"):
-            spellings[family].append(text)
+        if meant := dict(zip(groundings[::2], groundings[1::2], strict=False)).get("FPLX"):
+            spellings[meant].append(text)
     rows = []
     for (family,) in sources.famplex("entities"):
         plain = family.replace("_", " ")

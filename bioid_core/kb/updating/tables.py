@@ -8,6 +8,7 @@ import re
 import zlib
 from collections.abc import Callable, Container, Iterator, Sequence
 from pathlib import Path
+from unicodedata import normalize
 
 from bioid_core.support.errors import InputError
 from bioid_core.support.progress import Progress, silent
@@ -41,7 +42,7 @@ def lines(path: Path, progress: Progress = silent) -> Iterator[str]:
                         )
                     if not line.isascii() and _UNDECODED.search(line):
                         line = line.encode(errors="surrogateescape").decode("cp1252", "replace")
-                    yield line.rstrip("\n").replace("\N{NO-BREAK SPACE}", " ")
+                    yield normalize("NFC", line).rstrip("\n").replace("\N{NO-BREAK SPACE}", " ")
     except (EOFError, zlib.error, gzip.BadGzipFile, UnicodeError) as error:
         raise InputError(f"{path.name} is cut off or damaged. Download it again.") from error
     except OSError as error:

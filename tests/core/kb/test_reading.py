@@ -26,6 +26,7 @@ def resaved(text, separator):
 FORMS = {
     "gzip under any name": lambda text: gzip.compress(text.encode()),
     "byte order mark": lambda text: text.encode("utf-8-sig"),
+    "decomposed accents": lambda text: text.replace("ä", "a\u0308").encode(),
     "UTF-16": lambda text: text.encode("utf-16"),
     "Windows-1252": lambda text: text.encode("cp1252"),
     "no-break spaces": lambda text: text.replace(" ", "\xa0").encode(),
