@@ -109,14 +109,11 @@ export function answerList(desk) {
   ]);
   const noIdRow = () =>
     row("0", noId, mention.noId, "No ID", isNoId, (alone) => decisions.chooseNoId(alone));
-  // What Enter stores stands first, where it cannot have scrolled out of sight.
-  const noIdLeads = isNoId(offer) || isNoId(chosen);
   const familyLeads = isFamily(offer) || isFamily(chosen);
   return h(
     "ol.bd-answers",
     { "aria-label": "Candidates" },
     familyLeads && familyRow(),
-    noIdLeads && noIdRow(),
     unlisted(
       "↵",
       picksOf(offer),
@@ -126,7 +123,7 @@ export function answerList(desk) {
     candidates.map((candidate, at) => entryRow(String(at + 1), candidate)),
     edit.picks
       ? [unlisted("+", members, [`member of ${family?.name}`]), unlisted("+", edit.picks, [])]
-      : [family && !familyLeads && familyRow(), !noIdLeads && noIdRow()],
+      : [family && !familyLeads && familyRow(), noIdRow()],
   );
 }
 
