@@ -20,7 +20,7 @@ class RoleScores(NamedTuple):
 
     def best(self, start: int, end: int) -> Role | None:
         rows = self.scores[self.ends.searchsorted(start, "right") : self.starts.searchsorted(end)]
-        return ROLES[int(rows.sum(0).argmax())] if len(rows) else None
+        return ROLES[int(np.add.reduce(rows).argmax())] if len(rows) else None
 
 
 @dataclass(frozen=True)

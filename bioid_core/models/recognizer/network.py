@@ -21,6 +21,7 @@ OUTPUTS = {"entities": TAG_COUNT, "roles": len(ROLES)}
 _COMMON_OUTPUTS = {"genes": TAG_COUNT, "kind": 1, "types": len(ENTITY_TYPES)}
 _POOLED_WIDTH = 63
 _NOTHING_ODDS = 4.0
+_ROW_STEP = 256
 
 Scores = dict[str, torch.Tensor]
 """A row for each token. `genes` and `entities` score its tags, `kind` is the log-odds of gene
@@ -82,7 +83,8 @@ class Network(nn.Module):
     def forward(self, inputs: Inputs) -> Scores:
         halved = self.training or self.projected
         with half_precision(self.dense.weight.device) if halved else nullcontext():
-            return self._named(self.output(self._read(inputs)).float())
+            scores = self.output(self._read(inputs))
+        return self._named(scores[: len(inputs["pool_of"])].float())
 
     def train(self, mode: bool = True) -> Self:
         self._stand_ins = {}
@@ -93,21 +95,27 @@ class Network(nn.Module):
 
     def _read(self, inputs: Inputs) -> torch.Tensor:
         # Between layers there is a row for each token; blanks exist only inside the LSTMs.
-        grid = inputs["grid"].flatten()
-        places = torch.argsort(grid)[int((grid < 0).sum()) :]
+        grid, groups = inputs["grid"].flatten(), inputs["pool_of"]
+        blanks, places = torch.argsort(grid).split([len(grid) - len(groups), len(groups)])
         states = given = self._embed(inputs)
+        if self.projected and not self.training:
+            # Half-precision kernels are compiled for each number of rows, so few are used.
+            spare = (0, -len(groups) % _ROW_STEP)
+            states = nn.functional.pad(states, (0, 0, *spare))
+            places = nn.functional.pad(places, spare)
+            groups = nn.functional.pad(groups, spare, value=len(groups))
         for layer, lstm in enumerate(self.lstms):
             if self.settings.article_pooling and layer == len(self.lstms) - 1:
                 shared = self.to_pool(states).float()
                 # The sigmoid does the same job in a sixth of the time.
                 shared = 2 * shared.sigmoid() - 1 if self.projected else shared.tanh()
-                means, counts = pool(shared, inputs["pool_of"])
+                means, counts = pool(shared, groups)
                 states = torch.cat([x.to(states.dtype) for x in (states, means, 1 - 1 / counts)], 1)
             if self.projected:
                 states = given = self.projections[layer](states)
             if thin := self._narrowed(layer):
                 states, lstm = states.to(thin.projection.dtype) @ thin.projection, thin.lstm
-            rows = states.new_zeros(len(grid), states.shape[1]).index_copy(0, places, states)
+            rows = states.index_select(0, grid.clamp(min=0)).index_fill_(0, blanks, 0)
             read = lstm(rows.view(*inputs["grid"].shape, -1))[0]
             states = self._drop(read.flatten(0, 1).index_select(0, places))
             states = states.float() if thin else states

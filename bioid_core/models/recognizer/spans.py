@@ -78,7 +78,7 @@ def repair_brackets(text: str, spans: Sequence[FoundSpan]) -> list[FoundSpan]:
     repaired = []
     for span in spans:
         start, end = span.start, span.end
-        for opening, closing in _BRACKETS:
+        for opening, closing in () if text[start:end].isalnum() else _BRACKETS:
             name = text[start:end]
             if name.count(opening) > name.count(closing):
                 cut = start + len(name[: name.rindex(opening)].rstrip())
@@ -92,7 +92,7 @@ def repair_brackets(text: str, spans: Sequence[FoundSpan]) -> list[FoundSpan]:
                 else:
                     end = start + name.rindex(closing)
         if start < end:
-            repaired.append(span._replace(start=start, end=end))
+            repaired.append(FoundSpan(start, end, *span[2:]))
     return add_free([], repaired)
 
 
@@ -103,6 +103,8 @@ def stop_at_citations(caption: Caption, spans: Sequence[FoundSpan]) -> list[Foun
         for each in caption.markup
         if each.style == "sup" and _CITATION.fullmatch(caption.text[each.start : each.end].strip())
     ]
+    if not raised:
+        return list(spans)
     cut = []
     for span in spans:
         end = next((s.start for s in raised if s.start < span.end <= s.end), span.end)
