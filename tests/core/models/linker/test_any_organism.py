@@ -2,11 +2,13 @@
 
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 import bioid_core
 from bioid_core import Caption
+from bioid_core.formats import read_captions
 from bioid_core.kb import lab
 from bioid_core.models.evidence import Evidence, LocalOrganisms
 from bioid_core.text.article import Article, Paragraph
@@ -199,3 +201,10 @@ def test_an_organism_without_genes_is_still_named(pipeline):
     caption = caption_of("Toxoplasma gondii stained for [Qzx1]. Growth of T. gondii.")
     annotated = next(pipeline.annotate_all([caption], keep_spans=True))
     assert "Toxoplasma" in pipeline.kb.organisms.label(annotated.named_organisms[0])
+
+
+def test_a_raised_allele_is_no_part_of_the_gene(pipeline):
+    path = Path(__file__).parents[2] / "formats/failing/allele-zebrafish.xml"
+    (annotated,) = pipeline.annotate_all(read_captions([path]))
+    assert [each.text for each in annotated.mentions] == ["apln"]
+    assert firsts(annotated.mentions) == [("APLN", 7955)]

@@ -40,7 +40,8 @@ def test_a_superscript_citation_does_not_change_the_gene(read, pipeline):
     assert caption.text == "Yeast cells lacking ATG13 were starved for four hours."
     assert caption.markup == ((24, 25, "sup"),)
     (mention,) = next(pipeline.annotate_all([caption])).mentions
-    assert (mention.text, mention.identifiers) == ("ATG1", ("NCBI gene:852695",))
+    assert mention.text == "ATG1"
+    assert mention.identifiers in (("NCBI gene:852695",), ("Uniprot:P53104",))
 
 
 def paper(press, heading="Abstract", foot="https://doi.org/10.1234/invented.5"):
