@@ -21,9 +21,8 @@ def scored(lab, *captions, tax_id=9606, **options):
         name, found = text.split()[0], confidence >= 0.5
         span = FoundSpan(0, len(name), "gene", confidence)
         origin = "model" if found else "doubtful"
-        rows.append(
-            Suggestion(caption_id=at, text=name, origin=origin, no_id_score=1.0, **span._asdict())
-        )
+        fields = span._asdict() | {"role": ""}
+        rows.append(Suggestion(caption_id=at, text=name, origin=origin, no_id_score=1.0, **fields))
         seen = ([Mention(text=name, **span._asdict())], []) if found else ([], [span])
         priorities.append(priority(at, draw(article.key, text), *seen))
     with lab.store.writing() as db:

@@ -36,10 +36,19 @@ def found(text):
     return {m.text: m.candidates[0].entry.symbol for m in mentions if m.identifiers}
 
 
+def decided(lab):
+    """The export, without the roles that are the model's proposal and so follow the model."""
+    captions = list(exported_captions(lab.store, lab.project()))
+    for each in (each for caption in captions for each in caption.annotations):
+        if each.details.get("role_confirmed") == "no":
+            del each.details["role"], each.details["role_confirmed"]
+    return captions
+
+
 def test_right_decisions_give_a_better_version_that_is_put_to_use(ready_lab):
     lab = ready_lab
     waiting = lab.add(LAB_TEXT, project="Waiting")
-    decisions = list(exported_captions(lab.store, lab.project()))
+    decisions = decided(lab)
     assert "gatekeeper" not in found(LAB_TEXT)
 
     assert bioid("retrain").startswith("Version 1. Accepted")
@@ -54,7 +63,7 @@ def test_right_decisions_give_a_better_version_that_is_put_to_use(ready_lab):
     assert remembered == {"Atg7": "Atg7", "Lamp1": "Lamp1", "Sqstm1": "Sqstm1"}
     with lab.store.reading() as db:
         assert ("gatekeeper", "v1") in {(s.text, s.model) for s in read_suggestions(db, waiting.id)}
-    assert list(exported_captions(lab.store, lab.project())) == decisions
+    assert decided(lab) == decisions
     job = jobs.latest()
     assert (job.state, job.version, set(job.losses)) == ("done", 1, {"recognizer", "linker"})
     bioid("models", "rollback", "--no-suggest")

@@ -49,7 +49,7 @@ def test_a_recognizer_learns_its_captions(corpus, kb, small, changes):
 def test_a_resumed_run_equals_an_unbroken_one(
     corpus, kb, small, tmp_path, monkeypatch, part, optimizer
 ):
-    monkeypatch.setattr("bioid_core.models.linker.organism_classifier._STEPS", 2)
+    monkeypatch.setattr("bioid_core.training.organisms._STEPS", 2)
 
     def train(monitor, *changes):
         chosen = (f"{part}.{each}" for each in ("epochs=2", f"optimizer={optimizer}", *changes))
