@@ -59,7 +59,7 @@ def test_the_readmes_commands_run(home, tmp_path):
     (script,) = blocks(ROOT / "README.md", "sh")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     run("sh", "-ec", script, cwd=tmp_path, env=os.environ | {"PATH": path})
-    assert "Uniprot:Q64337" in (tmp_path / "genes.tsv").read_text("utf-8")
+    assert "18412\tQ64337" in (tmp_path / "genes.tsv").read_text("utf-8")
     assert "Immunoblot of p62" in (tmp_path / "decisions.xml").read_text("utf-8")
 
 

@@ -65,8 +65,9 @@ def test_every_page(url, page):
     page.goto(url)
     expect(page.get_by_role("heading", level=1)).to_be_visible()
     page.add_script_tag(path=AXE)
-    # Colours are measured as they end up, not on their way there.
+    # Colours are measured as they end up, not on their way there, nor dimmed during a rerun.
     page.add_style_tag(content="* { transition: none !important; animation: none !important }")
+    page.add_style_tag(content="[data-stale] { opacity: 1 !important }")
     problems = []
     for name in PAGES:
         visit(page, name)
