@@ -94,8 +94,3 @@ def last_article(db: Connection, project_id: int, curator_id: int) -> int | None
 
 def has_articles(db: Connection, project_id: int) -> bool:
     return db.scalar(select(ArticleRow.id).filter_by(project_id=project_id).limit(1)) is not None
-
-
-def other_curators(db: Connection, article_id: int, curator_id: int) -> list[str]:
-    query = select(CuratorRow.name).join(AssignmentRow).where(CuratorRow.id != curator_id)
-    return list(db.scalars(query.where(AssignmentRow.article_id == article_id)))

@@ -14,7 +14,8 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from bioid_core.formats.readers.sources import Source, stated_entries
+from bioid_core.formats.readers.sources import Source
+from bioid_core.formats.readers.unpacking import stated_entries
 from bioid_core.support import files
 from bioid_core.support.errors import BioidError, InputError, is_disk_full
 from bioid_core.support.progress import Progress

@@ -2,6 +2,7 @@
 
 from bioid_core.formats.names import published_name
 from bioid_core.formats.readers.europe_pmc import fetch_article, fetch_figures
+from bioid_core.formats.readers.paths import open_sources
 from bioid_core.formats.readers.reading import (
     read_captions,
     read_paste,
@@ -9,7 +10,7 @@ from bioid_core.formats.readers.reading import (
     read_whole_files,
     table_layout,
 )
-from bioid_core.formats.readers.sources import Source, open_sources
+from bioid_core.formats.readers.sources import Source
 from bioid_core.formats.readers.table_columns import TableLayout
 from bioid_core.formats.writers.table import write_table
 from bioid_core.formats.writers.writing import FORMATS, write_captions, write_suggestions

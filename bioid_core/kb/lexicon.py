@@ -15,7 +15,6 @@ from bioid_core.text.folding import squeezed_lines
 MAIN_SYMBOL, MAIN_SYNONYM, OTHER_SYMBOL, LONG_NAME, WELL_STUDIED, OTHER_SYNONYM = (
     1 << bit for bit in range(6)
 )
-CLASS_COUNT = 6
 WELL_STUDIED_PAPERS = 60
 # The classes of the `entities` lexicon, which holds folded names.
 CELL_LINE, ORGANISM, FAMILY = 1, 2, 4

@@ -14,7 +14,8 @@ from bioid_core.formats import limits
 from bioid_core.formats.names import as_doi, as_pmcid, as_pmid, as_preprint
 from bioid_core.formats.readers.jats import read_jats_figures
 from bioid_core.formats.readers.reading import ignore, read_source
-from bioid_core.formats.readers.sources import UNPACKING_ERRORS, Source, images_in_zip
+from bioid_core.formats.readers.sources import Source
+from bioid_core.formats.readers.unpacking import UNPACKING_ERRORS, images_in_zip
 from bioid_core.formats.spans import Notice
 from bioid_core.support.errors import BioidError, InputError
 from bioid_core.text.article import Article, Figure

@@ -7,7 +7,8 @@ from urllib.parse import unquote
 
 from bioid_core.formats import limits
 from bioid_core.formats.images import SUFFIXES, screen_copy
-from bioid_core.formats.readers.sources import UNPACKING_ERRORS, Source
+from bioid_core.formats.readers.sources import Source
+from bioid_core.formats.readers.unpacking import UNPACKING_ERRORS
 from bioid_core.formats.spans import Notice
 from bioid_core.support.errors import InputError
 from bioid_core.text.article import Figure

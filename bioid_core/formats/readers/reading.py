@@ -15,14 +15,16 @@ from bioid_core.formats.readers.bioc import read_bioc_xml
 from bioid_core.formats.readers.decoding import find_encoding, read_lines
 from bioid_core.formats.readers.jats import read_jats
 from bioid_core.formats.readers.json_records import read_json
+from bioid_core.formats.readers.paths import open_sources
 from bioid_core.formats.readers.plain_text import read_plain_text
 from bioid_core.formats.readers.pubtator import read_pubtator
 from bioid_core.formats.readers.recognition import recognise
-from bioid_core.formats.readers.sources import UNPACKING_ERRORS, Source, open_sources, paste_name
+from bioid_core.formats.readers.sources import Source, paste_name
 from bioid_core.formats.readers.table import read_table, table_roles
 from bioid_core.formats.readers.table_columns import ROLES, TableLayout, named_columns
 from bioid_core.formats.readers.table_rows import Table, text_table, workbook_tables
 from bioid_core.formats.readers.tei import read_tei
+from bioid_core.formats.readers.unpacking import UNPACKING_ERRORS
 from bioid_core.formats.readers.web_page import read_web_page
 from bioid_core.formats.readers.word import read_word
 from bioid_core.formats.spans import Notice
