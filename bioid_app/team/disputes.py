@@ -136,7 +136,7 @@ def _side(curator: str, states: States, places: Sequence[Place]) -> Side | None:
 
 def _ruling(states: States) -> Side | None:
     last = max(states.values(), key=lambda decision: decision.id, default=None)
-    return last and _side(last.curator, states, list(states))
+    return _side(last.curator, states, list(states)) if last else None
 
 
 def _likeness(dispute: Dispute) -> object:

@@ -74,7 +74,7 @@ def annotate_packed(packed: bytes) -> bytes:
     with _loading:
         pipeline = _load(options.model, options.made_with)
     papers = [
-        Article(**_with_tuples(each) | {"body": tuple(Paragraph(**p) for p in each["body"])})
+        Article(**_with_tuples(each | {"body": [Paragraph(**p) for p in each["body"]]}))
         for each in work["papers"]
     ]
     captions = [

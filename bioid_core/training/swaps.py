@@ -74,8 +74,9 @@ class NameSwapper:
 def rewrite(caption: Caption, chosen: dict[str, str]) -> Caption:
     """With other names in its labelled spans. Spans and markup move along."""
     parts, changes, done = [], [], 0
-    labelled = chain(caption.annotations, caption.other_entities)
-    for start, end in sorted((each.start, each.end) for each in labelled):
+    spans = [(each.start, each.end) for each in caption.annotations]
+    spans += [(each.start, each.end) for each in caption.other_entities]
+    for start, end in sorted(spans):
         name = caption.text[start:end]
         if name in chosen and start >= done:
             parts += [caption.text[done:start], chosen[name]]

@@ -37,7 +37,7 @@ def follow_organisms(
     literal = np.array([hit.is_symbol or _is_spelled(hit, name) for hit in hits]) & inside
     is_guest = [(o := known.get(hit.entry.tax_id)) and o.group in _GUESTS for hit in hits]
     moved = chances.copy()
-    for at in np.flatnonzero(~inside):
+    for at in np.flatnonzero(~inside).tolist():
         # HIV's Tat is not human TAT, though a fly's Rab5 is a human's whatever the tables say.
         comparable = np.array([guest == is_guest[at] for guest in is_guest])
         same = np.array([_is_same_gene(hits[at].entry, hit.entry) for hit in hits])

@@ -130,8 +130,9 @@ def _quality(match: NameMatch, name: str) -> tuple[bool, bool]:
 
 
 def _family_members(kb: KnowledgeBase, name: str, organisms: Sequence[int]) -> Iterator[NameMatch]:
-    family = kb.family_named(name)
-    for tax_id in organisms if family else ():
+    if not (family := kb.family_named(name)):
+        return
+    for tax_id in organisms:
         members = sorted(kb.members(family, tax_id), key=lambda entry: -entry.papers)
         yield from (NameMatch(entry, "", family.name) for entry in members[:_FAMILY_MEMBERS])
 
