@@ -72,7 +72,6 @@ class ProjectRow(Base):
     archived: Mapped[bool] = mapped_column(default=False)
     blind_share: Mapped[float] = mapped_column(default=0.0)
     """The share of its articles that two curators review, blind to each other."""
-    settings: Mapped[dict[str, Any]] = mapped_column(JSON, server_default="{}")
 
 
 class CuratorRow(Base):

@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from bioid_app.articles.background import suggester
-from bioid_app.learning import charts, gate, jobs, material, models
+from bioid_app.learning import automatic, charts, gate, jobs, lineage, material, models
 from bioid_app.learning.training_data import write_training_data
 from bioid_app.web import session
 from bioid_app.web.session import plain
@@ -83,6 +83,37 @@ def retraining(job: jobs.Job | None) -> None:
     elif job:
         with st.expander(f"The last retraining took {job.seconds:.0f} s"):
             loss_charts(job)
+
+
+def automatic_retraining() -> None:
+    def choose() -> None:
+        state = st.session_state
+        with session.explained():
+            automatic.choose(here.store, here.user, state["after"] if state["automatic"] else 0)
+            automatic.watch()
+
+    due = automatic.countdown(here.store)
+    # What is stored is shown, as another admin or a command may have changed it.
+    st.session_state["automatic"] = due is not None
+    st.session_state["after"] = due.after if due else automatic.USUAL
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.toggle("Retrain by itself after", key="automatic", on_change=choose, disabled=locked)
+        st.number_input(
+            "New decisions between retrainings",
+            automatic.LEAST,
+            automatic.MOST,
+            step=automatic.LEAST,
+            key="after",
+            on_change=choose,
+            disabled=locked or due is None,
+            label_visibility="collapsed",
+            width=130,
+        )
+        st.markdown("decisions", width="content")
+    if due:
+        st.caption(f"{due} The gate decides whether the result is used.")
+        if error := automatic.watcher.state.error:
+            st.warning(plain(error))
 
 
 def comparison(version: ModelVersion) -> None:
@@ -182,6 +213,9 @@ here.toolbar.download_button(
 if done := st.session_state.pop("models_done", ""):
     st.toast(plain(done))
 
+if advice := lineage.upgrade_advice():
+    st.info(plain(advice), icon=":material/upgrade:")
+
 left, right = st.columns(2, border=True)
 with left:
     st.subheader("Retraining", anchor=False)
@@ -189,6 +223,7 @@ with left:
         running_job()
     else:
         retraining(job)
+    automatic_retraining()
 with right:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Version", anchor=False)

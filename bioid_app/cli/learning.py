@@ -28,6 +28,13 @@ def retrain(
     seed: int = 1,
     suggest: Suggest = True,
     cancel: Annotated[bool, typer.Option("--cancel", help="Stop the running retraining.")] = False,
+    every: Annotated[
+        int | None,
+        typer.Option(
+            metavar="DECISIONS",
+            help="Not now: have the running app retrain after so many new ones. 0 turns that off.",
+        ),
+    ] = None,
 ) -> None:
     """Fine-tune the models on the stored decisions, and use the result if it passes the gate."""
     from bioid_app.learning import jobs
@@ -37,6 +44,9 @@ def retrain(
     if cancel:
         jobs.cancel(_user())
         say("Asked the retraining to stop.")
+        return
+    if every is not None:
+        _retrain_every(every)
         return
     jobs.leave_a_core()
     with Store() as store, progress_bar() as progress:
@@ -72,6 +82,7 @@ def list_versions(context: typer.Context, as_json: AsJson = False) -> None:
     """List the model versions; or activate, roll back, export or import one."""
     if context.invoked_subcommand:
         return
+    from bioid_app.learning import lineage
     from bioid_core.models import versions
 
     known, active = versions.versions(), versions.active_number()
@@ -93,6 +104,8 @@ def list_versions(context: typer.Context, as_json: AsJson = False) -> None:
             for v in known
         ),
     )
+    if advice := lineage.upgrade_advice():
+        say(advice)
 
 
 @models.command()
@@ -134,6 +147,20 @@ def import_(
     number = models.import_version(_user(), path, path.name or str(path)).version
     print(f"Imported as version {number}.")
     say(f"To use it: bioid models activate {number}")
+
+
+def _retrain_every(decisions: int) -> None:
+    from bioid_app.learning import automatic
+    from db.store import Store
+
+    with Store() as store:
+        automatic.choose(store, _user(), decisions)
+        due = automatic.countdown(store)
+    say(
+        f"Automatic retraining is on while the app runs. {due}"
+        if due
+        else "Automatic retraining is off."
+    )
 
 
 def _user() -> "User":

@@ -25,6 +25,7 @@ from bioid_core.support.background import BackgroundJob
 from bioid_core.support.errors import BioidError, InputError, explain
 from bioid_core.support.files import write_file, writing
 from bioid_core.support.progress import Progress, silent
+from db import new_decisions
 from db.store import Store
 
 _SAVE_SECONDS = 0.5
@@ -62,16 +63,27 @@ def latest() -> Job | None:
     return job
 
 
-def start(store: Store, user: User, *, then: Callable[[], None] = lambda: None) -> None:
-    """Retrain in a process of its own, which outlives this one. `then` is called at its end."""
+def is_running() -> bool:
+    return (job := latest()) is not None and job.state == "running"
+
+
+def start(
+    store: Store, user: User, *, then: Callable[[], None] = lambda: None, unattended: bool = False
+) -> None:
+    """Retrain in a process of its own, which outlives this one. `then` is called at its end.
+
+    Nobody waits for an `unattended` one, so it keeps to one thread.
+    """
     _check(store, user)
-    if (job := latest()) and job.state == "running":
+    if is_running():
         raise BioidError(_BUSY)
     job_id, log = uuid.uuid4().hex, _path("log")
     environment = os.environ | {
         "PYTHONPATH": os.pathsep.join(sys.path),
         "BIOID_DATABASE_URL": store.engine.url.render_as_string(hide_password=False),
     }
+    if unattended:
+        environment["OMP_NUM_THREADS"] = "1"
     with writing(log), log.open("ab") as file:
         process = subprocess.Popen(
             [sys.executable, "-P", "-m", "bioid_app.learning.worker", job_id, user.name],
@@ -122,6 +134,8 @@ def run(
     job = Job(curator=user.name)
     job.id = job_id or job.id
     with _running(job, progress) as reporter:
+        with store.writing() as db:
+            new_decisions.count_anew(db)
         from bioid_app.learning.retraining import make_version
         from bioid_core.models.fitting import TrainingMonitor
         from bioid_core.training.finetuning import Recipe

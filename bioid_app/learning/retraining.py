@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import bioid_core
-from bioid_app.learning import gate
+from bioid_app.learning import gate, lineage
 from bioid_app.learning.material import gather
 from bioid_core.models import versions
 from bioid_core.models.fitting import TrainingMonitor
@@ -24,7 +24,7 @@ def make_version(store: Store, recipe: Recipe, monitor: TrainingMonitor) -> Mode
     if shortfall := amount.shortfall():
         raise InputError(f"{shortfall} Disputes and unfinished blind reviews are left out.")
     progress("Loading the models", 0.03)
-    base = _base()
+    base = lineage.base_number()
     start = bioid_core.load(versions.folder_of(base))
     tuned = fine_tune(
         start,
@@ -68,10 +68,3 @@ def make_version(store: Store, recipe: Recipe, monitor: TrainingMonitor) -> Mode
     if result.outcome == "accepted":
         versions.activate(version.version, instead_of=in_use)
     return version
-
-
-def _base() -> int:
-    """Starting afresh from the shipped or imported model lets an undone decision be forgotten."""
-    number = versions.active_number()
-    base = versions.read_version(versions.folder_of(number)).base
-    return number if base is None else base

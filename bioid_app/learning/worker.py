@@ -12,7 +12,7 @@ from db.store import Store
 if __name__ == "__main__":
     jobs.leave_a_core()
     if hasattr(os, "nice"):
-        os.nice(5)  # Review goes on meanwhile, and gets the first turn.
+        os.nice(10)  # Review goes on meanwhile, and gets the first turn.
     job_id, curator = sys.argv[1:]
     try:
         with Store() as store:  # `start` has checked the curator's role.

@@ -20,6 +20,7 @@ from bioid_app.access.sign_in import FILE_NAME, SignIn, is_loopback, read_sign_i
 from bioid_app.api.application import create_api
 from bioid_app.articles.background import suggester
 from bioid_app.articles.resources import current_store
+from bioid_app.learning import automatic
 from bioid_app.team.running import serving
 from bioid_app.web import desk, figures
 from bioid_app.web.cookies import BrowserCookie
@@ -101,6 +102,7 @@ def _warm_up() -> None:
     """Beside the server, since importing torch would keep the first page waiting."""
     bioid_core.tune_process()
     suggester.wake()  # Loads the models, and finishes any import that a crash interrupted.
+    automatic.watch()
 
 
 @asynccontextmanager

@@ -63,7 +63,6 @@ def _new_columns() -> dict[str, list[sa.Column[Any]]]:
 
     text, array, flag = (sa.Text(), ""), (sa.JSON(), "[]"), (sa.Boolean(), sa.false())
     return {
-        "projects": columns("settings", sa.JSON(), "{}"),
         "articles": [
             *columns("assigned_blind", *flag),
             *columns("pmcid pmid", *text),

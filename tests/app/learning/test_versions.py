@@ -16,6 +16,7 @@ from bioid_core.support.errors import InputError
 from bioid_core.training import exchange
 
 TEXT = "Immunoblot of p62 in Atg5−/− MEFs."
+SHIPPED_NAME = versions.read_version(versions.SHIPPED_FOLDER).name
 
 
 def exported(**replaced):
@@ -112,3 +113,21 @@ def test_only_an_admin_changes_imports_or_exports_models(member):
     ):
         with pytest.raises(AccessError):
             attempt()
+
+
+@pytest.mark.parametrize(
+    ("cards", "advice"),
+    [
+        ([{"base": 0, "parent": "shipped-1"}], "Retrain to have it learn"),
+        ([{"parent": "shipped-1"}], "and then retrain"),
+        ([{"parent": "shipped-1"}, {"base": 1, "parent": "v1"}], "and then retrain"),
+        ([{"base": 0, "parent": "shipped-1"}, {"base": 0, "parent": SHIPPED_NAME}], None),
+        ([{"parent": ""}], None),
+    ],
+)
+def test_a_version_that_builds_on_an_earlier_shipped_model_says_so(home, cards, advice):
+    for card in cards:
+        with versions.draft() as folder:
+            versions.activate(versions.add(folder, versions.ModelVersion(name="", **card)).version)
+    said = CliRunner().invoke(cli, ["models"]).stderr
+    assert advice in said if advice else not said
