@@ -14,8 +14,8 @@ import bioid_core
 from bioid_core.kb.base import KnowledgeBase
 from bioid_core.kb.entry import Entry
 from bioid_core.models import versions
-from bioid_core.models.numbering import number
 from bioid_core.support.errors import BioidError
+from bioid_core.support.numbering import number
 from bioid_core.text.article import Article, Paragraph
 from bioid_core.text.captions import Annotation, Caption, Entity
 from bioid_core.text.markup import Markup

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bioid_core.kb.columns import BATCH, Columns
+from bioid_core.kb.lines import Lines
 
 _VALUES_A_STATEMENT = 32_000
 _MOST_WAITING = 9
@@ -82,13 +83,11 @@ class WaitingRows:
 
     def __init__(self) -> None:
         self._keys: list[NDArray[np.uint64]] = []
-        self._batches: list[list[NDArray[Any]]] = []
+        self._batches: list[list[Any]] = []
 
-    def add(self, keys: NDArray[np.uint64], *columns: Sequence[str] | NDArray[Any]) -> None:
+    def add(self, keys: NDArray[np.uint64], *columns: Lines | NDArray[Any]) -> None:
         self._keys.append(keys)
-        numeric = (isinstance(each, np.ndarray) and each.dtype != object for each in columns)
-        kinds = (np.int32 if is_numeric else np.dtypes.StringDType() for is_numeric in numeric)
-        self._batches.append([np.array(*pair) for pair in zip(columns, kinds, strict=True)])
+        self._batches.append([c if isinstance(c, Lines) else c.astype(np.int32) for c in columns])
 
     def in_order(self) -> Iterator[list[list[Any]]]:
         order = np.argsort(np.concatenate(self._keys), kind="stable")
@@ -96,11 +95,10 @@ class WaitingRows:
         self._batches.clear()
         self._keys.clear()
         # One column at a time is held twice.
-        columns = [np.concatenate(parts.pop(0)) for _ in range(len(parts))]
+        columns = [_joined(parts.pop(0)) for _ in range(len(parts))]
         for start in range(0, len(order), BATCH):
             yield [column[order[start : start + BATCH]].tolist() for column in columns]
 
 
-def sort_keys(texts: Sequence[str] | NDArray[np.object_]) -> NDArray[np.uint64]:
-    """The first eight characters as a number. An order that is nearly right is fast enough."""
-    return np.array(texts, "U8").view(np.uint32).astype(np.uint8).view(">u8").astype(np.uint64)
+def _joined(parts: Sequence[Any]) -> Lines | NDArray[np.int32]:
+    return Lines.joined(parts) if isinstance(parts[0], Lines) else np.concatenate(parts)

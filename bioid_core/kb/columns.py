@@ -2,17 +2,20 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
-from itertools import compress, count, islice, repeat
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bioid_core.kb.entry import Entry
+from bioid_core.support.numbering import ranges
 
 ENTRY_COLUMNS = tuple(field.name for field in fields(Entry))
 LISTS = {name for name, kind in Entry.__annotations__.items() if kind == tuple[str, ...]}
 BATCH = 16_000
+
+_NO_MARKS = bytes(code for code in range(256) if code not in b"|\n")
 
 Columns = Mapping[str, Sequence[Any]]
 """Cells by column name. A list is joined by `|`, and a column that is absent is empty."""
@@ -21,7 +24,8 @@ Columns = Mapping[str, Sequence[Any]]
 class Values(NamedTuple):
     """Everything that one column lists, with where each value stands."""
 
-    texts: list[str]
+    text: str
+    """Each value ends a line."""
     rows: NDArray[np.int64]
     positions: NDArray[np.int64]
 
@@ -59,10 +63,10 @@ def in_batches(entries: Iterable[Entry]) -> Iterator[Columns]:
 
 def values_of(columns: Columns, name: str) -> Values:
     cells = columns.get(name, ())
-    rows = np.fromiter(compress(count(), cells), np.int64)
-    filled = list(filter(None, cells))
-    if name not in LISTS or not filled:
-        return Values(filled, rows, np.zeros_like(rows))
-    counts = np.fromiter(map(str.count, filled, repeat("|")), np.int64) + 1
-    positions = np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts, counts)
-    return Values("|".join(filled).split("|"), np.repeat(rows, counts), positions)
+    rows = np.flatnonzero(np.frombuffer(bytes(map(bool, cells)), np.bool_))
+    text = "\n".join([*filter(None, cells), ""])
+    if name not in LISTS or "|" not in text:
+        return Values(text, rows, np.zeros_like(rows))
+    marks = np.frombuffer(text.encode("utf-8", "replace").translate(None, _NO_MARKS), np.uint8)
+    counts = np.diff(np.flatnonzero(marks == ord("\n")), prepend=-1)
+    return Values(text.replace("|", "\n"), np.repeat(rows, counts), ranges(0 * rows, counts))

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bioid_core.kb import lexicon, starter
-from bioid_core.kb.bulk import BulkWriter, WaitingRows, sort_keys
+from bioid_core.kb.bulk import BulkWriter, WaitingRows
 from bioid_core.kb.columns import ENTRY_COLUMNS, Columns, as_cell, split_values, values_of
 from bioid_core.kb.entry import SOURCES
 from bioid_core.kb.index_file import FORMAT_VERSION
 from bioid_core.kb.lexicon import Lexicon, LexiconBuilder, Names, line_hashes
+from bioid_core.kb.lines import Lines
 from bioid_core.kb.organisms import HUMAN, ORGANISM_COLUMNS, Organism
 from bioid_core.support.files import replacing
 from bioid_core.support.progress import Progress
@@ -144,7 +145,7 @@ class _Writer:
         is_rare = np.isin(tax_ids, rare)[names.rows]
         sources = np.array([STORED_SOURCES.index(each) for each in SOURCES])[names.sources]
         self._waiting["names"].add(
-            sort_keys(names.folded) >> np.uint64(1) | is_rare.astype(np.uint64) << np.uint64(63),
+            names.folded.sort_keys() >> np.uint64(1) | is_rare.astype(np.uint64) << np.uint64(63),
             *(is_rare, names.folded, tax_ids[names.rows]),
             *(sources, numbers[names.rows], names.positions),
         )
@@ -154,15 +155,17 @@ class _Writer:
 
         # GeneIDs, accessions and other databases' identifiers cannot be taken for each other.
         for name in ("gene_id", "swissprot", "trembl", "cross_references"):
-            texts, rows, _ = values_of(columns, name)
-            self._waiting["identifiers"].add(sort_keys(texts), texts, numbers[rows])
+            text, rows, _ = values_of(columns, name)
+            lines = Lines.of(text.encode())
+            self._waiting["identifiers"].add(lines.sort_keys(), lines, numbers[rows])
         for name, prefix in (("gene_id", ""), ("human_orthologs", ""), ("homologene", "H")):
-            texts, rows, _ = values_of(columns, name)
-            families = np.array([prefix + text for text in texts], dtype=object)
-            kept = tax_ids[rows] == HUMAN if name == "gene_id" else slice(None)
-            families, rows = families[kept], rows[kept]
+            text, rows, _ = values_of(columns, name)
+            families = Lines.of((prefix + text.replace("\n", f"\n{prefix}")).encode())
+            if name == "gene_id":
+                human = tax_ids[rows] == HUMAN
+                families, rows = families[human], rows[human]
             self._waiting["orthologs"].add(
-                sort_keys(families), families, tax_ids[rows], numbers[rows]
+                families.sort_keys(), families, tax_ids[rows], numbers[rows]
             )
         return tax_ids
 

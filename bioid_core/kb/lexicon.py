@@ -1,5 +1,6 @@
 """Every knowledge-base name as a hash, so that all word sequences of a text are matched at once."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 
 from bioid_core.kb.columns import Columns, values_of
 from bioid_core.kb.entry import SOURCES
+from bioid_core.kb.lines import Lines
 from bioid_core.kb.organisms import HUMAN, MOUSE
 from bioid_core.text.folding import squeezed_lines
 
@@ -22,6 +24,7 @@ CELL_LINE, ORGANISM, FAMILY = 1, 2, 4
 _MODULUS = 2**64 - 1
 _BASE = 0x9E3779B97F4A7C15
 _NAME_COLUMNS = ("symbol", "synonyms", "name", "designations", "entry_names")
+_ORGANISM_CODE = re.compile("_.*")
 
 
 def name_hash(name: str) -> tuple[int, int]:
@@ -42,8 +45,11 @@ def line_hashes(lines: bytes) -> NDArray[np.uint64]:
     lengths = np.diff(ends, prepend=-1)
     # Each byte is weighed by its distance from the line's end, and the line break by nothing.
     weights = np.array([0, *(pow(_BASE, n, _MODULUS + 1) for n in range(lengths.max()))], np.uint64)
-    distances = np.repeat(ends, lengths) - np.arange(len(data))
-    return np.add.reduceat(weights[distances] * data, ends - lengths + 1)
+    distances = np.repeat(ends, lengths)
+    distances -= np.arange(len(data))
+    terms = weights[distances]
+    terms *= data
+    return np.add.reduceat(terms, ends - lengths + 1)
 
 
 class Lexicon:
@@ -108,7 +114,7 @@ class LexiconBuilder:
 class Names(NamedTuple):
     """`Entry.names` for a batch of entries. Each field has an item for each name."""
 
-    folded: NDArray[np.object_]
+    folded: Lines
     rows: NDArray[np.int64]
     sources: NDArray[np.int64]
     """Places in SOURCES."""
@@ -120,15 +126,15 @@ class Names(NamedTuple):
     @classmethod
     def of(cls, columns: Columns) -> "Names":
         *groups, entry_names = (values_of(columns, name) for name in _NAME_COLUMNS)
-        groups.append(entry_names._replace(texts=[n.partition("_")[0] for n in entry_names.texts]))
-        cased = b"".join(squeezed_lines(group.texts) for group in groups)
-        folded = cased.decode().lower()
+        groups.append(entry_names._replace(text=_ORGANISM_CODE.sub("", entry_names.text)))
+        cased = b"".join(squeezed_lines(group.text) for group in groups)
+        folded = cased.decode().lower().encode()
         names = cls(
-            np.array(folded.split("\n")[:-1], dtype=object),
+            Lines.of(folded),
             np.concatenate([group.rows for group in groups]),
-            np.repeat(np.arange(len(groups)), [len(group.texts) for group in groups]),
+            np.repeat(np.arange(len(groups)), [len(group.rows) for group in groups]),
             np.concatenate([group.positions for group in groups]),
-            line_hashes(folded.encode()),
+            line_hashes(folded),
             line_hashes(cased),
         )
         # Of an entry's equal names the first stays, which has the most official source.

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
 
 _GREEK = dict(
     zip(
@@ -53,9 +52,8 @@ def squeeze(name: str) -> str:
     return name if name.isalnum() else _NOT_ALPHANUMERIC.sub("", name)
 
 
-def squeezed_lines(names: Iterable[str]) -> bytes:
-    """`squeeze` for very many names without line breaks: each ends a line, in UTF-8."""
-    text = "\n".join([*names, ""])
+def squeezed_lines(text: str) -> bytes:
+    """`squeeze` for very many names, each of which ends a line; in UTF-8."""
     if not text.isascii():
         text = _NOT_ASCII.sub(lambda run: squeeze(run[0]), text)
     return text.encode("utf-8", "replace").translate(None, _PUNCTUATION)

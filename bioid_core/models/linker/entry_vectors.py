@@ -15,7 +15,7 @@ from bioid_core.models.embeddings.vocabulary import PADDING, UNKNOWN, Vocabulary
 from bioid_core.models.linker import id_embeddings
 from bioid_core.models.linker.features.organisms import GROUPS
 from bioid_core.models.linker.id_embeddings import SHORT_SOURCES, Graph, IdEmbeddings, group
-from bioid_core.models.numbering import number
+from bioid_core.support.numbering import number
 
 ORGANISM_CLASSES = (*MODEL_ORGANISMS, *GROUPS, "other")
 

@@ -30,7 +30,7 @@ from bioid_core.models.linker.organism_evidence import OrganismEvidence
 from bioid_core.models.linker.passages import MentionPosition, cut
 from bioid_core.models.linker.prose import Prose, ProseModel
 from bioid_core.models.linker.settings import LinkerSettings
-from bioid_core.models.numbering import number
+from bioid_core.support.numbering import number
 from bioid_core.text.abbreviations import Definition, definitions
 from bioid_core.text.article import Article
 from bioid_core.text.captions import Caption

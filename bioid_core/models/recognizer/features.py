@@ -14,7 +14,6 @@ from bioid_core.kb.base import KnowledgeBase
 from bioid_core.kb.lexicon import Lexicon
 from bioid_core.models.embeddings.context import Context
 from bioid_core.models.embeddings.vocabulary import Vocabulary, spell
-from bioid_core.models.numbering import number
 from bioid_core.models.recognizer.blueprint import Blueprint
 from bioid_core.models.recognizer.encoders import Encoder, Flags, MixedLayers, Speller, Table
 from bioid_core.models.recognizer.knowledge import NO_NAMES, PLACE_COUNT, Classes, Phrases
@@ -22,6 +21,7 @@ from bioid_core.models.recognizer.layout import lay_out
 from bioid_core.models.recognizer.linguistic import CHUNKS, PARTS_OF_SPEECH, linguistic_tags
 from bioid_core.models.recognizer.settings import RecognizerSettings
 from bioid_core.models.recognizer.tokenizing import Numbers, Tokens
+from bioid_core.support.numbering import number
 from bioid_core.text.captions import Caption
 from bioid_core.text.tokens import tokenize
 

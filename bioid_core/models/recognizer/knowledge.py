@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bioid_core.kb.lexicon import Lexicon, name_hash
-from bioid_core.models.numbering import ranges
 from bioid_core.models.recognizer.tokenizing import Numbers, Tokens
+from bioid_core.support.numbering import ranges
 from bioid_core.text.folding import squeeze
 
 Classes = NDArray[np.uint8]

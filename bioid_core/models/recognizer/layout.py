@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from bioid_core.models.numbering import ranges
 from bioid_core.models.recognizer.tokenizing import Numbers, Tokens
+from bioid_core.support.numbering import ranges
 
 ROW_LENGTH = 112
 

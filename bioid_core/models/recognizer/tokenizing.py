@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bioid_core.models.numbering import number, ranges
+from bioid_core.support.numbering import number, ranges
 from bioid_core.text.captions import Caption
 from bioid_core.text.markup import Style
 from bioid_core.text.tokens import WORD, Pieces, finer_pieces, pieces

@@ -21,7 +21,8 @@ entries = st.builds(
 @given(st.lists(entries, min_size=1, max_size=4))
 def test_a_batchs_names_are_its_entries_names(batch):
     found = set()
-    for folded, row, source, position, *hashes in zip(*Names.of(as_columns(batch)), strict=True):
+    fields = (field.tolist() for field in Names.of(as_columns(batch)))
+    for folded, row, source, position, *hashes in zip(*fields, strict=True):
         spelling = batch[row].spellings(SOURCES[source])[position]
         found.add((row, folded, SOURCES[source], spelling, *map(int, hashes)))
     assert found == {

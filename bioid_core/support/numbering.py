@@ -16,6 +16,6 @@ def number(keys: Iterable[Key]) -> tuple[list[Key], NDArray[np.int64]]:
     return list(places), np.fromiter(map(places.__getitem__, keys), np.int64, len(keys))
 
 
-def ranges(starts: NDArray[np.int64], sizes: NDArray[np.int64]) -> NDArray[np.int64]:
+def ranges(starts: NDArray[np.integer], sizes: NDArray[np.integer]) -> NDArray[np.int64]:
     """`start, start + 1, ...` for each start and size, one range after another."""
     return np.repeat(starts + sizes - np.cumsum(sizes), sizes) + np.arange(sizes.sum())
