@@ -90,5 +90,5 @@ def test_a_retraining_by_hand_restarts_the_count(ready_lab):
 def test_a_newer_setting_is_refused(store):
     with store.writing() as db:
         write_about(db, "automatic retraining", json.dumps({"format": 2}))
-    with pytest.raises(InputError, match="format 2.*Upgrade"):
+    with pytest.raises(InputError, match=r"format 2.*Upgrade"):
         automatic.start_if_due(store)
