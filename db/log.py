@@ -17,7 +17,7 @@ Step = Literal["undo", "redo"]
 
 _STORED = (
     "outcome text kind picks reason note how added shown rank score model knowledge_base "
-    "role role_confirmed family stretches"
+    "role role_confirmed family stretches doubt audited"
 ).split()
 _TEACHING = (*GENES, "rejected")
 

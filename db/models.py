@@ -14,6 +14,7 @@ from sqlalchemy import (
     TypeDecorator,
     UniqueConstraint,
     false,
+    text,
 )
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
@@ -209,11 +210,19 @@ class ActionRow(Base):
     strategy: Mapped[str]
 
 
+AUDITED = text("audited > ''")
+"""A query must say this in the index's own words to use it."""
+
+
 class DecisionRow(Base):
     """Rows are never changed. See `db.records.Decision` for the columns."""
 
     __tablename__ = "decisions"
-    __table_args__ = (Index(None, "caption_id", "start"), _FRESH_IDS)
+    __table_args__ = (
+        Index(None, "caption_id", "start"),
+        Index(None, "audited", sqlite_where=AUDITED, postgresql_where=AUDITED),
+        _FRESH_IDS,
+    )
 
     id: Mapped[Id]
     action_id: Mapped[int] = _part_of("actions", index=True)
@@ -239,6 +248,8 @@ class DecisionRow(Base):
     role_confirmed: Mapped[LaterFlag]
     family: Mapped[LaterText]
     stretches: Mapped[LaterList]
+    doubt: Mapped[float | None]
+    audited: Mapped[LaterText]
 
 
 class StateRow(Base):

@@ -12,9 +12,9 @@ ADJUDICATION = 0
 MentionOutcome = Literal["linked", "no_id", "rejected", "skipped", "flagged", "open"]
 """`open` is a span of the curator's own that waits for its link."""
 Outcome = MentionOutcome | Literal["replaced", "complete", "reopened", "organisms"]
-How = Literal["direct", "applied", "listed", "bulk", "audited", "imported"]
+How = Literal["direct", "applied", "listed", "bulk", "imported"]
 """`applied` spread from another mention, and `listed` was ticked in the list of a name's uses.
-`bulk` was accepted without a look; `audited` takes its place once an audit has looked."""
+`bulk` was accepted without a look."""
 
 GENES = ("linked", "no_id")
 UNSETTLED = ("skipped", "flagged", "open")
@@ -88,6 +88,10 @@ class Decision:
     """As `FamPlex:ERK`, where the whole family is the answer. The picks are then its members."""
     stretches: tuple[Stretch, ...] = ()
     """Of an `organisms` decision for one caption."""
+    doubt: float | None = None
+    """Of one accepted in bulk: the estimated chance, then, that it was wrong."""
+    audited: str = ""
+    """Of a mention that an audit drew: the answer that it had been given in bulk."""
 
     # The store fills these in.
     id: int = 0

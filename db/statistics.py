@@ -4,13 +4,27 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import BigInteger, Connection, Select, cast, exists, func, or_, select
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    Connection,
+    Select,
+    cast,
+    exists,
+    func,
+    or_,
+    select,
+)
+from sqlalchemy.orm import InstrumentedAttribute
 
 from db.models import ActionRow, ArticleRow, CaptionRow, DecisionRow, ProjectRow, StateRow
 from db.records import ADJUDICATION
 
 # Multiplying by the golden ratio's share of 2**32 spreads consecutive ids evenly.
 _SPREAD, _WHOLE = 2_654_435_761, 2**32
+_READ = (
+    "action_id caption_id start outcome text picks reason how added shown rank score model doubt"
+)
 
 
 class Marks(NamedTuple):
@@ -50,14 +64,10 @@ def standing(db: Connection, project_id: int, layer: int, share: float) -> Seque
     """
     action, decision = ActionRow, DecisionRow
     own = select(ArticleRow.id).filter_by(project_id=project_id)
-    drawn = select(action.id).where(
-        cast(action.id, BigInteger) * _SPREAD % _WHOLE < int(share * _WHOLE),
-        action.article_id.in_(own),
-    )
-    names = "action_id caption_id outcome text picks reason how added shown rank score model"
+    drawn = select(action.id).where(is_drawn(action.id, share), action.article_id.in_(own))
     query = (
         select(
-            *(getattr(decision, name) for name in names.split()),
+            *(getattr(decision, name) for name in _READ.split()),
             action.kind.label("action"),
             action.at,
             action.seconds,
@@ -71,6 +81,10 @@ def standing(db: Connection, project_id: int, layer: int, share: float) -> Seque
         .where(exists().where(StateRow.decision_id == decision.id))
     )
     return db.execute(query.order_by(decision.action_id)).all()
+
+
+def is_drawn(ids: InstrumentedAttribute[int], share: float) -> ColumnElement[bool]:
+    return cast(ids, BigInteger) * _SPREAD % _WHOLE < int(share * _WHOLE)
 
 
 def _articles(project_id: int | None) -> Select[Any]:

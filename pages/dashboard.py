@@ -77,6 +77,30 @@ if found.share < 1 or exact:
         if found.share < 1:
             st.caption(f"Rates, charts and names are estimated from an even {found.share:.1%}.")
 
+errors = found.errors
+estimated, audit = errors.estimated_rate, errors.audited
+with st.container(horizontal=True, horizontal_alignment="distribute", border=True):
+    st.metric(
+        "Errors in what is undecided",
+        f"about {errors.undecided:,.0f}",
+        help="Estimated for the suggestions and near misses that nobody has decided.",
+        width="content",
+    )
+    st.metric("Accepted in bulk", f"{errors.accepted:,}", width="content")
+    st.metric(
+        "Estimated errors in those",
+        "–" if estimated is None else f"{estimated * errors.accepted:,.0f} ({estimated:.1%})",
+        help="As the desk estimated when they were accepted.",
+        width="content",
+    )
+    st.metric(
+        f"Audited: {audit.wrong:,} of {audit.checked:,} wrong" if audit else "Audited errors",
+        f"{audit.rate:.1%} ({audit.low:.1%} to {audit.high:.1%})" if audit else "–",
+        help="In the audited articles, with its 95% interval. An article weighs as much as it has "
+        "mentions. Review offers an audit once mentions are accepted in bulk.",
+        width="content",
+    )
+
 left, middle, right = st.columns(3, border=True)
 with left:
     panel(

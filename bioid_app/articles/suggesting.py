@@ -1,16 +1,20 @@
 """Runs the models over stored articles, and stores what they suggest."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from bioid_app.articles.doubts.estimating import estimate
+from bioid_app.articles.doubts.situation import NearMiss, Situation, Use
 from bioid_app.articles.proposals import proposal
 from bioid_core.models.evidence import Evidence
 from bioid_core.support.progress import Progress, silent
-from bioid_core.text.mentions import Mention
+from bioid_core.text.folding import fold
+from bioid_core.text.mentions import AnnotatedCaption, Mention
 from db import articles, suggestions
 from db.articles import Article
+from db.records import Place
 from db.store import Store
 from db.suggestions import Priority, Suggestion
 
@@ -72,6 +76,9 @@ def _suggest(store: Store, pipeline: "Pipeline", article: Article) -> bool:
         rows += [replace(_row(caption_id, m, pipeline), origin="doubtful") for m in nearly]
         lot = articles.draw("queue", article.key, each.caption.id, text)
         priorities.append(priority(caption_id, lot, mentions, missed))
+    annotated = dict(zip(article.captions, linked, strict=True))
+    errors = _expected_errors(pipeline, annotated, rows, evidence)
+    rows = [replace(row, expected_errors=round(errors[row.place], 4)) for row in rows]
     tax_id = next((tax_id for tax_id, _ in linked[0].organisms), 0)
     with store.writing() as db:
         now = articles.lock_article(db, article.id) and articles.read_article(db, article.id)
@@ -83,6 +90,30 @@ def _suggest(store: Store, pipeline: "Pipeline", article: Article) -> bool:
         entities = (each.entities for each in found)
         suggestions.replace_entities(db, dict(zip(article.captions, entities, strict=True)))
     return True
+
+
+def _expected_errors(
+    pipeline: "Pipeline",
+    linked: Mapping[int, AnnotatedCaption],
+    rows: Sequence[Suggestion],
+    evidence: Evidence,
+) -> dict[Place, float]:
+    """Before any decision. The desk estimates again after each."""
+    uses = []
+    for at, mention in ((at, m) for at, each in linked.items() for m in each.mentions):
+        proposed, place = proposal(pipeline.kb, mention), Place(at, mention.start, mention.end)
+        uses.append(Use(place, mention, fold(mention.text), proposed.outcome, proposed.picks))
+    missed = [NearMiss(r.place, r.text, r.confidence) for r in rows if r.origin == "doubtful"]
+    situation = Situation(
+        uses=uses,
+        near_misses=missed,
+        unread=0,
+        evidence=evidence,
+        named_organisms=next(iter(linked.values())).named_organisms,
+        votes=pipeline.linker.builder.memory.names,
+    )
+    found = estimate(situation)
+    return {place: sum(chances) for place, chances in found.uses.items()} | found.near_misses
 
 
 def priority(

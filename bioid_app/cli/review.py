@@ -1,8 +1,9 @@
 """Commands that start the app, or play its curator."""
 
 import json
+from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -10,6 +11,12 @@ from bioid_app.cli.console import load_pipeline, output, print_table, progress_b
 from bioid_app.cli.options import AsJson, ClassesFile, Gold, Model
 
 commands = typer.Typer()
+
+
+class Order(StrEnum):
+    DOUBTFUL = "doubtful"
+    READING = "reading"
+    RANDOM = "random"
 
 
 @commands.command()
@@ -35,7 +42,16 @@ def simulate(
     out: Annotated[
         Path | None, typer.Option("-o", "--output", help="Write the final annotations as BioC.")
     ] = None,
-    baseline: Annotated[bool, typer.Option(help="Also run without grouping.")] = True,
+    budget: Annotated[
+        float | None,
+        typer.Option(
+            min=0, max=1000, help="Stop after so many decisions for 100 mentions; accept the rest."
+        ),
+    ] = None,
+    order: Annotated[Order, typer.Option(help="Which name comes next.")] = Order.DOUBTFUL,
+    baseline: Annotated[
+        bool, typer.Option(help="Without a budget, also run without grouping.")
+    ] = True,
     model: Model = None,
 ) -> None:
     """Count the decisions that a simulated curator needs to reach the gold annotations."""
@@ -48,9 +64,11 @@ def simulate(
         captions = list(gold_only(formats.read_captions([gold], report=say), say))
         pipeline = load_pipeline(model, progress=progress)
         same = Classes.read(classes, pipeline.kb)
-        result = simulation.simulate(pipeline, captions, same, progress=progress)
+        result = simulation.simulate(
+            pipeline, captions, same, order=order.value, budget=budget, progress=progress
+        )
         figures = result.figures()
-        if baseline:
+        if baseline and budget is None:
             alone = simulation.simulate(pipeline, captions, same, grouping=False, progress=progress)
             figures["without_grouping"] = alone.figures()
     if log:
@@ -61,7 +79,28 @@ def simulate(
             formats.write_captions(result.captions, "bioc", file)
     if as_json:
         print(json.dumps(figures))
-        return
+    elif budget is None:
+        _print_effort(figures)
+    else:
+        _print_curve(figures["curve"])
+
+
+def _print_curve(curve: list[dict[str, float]]) -> None:
+    print_table(
+        ("simulated decisions per 100 mentions", "linked F1", "estimated errors", "true errors"),
+        (
+            (
+                f"{point['decisions_per_100_mentions']:.1f}",
+                f"{point['linked_f1']:.3f}",
+                f"{point['estimated_errors']:.0f}",
+                point["true_errors"],
+            )
+            for point in curve
+        ),
+    )
+
+
+def _print_effort(figures: dict[str, Any]) -> None:
     runs = {"with grouping": figures, "without": figures.get("without_grouping")}
     print_table(
         ("simulated", "decisions", "per 100 mentions", "Enter", "2-5", "search"),

@@ -9,14 +9,16 @@ import pandas as pd
 
 from bioid_app.access.users import User
 from bioid_app.articles.counting import Counts, article_counts
+from bioid_app.review import audits
 from bioid_core.kb.base import KnowledgeBase
-from db import statistics
+from db import errors, statistics
 from db.records import GENES
 from db.store import Store
 
 SAMPLED_ABOVE = 6_000
 """With more decisions than this, an even sample of that size stands for them."""
 
+_SAMPLED_CAPTIONS = 2_000
 _PAUSE_SECONDS = 120
 _BINS = 10
 _LISTED = 50
@@ -26,12 +28,24 @@ _MENTIONS = (*GENES, "rejected")
 
 
 @dataclass(frozen=True)
+class Errors:
+    undecided: float
+    """Expected among the suggestions that nobody has decided."""
+    accepted: int
+    """Mentions that stand as accepted in bulk."""
+    estimated_rate: float | None
+    """Of errors among those."""
+    audited: audits.Finding | None
+
+
+@dataclass(frozen=True)
 class Insights:
     totals: Counts
     share: float
     """Of the decisions that were read."""
     overall: dict[str, float]
     """`decisions_an_hour`, `mentions_an_hour`, `top1` and `top5`, where they can be known."""
+    errors: Errors
     progress: pd.DataFrame
     pace: pd.DataFrame
     over_time: pd.DataFrame
@@ -51,12 +65,19 @@ def insights(
     exact: bool = False,
 ) -> Insights | None:
     """None before the first decision. `only_random` judges the models on the random items only."""
-    totals = Counts.total(article_counts(store, project_id).values())
+    counts = article_counts(store, project_id)
+    totals = Counts.total(counts.values())
     share = 1.0 if exact else min(1.0, SAMPLED_ABOVE / max(1, totals.standing))
     with store.reading() as db:
-        rows = statistics.standing(db, project_id, user.id, share)
-    if not rows:
-        return None
+        if not (rows := statistics.standing(db, project_id, user.id, share)):
+            return None
+        captions = 1.0 if exact else min(1.0, _SAMPLED_CAPTIONS / max(1, totals.captions))
+        undecided = errors.expected_in_undecided(db, project_id, captions)
+        audited = [
+            (max(1, counts[at].mentions), audits.outcomes(decisions))
+            for at, decisions in errors.audited(db, project_id).items()
+            if at in counts
+        ]
     table = pd.DataFrame(rows, columns=list(rows[0]._fields))
     table = table.astype({"rank": float, "score": float, "added": bool, "open_to_reader": bool})
     span = table["at"].max() - table["at"].min()
@@ -76,10 +97,18 @@ def insights(
     overall = {name: float(linked[name].mean()) for name in ("top1", "top5") if len(linked)}
     if hours := pace["hours"].sum():
         overall |= {f"{n}_an_hour": pace[n].sum() / hours for n in ("decisions", "mentions")}
+    accepted = mentions[mentions["how"] == "bulk"].drop_duplicates(["caption_id", "start"])
+    doubts = accepted["doubt"].dropna()
     return Insights(
         totals=totals,
         share=share,
         overall=overall,
+        errors=Errors(
+            undecided=undecided,
+            accepted=round(len(accepted) / share),
+            estimated_rate=float(doubts.mean()) if len(doubts) else None,
+            audited=audits.finding(audited),
+        ),
         progress=_progress(table, totals),
         pace=pace,
         over_time=_acceptance(linked, "period"),

@@ -17,7 +17,6 @@ from db.store import Store
 HELD_OUT_SHARE = 0.2
 WEIGHTS: dict[How, float] = {
     "direct": 1.0,
-    "audited": 1.0,
     "imported": 1.0,
     "listed": 0.8,
     "applied": 0.6,

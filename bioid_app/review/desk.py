@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from bioid_core.pipeline import Pipeline
 
 # An organism with this share of an article's links makes it a mixed article.
-_SECOND_ORGANISM = 0.15
+SECOND_ORGANISM = 0.15
 _DISAGREEMENT = 0.5
 
 
@@ -128,7 +128,7 @@ class Desk:
         }
         self.organisms, self.named_organisms = linked[0].organisms, linked[0].named_organisms
         chosen = {entry.tax_id for _, entry in evidence.choices}
-        likely = {tax_id for tax_id, share in self.organisms if share >= _SECOND_ORGANISM}
+        likely = {tax_id for tax_id, share in self.organisms if share >= SECOND_ORGANISM}
         self._is_mixed = len({*evidence.organisms, *chosen, *likely}) > 1
         self.evidence, self._ranked_spans, self.ranking_id = evidence, spans, uuid.uuid4().hex
 

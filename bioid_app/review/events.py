@@ -63,6 +63,8 @@ class Verdict(_Message):
     note: Annotated[str, Field(max_length=5000), AfterValidator(_storable)] = ""
     shown: list[tuple[Short, Share]] = Field([], max_length=10)
     no_id_score: Share | None = None
+    doubt: Share | None = None
+    """The estimated chance that it is wrong. It is kept for what is accepted in bulk."""
 
 
 class _Event(_Message):

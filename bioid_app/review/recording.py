@@ -7,8 +7,9 @@ from sqlalchemy import Connection
 
 from bioid_app.access.users import AccessError, User
 from bioid_app.articles.picks import pick_for
-from bioid_app.articles.resolving import is_complete
+from bioid_app.articles.resolving import answer, is_complete
 from bioid_app.review import events
+from bioid_app.review.audits import AUDIT
 from bioid_app.review.events import Event, Span, Unreadable, Verdict
 from bioid_app.review.rulings import adjudicators_states
 from bioid_app.review.spreading import SPREADING, UNSEEN, standing
@@ -139,7 +140,10 @@ class _Recorder:
         span = verdict.span
         states = self._states([span, *event.also, *event.reopens, *([old] if old else [])])
         self._refuse_if_changed(span.place, f'"{span.text}"')
-        decisions = [self._decision(verdict, span, "direct", states.get((old or span).place))]
+        held = states.get((old or span).place)
+        if held and held.how == "bulk" and event.strategy == AUDIT:
+            held = replace(held, audited=answer(held))
+        decisions = [self._decision(verdict, span, "direct", held)]
         if old and old.place != span.place:
             self._refuse_if_changed(old.place, f'"{old.text}"')
             decisions.append(Decision(place=old.place, outcome="replaced", text=old.text))
@@ -242,6 +246,8 @@ class _Recorder:
             added=span.added,
             model=self.event.model,
             knowledge_base=self.event.knowledge_base,
+            doubt=verdict.doubt if how == "bulk" else None,
+            audited=held.audited if held else "",
         )
         if how in ("applied", "listed") or verdict.no_id_score is None:
             return decision

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from bioid_app.access.users import User
 from bioid_app.review import colleagues, gaps, queue
 from bioid_app.review.desk import Desk
+from bioid_app.review.doubts import doubts_json
 from bioid_app.review.inbox import Inbox
 from bioid_app.review.questions import Question, answer
 from bioid_app.review.queue import Filters, Item
@@ -48,6 +49,7 @@ class ReviewSession:
         self._before_move: Visit | None = None
         self._desk: Desk | None = None
         self._ranking_in_browser = self._news = ""
+        self._doubted: tuple[object, Json] = None, {}
         self._active_at = time.monotonic()
 
     @property
@@ -131,8 +133,14 @@ class ReviewSession:
             "fetching": gaps.fetching(self.user),
             "rankingId": desk.ranking_id,
             "ranking": None if is_known else self._ranking(desk),
-            **state_json(desk),
+            **(state := state_json(desk)),
+            "doubts": None if state["stale"] else self._doubts(desk),
         }
+
+    def _doubts(self, desk: Desk) -> Json:
+        if self._doubted[0] != (moment := (desk.ranking_id, desk.stacks.latest)):
+            self._doubted = moment, doubts_json(desk)
+        return self._doubted[1]
 
     def _ranking(self, desk: Desk) -> Json:
         with self.store.reading() as db:

@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from bioid_app.articles.picks import entry_of
 from bioid_app.articles.proposals import Proposal, proposal
+from bioid_app.review import audits
 from bioid_app.review.gaps import gaps
 from bioid_app.review.spreading import SPREADING
 from bioid_app.review.tags import as_tag
@@ -235,6 +236,7 @@ def state_json(desk: "Desk") -> Json:
         if d.how == "direct" and d.place.caption_id and d.outcome != "organisms"
     )
     last = max(direct, key=lambda decision: decision.id, default=None)
+    found = audits.finding([(1, audits.outcomes(desk.states.values()))])
     return {
         "states": states,
         "latest": desk.stacks.latest,
@@ -242,6 +244,10 @@ def state_json(desk: "Desk") -> Json:
         "redoable": len(desk.stacks.redo),
         "stoppedAt": last.place if last else None,
         "stale": not desk.is_ranked,
+        "audit": {
+            "drawn": audits.drawn(desk.article.key, desk.states),
+            "found": found and found._asdict(),
+        },
     }
 
 

@@ -18,6 +18,10 @@ def upgrade() -> None:
         for column in columns:
             op.add_column(table, column)
     op.create_index("ix_captions_image", "captions", ["image"])
+    few = sa.text("audited > ''")
+    op.create_index(
+        "ix_decisions_audited", "decisions", ["audited"], sqlite_where=few, postgresql_where=few
+    )
     op.create_table(
         "bodies",
         _article("bodies"),
@@ -78,6 +82,8 @@ def _new_columns() -> dict[str, list[sa.Column[Any]]]:
             *columns("role family", *text),
             *columns("role_confirmed", *flag),
             *columns("stretches", *array),
+            sa.Column("doubt", sa.Double()),
+            *columns("audited", *text),
         ],
     }
 

@@ -2,7 +2,7 @@
 
 /** @import { Desk } from "./desk.js" */
 import { chooseReason, flagMention } from "./dialogs/answers.js";
-import { acceptInBulk, settleTags } from "./dialogs/bulk.js";
+import { acceptInBulk, acceptRest, settleTags } from "./dialogs/bulk.js";
 import { chooseAccession, chooseOrtholog, searchEntries } from "./dialogs/entries.js";
 import { showFigure, showHelp, showHistory, showQuotes } from "./dialogs/looking.js";
 import { addMention } from "./dialogs/mentions.js";
@@ -11,6 +11,7 @@ import { button } from "./dom.js";
 import { nudge, stepUse, tickUse, toggleSeveral, toggleUses } from "./editing.js";
 import { advance, move, stepCaption, stepMention } from "./navigation.js";
 import { isSettled } from "./state/mentions.js";
+import { answerOrganism } from "./views/doubts.js";
 import { downloadGenes, openCell, stepCell, toggleGrid } from "./views/genes.js";
 
 /**
@@ -32,6 +33,9 @@ const sign = (/** @type {string} */ key) => (["ArrowLeft", "ArrowUp", "["].inclu
 const inUses = (/** @type {Desk} */ desk) => desk.current && desk.edit.uses;
 const inGrid = (/** @type {Desk} */ desk) => desk.edit.cell != null;
 const unranked = (/** @type {Desk} */ desk) => !desk.article.isRanked;
+const unestimated = (/** @type {Desk} */ desk) =>
+  unranked(desk) || (desk.doubts.isOutdated && !desk.outbox.isAway);
+const asksOrganism = (/** @type {Desk} */ desk) => desk.edit.doubt?.kind === "organism";
 const [ACROSS, DOWN] = [
   ["ArrowLeft", "ArrowRight"],
   ["ArrowUp", "ArrowDown"],
@@ -55,6 +59,12 @@ const SECTIONS = {
       repeats: true,
       run: (desk, _, key) => stepCell(desk, sign(key), DOWN.includes(key)),
     },
+    {
+      keys: ["Enter", "1", "2", "3", "4", "5"],
+      when: asksOrganism,
+      anywhere: true,
+      run: (desk, _, key) => answerOrganism(desk, Number(key) || 1),
+    },
     { keys: ["Escape"], anywhere: true, run: (desk) => desk.cancel() },
   ],
   Decide: [
@@ -67,7 +77,11 @@ const SECTIONS = {
       help: "Accept the framed answer",
       waits: ({ current, edit }) =>
         Boolean(current) && !current.proposal && !isSettled(current) && !edit.picks,
-      run: (desk, shift) => (desk.current ? desk.decisions.accept(shift) : advance(desk)),
+      run: (desk, shift) => {
+        desk.doubts.goesOn ||= Boolean(desk.edit.resting);
+        if (desk.current && !desk.edit.seeking) desk.decisions.accept(shift);
+        else advance(desk);
+      },
     },
     {
       keys: ["1", "2", "3", "4", "5"],
@@ -157,7 +171,7 @@ const SECTIONS = {
       on: "bar",
       anywhere: true,
       help: "Add a mention; or select its text",
-      run: addMention,
+      run: (desk, shift) => (shift ? desk.keys.run(shownAs("Shift A"), false) : addMention(desk)),
     },
     {
       keys: ["[", "]"],
@@ -195,6 +209,25 @@ const SECTIONS = {
       help: "Settle all tags and reporters",
       waits: unranked,
       run: settleTags,
+    },
+    {
+      keys: [],
+      shown: "Shift A",
+      label: "Accept the rest",
+      on: "bar",
+      anywhere: true,
+      help: "Accept all that is undecided",
+      when: (desk) => desk.doubts.isOn,
+      waits: unestimated,
+      run: acceptRest,
+    },
+    {
+      keys: [],
+      shown: "Shift E",
+      anywhere: true,
+      help: "Audit what was accepted in bulk",
+      waits: (desk) => desk.outbox.pending.length > 0,
+      run: (desk) => desk.doubts.startAudit(),
     },
     {
       keys: ["u"],
@@ -289,7 +322,20 @@ const SECTIONS = {
       shown: "e",
       anywhere: true,
       help: "Download the gene table",
-      run: downloadGenes,
+      run: (desk, shift) =>
+        shift ? desk.keys.run(shownAs("Shift E"), false) : downloadGenes(desk),
+    },
+    {
+      keys: [","],
+      shown: ",",
+      anywhere: true,
+      help: "Doubtful names first, or reading order",
+      when: (desk) => !desk.served,
+      run: (desk) => {
+        desk.doubts.toggle();
+        desk.focus({ caption: desk.cursor.caption });
+        advance(desk);
+      },
     },
     {
       keys: ["n"],
@@ -315,12 +361,17 @@ const SECTIONS = {
 
 export const COMMANDS = Object.values(SECTIONS).flat();
 
+/** @param {string} shown @returns {Command} */
+function shownAs(shown) {
+  return COMMANDS.find((each) => each.shown === shown);
+}
+
 /**
  * A button that does what a key does.
  * @param {Desk} desk @param {string} shown @param {Child} [label] @param {object} [attributes]
  */
 export function commandButton(desk, shown, label, attributes) {
-  const command = COMMANDS.find((each) => each.shown === shown);
+  const command = shownAs(shown);
   const pressed = command.pressed && String(Boolean(command.pressed(desk)));
   const onclick = desk.doing((event) => desk.keys.run(command, event.shiftKey));
   const more = { title: command.help, "aria-pressed": pressed, ...attributes };

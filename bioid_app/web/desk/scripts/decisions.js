@@ -96,8 +96,9 @@ export class Decisions {
 
   /** @param {boolean} alone */
   reject(alone) {
-    if (this.desk.draft) this.desk.cancel();
-    else this.decide({ outcome: "rejected" }, alone);
+    const { draft, edit } = this.desk;
+    if (draft && !edit.doubt) this.desk.cancel();
+    else this.decide({ outcome: "rejected" }, alone || Boolean(draft));
   }
 
   /** @param {string} note */
@@ -152,7 +153,8 @@ export class Decisions {
 
   /** @param {[Mention, Answer][]} answers */
   acceptAll(answers) {
-    this.send(events.acceptAll(answers), answers[0][0]);
+    const chanceAt = (/** @type {Span} */ span) => this.desk.doubts.chanceAt(span);
+    this.send(events.acceptAll(answers, chanceAt), answers[0][0]);
     this.desk.say(`Accepted ${count(answers.length, "mention")}`);
     advance(this.desk, { orStay: true });
   }
@@ -180,7 +182,10 @@ export class Decisions {
   setOrganisms(organisms, span, where) {
     const { desk } = this;
     this.send(events.setOrganisms(desk.article, organisms, span), desk.cursor);
-    if (desk.draft) desk.cancel();
+    if (desk.edit.doubt || desk.edit.resting) {
+      desk.focus(desk.cursor);
+      advance(desk);
+    } else if (desk.draft) desk.cancel();
     const otherwise = span ? "as in the article" : "inferred";
     desk.say(`Organism of ${where}: ${desk.article.organismLabel(organisms) || otherwise}`);
   }
@@ -220,7 +225,7 @@ export class Decisions {
       seen: data.latest,
       adjudicating: data.adjudicating,
       seconds: Math.round(now - desk.actedAt) / 1000,
-      strategy: desk.served === desk.cursor.caption ? data.item.strategy : "reading",
+      strategy: strategyOf(desk),
       model: article.ranking.model,
       knowledge_base: article.ranking.knowledgeBase,
     };
@@ -228,4 +233,11 @@ export class Decisions {
     desk.outbox.add({ ...event, ...common }, patch, about);
     desk.overlay();
   }
+}
+
+/** What brought the curator here. @param {Desk} desk */
+function strategyOf({ doubts, served, cursor, data }) {
+  if (doubts.isAtDrawn) return "audit";
+  if (served === cursor.caption) return data.item.strategy;
+  return doubts.isOn ? "doubtful" : "reading";
 }

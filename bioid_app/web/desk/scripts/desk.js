@@ -2,6 +2,7 @@
 
 /** @import { Dialog } from "./dialogs/picker.js" */
 import { Decisions } from "./decisions.js";
+import { Doubts } from "./doubts.js";
 import { Keys } from "./keys.js";
 import { advance, focusCaption, stay } from "./navigation.js";
 import { Article } from "./state/article.js";
@@ -44,6 +45,7 @@ export class Desk {
     this.frame = new Frame(this, data.demo);
     this.decisions = new Decisions(this);
     this.keys = new Keys(this);
+    this.doubts = new Doubts(this);
     this.connect(data);
   }
 
@@ -55,10 +57,15 @@ export class Desk {
     this.outbox = openOutbox(this.root, scope, {
       signal,
       storage: () => (demo ? sessionStorage : localStorage),
-      // Where candidates are missing, ranking does not wait for a pause.
-      extras: () => ({ ranking: this.rankingId ?? "", idle: this.article?.isRanked === false }),
+      // Where candidates or the next question are missing, ranking does not wait for a pause.
+      extras: () => ({
+        ranking: this.rankingId ?? "",
+        idle: this.article?.isRanked === false || Boolean(this.edit.seeking),
+      }),
       onTick: () => {
         if (dismissConnectionError()) setTimeout(() => this.takeFocus());
+        if (this.article && this.edit.seeking && this.outbox.isAway)
+          this.doing(() => advance(this))();
         this.frame.drawStatus();
       },
     });
@@ -123,7 +130,10 @@ export class Desk {
       this.article.setRanking(data.ranking);
     this.rankingId = data.rankingId;
     this.overlay();
+    if (isNew) this.doubts.begin();
+    this.doubts.known = data.doubts ?? this.doubts.known;
     if (isNew || !this.article.captions.has(this.cursor.caption)) this.begin();
+    else if (this.edit.seeking) advance(this);
     const [changed] = (isReply && this.followsServer && data.reply.changed) || [];
     if (this.article.captions.has(changed?.[0])) this.focus(spanAt(changed));
     this.keys.resume();
@@ -155,7 +165,7 @@ export class Desk {
     else if (article.captions.has(item.caption)) focusCaption(this, item.caption);
     else if (article.captions.has(stoppedAt?.[0])) this.focus(spanAt(stoppedAt));
     else this.focus({ caption: article.captionIds[0] });
-    if (!returns && (!item.caption || !this.current)) advance(this, { orStay: true });
+    if (!returns && (!item.caption || !this.current)) advance(this, { orStay: !this.doubts.isOn });
     if (this.data.demo || !document.activeElement?.matches("input, textarea")) this.takeFocus();
   }
 
@@ -187,7 +197,7 @@ export class Desk {
   /** The other mentions that a decision would land on. @param {string} [outcome] */
   followers(outcome) {
     const { article, current, edit } = this;
-    if (!current) return [];
+    if (!current || (this.doubts.isAtDrawn && !edit.uses)) return [];
     if (!edit.uses)
       return [...article.followers(current, outcome), ...(this.draft?.occurrences ?? [])];
     return article
@@ -249,7 +259,16 @@ export class Desk {
   }
 
   cancel() {
-    if (this.edit.cell != null) advance(this, { orStay: true });
+    const { cell, doubt, alone, kind, picks, uses } = this.edit;
+    const isPlain = !(alone || kind || picks || uses);
+    if (this.doubts.isAuditing && isPlain) {
+      this.doubts.isAuditing = false;
+      this.focus({ caption: this.cursor.caption });
+    } else if (doubt && isPlain) {
+      this.doubts.pass(doubt);
+      this.focus(this.cursor);
+      advance(this);
+    } else if (cell != null) advance(this, { orStay: true });
     else this.focus(this.draft ? this.beforeDraft : this.cursor);
   }
 

@@ -42,7 +42,8 @@ export class Keys {
   /** @param {Command} command @param {boolean} shift @param {string} key */
   run(command, shift, key = "") {
     const { desk } = this;
-    if (!command.anywhere && !desk.current) return;
+    // A key that was typed ahead must answer neither the last question again, nor one not yet seen.
+    if (!command.anywhere && (!desk.current || desk.edit.seeking)) return;
     if (!command.waits?.(desk)) command.run(desk, shift, key);
     else if (desk.outbox.isAway) desk.refuse(`${AWAY} The new candidates come when it does.`);
     else this.held = [{ key, shift, command }];

@@ -14,6 +14,7 @@ export function focusCaption(desk, caption) {
 export function advance(desk, { orStay = false } = {}) {
   const { article, current, cursor, served } = desk;
   if (orStay && current && needsCurator(current)) return;
+  if (desk.doubts.advance()) return;
   const mentions = served === cursor.caption ? article.byCaption.get(served) : article.mentions;
   const open = mentions.filter(needsCurator);
   const next = open.find((mention) => inReadingOrder(mention, cursor) > 0) ?? open[0];

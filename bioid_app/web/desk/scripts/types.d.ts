@@ -209,6 +209,26 @@ interface DeskData extends Receipt {
   redoable: number;
   stoppedAt: number[] | null;
   stale: boolean;
+  /** Null while it is stale. */
+  doubts: Doubted | null;
+  audit: {
+    drawn: number[][];
+    found: { checked: number; wrong: number; rate: number; low: number; high: number } | null;
+  };
+}
+
+interface Doubt {
+  kind: "name" | "use" | "missed" | "organism";
+  place: number[];
+  errors: number;
+  worthwhile: boolean;
+}
+
+interface Doubted {
+  left: number;
+  questions: Doubt[];
+  /** That an answer is wrong, by place. */
+  chances: Record<string, number>;
 }
 
 /** What the curator has begun at the current mention. Moving on drops it. */
@@ -225,6 +245,12 @@ interface Edit {
   sought?: string[];
   /** The text that the mention's answer was chosen for, before it was resized. */
   keptFrom?: string;
+  /** The question that the doubtful order has put. */
+  doubt?: Doubt;
+  /** While that order waits for the server to rank again. */
+  seeking?: boolean;
+  /** While it has no question that is worth a decision. */
+  resting?: boolean;
 }
 
 interface PickerOption {

@@ -3,6 +3,7 @@
 /** @import { Desk } from "../desk.js" */
 import { button, fill, h, input, table, tableRow } from "../dom.js";
 import { confidenceOf, groupBy, isDecided } from "../state/mentions.js";
+import { aboutErrors } from "../views/doubts.js";
 import { inContext } from "../views/text.js";
 import { count, percent } from "../wording.js";
 import { conclude, openDialog } from "./picker.js";
@@ -87,6 +88,25 @@ export function acceptInBulk(desk) {
   };
   slider.oninput = draw;
   draw();
+}
+
+/** The likeliest errors stand at the top, for a last look. @param {Desk} desk */
+export function acceptRest(desk) {
+  const { article, doubts } = desk;
+  const open = article.mentions.filter((mention) => !isDecided(mention));
+  if (!open.length) return desk.refuse("Every mention is decided.");
+  const errorsIn = (/** @type {Mention[]} */ mentions) =>
+    mentions.reduce((sum, each) => sum + (doubts.chanceAt(each) ?? 0), 0);
+  const names = groupBy(open, (each) => JSON.stringify([each.text, article.choiceOf(each)]));
+  const rows = [...names]
+    .sort(([, a], [, b]) => errorsIn(b) - errorsIn(a))
+    .map(([key, each]) => tableRow([...JSON.parse(key), each.length, errorsIn(each).toFixed(2)]));
+  const headers = ["Name", "Choice", "Mentions", "Expected errors"];
+  openBulk(desk, "Accept the rest", () => open.map((each) => [each, each.proposal]), {
+    fields: h("span", {}, `They hold ${aboutErrors(errorsIn(open))}.`),
+    preview: h(".bd-options", { tabindex: 0, autofocus: true }, table(headers, rows)),
+    hint: "Exports say that nobody looked at them.",
+  })();
 }
 
 /** @param {Desk} desk */

@@ -47,9 +47,15 @@ export function resize(article, mention, resized) {
   return { event, patch, about: `Resizing “${mention.text}”` };
 }
 
-/** @param {[Mention, Answer][]} answers @returns {Change} */
-export function acceptAll(answers) {
-  const verdicts = answers.map(([mention, answer]) => verdictOf(mention, answer));
+/**
+ * @param {[Mention, Answer][]} answers
+ * @param {(span: Span) => number | undefined} chanceAt That the answer is wrong. @returns {Change}
+ */
+export function acceptAll(answers, chanceAt) {
+  const verdicts = answers.map(([mention, answer]) => ({
+    ...verdictOf(mention, answer),
+    doubt: chanceAt(mention),
+  }));
   const states = answers.map(([each, answer]) => [each.place, stateOf(each, answer, "bulk")]);
   const patch = Object.fromEntries(states);
   return { event: { type: "bulk", verdicts }, patch, about: "Accepting in bulk" };

@@ -6,6 +6,7 @@ import { button, h } from "../dom.js";
 import { selectSpan } from "../editing.js";
 import { GENES, groupBy, isDecided, isSettled, needsCurator } from "../state/mentions.js";
 import { count } from "../wording.js";
+import { auditLine } from "./doubts.js";
 import { geneGrid } from "./genes.js";
 
 const MISSED_SHOWN = 8;
@@ -32,6 +33,7 @@ export function finishingPanel(desk) {
         text,
         setAside > 0 &&
           h("p", {}, `Skipped or flagged: ${count(setAside, "mention")}. Exports leave them out.`),
+        auditLine(desk),
       ),
       hasGrid && geneGrid(desk),
     ],

@@ -5,6 +5,7 @@ import { commandButton, commandButtons } from "../commands.js";
 import { bar, button, fill, fillIfChanged, h, link } from "../dom.js";
 import { move } from "../navigation.js";
 import { isDecided } from "../state/mentions.js";
+import { doubtPanel, orderAndErrors } from "./doubts.js";
 import { finishingPanel } from "./finishing.js";
 import { mentionPanel } from "./panel.js";
 import { Reading } from "./reading.js";
@@ -88,7 +89,7 @@ export class Frame {
     if (hasMoved) this.reading.pointedAt = null;
     this.body.toggleAttribute("data-finishing", edit.cell != null);
     fillIfChanged(this.head, headline(desk));
-    const contents = current ? mentionPanel(desk) : finishingPanel(desk);
+    const contents = current ? mentionPanel(desk) : (doubtPanel(desk) ?? finishingPanel(desk));
     for (const [at, side] of this.sides.entries())
       fillIfChanged(side, contents[at], [current?.place, desk.rankingId, edit]);
     fillIfChanged(this.bar, commandButtons(desk, "bar"));
@@ -189,10 +190,12 @@ function headline(desk) {
     ),
     data.blind && !data.adjudicating && h("span.bd-tag", {}, "Blind review"),
     commandButton(desk, "o", `Organism: ${organisms} ▾`),
+    orderAndErrors(desk),
     h(
       "span.bd-progress",
       {},
-      `${position} · ${decided} of ${mentions.length} decided`,
+      !desk.doubts.isOn && `${position} · `,
+      `${decided} of ${mentions.length} decided`,
       bar(mentions.length ? decided / mentions.length : 1),
     ),
   ];

@@ -6,13 +6,19 @@ import { button, h, spoken } from "../dom.js";
 import { isDecided, isSettled } from "../state/mentions.js";
 import { count, joined, percent } from "../wording.js";
 import { answerList } from "./answers.js";
+import { doubtNote } from "./doubts.js";
 import { inThePaper } from "./quotes.js";
 
 const DOUBTFUL_SPAN = 0.7;
 
 /** Its head, what scrolls, and its foot. @param {Desk} desk @returns {Child[]} */
 export function mentionPanel(desk) {
-  const notes = [...editingNotes(desk), ...stateNotes(desk), ...rankingNotes(desk)].filter(Boolean);
+  const notes = [
+    doubtNote(desk),
+    ...editingNotes(desk),
+    ...stateNotes(desk),
+    ...rankingNotes(desk),
+  ].filter(Boolean);
   return [
     head(desk),
     [notes.map((note) => h("p.bd-note", {}, note)), answerList(desk)],

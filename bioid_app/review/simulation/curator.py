@@ -1,89 +1,35 @@
-"""A simulated curator, who makes gold annotations through the same functions as the desk.
+"""The simulated curator judges each mention by that mention's gold alone, and never looks ahead.
 
-It reads in order, and judges each mention by that mention's gold alone. It remembers what it has
-decided, and never looks ahead or accepts in bulk.
+Only when it is asked for the article's organisms does it know the whole article.
 """
 
-import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any
 
-from bioid_app.access.users import User, user_named
-from bioid_app.articles.importing import add_captions
+from bioid_app.access.users import User
+from bioid_app.articles.doubts.asking import Doubt
+from bioid_app.articles.doubts.estimating import estimate
+from bioid_app.articles.doubts.situation import UNDECIDED
 from bioid_app.articles.picks import entry_of, pick_for
 from bioid_app.articles.proposals import proposal
-from bioid_app.exporting.captions import exported_captions
 from bioid_app.review import events
-from bioid_app.review.desk import Desk
+from bioid_app.review.desk import SECOND_ORGANISM, Desk
+from bioid_app.review.doubts import situation_of
 from bioid_app.review.recording import record
+from bioid_app.review.simulation.marking import organisms_of
 from bioid_app.review.spreading import followers
 from bioid_core.evaluation.classes import Classes
 from bioid_core.evaluation.matching import pair_up
-from bioid_core.pipeline import Pipeline
 from bioid_core.support.errors import InputError
-from bioid_core.support.progress import Progress, silent
-from bioid_core.text.captions import Annotation, Caption, by_article
+from bioid_core.text.captions import Annotation, Caption
 from bioid_core.text.identifiers import parse_identifier
 from bioid_core.text.mentions import Mention
 from db.articles import caption_digest
 from db.records import GENES, GONE, Decision, Place
-from db.store import Store
 
 Entry = dict[str, Any]
 """One counted decision, as `--log` writes it."""
-
-
-@dataclass
-class Simulation:
-    log: list[Entry] = field(default_factory=list)
-    captions: list[Caption] = field(default_factory=list)
-    """With the annotations that the curator ended with."""
-    mentions: int = 0
-    unreachable: int = 0
-    """Gold mentions that the desk refuses: a malformed ID, or a span inside another."""
-
-    def figures(self) -> dict[str, Any]:
-        keys = Counter(entry["key"] for entry in self.log)
-        return {
-            "decisions_per_100_mentions": 100 * len(self.log) / max(1, self.mentions),
-            "decisions": len(self.log),
-            "mentions": self.mentions,
-            "unreachable_mentions": self.unreachable,
-            "actions": dict(Counter(entry["action"] for entry in self.log).most_common()),
-            "shares": {k: keys[k] / max(1, len(self.log)) for k in ("enter", "2-5", "search")},
-        }
-
-
-def simulate(
-    pipeline: Pipeline,
-    gold: Sequence[Caption],
-    classes: Classes,
-    *,
-    grouping: bool = True,
-    progress: Progress = silent,
-) -> Simulation:
-    """Uses a store of its own, in which the articles are one project."""
-    result = Simulation(mentions=sum(len(caption.annotations) for caption in gold))
-    if not result.mentions:
-        raise InputError("The gold has no gene or protein annotations to replay.")
-    step = f"Simulating a curator {'with' if grouping else 'without'} grouping"
-    with tempfile.TemporaryDirectory() as folder, Store(f"sqlite:///{Path(folder, 's')}") as store:
-        user = user_named(store, "simulated curator")
-        bare = (replace(caption, annotations=(), other_entities=()) for caption in gold)
-        imported = add_captions(store, pipeline.kb, "Simulation", bare)
-        for done, (article_id, article) in enumerate(
-            zip(imported.article_ids, by_article(gold), strict=True)
-        ):
-            progress(step, done / len(imported.article_ids))
-            desk = Desk(store, pipeline, article_id, user.id)
-            curator = SimulatedCurator(desk, user, classes, article, result.log.append, grouping)
-            curator.review(desk.article.captions)
-            result.unreachable += curator.unreachable
-        result.captions = list(exported_captions(store, imported.project_id))
-    return result
 
 
 class SimulatedCurator:
@@ -105,6 +51,48 @@ class SimulatedCurator:
         }
         self.unreachable = 0
         self._read: set[int] = set()
+        self._asked: set[Place] = set()
+
+    def is_new(self, doubt: Doubt) -> bool:
+        return doubt.place not in self._asked
+
+    def answer(self, doubt: Doubt) -> None:
+        """With one decision."""
+        self._asked.add(place := doubt.place)
+        if doubt.kind == "organism":
+            return self._tell_organisms()
+        gold = self.gold[place.caption_id]
+        places = [each for each in self.desk.shown() if each.caption_id == place.caption_id]
+        pairs = pair_up(gold, places)
+        if doubt.kind != "missed":
+            meant = (gold[at] for at, to in pairs.items() if places[to] == place)
+            return self._judge(place, next(meant, None), asked=True)
+        free = [each for at, each in enumerate(gold) if at not in pairs]
+        meant = (free[at] for at in pair_up(free, [place]))
+        return self._enter(place, next(meant, None))
+
+    def accept_rest(self) -> bool:
+        """False if nothing was left to accept."""
+        situation = situation_of(self.desk)
+        chances = estimate(situation).uses
+        verdicts = [
+            events.Verdict(
+                span=self._span(use.place, use.mention.text, use.mention.kind),
+                outcome="linked" if use.picks else "no_id",
+                chosen=[events.Chosen(key=pick.key or pick.identifier) for pick in use.picks],
+                doubt=sum(chances[use.place]),
+            )
+            for use in situation.uses
+            if use.standing == UNDECIDED
+        ]
+        return bool(verdicts) and self._send(events.AcceptAll, verdicts=verdicts)
+
+    def _tell_organisms(self) -> None:
+        kb, mentions = self.desk.pipeline.kb, (a for each in self.gold.values() for a in each)
+        found = Counter(tax_id for each in mentions for tax_id in organisms_of(each, kb)[:1])
+        told = [o for o, n in found.most_common() if n >= SECOND_ORGANISM * found.total()]
+        self._send(events.SetOrganisms, organisms=told)
+        self.count({"article": self.desk.article.key, "action": "organism", "key": "other"})
 
     def review(self, captions: Iterable[int]) -> None:
         """Put these captions right, and mark them complete in one step."""
@@ -137,11 +125,11 @@ class SimulatedCurator:
             else:
                 self._judge(item, gold[meant[item]] if item in meant else None)
 
-    def _judge(self, place: Place, gold: Annotation | None) -> None:
+    def _judge(self, place: Place, gold: Annotation | None, *, asked: bool = False) -> None:
         desk = self.desk
         held, mention = desk.states.get(place), desk.mentions[place]
         if held and self._is_right(held, gold):
-            if held.how == "direct" or place not in desk.disagreeing():
+            if not asked and (held.how == "direct" or place not in desk.disagreeing()):
                 return
             action = "confirm"
         else:
@@ -165,14 +153,20 @@ class SimulatedCurator:
             if held and in_the_way and not self._shrink(held, gold):
                 self.unreachable += 1
                 return
+        self._enter(place, gold)
+
+    def _enter(self, place: Place, gold: Annotation | None) -> None:
+        """Decide a span that the desk does not show."""
+        desk = self.desk
         mention = desk.rank_new(place)
-        span = self._span(place, mention.text, gold.kind, added=True)
+        span = self._span(place, mention.text, gold.kind if gold else mention.kind, added=True)
         verdict, key = self._verdict(span, mention, gold)
-        free = desk.free_occurrences(place) if self.grouping else []
-        also = self._followers(place, verdict.outcome) if self.grouping else []
+        spreads = self.grouping and gold is not None
+        free = desk.free_occurrences(place) if spreads else []
+        also = self._followers(place, verdict.outcome) if spreads else []
         also += [self._span(other, mention.text, "protein", added=True) for other in free]
         self._send(events.Decide, verdict=verdict, also=also)
-        self._count(span, "add", key, also)
+        self._count(span, "add" if gold else "reject", key, also)
         # In the captions already read, the curator had found these to be no mention.
         for other in (each for each in free if each.caption_id in self._read):
             if other in desk.mentions:

@@ -1,0 +1,1 @@
+"""How many errors an article's answers are expected to hold, and where."""

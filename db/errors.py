@@ -1,0 +1,35 @@
+"""What the store holds on the errors that a project's answers may have."""
+
+from collections import defaultdict
+
+from sqlalchemy import Connection, exists, func, select
+
+from db.log import PRESENT, to_decision
+from db.models import AUDITED, ArticleRow, CaptionRow, StateRow, SuggestionRow
+from db.records import Decision
+from db.statistics import is_drawn
+
+
+def audited(db: Connection, project_id: int) -> dict[int, list[Decision]]:
+    """The standing decisions on audited mentions, by article."""
+    query = PRESENT.add_columns(StateRow.article_id, ArticleRow.project_id).where(AUDITED)
+    found = defaultdict(list)
+    # Asking for the project in SQL would make the database pass over the small index.
+    for row in db.execute(query.join(ArticleRow, ArticleRow.id == StateRow.article_id)):
+        if row.project_id == project_id:
+            found[row.article_id].append(to_decision(row))
+    return dict(found)
+
+
+def expected_in_undecided(db: Connection, project_id: int, share: float) -> float:
+    """In suggestions and near misses that nobody has decided, from an even share of captions."""
+    own = select(CaptionRow.id).join(ArticleRow).where(ArticleRow.project_id == project_id)
+    here = StateRow.article_id == CaptionRow.article_id, StateRow.caption_id == CaptionRow.id
+    overlaps = (StateRow.start < SuggestionRow.end) & (StateRow.end > SuggestionRow.start)
+    query = (
+        select(func.sum(SuggestionRow.expected_errors))
+        .join(CaptionRow)
+        .where(CaptionRow.id.in_(own.where(is_drawn(CaptionRow.id, share)).correlate(None)))
+        .where(~exists().where(*here, overlaps | (StateRow.outcome == "complete")))
+    )
+    return (db.scalar(query) or 0.0) / share
