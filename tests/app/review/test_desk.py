@@ -113,7 +113,7 @@ def test_the_simulation_counts_each_decision_and_ends_with_the_gold(pipeline):
         gold("3", "Livers stained for p62.", p62=p53),
     ]
     classes = Classes.read(None, pipeline.kb)
-    result = simulate(pipeline, captions, classes)
+    result = simulate(pipeline, captions, classes, order="reading")
     assert [(entry.get("text"), entry["action"], entry["key"]) for entry in result.log] == [
         ("p62", "accept", "enter"),
         ("LAMP1", "reject", "other"),
