@@ -51,8 +51,8 @@ INSERT INTO "decisions" VALUES(8,9,NULL,1,8,11,'linked','p62','protein','[["Unip
 CREATE TABLE holds ( article_id INTEGER NOT NULL, curator_id INTEGER NOT NULL, until DATETIME NOT NULL, CONSTRAINT pk_holds PRIMARY KEY (article_id, curator_id), CONSTRAINT fk_holds_article_id FOREIGN KEY(article_id) REFERENCES articles (id) ON DELETE CASCADE, CONSTRAINT fk_holds_curator_id FOREIGN KEY(curator_id) REFERENCES curators (id) );
 CREATE TABLE priorities ( caption_id INTEGER NOT NULL, article_id INTEGER NOT NULL, draw DOUBLE NOT NULL, uncertainty DOUBLE NOT NULL, confidence DOUBLE NOT NULL, missed DOUBLE NOT NULL, CONSTRAINT pk_priorities PRIMARY KEY (caption_id), CONSTRAINT fk_priorities_caption_id FOREIGN KEY(caption_id) REFERENCES captions (id) ON DELETE CASCADE );
 INSERT INTO "priorities" VALUES(1,1,8.9069049553656043372e-01,3.48590461803127277251e-02,9.72334466349171866461e-01,0.0);
-CREATE TABLE projects ( id INTEGER NOT NULL, name TEXT NOT NULL, archived BOOLEAN NOT NULL, blind_share DOUBLE NOT NULL, settings JSON DEFAULT '{}' NOT NULL, CONSTRAINT pk_projects PRIMARY KEY (id), CONSTRAINT uq_projects_name UNIQUE (name) );
-INSERT INTO "projects" VALUES(1,'Default',0,0.0,'{}');
+CREATE TABLE projects ( id INTEGER NOT NULL, name TEXT NOT NULL, archived BOOLEAN NOT NULL, blind_share DOUBLE NOT NULL, CONSTRAINT pk_projects PRIMARY KEY (id), CONSTRAINT uq_projects_name UNIQUE (name) );
+INSERT INTO "projects" VALUES(1,'Default',0,0.0);
 CREATE TABLE states ( article_id INTEGER NOT NULL, layer INTEGER NOT NULL, caption_id INTEGER NOT NULL, start INTEGER NOT NULL, "end" INTEGER NOT NULL, decision_id INTEGER NOT NULL, outcome TEXT NOT NULL, name TEXT, CONSTRAINT pk_states PRIMARY KEY (article_id, layer, caption_id, start, "end"), CONSTRAINT fk_states_article_id FOREIGN KEY(article_id) REFERENCES articles (id) ON DELETE CASCADE );
 INSERT INTO "states" VALUES(1,1,1,8,11,1,'linked','p62');
 INSERT INTO "states" VALUES(1,1,1,33,36,2,'no_id','GFP');
