@@ -42,6 +42,7 @@ _SUGGESTED = {
     "captions": {"id": "captions", "article_id": "articles"},
     "priorities": {"caption_id": "captions", "article_id": "articles"},
     "suggestions": {"caption_id": "captions"},
+    "names": {"caption_id": "captions", "article_id": "articles"},
 }
 _DECIDED = {
     "actions": {"id": "actions", "article_id": "articles"},

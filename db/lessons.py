@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, func, or_, select
+from sqlalchemy import ColumnElement, Connection, and_, exists, func, or_, select
 
 from db.articles import Article
 from db.models import ArticleRow, DecisionRow, StateRow
@@ -41,9 +41,8 @@ def votes(db: Connection, article: Article, layer: int, names: Iterable[str]) ->
             .join(ArticleRow)
             .where(
                 StateRow.name.in_(some),
-                ArticleRow.project_id + 0 == article.project_id,  # Start from the names' index.
                 ArticleRow.id != article.id,
-                or_(~ArticleRow.blind, StateRow.layer.in_((layer, ADJUDICATION))),
+                _teaches(article.project_id, layer),
             )
             .subquery()
         )
@@ -56,3 +55,16 @@ def votes(db: Connection, article: Article, layer: int, names: Iterable[str]) ->
         for row in db.execute(query):
             picks = tuple(Pick(*each) for each in row.picks)
             yield Vote(row.name, row.article_id, row.layer, row.outcome, picks, row.added)
+
+
+def is_answered(name: Any, project_id: int, layer: int) -> ColumnElement[bool]:
+    """Whether a decision on this name is evidence for the curator."""
+    found = StateRow.name == name, StateRow.article_id == ArticleRow.id
+    return exists().where(*found, _teaches(project_id, layer))
+
+
+def _teaches(project_id: int, layer: int) -> ColumnElement[bool]:
+    return and_(
+        ArticleRow.project_id + 0 == project_id,  # Start from the names' index.
+        or_(~ArticleRow.blind, StateRow.layer.in_((layer, ADJUDICATION))),
+    )

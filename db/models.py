@@ -25,6 +25,7 @@ LaterList = Annotated[list[Any], mapped_column(server_default="[]")]
 LaterFlag = Annotated[bool, mapped_column(server_default=false())]
 # A deleted row's id is never given out again, so a late event cannot land on another article.
 _FRESH_IDS = {"sqlite_autoincrement": True}
+LONGEST_NAME = 500
 
 
 def now() -> datetime:
@@ -43,7 +44,7 @@ class _Name(TypeDecorator[str]):
     cache_ok = True
 
     def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
-        return value if value is not None and len(value) <= 500 else None
+        return value if value is not None and len(value) <= LONGEST_NAME else None
 
 
 class Base(DeclarativeBase):
@@ -184,6 +185,24 @@ class SuggestionRow(Base):
     family: Mapped[LaterText]
     no_id_reason: Mapped[LaterText]
     expected_errors: Mapped[float] = mapped_column(server_default="0")
+
+
+class NameRow(Base):
+    """A name's expected errors in an article, and the use at which to ask about it.
+
+    It follows from the suggestions and from one layer's decisions, and is kept for speed.
+    """
+
+    __tablename__ = "names"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    article_id: Mapped[int] = _part_of("articles", primary_key=True, index=True)
+    layer: Mapped[int] = mapped_column(primary_key=True)
+    errors: Mapped[float]
+    worth: Mapped[float]
+    caption_id: Mapped[int] = _part_of("captions", index=True)
+    start: Mapped[int]
+    end: Mapped[int]
 
 
 class ActionRow(Base):

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Select, bindparam, case, exists, func, or_, select
 
+from db.lessons import is_answered
 from db.models import (
     ArticleRow,
     AssignmentRow,
@@ -67,7 +68,7 @@ def waiting(
         query = select(caption, article, *scores).order_by(key)
     # Adding 0 makes the database walk the order's index and stop early, not sort the project.
     query = query.where(
-        (article + 0).in_(_articles(project_id, curator_id, filters, passed_articles)),
+        (article + 0).in_(open_articles(project_id, curator_id, filters, passed_articles)),
         caption.not_in(passed_captions),
     )
     own = (
@@ -115,8 +116,8 @@ def _has_room(curator_id: int) -> ColumnElement[bool]:
     return or_(taken < case((ArticleRow.blind, 2), else_=1), mine > 0)
 
 
-def _articles(
-    project_id: int, curator_id: int, filters: Filters, passed: Collection[int]
+def open_articles(
+    project_id: int, curator_id: int, filters: Filters, passed: Collection[int] = ()
 ) -> Select[Any]:
     query = select(ArticleRow.id).where(
         ArticleRow.project_id == project_id, ArticleRow.id.not_in(passed), _has_room(curator_id)
@@ -176,13 +177,7 @@ def recurrence(db: Connection, project_id: int, names: set[str]) -> dict[str, tu
 
 
 def decided_names(db: Connection, project_id: int, curator_id: int, names: set[str]) -> set[str]:
-    decided = (
-        exists()
-        .where(StateRow.name == bindparam("name"), StateRow.article_id == ArticleRow.id)
-        .where(ArticleRow.project_id + 0 == project_id)
-        .where(or_(~ArticleRow.blind, StateRow.layer == curator_id))
-    )
-    query = select(decided)
+    query = select(is_answered(bindparam("name"), project_id, curator_id))
     return {name for name in names if db.scalar(query, {"name": name})}
 
 

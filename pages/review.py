@@ -3,6 +3,8 @@
 With `&adjudicate=1`, an admin rules on that article.
 """
 
+from dataclasses import replace
+
 import streamlit as st
 
 from bioid_app.review import queue
@@ -12,6 +14,7 @@ from bioid_app.web import desk, session
 
 USES = {
     "reading": "Whole articles, to curate a paper",
+    "names": "One name at a time; the fewest decisions to a mostly right project",
     "random": "Single captions; the best for training data",
     "informative": "Doubtful names that would settle many mentions",
     "uncertain": "Where the models are least sure",
@@ -37,7 +40,7 @@ def current_session() -> ReviewSession:
 
 def queue_controls() -> None:
     organisms = session.models().kb.organisms
-    strategy, filters = (
+    strategy, old = (
         st.session_state.get("strategy", review_session.strategy),
         review_session.filters,
     )
@@ -53,20 +56,24 @@ def queue_controls() -> None:
             key="strategy",
         )
         filters = Filters(
-            article=st.text_input("Article or title contains", filters.article, key="f_article"),
+            article=st.text_input("Article or title contains", old.article, key="f_article"),
             tax_id=st.selectbox(
                 "Organism",
                 tax_ids,
-                tax_ids.index(filters.tax_id) if filters.tax_id in tax_ids else 0,
+                tax_ids.index(old.tax_id) if old.tax_id in tax_ids else 0,
                 format_func=lambda tax_id: organisms.label(tax_id) if tax_id else "Any",
                 key="f_organism",
             ),
-            state=st.selectbox("Captions", states, states.index(filters.state), key="f_state"),  # type: ignore[arg-type]
-            below=st.slider("With a confidence under", 0.1, 1.0, filters.below, key="f_below"),
-            maybe_missed=st.checkbox(
-                "Where a mention may have been missed", filters.maybe_missed, key="f_missed"
-            ),
         )
+        if strategy != "names":
+            filters = replace(
+                filters,
+                state=st.selectbox("Captions", states, states.index(old.state), key="f_state"),  # type: ignore[arg-type]
+                below=st.slider("With a confidence under", 0.1, 1.0, old.below, key="f_below"),
+                maybe_missed=st.checkbox(
+                    "Where a mention may have been missed", old.maybe_missed, key="f_missed"
+                ),
+            )
     review_session.use_queue(strategy, filters)
 
 

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 
 from bioid_app.articles.doubts.estimating import estimate
 from bioid_app.articles.doubts.situation import NearMiss, Situation, Use
+from bioid_app.articles.names import doubtful_names
 from bioid_app.articles.proposals import proposal
 from bioid_core.models.evidence import Evidence
 from bioid_core.support.progress import Progress, silent
 from bioid_core.text.folding import fold
 from bioid_core.text.mentions import AnnotatedCaption, Mention
-from db import articles, suggestions
+from db import articles, names, suggestions
 from db.articles import Article
 from db.records import Place
 from db.store import Store
@@ -77,7 +78,9 @@ def _suggest(store: Store, pipeline: "Pipeline", article: Article) -> bool:
         lot = articles.draw("queue", article.key, each.caption.id, text)
         priorities.append(priority(caption_id, lot, mentions, missed))
     annotated = dict(zip(article.captions, linked, strict=True))
-    errors = _expected_errors(pipeline, annotated, rows, evidence)
+    situation = _situation(pipeline, annotated, rows, evidence)
+    doubted = estimate(situation)
+    errors = {place: sum(chances) for place, chances in doubted.uses.items()} | doubted.near_misses
     rows = [replace(row, expected_errors=round(errors[row.place], 4)) for row in rows]
     tax_id = next((tax_id for tax_id, _ in linked[0].organisms), 0)
     with store.writing() as db:
@@ -87,24 +90,25 @@ def _suggest(store: Store, pipeline: "Pipeline", article: Article) -> bool:
         suggestions.replace_suggestions(
             db, article.id, rows, priorities, made_with=made_with(pipeline), tax_id=tax_id
         )
+        names.replace_names(db, article.id, doubtful_names(situation, doubted))
         entities = (each.entities for each in found)
         suggestions.replace_entities(db, dict(zip(article.captions, entities, strict=True)))
     return True
 
 
-def _expected_errors(
+def _situation(
     pipeline: "Pipeline",
     linked: Mapping[int, AnnotatedCaption],
     rows: Sequence[Suggestion],
     evidence: Evidence,
-) -> dict[Place, float]:
+) -> Situation:
     """Before any decision. The desk estimates again after each."""
     uses = []
     for at, mention in ((at, m) for at, each in linked.items() for m in each.mentions):
         proposed, place = proposal(pipeline.kb, mention), Place(at, mention.start, mention.end)
         uses.append(Use(place, mention, fold(mention.text), proposed.outcome, proposed.picks))
     missed = [NearMiss(r.place, r.text, r.confidence) for r in rows if r.origin == "doubtful"]
-    situation = Situation(
+    return Situation(
         uses=uses,
         near_misses=missed,
         unread=0,
@@ -112,8 +116,6 @@ def _expected_errors(
         named_organisms=next(iter(linked.values())).named_organisms,
         votes=pipeline.linker.builder.memory.names,
     )
-    found = estimate(situation)
-    return {place: sum(chances) for place, chances in found.uses.items()} | found.near_misses
 
 
 def priority(

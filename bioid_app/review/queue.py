@@ -4,24 +4,29 @@ import math
 import random
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from rapidfuzz import fuzz
 from sqlalchemy import Connection
 
 from bioid_app.access.users import User
-from bioid_app.review import colleagues
+from bioid_app.review import colleagues, names
 from bioid_core.support.errors import InputError
 from bioid_core.support.wording import count
 from db import overview, queue
 from db.queue import COUNTED, MAYBE_MISSED, Filters, Undecided, Waiting
 from db.store import Store
 
+if TYPE_CHECKING:
+    from bioid_core.pipeline import Pipeline
+
 __all__ = ["STRATEGIES", "Filters", "Item", "next_item", "resume"]
 
 STRATEGIES = {
     "reading": "Reading order",
+    "names": "Names across the project",
     "random": "Random",
     "informative": "Uncertain, recurring and new",
     "uncertain": "Most uncertain",
@@ -45,6 +50,10 @@ class Item:
     why: str = ""
     span: tuple[int, int] = (-1, -1)
     """The mention to open at, if it is a certain one."""
+    name: str = ""
+    """What is asked about, where that is a name and not a caption."""
+    uses: tuple[names.Line, ...] = ()
+    """Of that name, in other articles."""
 
 
 def resume(store: Store, user: User, project_id: int) -> Item | None:
@@ -64,14 +73,21 @@ def next_item(
     passed: Sequence[Item] = (),
     chance: random.Random | None = None,
     hold: bool = False,
+    pipeline: "Pipeline | None" = None,
 ) -> Item | None:
-    """Reading order serves whole articles; the others serve captions. `passed` are left out.
+    """Reading order serves articles, "names" a name, the others captions. `passed` are left out.
 
     With `hold`, the article is kept from other curators, also from one who asks at the same moment.
+    With `pipeline`, names are ranked again after each answer, and come with their uses.
     """
     if strategy not in STRATEGIES:
         raise InputError(f'There is no order "{strategy}". Choose from: {", ".join(STRATEGIES)}.')
-    while item := _choose(store, user, project_id, strategy, filters or Filters(), passed, chance):
+    filters = filters or Filters()
+    while item := (
+        _next_name(store, pipeline, user, project_id, filters, passed)
+        if strategy == "names"
+        else _choose(store, user, project_id, strategy, filters, passed, chance)
+    ):
         if not hold or colleagues.hold_if_free(store, user, item.article_id):
             break
     return item
@@ -105,6 +121,29 @@ def _choose(
             item = _most_informative(db, project_id, user, waiting(order="uncertain", limit=_POOL))
         why = "Next in reading order, since the models have not scored the rest yet"
         return item or _first(waiting(order="reading", limit=1), "reading", why)
+
+
+def _next_name(
+    store: Store,
+    pipeline: "Pipeline | None",
+    user: User,
+    project_id: int,
+    filters: Filters,
+    passed: Sequence[Item],
+) -> Item | None:
+    """When no name is in doubt any more, the articles are left to read."""
+    filters = Filters(article=filters.article, tax_id=filters.tax_id)
+    if pipeline and passed:
+        names.estimate_again(store, pipeline, passed[-1].article_id, user.id)
+    left = [(item.article_id, item.name) for item in passed]
+    if asked := names.next_name(store, pipeline, project_id, user.id, filters, left):
+        uses = names.lines(store, pipeline.kb, project_id, user.id, asked) if pipeline else ()
+        caption_id, start, end = asked.place
+        why = names.why(asked)
+        return Item(asked.article_id, caption_id, "names", why, (start, end), asked.name, (*uses,))
+    read = [item for item in passed if not item.name]
+    item = _choose(store, user, project_id, "reading", filters, read, None)
+    return item and replace(item, why="Next in reading order, since no doubtful name waits")
 
 
 def _first(found: Sequence[Waiting], strategy: str, why: str = "") -> Item | None:
@@ -152,11 +191,11 @@ def _most_informative(
     # Only the best few are worth the queries and comparisons that follow.
     finalists = sorted(pool, key=for_its_cost, reverse=True)[:_FINALISTS]
     ids = [item.caption_id for item in finalists]
-    names = {name for at in ids for name, doubt in doubts[at].items() if doubt > 0.1}
-    known = queue.decided_names(db, project_id, user.id, names)
-    recurring = queue.recurrence(db, project_id, names - known)
+    doubted = {name for at in ids for name, doubt in doubts[at].items() if doubt > 0.1}
+    known = queue.decided_names(db, project_id, user.id, doubted)
+    recurring = queue.recurrence(db, project_id, doubted - known)
     for own in (doubts[at] for at in ids):
-        for name in own.keys() & names:
+        for name in own.keys() & doubted:
             times, articles = recurring.get(name, (0, 0))
             own[name] *= _KNOWN if name in known else 1 + math.log(max(1, times * articles)) / 4
     texts = queue.texts(db, ids)

@@ -126,6 +126,7 @@ class ReviewSession:
                 "strategy": item.strategy,
             },
             "why": item.why,
+            "uses": item.uses,
             "presence": "" if visit.ruling else presence.notice,
             "blind": presence.blind,
             "adjudicating": visit.ruling,
@@ -156,7 +157,7 @@ class ReviewSession:
             case "next" | "back" | "stop ruling":
                 # A question that was sent twice must not move twice.
                 if visit and question.text == visit.id:
-                    self._begin(self._moved(visit, question.kind))
+                    self._begin(self._moved(pipeline, visit, question.kind))
                     self._before_move = visit
             case "stay":
                 if before and question.text == before.id and visit != before:
@@ -169,7 +170,7 @@ class ReviewSession:
                 return answer(desk, question)
         return {}
 
-    def _moved(self, visit: Visit, kind: str) -> Visit | None:
+    def _moved(self, pipeline: "Pipeline", visit: Visit, kind: str) -> Visit | None:
         """Ruling ends with any move, also where nothing else waits."""
         own = replace(visit, ruling=False, id=uuid.uuid4().hex) if visit.ruling else None
         if kind == "back" and visit.passed:
@@ -177,7 +178,7 @@ class ReviewSession:
         if kind == "next":
             here = (visit.item,)
             for passed in (visit.passed[-_REMEMBERED_ITEMS:] + here, here):
-                if found := self._next(passed):
+                if found := self._next(pipeline, passed):
                     return found
         if own:
             return own
@@ -202,7 +203,7 @@ class ReviewSession:
             is_gone = self.article_id and articles.project_of(db, self.article_id) is None
         if is_gone:
             self._begin(None)
-        self._visit = visit = self._visit or self._next(())
+        self._visit = visit = self._visit or self._next(pipeline, ())
         if visit is None:
             return None
         if self._desk and self._desk.pipeline is pipeline:
@@ -212,7 +213,7 @@ class ReviewSession:
             self._desk = Desk(self.store, pipeline, visit.item.article_id, layer)
         return self._desk
 
-    def _next(self, passed: tuple[Item, ...]) -> Visit | None:
+    def _next(self, pipeline: "Pipeline", passed: tuple[Item, ...]) -> Visit | None:
         item = queue.next_item(
             self.store,
             self.user,
@@ -221,5 +222,6 @@ class ReviewSession:
             filters=self.filters,
             passed=passed,
             hold=True,
+            pipeline=pipeline,
         )
         return Visit(item, passed=passed) if item else None

@@ -43,6 +43,20 @@ def upgrade() -> None:
         sa.Column("signed_in_at", sa.DateTime(), nullable=True),
         sa.PrimaryKeyConstraint("id", name="pk_browsers"),
     )
+    op.create_table(
+        "names",
+        sa.Column("name", sa.Text(), nullable=False),
+        _article("names"),
+        sa.Column("layer", sa.Integer(), nullable=False),
+        sa.Column("errors", sa.Double(), nullable=False),
+        sa.Column("worth", sa.Double(), nullable=False),
+        _refers("names", "caption", nullable=False, ondelete="CASCADE"),
+        sa.Column("start", sa.Integer(), nullable=False),
+        sa.Column("end", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("name", "article_id", "layer", name="pk_names"),
+    )
+    for column in ("article_id", "caption_id"):
+        op.create_index(f"ix_names_{column}", "names", [column])
     known = op.create_table(
         "aliases",
         _article("aliases"),

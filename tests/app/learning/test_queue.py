@@ -58,7 +58,7 @@ def test_every_order_serves_what_waits_once_and_nothing_else(any_lab):
     done, *waiting = [*one.captions, *two.captions]
     lab.complete(one, [done])
     assert ids(served(lab, "reading")) == [waiting[0], waiting[2]]
-    for strategy in STRATEGIES.keys() - {"reading"}:
+    for strategy in STRATEGIES.keys() - {"reading", "names"}:
         assert sorted(ids(served(lab, strategy))) == waiting
 
 
@@ -139,5 +139,5 @@ def test_captions_without_suggestions_are_still_served(lab):
 
 def test_an_unknown_order_is_refused_with_the_choices(lab):
     lab.add("ATG5 blot")
-    with pytest.raises(InputError, match="reading, random, informative"):
+    with pytest.raises(InputError, match="reading, names, random, informative"):
         take(lab, "best")

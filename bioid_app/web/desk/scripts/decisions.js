@@ -2,6 +2,7 @@
 
 /** @import { Desk } from "./desk.js" */
 import { candidatesOf } from "./live.js";
+import { leaveName, undoesElsewhere, undoLastName } from "./names.js";
 import { advance, move } from "./navigation.js";
 import * as events from "./state/events.js";
 import { GENES, isDecided, isSettled, isUnseen, offerOf, overlap } from "./state/mentions.js";
@@ -91,7 +92,7 @@ export class Decisions {
     const more = also.length ? `, and ${count(also.length, "more mention")}` : "";
     desk.say(`${mention.text}: ${article.describe(answer)}${more}`);
     desk.focus(mention);
-    if (!stay) advance(desk);
+    if (!stay && !leaveName(desk)) advance(desk);
   }
 
   /** @param {boolean} alone */
@@ -193,6 +194,7 @@ export class Decisions {
   /** @param {"undo" | "redo"} type */
   step(type) {
     const { desk } = this;
+    if (type === "undo" && undoesElsewhere(desk)) return undoLastName(desk);
     const isEmpty = !this.stacks[type].length && !desk.data[`${type}able`];
     if (isEmpty && !desk.outbox.pending.length) return desk.refuse(`There is nothing to ${type}.`);
     // A step from before this page was loaded is drawn when the server has taken it.

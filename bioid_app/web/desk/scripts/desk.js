@@ -4,6 +4,7 @@
 import { Decisions } from "./decisions.js";
 import { Doubts } from "./doubts.js";
 import { Keys } from "./keys.js";
+import { asksName, putName } from "./names.js";
 import { advance, focusCaption, stay } from "./navigation.js";
 import { Article } from "./state/article.js";
 import { placeOf, spanAt } from "./state/mentions.js";
@@ -122,6 +123,7 @@ export class Desk {
       this.article &&
       data.ranking?.article.id === this.article.id &&
       data.adjudicating === before.adjudicating &&
+      !asksName(this) &&
       [0, before.item.caption].includes(data.item.caption);
     const isNew = data.visit !== this.visit && !staysPut;
     this.visit = data.visit;
@@ -166,6 +168,7 @@ export class Desk {
     else if (article.captions.has(stoppedAt?.[0])) this.focus(spanAt(stoppedAt));
     else this.focus({ caption: article.captionIds[0] });
     if (!returns && (!item.caption || !this.current)) advance(this, { orStay: !this.doubts.isOn });
+    if (asksName(this)) putName(this);
     if (this.data.demo || !document.activeElement?.matches("input, textarea")) this.takeFocus();
   }
 

@@ -196,6 +196,8 @@ interface DeskData extends Receipt {
   visit?: string;
   item: Span & { strategy: string };
   why: string;
+  /** Of the name that the queue asks about, in other articles. */
+  uses?: [article: string, organism: string, before: string, name: string, after: string][];
   presence: string;
   blind: boolean;
   adjudicating: boolean;

@@ -3,6 +3,7 @@
 /** @import { Desk } from "../desk.js" */
 import { commandButton, commandButtons } from "../commands.js";
 import { bar, button, fill, fillIfChanged, h, link } from "../dom.js";
+import { usesElsewhere } from "../names.js";
 import { move } from "../navigation.js";
 import { isDecided } from "../state/mentions.js";
 import { doubtPanel, orderAndErrors } from "./doubts.js";
@@ -161,6 +162,7 @@ export class Frame {
         ]),
       ),
       why && h("p.bd-hint", {}, why),
+      usesElsewhere(desk),
     ];
   }
 }
