@@ -13,7 +13,7 @@ from bioid_app.review.session import ReviewSession
 from bioid_app.web import desk, session
 
 USES = {
-    "reading": "Whole articles, to curate a paper",
+    "reading": "One after another, to curate a paper",
     "names": "One name at a time; the fewest decisions to a mostly right project",
     "random": "Single captions; the best for training data",
     "informative": "Doubtful names that would settle many mentions",

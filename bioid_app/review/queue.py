@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 __all__ = ["STRATEGIES", "Filters", "Item", "next_item", "resume"]
 
 STRATEGIES = {
-    "reading": "Reading order",
+    "reading": "Whole articles",
     "names": "Names across the project",
     "random": "Random",
     "informative": "Uncertain, recurring and new",
@@ -75,7 +75,7 @@ def next_item(
     hold: bool = False,
     pipeline: "Pipeline | None" = None,
 ) -> Item | None:
-    """Reading order serves articles, "names" a name, the others captions. `passed` are left out.
+    """Serves an article, a name or a caption, as the order has it. `passed` are left out.
 
     With `hold`, the article is kept from other curators, also from one who asks at the same moment.
     With `pipeline`, names are ranked again after each answer, and come with their uses.

@@ -273,7 +273,7 @@ def test_the_first_ortholog_offered_is_of_a_usual_organism(open_desk):
 
 def test_enter_still_accepts_after_the_queue_menu(open_desk):
     desk = open_desk(*MOUSE)
-    desk.page.get_by_role("button", name="Queue: Reading order").click()
+    desk.page.get_by_role("button", name="Queue: Whole articles").click()
     expect(desk.page.get_by_text("Most uncertain")).to_be_visible()
     desk.press("Escape")
     expect(desk.page.locator(".bd")).to_be_focused()
