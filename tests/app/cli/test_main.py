@@ -12,15 +12,13 @@ RELEASED = Path(__file__).parents[2] / "released/0.1.0"
 
 
 @pytest.fixture
-def bioid(tmp_path):
-    home = tmp_path / "home"
-    home.mkdir()
+def bioid(home):
     shutil.copy(RELEASED / "home/bioid.sqlite", home)
 
     def run(*arguments, stdout=subprocess.PIPE, preexec_fn=None, **environment):
         return subprocess.run(
             [sys.executable, "-m", "bioid_app", *map(str, arguments)],
-            env=os.environ | {"BIOID_HOME": str(home)} | environment,
+            env=os.environ | environment,
             stdout=stdout,
             stderr=subprocess.PIPE,
             preexec_fn=preexec_fn,

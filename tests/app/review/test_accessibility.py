@@ -21,8 +21,6 @@ DESK_VIEWS = [["w"], ["j"], ["l"], ["l", "."], *"/vpifaobzqh?", ["Shift+B"]]
 @pytest.fixture(scope="module")
 def url(desk_server, kb):
     """With a paper and with two curators who disagree, so that no page is empty."""
-    if not AXE.exists():
-        pytest.skip("axe-core is not installed; run `npm ci`")
     server, store = desk_server
     add_captions(store, kb, None, example_captions())
     for curator, gene in (("curator-a", "NCBI gene:8878"), ("curator-b", "NCBI gene:18412")):
@@ -30,6 +28,15 @@ def url(desk_server, kb):
         caption = Caption(id="Figure 1", article="A", text="p62 and ATG5.", annotations=labels)
         add_captions(store, kb, None, [caption], as_decisions=curator)
     return server.url
+
+
+def add_axe(page):
+    if not AXE.exists():
+        pytest.skip("axe-core is not installed; run `npm ci`")
+    page.add_script_tag(path=AXE)
+    # Colours are measured as they end up, not on their way there, nor dimmed during a rerun.
+    page.add_style_tag(content="* { transition: none !important; animation: none !important }")
+    page.add_style_tag(content="[data-stale] { opacity: 1 !important }")
 
 
 def serious(page, where, within="html"):
@@ -64,10 +71,7 @@ def test_every_page(url, page):
     page.set_viewport_size({"width": 1280, "height": 720})
     page.goto(url)
     expect(page.get_by_role("heading", level=1)).to_be_visible()
-    page.add_script_tag(path=AXE)
-    # Colours are measured as they end up, not on their way there, nor dimmed during a rerun.
-    page.add_style_tag(content="* { transition: none !important; animation: none !important }")
-    page.add_style_tag(content="[data-stale] { opacity: 1 !important }")
+    add_axe(page)
     problems = []
     for name in PAGES:
         visit(page, name)

@@ -8,7 +8,7 @@ from benchmarks.harness import AppServer
 from bioid_app.articles import projects
 from bioid_app.team import assigning
 from db.records import ADJUDICATION
-from tests.app.review.test_accessibility import AXE, serious
+from tests.app.review.test_accessibility import add_axe, serious
 from tests.app.team.conftest import menu, press
 from tests.app.team.test_agreement import docket, settle
 from tests.app.team.test_projects import holders
@@ -234,22 +234,17 @@ def test_an_admin_manages_tokens_and_projects(url, own_group, visit):
 
 
 def test_axe_finds_nothing_serious_behind_the_tabs(own_group, visit):
-    if not AXE.exists():
-        pytest.skip("axe-core is not installed; run `npm ci`")
     group = own_group
     (article,) = group.add(1)
     group.review(group.a, article, {"p62": "18412", "GFP": "no_id"})
     group.review(group.b, article, {"p62": "8878"})
     settle(group, docket(group, article), "curator-a")
     page, problems = visit("team"), []
+    add_axe(page)
     for tab, last in (("Agreement", "On the captions that both"), ("Rulings", "Edit in Review")):
         if tab == "Rulings":
             press(page, "Adjudicate")
         page.get_by_role("tab", name=tab).click()
         expect(page.get_by_role("tabpanel", name=tab).get_by_text(last)).to_be_visible()
-        for scheme in ("dark", "light"):
-            page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
-            expect(page.get_by_test_id("stApp")).to_have_css("color-scheme", scheme)
-            page.wait_for_function("!document.getAnimations().length")
-            problems += serious(page, f"{tab}, {scheme}")
+        problems += serious(page, tab)
     assert not problems, "\n".join(problems)

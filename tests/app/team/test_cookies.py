@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 import pytest
-from sqlalchemy import update
+from sqlalchemy import insert, update
 from starlette.applications import Starlette
 from starlette.responses import PlainTextResponse, RedirectResponse
 from starlette.routing import Route, WebSocketRoute
@@ -16,8 +16,7 @@ from bioid_app.access.users import allowed_user, local_user
 from bioid_app.articles.resources import current_store
 from bioid_app.web.cookies import BROWSER_COOKIE, BROWSER_HEADER, BrowserCookie
 from bioid_app.web.signing_in import SigningIn
-from db.models import BrowserRow, now
-from db.projects import write_about
+from db.models import About, BrowserRow, now
 from tests.app.team.conftest import PUBLIC
 
 FIRST, SECOND = "first@example.org", "second@example.org"
@@ -120,5 +119,5 @@ def test_sign_in_leads_back_only_to_the_apps_own_pages(client, came_from, answer
 
 def test_the_one_name_of_a_released_store_is_still_its_browsers_default(store):
     with store.writing() as db:
-        write_about(db, "local curator", "curator-a")
+        db.execute(insert(About).values(key="local curator", value="curator-a"))
     assert local_user(store).name == "curator-a"
