@@ -19,7 +19,7 @@ def count_up_to(db: Connection, most: int) -> int:
         .where(
             StateRow.decision_id > int(read_about(db, _LAST_SEEN) or 0),
             DecisionRow.outcome.in_((*GENES, "rejected")),
-            DecisionRow.how.in_(("direct", "audited", "imported")),
+            DecisionRow.how.in_(("direct", "imported")),
             ~ProjectRow.archived,
         )
     )

@@ -59,7 +59,7 @@ def explain(gate: Gate) -> str:
     if gate.outcome == "asked":
         return (
             f"Yours to decide: the gate needs {LEAST_MENTIONS} held-out mentions in complete "
-            f"captions, and has {gate.mentions}."
+            f"captions with nothing accepted in bulk, and has {gate.mentions}."
         )
     if gate.outcome == "refused":
         fell = changes(_fallen(gate.old, gate.new), "fell")

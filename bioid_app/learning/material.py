@@ -20,8 +20,9 @@ WEIGHTS: dict[How, float] = {
     "imported": 1.0,
     "listed": 0.8,
     "applied": 0.6,
-    "bulk": 0.3,
+    "bulk": 0.0,
 }
+"""What was accepted in bulk is a model's own answer, so it is mere context."""
 LEAST_CAPTIONS, LEAST_MENTIONS = 20, 50
 
 # An "article" may be a file of a million captions; the linker sees this many at a time.
@@ -49,7 +50,7 @@ class Reviewed:
             Annotation(
                 *d.place[1:],
                 d.kind,
-                d.identifiers,
+                d.identifiers if WEIGHTS[d.how] else (),
                 {"role": d.role} if d.role_confirmed else {},
                 WEIGHTS[d.how],
             )
@@ -81,6 +82,8 @@ class Amount:
         if not needs:
             return ""
         message = f"Retraining needs {' and '.join(needs)}."
+        if self.mentions < LEAST_MENTIONS:
+            message += " Those accepted in bulk do not count."
         if self.held_out_captions or self.held_out_mentions:
             message += " A fifth of all articles is held out to judge the result, and their "
             message += f"{count(self.held_out_captions, 'complete caption')} and "
@@ -96,13 +99,18 @@ class Material:
     held_out: list[Caption] = field(default_factory=list)
     """The complete captions of the held-out articles."""
     disputed: int = 0
+    in_bulk: int = 0
+
+    def judging(self) -> list[Caption]:
+        """Mentions accepted in bulk would count as right for the model that proposed them."""
+        return [c for c in self.held_out if all(each.weight for each in c.annotations)]
 
     def amount(self) -> Amount:
         return Amount(
             len(self.complete),
-            sum(len(caption.annotations) for article in self.articles for caption in article),
+            sum(_teaching(caption) for article in self.articles for caption in article),
             len(self.held_out),
-            sum(len(caption.annotations) for caption in self.held_out),
+            sum(map(_teaching, self.held_out)),
         )
 
 
@@ -170,6 +178,7 @@ def gather(store: Store, progress: Progress = silent, *, body: bool = True) -> M
     for number, article in enumerate(reviewed_articles(store, body=body, progress=progress)):
         key = article[0].caption.article
         material.disputed += sum(each.disputed for each in article)
+        material.in_bulk += sum(d.how == "bulk" for each in article for d in each.decisions)
         for first in range(0, len(article), _PART_CAPTIONS):
             part = []
             for each in article[first : first + _PART_CAPTIONS]:
@@ -189,9 +198,13 @@ def gather(store: Store, progress: Progress = silent, *, body: bool = True) -> M
     for part in training:
         kept = [(caption, complete) for caption, complete in part if caption.text not in judged]
         material.complete += [caption for caption, complete in kept if complete]
-        if any(caption.annotations for caption, _ in kept):
+        if any(_teaching(caption) for caption, _ in kept):
             material.articles.append([caption for caption, _ in kept])
     return material
+
+
+def _teaching(caption: Caption) -> int:
+    return sum(bool(each.weight) for each in caption.annotations)
 
 
 def _reviewed(article: Article, layers: Mapping[int, States]) -> list[Reviewed]:

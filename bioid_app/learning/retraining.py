@@ -20,7 +20,7 @@ def make_version(store: Store, recipe: Recipe, monitor: TrainingMonitor) -> Mode
     """Train, judge, and put the result to use if the gate accepts it."""
     progress = monitor.progress
     material = gather(store, stage(progress, 0.0, 0.03))
-    amount = material.amount()
+    amount, judging = material.amount(), material.judging()
     if shortfall := amount.shortfall():
         raise InputError(f"{shortfall} Disputes and unfinished blind reviews are left out.")
     progress("Loading the models", 0.03)
@@ -51,18 +51,20 @@ def make_version(store: Store, recipe: Recipe, monitor: TrainingMonitor) -> Mode
 
         def scores(pipeline: Pipeline, step: str, first: float) -> dict[str, float]:
             report = stage(lambda _, share: progress(step, share), first, first + 0.07)
-            return gate.measure(pipeline, material.held_out, report)
+            return gate.measure(pipeline, judging, report)
 
         # What is judged is what was written, and whatever is in use by now.
         new = scores(Pipeline.load(folder, start.kb), "Scoring the new version", 0.85)
         in_use = versions.active_number()
         active = Pipeline.load(versions.folder_of(in_use), start.kb)
         old = scores(active, "Scoring the version in use", 0.92)
-        result = gate.judge(old, new, material.held_out, against=active.version)
+        result = gate.judge(old, new, judging, against=active.version)
         progress("Saving", 1.0)
         verdict = gate.explain(result)
         if material.disputed:
             verdict += f" Left out {count(material.disputed, 'span')} on which curators disagree."
+        if material.in_bulk:
+            verdict += f" Left out {count(material.in_bulk, 'mention')} accepted in bulk."
         changes = {"scores": new, "gate": result, "verdict": verdict}
         version = versions.add(folder, version.model_copy(update=changes))
     if result.outcome == "accepted":

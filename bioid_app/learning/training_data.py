@@ -9,6 +9,8 @@ from db.records import GENES, Decision
 from db.store import Store
 
 FORMAT_VERSION = 1
+# To another system, what was accepted in bulk is not its own answer, and is a weak label.
+_WEIGHTS = WEIGHTS | {"bulk": 0.3}
 
 
 def write_training_data(
@@ -44,7 +46,7 @@ def _span(decision: Decision) -> dict[str, Any]:
         "end": decision.place.end,
         "text": decision.text,
         "how": decision.how,
-        "weight": WEIGHTS[decision.how],
+        "weight": _WEIGHTS[decision.how],
     }
 
 

@@ -72,9 +72,9 @@ class Lab:
     def decided(self, captions, project=None):
         return add_captions(self.store, self.kb, project, captions, as_decisions=self.user.name)
 
-    def add(self, *texts, project=None, blind=False):
-        """A new article that is not held out."""
-        name = next(self._names)
+    def add(self, *texts, project=None, blind=False, name=None):
+        """A new article; without a name, one that is not held out."""
+        name = name or next(self._names)
         captions = [Caption(id=str(at), article=name, text=text) for at, text in enumerate(texts)]
         article_id = add_captions(self.store, self.kb, project, captions).article_ids[0]
         with self.store.writing() as db:

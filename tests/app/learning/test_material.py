@@ -10,6 +10,8 @@ from bioid_app.access.users import AccessError
 from bioid_app.learning.material import Amount, estimate, gather, is_held_out
 from bioid_app.learning.training_data import write_training_data
 from bioid_app.review import events
+from bioid_core.models.linker.memory import Memory
+from bioid_core.training.organisms import linked_in
 
 TEXT = "ATG5, ULK1, TP53, MDM2 and EGFR; again ATG5."
 
@@ -40,7 +42,23 @@ def test_direct_decisions_weigh_most_and_unsettled_ones_nothing(lab):
     lab.undo(article)
     (_, direct), (_, bulk), (_, applied) = found = taught(lab)
     assert [name for name, _ in found] == ["ATG5", "ULK1", "ATG5"]
-    assert direct > applied > bulk > 0
+    assert direct > applied > bulk == 0
+
+
+def test_what_was_accepted_in_bulk_is_neither_learned_nor_judged_by(lab):
+    for held_out in (False, True):
+        key = next(f"PMC{n}" for n in range(99) if is_held_out(f"PMC{n}") == held_out)
+        article = lab.add(f"ATG5 blot, {key}.", f"ULK1 blot, {key}.", name=key)
+        lab.decide(article, "ATG5", 9474)
+        verdict = lab.verdict(lab.spans(article, "ULK1")[0], 8408)
+        lab.send(events.AcceptAll, article, verdicts=[verdict])
+        lab.complete(article)
+    material = gather(lab.store)
+    assert (material.amount(), material.in_bulk) == (Amount(2, 1, 2, 1), 2)
+    assert [caption.text[:4] for caption in material.judging()] == ["ATG5"]
+    memory = Memory.of_article(material.articles[0], lab.pipeline.kb)
+    assert list(memory.names) == ["atg5"]
+    assert linked_in(material.articles[0], lab.pipeline.kb) == {9606: 1}
 
 
 def test_only_complete_captions_without_open_questions_teach_the_recognizer(lab):
