@@ -1,9 +1,12 @@
 """Annotation speed and memory, beside Gilda and a BERT-base-sized encoder's bare forward pass.
 
 Run `python -m benchmarks.speed CAPTIONS [PART...]` with the `benchmarks` extra. The parts are
-rates, latency and memory. Each system runs once, in a fresh process, on one thread.
+rates, encoder, latency and memory. With `--also-index FILE`, Gilda also runs on the entries of
+another knowledge-base index, which may be an earlier release's.
 """
 
+import argparse
+import gc
 import json
 import multiprocessing
 import os
@@ -13,38 +16,57 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import bioid_core
 from bioid_core.formats import read_captions
 from bioid_core.kb import open_knowledge_base
-from bioid_core.text.captions import Caption
+from bioid_core.kb.index_file import IndexFile
+from bioid_core.text.captions import Caption, by_article
 
 BIOID = [sys.executable, "-m", "bioid_app"]
-ENCODED_CAPTIONS = 48
+ENCODED_CAPTIONS, TURNS = 48, 14
+AVX2 = {
+    "ATEN_CPU_CAPABILITY": "avx2",
+    "ONEDNN_MAX_CPU_ISA": "AVX2",
+    "MKL_ENABLE_INSTRUCTIONS": "AVX2",
+}
 
-Run = Callable[[], int]
-"""Does the timed work, and says how many captions that was."""
+Run = Callable[[list[Caption]], Iterable[object]]
+"""Does the timed work, and gives something for each caption."""
+System = Callable[[], Run]
+
+_running: list[Run] = []
 
 
-def ours(captions: list[Caption]) -> Run:
-    bioid_core.tune_process()
-    pipeline = bioid_core.load()
-    return lambda: sum(1 for _ in pipeline.annotate_all(captions))
+def ours(*, bfloat16: bool = False, avx2: bool = False, tuned: bool = True) -> Run:
+    os.environ.update(AVX2 if avx2 else {})
+    if not tuned:
+        os.environ.pop("OMP_NUM_THREADS", None)
+    import torch
+
+    if not bfloat16:
+        vars(torch.cpu)["_is_avx512_bf16_supported"] = lambda: False
+    if tuned:
+        bioid_core.tune_process()
+    return bioid_core.load().annotate_all
 
 
-def gilda(captions: list[Caption]) -> Run:
+def gilda(index: Path) -> Run:
     from gilda import Grounder, Term
     from gilda.ner import annotate
     from gilda.process import normalize
 
+    gc.set_threshold(100_000)  # As `tune_process` does for ours.
     terms = [
         Term(
             normalize(name), name, "EGID", entry.key, entry.symbol, status, "kb", str(entry.tax_id)
         )
-        for entry in open_knowledge_base().entries()
+        for entry in IndexFile(index).each_entry("1")
         for status, names in (
             ("name", [entry.symbol]),
             ("synonym", [entry.name, *entry.synonyms, *entry.designations]),
@@ -55,11 +77,10 @@ def gilda(captions: list[Caption]) -> Run:
     grounder = Grounder(terms)
     # Its context models are for its own identifiers, and would have to be downloaded.
     grounder.adeft_disambiguators = grounder.gilda_disambiguators = {}
-    annotate("p53", grounder=grounder)
-    return lambda: len([annotate(caption.text, grounder=grounder) for caption in captions])
+    return lambda captions: (annotate(caption.text, grounder=grounder) for caption in captions)
 
 
-def encoder(captions: list[Caption]) -> Run:
+def bert() -> Run:
     """Random weights cost what trained ones do. No caption is padded."""
     import torch
     from transformers import AutoTokenizer, BertConfig, BertModel
@@ -67,25 +88,58 @@ def encoder(captions: list[Caption]) -> Run:
     torch.set_num_threads(1)
     tokenizer = AutoTokenizer.from_pretrained("google-bert/bert-base-cased")
     model = BertModel(BertConfig()).eval().requires_grad_(False)
-    some = captions[:: max(1, len(captions) // ENCODED_CAPTIONS)]
-    inputs = [tokenizer(c.text, truncation=True, return_tensors="pt") for c in some]
-    return lambda: len([model(**each) for each in inputs])
-
-
-def rate(system: Callable[[list[Caption]], Run], path: str) -> tuple[float, float]:
-    run = system(list(read_captions([path])))
-    start = time.process_time()
-    return run() / (time.process_time() - start), _megabytes(
-        resource.getrusage(resource.RUSAGE_SELF)
+    return lambda captions: (
+        model(**tokenizer(c.text, truncation=True, return_tensors="pt")) for c in captions
     )
 
 
-def rates(path: str) -> None:
+def _prepare(system: System) -> None:
+    _running.append(system())
+    _timed([Caption(id="", article="", text="p53")])
+
+
+def _timed(captions: list[Caption]) -> tuple[float, float]:
+    start = time.process_time()
+    for _ in _running[0](captions):
+        pass
+    return time.process_time() - start, _megabytes(resource.getrusage(resource.RUSAGE_SELF))
+
+
+def compare(systems: Mapping[str, System], captions: list[Caption]) -> None:
+    """Each has a fresh process. They take turns, so that a busy moment slows all of them alike."""
+    articles = by_article(captions)
+    seconds, peaks = dict.fromkeys(systems, 0.0), {}
+    with ExitStack() as stack:
+        context = multiprocessing.get_context("spawn")
+        pools = {name: stack.enter_context(context.Pool(1)) for name in systems}
+        for each in [pools[name].apply_async(_prepare, [systems[name]]) for name in systems]:
+            each.get()
+        for turn in range(TURNS):
+            some = [caption for article in articles[turn::TURNS] for caption in article]
+            for name, pool in pools.items():
+                taken, peaks[name] = pool.apply(_timed, [some])
+                seconds[name] += taken
     print("| System | Captions a CPU-second | Peak memory, MB |\n|---|--:|--:|")
-    for system in (ours, gilda, encoder):
-        with multiprocessing.get_context("spawn").Pool(1) as pool:
-            speed, memory = pool.apply(rate, (system, path))
-        print(f"| {system.__name__} | {speed:.1f} | {memory:.0f} |", flush=True)
+    for name, taken in seconds.items():
+        print(f"| {name} | {len(captions) / taken:.1f} | {peaks[name]:.0f} |", flush=True)
+
+
+def rates(path: str, other_index: Path | None) -> None:
+    systems: dict[str, System] = {
+        "With bfloat16, if the processor has it": partial(ours, bfloat16=True),
+        "Without bfloat16": ours,
+        "Held to AVX2": partial(ours, avx2=True),
+        "Without bfloat16 or `tune_process`": partial(ours, tuned=False),
+        "Gilda": partial(gilda, open_knowledge_base().path),
+    }
+    if other_index:
+        systems[f"Gilda with {other_index.name}"] = partial(gilda, other_index)
+    compare(systems, list(read_captions([path])))
+
+
+def encoder(path: str) -> None:
+    captions = list(read_captions([path]))
+    compare({"The encoder": bert}, captions[:: max(1, len(captions) // ENCODED_CAPTIONS)])
 
 
 def latency(path: str) -> None:
@@ -119,7 +173,7 @@ def memory(path: str) -> None:
             with file.open("w") as lines:
                 for at in range(size):
                     turn, caption = at // len(captions), captions[at % len(captions)]
-                    text = _renumbered(caption.text, turn)
+                    text = renumbered(caption.text, turn)
                     row = {"id": str(at), "article": f"{caption.article} {turn}", "text": text}
                     print(json.dumps(row), file=lines)
             command = [*BIOID, "annotate", str(file), "-o", os.devnull]
@@ -132,7 +186,7 @@ def memory(path: str) -> None:
         )
 
 
-def _renumbered(text: str, by: int) -> str:
+def renumbered(text: str, by: int) -> str:
     return re.sub(r"(?<=[A-Za-z])[0-9]+", lambda match: str(int(match[0]) + by), text)
 
 
@@ -141,6 +195,16 @@ def _megabytes(usage: resource.struct_rusage) -> float:
 
 
 if __name__ == "__main__":
-    for part in (rates, latency, memory):
-        if part.__name__ in sys.argv[2:] or not sys.argv[2:]:
-            part(sys.argv[1])
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("captions")
+    parser.add_argument("parts", nargs="*", default=["rates", "encoder", "latency", "memory"])
+    parser.add_argument("--also-index", type=Path)
+    given = parser.parse_args()
+    parts: dict[str, Callable[[str], None]] = {
+        "rates": partial(rates, other_index=given.also_index),
+        "encoder": encoder,
+        "latency": latency,
+        "memory": memory,
+    }
+    for name in given.parts:
+        parts[name](given.captions)

@@ -1,6 +1,7 @@
 """Recognizer, linker and knowledge base together."""
 
 import re
+import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -23,6 +24,8 @@ from bioid_core.text.mentions import AnnotatedCaption, Mention
 # An "article" may be a file of a million captions; the models see this much of one at a time.
 _PART_CAPTIONS, _PART_CHARACTERS = 200, 60_000
 _TAUGHT_CONFIDENCE = 0.5
+# The recognizer's tensors for one part can take 150 MB, so a server's other clients wait.
+_RECOGNIZING = threading.BoundedSemaphore(2)
 
 
 @dataclass(frozen=True)
@@ -95,7 +98,9 @@ class Pipeline:
                 )
         found = []
         for part in _parts(captions):
-            found += self._weigh_jointly(captions[part], self.recognizer.find(captions[part]))
+            with _RECOGNIZING:
+                each = self.recognizer.find(captions[part])
+            found += self._weigh_jointly(captions[part], each)
         return found
 
     def link(

@@ -163,14 +163,14 @@ class KnowledgeBase:
 
     def orthologs(self, entry: Entry, *, organisms: Sequence[int] = ()) -> list[Entry]:
         """The same gene in other organisms, the best supported first."""
-        members = (
+        members = [
             self._entry(number)
             for family in entry.families
             for number, tax_id in self._family(family)
-            if (tax_id in organisms if organisms else tax_id not in self._rare_order)
-        )
-        found = {member.key: member for member in members}
-        return [other for other in found.values() if other.tax_id != entry.tax_id]
+            if tax_id != entry.tax_id
+            and (tax_id in organisms if organisms else tax_id not in self._rare_order)
+        ]
+        return list({member.key: member for member in members}.values())
 
     def cell_line(self, name: str) -> tuple[str, ...]:
         """Cellosaurus accessions, such as `CVCL_0030`; the likeliest first."""

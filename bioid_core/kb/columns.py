@@ -1,6 +1,6 @@
 """Entries as columns of cells. A million of them are indexed in seconds only by the column."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from itertools import islice
 from typing import Any, NamedTuple
@@ -34,6 +34,12 @@ def split_values(cell: str) -> tuple[str, ...]:
     return tuple(cell.split("|")) if cell else ()
 
 
+_READERS: dict[str, Callable[[Any], object]] = {
+    name: split_values if name in LISTS else int if name in ("tax_id", "papers") else str
+    for name in ENTRY_COLUMNS
+}
+
+
 def as_cell(value: object) -> object:
     if isinstance(value, tuple):
         return "|".join(map(str, value))
@@ -42,13 +48,11 @@ def as_cell(value: object) -> object:
 
 def as_entry(cells: Mapping[str, Any]) -> Entry:
     """Passes over columns that it does not know."""
-    values: dict[str, Any] = {
-        name: split_values(cell) if name in LISTS else cell
-        for name in cells.keys() & ENTRY_COLUMNS
-        if (cell := cells[name])
-    }
-    values["tax_id"], values["papers"] = int(values["tax_id"]), int(values.get("papers", 0))
-    return Entry(**{"gene_id": None, "symbol": "", **values})
+    values: dict[str, Any] = {"gene_id": None, "symbol": ""}
+    for name, cell in cells.items():
+        if cell and name in _READERS:
+            values[name] = _READERS[name](cell)
+    return Entry(**values)
 
 
 def as_columns(entries: Sequence[Entry]) -> Columns:

@@ -47,7 +47,7 @@ class Entry:
     @property
     def key(self) -> str:
         """The identifier that stands for the whole entry."""
-        return self.identifier("gene")
+        return GENE + self.gene_id if self.gene_id else self.identifier("gene")
 
     @property
     def families(self) -> tuple[str, ...]:
@@ -58,7 +58,9 @@ class Entry:
     @property
     def family(self) -> str:
         """What it shares with the same gene in other organisms."""
-        return (self.families or (self.key,))[0]
+        if self.tax_id == HUMAN and self.gene_id:
+            return self.gene_id
+        return (self.human_orthologs or self.families or (self.key,))[0]
 
     @property
     def mnemonics(self) -> tuple[str, ...]:

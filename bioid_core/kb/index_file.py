@@ -17,7 +17,7 @@ from bioid_core.support.files import check_format
 FORMAT_VERSION = 2
 FULL_TEXT = "fts5"
 
-_MAPPED_BYTES = 400_000_000
+_CACHED_KILOBYTES = 8_000
 
 
 class DamagedIndexError(BioidError):
@@ -64,8 +64,8 @@ class IndexFile:
         except sqlite3.Error as error:
             raise DamagedIndexError(path, error) from error
         try:
-            # Mapped pages cost no system call and no copy, and all workers share them.
-            self.query(f"PRAGMA mmap_size = {_MAPPED_BYTES}")
+            # Mapping the file is no quicker, and each mapping counts as the process's memory.
+            self.query(f"PRAGMA cache_size = -{_CACHED_KILOBYTES}")
             found = self.query("PRAGMA user_version")[0][0]
             check_format(f"The knowledge base {path}", found, FORMAT_VERSION)
             self.about: dict[str, str] = dict(self.query("SELECT key, value FROM about"))
@@ -79,10 +79,6 @@ class IndexFile:
     def close(self) -> None:
         if hasattr(self, "_connection"):
             self._connection.close()
-
-    def unmap(self) -> None:
-        """For a reader of the whole file, all of which would count as its memory."""
-        self.query("PRAGMA mmap_size = 0")
 
     def query(self, sql: str, *values: object) -> list[Any]:
         return self._fetch(sql, values)[1]

@@ -81,7 +81,10 @@ class Lexicon:
         """The classes of each hash; 0 where it is no name."""
         # Sorted and without repeats, the searches stay in the processor's cache.
         distinct, back = np.unique(hashes, return_inverse=True)
-        places = np.minimum(np.searchsorted(self.hashes, distinct), len(self.hashes) - 1)[back]
+        return self.look_up_sorted(distinct)[back]
+
+    def look_up_sorted(self, hashes: NDArray[np.uint64]) -> NDArray[np.uint8]:
+        places = np.minimum(np.searchsorted(self.hashes, hashes), len(self.hashes) - 1)
         return np.where(self.hashes[places] == hashes, self.classes[places], 0).astype(np.uint8)
 
 

@@ -21,6 +21,7 @@ class Family:
 class Vocabularies:
     def __init__(self, index: IndexFile) -> None:
         self._index = index
+        self.family_named = lru_cache(5_000)(self._read_family_named)
         self.lineage = lru_cache(5_000)(self._read_lineage)
 
     def taxon(self, name: str) -> int | None:
@@ -36,7 +37,7 @@ class Vocabularies:
         rows = self._index.query(sql, identifier)
         return Family(identifier, rows[0][0], split_values(rows[0][1])) if rows else None
 
-    def family_named(self, name: str) -> Family | None:
+    def _read_family_named(self, name: str) -> Family | None:
         rows = self._index.query("SELECT identifier FROM family_names WHERE folded = ?", fold(name))
         return self.family(rows[0][0]) if rows else None
 

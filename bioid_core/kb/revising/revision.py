@@ -20,7 +20,6 @@ class Revision:
 
     def __init__(self, kb: KnowledgeBase, retirements: Retirements, spool: Spool) -> None:
         self._kb, self._retirements, self._spool = kb, retirements, spool
-        kb.index.unmap()
         self.revised: list[int] = []
         self._gained: set[str] = set()
         self._lost: dict[str, set[int]] = {}

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from operator import attrgetter
 
 from bioid_core.models.linker.cues import Word
 
@@ -10,6 +11,7 @@ STOP_WORDS = frozenset(
     either for from had has have in into is it its no not of on or per than that the their then
     these this those to under upon was were when where which while with within without""".split()
 )
+_START, _END = attrgetter("start"), attrgetter("end")
 
 
 def content_words(words: Sequence[Word]) -> list[Word]:
@@ -18,6 +20,6 @@ def content_words(words: Sequence[Word]) -> list[Word]:
 
 def sides(words: list[Word], start: int, end: int, count: int) -> tuple[list[Word], list[Word]]:
     """Up to `count` words before a span and after it, each side read towards the span."""
-    before = bisect_right(words, start, key=lambda word: word.end)
-    after = bisect_left(words, end, key=lambda word: word.start)
+    before = bisect_right(words, start, key=_END)
+    after = bisect_left(words, end, key=_START)
     return words[max(0, before - count) : before], words[after : after + count][::-1]

@@ -6,6 +6,7 @@ from torch import nn
 from bioid_core.models.settings import LinkerSettings
 
 _CONVNET_LEVELS = 4
+_ROW_STEP = 32
 
 
 class SideEncoder(nn.Module):
@@ -33,7 +34,9 @@ class SideEncoder(nn.Module):
                 maps.append(level(maps[-1]).relu())
             states = torch.cat(maps[1:], 1).mT
             return states, states.amax(1)
-        states = self.recurrent(words)[0]
+        # A kernel is compiled for each number of rows, which takes longer than running it.
+        spare = 0 if self.training else -len(words) % _ROW_STEP
+        states = self.recurrent(nn.functional.pad(words, (0, 0, 0, 0, 0, spare)))[0][: len(words)]
         if not self.both_ways:
             return states, states[:, -1]
         forward, backward = states.chunk(2, 2)

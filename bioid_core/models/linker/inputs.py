@@ -132,7 +132,7 @@ class InputBuilder:
             grid[present] = values
             return grid
 
-        content = [content_words(words) for words in about.words]
+        content = {at: content_words(about.words[at]) for at in {p.text for p in positions}}
         count = self.settings.context_words
         around = [sides(content[at], start, end, count) for at, start, end in positions]
         arrays = {
@@ -190,7 +190,7 @@ class InputBuilder:
         lengths = np.array([[len(side) for side in pair] for pair in around])
         numbers = np.zeros((len(around), 2, count), dtype=np.int64)
         numbers[np.arange(count) >= count - lengths[..., None]] = self.words.numbers(
-            word.text for pair in around for side in pair for word in side
+            [word.text for pair in around for side in pair for word in side]
         )
         return numbers
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from itertools import accumulate
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -40,11 +40,13 @@ class OrganismClassifier:
 
     def encode(self, bags: Sequence[Bag]) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
         """The known words' numbers, where each bag's start, and the bags' scales."""
-        rows = [np.sort(self.words.numbers(bag)) for bag in bags]
-        rows = [row[row != UNKNOWN] for row in rows]
-        sizes = torch.tensor([len(row) for row in rows])
-        starts = torch.tensor([0, *accumulate(map(len, rows))][:-1])
-        return torch.from_numpy(np.concatenate(rows)), starts, sizes.clamp(min=9)[:, None] ** -0.5
+        numbers = self.words.numbers(chain.from_iterable(bags))
+        owners = np.repeat(np.arange(len(bags)), list(map(len, bags)))[numbers != UNKNOWN]
+        # Sorted within each bag, so that sums do not depend on the order of a set.
+        numbers = np.sort(owners << 32 | numbers[numbers != UNKNOWN]) & 0xFFFFFFFF
+        sizes = torch.from_numpy(np.bincount(owners, minlength=len(bags)))
+        scales = sizes.clamp(min=9)[:, None] ** -0.5
+        return torch.from_numpy(numbers), sizes.cumsum(0) - sizes, scales
 
     def _scores(
         self, numbers: torch.Tensor, starts: torch.Tensor, scales: torch.Tensor

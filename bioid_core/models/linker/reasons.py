@@ -67,6 +67,7 @@ class OrganismReason(NamedTuple):
 class OrganismReasons:
     def __init__(self, about: OrganismEvidence) -> None:
         self._about = about
+        self._quoted: dict[tuple[int, Cue], OrganismReason] = {}
 
     def at(self, position: MentionPosition, own: Cue | None) -> dict[int, OrganismReason]:
         """A new table by organism, for one mention: the closest evidence, and no other."""
@@ -80,14 +81,19 @@ class OrganismReasons:
                 else "the organism stated here"
             )
             return dict.fromkeys(stated, OrganismReason(whose))
-        cues = sorted(about.cues[position.text], key=lambda cue: -abs(cue.start - position.start))
+        cues = about.cues[position.text]
+        if len(cues) > 1:
+            cues = sorted(cues, key=lambda cue: -abs(cue.start - position.start))
         found = {cue.tax_id: self._quoting(position.text, cue) for cue in cues}
         return (found or self._article_wide) | self._chosen
 
     def _quoting(self, at: int, cue: Cue) -> OrganismReason:
-        passage = self._about.passages[at]
-        place = passage.offset + cue.start, passage.offset + cue.end
-        return OrganismReason(f'organism from "{passage.text[cue.start : cue.end]}"', place)
+        if (at, cue) not in self._quoted:
+            passage = self._about.passages[at]
+            place = passage.offset + cue.start, passage.offset + cue.end
+            words = f'organism from "{passage.text[cue.start : cue.end]}"'
+            self._quoted[at, cue] = OrganismReason(words, place)
+        return self._quoted[at, cue]
 
     @cached_property
     def _chosen(self) -> dict[int, OrganismReason]:

@@ -57,9 +57,11 @@ class Hit:
 
     @property
     def promise(self) -> float:
-        own = [ROUTES[route] + (match.source == "symbol") for route, match in self.routes.items()]
-        through = self.ortholog_of.promise - 1.5 if self.ortholog_of else 0.0
-        return max(max(own, default=0.0) + 0.4 * math.log1p(self.entry.papers), through)
+        own = 0.0
+        for route, match in self.routes.items():
+            own = max(own, ROUTES[route] + (match.source == "symbol"))
+        own += 0.4 * math.log1p(self.entry.papers)
+        return max(own, self.ortholog_of.promise - 1.5) if self.ortholog_of else own
 
 
 def retrieve(

@@ -46,7 +46,7 @@ class Shortlist(nn.Module):
         present = inputs["present"]
         owner = present.nonzero()[:, 0]
         base = self.candidate(inputs["candidates"]) + self.name(inputs["names"])[owner]
-        kept = self.dropout(torch.ones_like(base))
+        kept = self.dropout(torch.ones_like(base)) if self.training else None
         direct, no_id = self.direct(inputs["candidates"]), self.no_id(inputs["names"])
         votes = base.new_zeros(len(base), self.votes.in_features)
         together = _together(inputs) if self.nearby else None
@@ -54,7 +54,8 @@ class Shortlist(nn.Module):
         for _ in range(_ROUNDS):
             if rounds:
                 votes = _votes(rounds[-1].detach().softmax(1)[:, :-1], inputs, together)[present]
-            states = self.hidden((base + self.votes(votes)) * kept)
+            summed = base + self.votes(votes)
+            states = self.hidden(summed if kept is None else summed * kept)
             scores = base.new_full(present.shape, IMPOSSIBLE)
             scores = scores.masked_scatter(present, self.score(states) + direct)
             rounds.append(torch.cat([scores, no_id], 1))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from bioid_core.text.folding import fold, squeeze
 
@@ -48,6 +49,7 @@ def prefix_organism(name: str) -> int | None:
     return ORGANISM_PREFIXES.get(prefix(name))
 
 
+@lru_cache(maxsize=2_000)
 def respellings(name: str) -> list[str]:
     """Folded names that mean the same: `COX4` for `COXIV`, `ERK1` and `ERK2` for `ERK1/2`."""
     found = [name, _ROMAN_END.sub(lambda match: _ROMAN[match[0]], name)]
@@ -68,6 +70,7 @@ def respellings(name: str) -> list[str]:
     return _others(found, name)
 
 
+@lru_cache(maxsize=2_000)
 def bare_names(name: str) -> list[str]:
     """Folded names left without affixes and mutations: `MOF` for `hMOF`, `Atg8` for `Atg8p`."""
     found = [name[match.end() :]] if (match := _PREFIX.match(name)) else []

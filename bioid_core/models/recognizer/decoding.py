@@ -64,22 +64,22 @@ def viterbi(emissions: Array, transitions: Array) -> NDArray[np.int64]:
     totals = totals.transpose(0, 2, 1)
     tags = np.empty(emissions.shape[:2], dtype=np.int64)
     tags[-1] = totals[-1].argmax(1)
-    into = transitions.T
-    for step in range(len(totals) - 2, -1, -1):
-        tags[step] = (totals[step] + into[tags[step + 1]]).argmax(1)
+    into = transitions.T.copy()
+    for total, tag, following in zip(totals[-2::-1], tags[-2::-1], tags[::-1], strict=False):
+        (total + into.take(following, 0)).argmax(1, out=tag)
     return tags
 
 
 def forward_backward(weights: Array, moves: Array) -> tuple[Array, Array]:
     """For each step, row and tag, the weight of the paths that end there and that start there."""
     # Each step is scaled to sum to one, so long rows do not underflow.
-    before, after = weights.copy(), weights.copy()
-    for step in range(1, len(weights)):
-        ahead = (before[step - 1] @ moves) * weights[step]
-        before[step] = ahead / ahead.sum(1, keepdims=True)
-        behind = (after[-step] @ moves.T) * weights[-step - 1]
-        after[-step - 1] = behind / behind.sum(1, keepdims=True)
-    return before, after
+    # Both ways go in one loop, whose time is that of its calls.
+    paths = np.stack([weights, weights[::-1]], 1)
+    both, ones = np.stack([moves, moves.T]), np.ones((len(moves), 1))
+    for earlier, later in pairwise(paths):
+        later *= earlier @ both
+        later /= later @ ones
+    return paths[:, 0], paths[::-1, 1]
 
 
 def _likely(emissions: Array, transitions: Array) -> Iterator[tuple[int, int, int, float]]:

@@ -69,7 +69,7 @@ class Phrases:
         """By the folded spelling. One character is too little to go by."""
         if not len(lexicon.hashes):
             return np.zeros(len(self.folded), np.uint8)
-        return lexicon.look_up(self.distinct)[self._distinct_of] * (self.lengths > 1)
+        return lexicon.look_up_sorted(self.distinct)[self._distinct_of] * (self.lengths > 1)
 
     def flags(self, classes: Classes, class_count: int) -> NDArray[np.uint8]:
         """Tokens × (PLACE_COUNT · class_count)."""

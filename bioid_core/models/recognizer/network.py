@@ -6,11 +6,12 @@ from typing import Self, cast
 import torch
 from torch import nn
 
-from bioid_core.models.fitting import half_precision
+from bioid_core.models.fitting import half_precision, has_bfloat16
 from bioid_core.models.recognizer.decoding import ALLOWED, OUTSIDE, TAG_COUNT
 from bioid_core.models.recognizer.encoders import Encoder, Inputs
 from bioid_core.models.recognizer.features import FEATURES, Featurizer
 from bioid_core.models.recognizer.low_rank import LowRankLstm, narrowed
+from bioid_core.models.recognizer.quick import read_quickly
 from bioid_core.text.captions import ROLES
 
 ARCHITECTURES = ("plain", "projected")
@@ -81,6 +82,8 @@ class Network(nn.Module):
                 biases[name][OUTSIDE] = _NOTHING_ODDS
 
     def forward(self, inputs: Inputs) -> Scores:
+        if self._reads_quickly():
+            return self._named(self.output(read_quickly(self, inputs)))
         halved = self.training or self.projected
         with half_precision(self.dense.weight.device) if halved else nullcontext():
             scores = self.output(self._read(inputs))
@@ -89,6 +92,11 @@ class Network(nn.Module):
     def train(self, mode: bool = True) -> Self:
         self._stand_ins = {}
         return super().train(mode)
+
+    def _reads_quickly(self) -> bool:
+        in_use = torch.is_inference_mode_enabled() and not self.training
+        on_cpu = self.dense.weight.device.type == "cpu"
+        return in_use and on_cpu and self.projected and len(self.lstms) > 1 and not has_bfloat16()
 
     def _named(self, scores: torch.Tensor) -> Scores:
         return dict(zip(self._widths, scores.split([*self._widths.values()], -1), strict=True))

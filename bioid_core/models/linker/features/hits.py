@@ -31,12 +31,13 @@ _RELATIVES = frozenset(
 def _matches(evidence: NameEvidence) -> ArrayLike:
     """How the name matches the entry, and how at best it matches one of the entry's family."""
     written = squeeze(evidence.name)
-    own = np.array([_match(hit, evidence.name, written) for hit in evidence.hits])
+    own = np.array([_match(hit, evidence.name, written) for hit in evidence.hits], np.float32)
     numbers: dict[str, int] = {}
-    family_of = [numbers.setdefault(hit.entry.family, len(numbers)) for hit in evidence.hits]
-    best = np.zeros((len(numbers), _MATCH_WIDTH))
-    np.maximum.at(best, family_of, own)
-    return np.hstack([own, best[family_of]])
+    family_of = np.array([numbers.setdefault(h.entry.family, len(numbers)) for h in evidence.hits])
+    best = np.zeros((len(numbers), _MATCH_WIDTH), np.float32)
+    hits, columns = own.nonzero()  # Few are set, and `at` is quick only on a flat array.
+    np.maximum.at(best.ravel(), family_of[hits] * _MATCH_WIDTH + columns, own[hits, columns])
+    return np.concatenate([own, best[family_of]], 1)
 
 
 def _match(hit: Hit, name: str, written: str) -> list[float]:
