@@ -4,13 +4,13 @@ from itertools import islice
 
 import streamlit as st
 
+from bioid_app.articles.resources import current_knowledge_base
 from bioid_app.team import disputes
 from bioid_app.team.agreement import Agreement
 from bioid_app.web import session
 from bioid_app.web.team import dispute_html
 from bioid_app.web.team.comparing import compared
 from bioid_app.web.team.dispute_card import Card, undo_button
-from bioid_core.kb import open_knowledge_base
 from bioid_core.support.wording import count
 
 SHOWN = 8
@@ -18,7 +18,7 @@ SHOWN = 8
 here = session.start("Adjudication")
 here.user.require_admin("adjudicate")
 with session.progress_bar() as progress:
-    kb = open_knowledge_base(progress=progress)
+    kb = current_knowledge_base(progress)
 
 
 def open_disputes(found: Agreement) -> None:

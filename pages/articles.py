@@ -9,9 +9,9 @@ from bioid_app.articles import projects
 from bioid_app.articles.background import suggester
 from bioid_app.articles.counting import article_counts
 from bioid_app.articles.projects import ArticleProgress
+from bioid_app.articles.resources import current_knowledge_base
 from bioid_app.web import session
 from bioid_app.web.session import plain
-from bioid_core.kb import open_knowledge_base
 from bioid_core.support.wording import count
 
 LISTED = 300
@@ -61,7 +61,7 @@ everything = projects.article_progress(here.store, here.user, here.project.id)
 if not everything:
     session.nothing_here("This project has no captions yet. Add some, or try the examples.")
 with session.progress_bar() as progress:
-    organisms = open_knowledge_base(progress=progress).organisms
+    organisms = current_knowledge_base(progress).organisms
 settled = {at: n.complete for at, n in article_counts(here.store, here.project.id).items()}
 done = sum(each.complete == each.captions for each in everything)
 st.markdown(

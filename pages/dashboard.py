@@ -6,10 +6,10 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from bioid_app.articles.resources import current_knowledge_base
 from bioid_app.learning import charts
 from bioid_app.learning.insights import insights
 from bioid_app.web import session
-from bioid_core.kb import open_knowledge_base
 
 here = session.start("Dashboard")
 only_random = here.toolbar.toggle(
@@ -18,7 +18,7 @@ only_random = here.toolbar.toggle(
     "shows acceptance and calibration without that bias.",
 )
 with session.progress_bar() as progress:
-    kb = open_knowledge_base(progress=progress)
+    kb = current_knowledge_base(progress)
 exact = st.session_state.get("dashboard_exact", False)
 found = insights(here.store, kb, here.user, here.project.id, only_random=only_random, exact=exact)
 if found is None:

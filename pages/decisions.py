@@ -5,12 +5,12 @@ import io
 import pandas as pd
 import streamlit as st
 
+from bioid_app.articles.resources import current_knowledge_base
 from bioid_app.exporting import decision_table
 from bioid_app.exporting.decision_table import HEADERS, OUTCOMES, DecisionFilters
 from bioid_app.web import session
 from bioid_app.web.exports import export_menu
 from bioid_core import formats
-from bioid_core.kb import open_knowledge_base
 from bioid_core.support.wording import count
 
 SHOWN = 1000
@@ -27,7 +27,7 @@ VIEWS = {
 here = session.start("Decisions")
 store, user, project = here.store, here.user, here.project
 with session.progress_bar() as progress:
-    kb = open_knowledge_base(progress=progress)
+    kb = current_knowledge_base(progress)
 
 
 def write_table() -> bytes:

@@ -1,7 +1,7 @@
 """The store and the models that all sessions of one process share."""
 
 import threading
-from functools import cache, lru_cache
+from functools import cache
 from typing import TYPE_CHECKING
 
 import bioid_core
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _loading = threading.Lock()
 _opening = threading.Lock()
 _loaded: dict[tuple[object, ...], "Pipeline"] = {}
+_opened: dict[tuple[object, ...], KnowledgeBase] = {}
 
 
 def current_store() -> Store:
@@ -37,9 +38,14 @@ def current_pipeline(progress: Progress = silent) -> "Pipeline":
     return pipeline
 
 
-def current_knowledge_base() -> KnowledgeBase:
+def current_knowledge_base(progress: Progress = silent) -> KnowledgeBase:
     """Without the models, for work that need not wait for them."""
-    return _open_knowledge_base(str(home()), active_stamp())
+    wanted = home(), active_stamp()
+    if (kb := _opened.get(wanted)) is None:
+        kb = open_knowledge_base(progress=progress)
+        _opened.clear()
+        _opened[wanted] = kb
+    return kb
 
 
 def pipeline_is_loaded() -> bool:
@@ -48,11 +54,6 @@ def pipeline_is_loaded() -> bool:
 
 def _wanted() -> tuple[object, ...]:
     return home(), versions.active_number(), active_stamp()
-
-
-@lru_cache(maxsize=1)
-def _open_knowledge_base(folder: str, stamp: str) -> KnowledgeBase:
-    return open_knowledge_base()
 
 
 @cache

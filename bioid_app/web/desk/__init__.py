@@ -12,9 +12,9 @@ from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
 from bioid_app.access.users import User
+from bioid_app.articles.resources import current_knowledge_base
 from bioid_app.review.inbox import Inbox
 from bioid_app.review.view import Json
-from bioid_core.kb import open_knowledge_base
 from db.store import Store
 
 _FOLDER = Path(__file__).parent
@@ -38,7 +38,7 @@ def scripts() -> Mount:
 def resend_unsaved(store: Store, user: User) -> None:
     """Decisions that were unsaved when their desk was closed are delivered from any page."""
     inbox = st.session_state.setdefault(f"inbox {user.id}", Inbox(store, user))
-    mount("resender", inbox.view(), lambda sent: inbox.receive(open_knowledge_base(), sent))
+    mount("resender", inbox.view(), lambda sent: inbox.receive(current_knowledge_base(), sent))
 
 
 def mount(name: str, data: Json, receive: Callable[[Any], None] = lambda message: None) -> None:

@@ -96,7 +96,8 @@ class Network(nn.Module):
     def _reads_quickly(self) -> bool:
         in_use = torch.is_inference_mode_enabled() and not self.training
         on_cpu = self.dense.weight.device.type == "cpu"
-        return in_use and on_cpu and self.projected and len(self.lstms) > 1 and not has_bfloat16()
+        pools_input = self.settings.article_pooling and len(self.lstms) == 1
+        return in_use and on_cpu and self.projected and not (pools_input or has_bfloat16())
 
     def _named(self, scores: torch.Tensor) -> Scores:
         return dict(zip(self._widths, scores.split([*self._widths.values()], -1), strict=True))

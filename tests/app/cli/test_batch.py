@@ -5,9 +5,11 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 
 import pytest
 
+from bioid_app.articles.examples import example_captions
 from benchmarks.harness import free_port
 from bioid_core.batch import work
 from bioid_core.support.errors import BioidError
@@ -79,6 +81,25 @@ def test_a_cluster_that_loses_a_worker_equals_one_process(corpus, tmp_path):
         assert run.poll() is None
         assert run.wait(300) == 0
     assert out.read_bytes() == alone
+
+
+def test_a_worker_is_sent_the_whole_article(pipeline, monkeypatch):
+    monkeypatch.setattr(work, "_load", lambda *_: pipeline)
+    options = work.Options(model=None, made_with="", organism=None, keep_spans=False)
+    captions = example_captions()
+
+    def by_a_worker(captions):
+        return list(work.unpack(captions, work.annotate_packed(work.pack(captions, options))))
+
+    def mentions(annotated):
+        return [each.mentions for each in annotated]
+
+    alone = list(pipeline.annotate_all(captions))
+    assert by_a_worker(captions) == alone
+    # The comparison would notice the loss of either.
+    without_body = [replace(c, paper=replace(c.paper, body=())) for c in captions]
+    for poorer in (without_body, [replace(c, markup=()) for c in captions]):
+        assert mentions(by_a_worker(poorer)) != mentions(alone)
 
 
 def test_a_worker_with_another_model_refuses(kb):
