@@ -75,3 +75,8 @@ def ensure_curator(db: Connection, name: str) -> int:
 
 def read_about(db: Connection, key: str) -> str | None:
     return db.scalar(select(About.value).filter_by(key=key))
+
+
+def write_about(db: Connection, key: str, value: str) -> None:
+    statement = upsert(db, About).values(key=key, value=value)
+    db.execute(statement.on_conflict_do_update(index_elements=["key"], set_={"value": value}))
