@@ -6,6 +6,7 @@ same project, but never served. An `r` after a budget also scores models retrain
 Finished runs are kept in FILE, so the command can be stopped and run again.
 """
 
+import gc
 import json
 import lzma
 import re
@@ -46,6 +47,7 @@ def main(
     rival: Annotated[Path | None, typer.Option(help='The second model of "disagreement".')] = None,
     plot: Path | None = None,
 ) -> None:
+    gc.set_threshold(200_000)  # Collecting among all that is remembered is slow.
     orders = dict(_parse(plan, rival) for plan in plans)
     start, corpus = Remembering.of(bioid_core.load(versions.SHIPPED_FOLDER)), _unseen(gold)
     if size >= len(corpus):
@@ -96,10 +98,11 @@ def _curves(
     rival: Path | None,
 ) -> Iterator[tuple[str, list[Point]]]:
     gold = divide(corpus, size, seed)
-    start.linked.clear()
+    for key in [key for key in start.linked if key[2].choices or key[3]]:
+        del start.linked[key]
     with tempfile.TemporaryDirectory() as name, Store(f"sqlite:///{name}/filled") as filled:
         fill(filled, start, gold)
-        first = _point(0, untouched := Run(filled, start, gold)) | untouched.scores(start)
+        first = _point(0, untouched := Run(filled, start, gold)) | untouched.scores()
         for order, budgets in orders.items():
             filled.copy_to(Path(name, order))
             with Store(f"sqlite:///{name}/{order}") as store:
@@ -110,15 +113,15 @@ def _curves(
                     items = run.served(order, seed)
                 for step in budgets:
                     run.spend(items, budget := int(step.removesuffix("r")))
-                    points.append(_point(budget, run) | run.scores(start))
+                    points.append(_point(budget, run) | run.scores())
+                    say(f"Seed {seed}, {order}: {points[-1]}")
                     if step.endswith("r"):
                         # New suggestions would change what the run serves next, so it is copied.
                         store.copy_to(copy := Path(name, f"{order}-{step}"))
                         with Store(f"sqlite:///{copy}") as other:
                             model = run.retrained(seed, partly=order == "names")
-                            scores = Run(other, start, gold).scores(model)
+                            scores = Run(other, model, gold).scores()
                         points.append(points[-1] | scores | {"retrained": True})
-                    say(f"Seed {seed}, {order}: {points[-1]}")
             yield order, points
 
 

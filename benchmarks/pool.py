@@ -14,6 +14,7 @@ from bioid_app.articles.suggesting import suggest_stale
 from bioid_app.learning.material import Reviewed, reviewed_articles
 from bioid_app.review.desk import Desk
 from bioid_app.review.doubts import situation_of
+from bioid_app.review.names import Desks
 from bioid_app.review.queue import Filters, Item, next_item
 from bioid_app.review.simulation import SimulatedCurator
 from bioid_app.review.simulation.marking import mark
@@ -36,20 +37,30 @@ _PROJECT = 1
 
 @dataclass(frozen=True)
 class Remembering(Pipeline):
-    """Gives the same answers, but links an article only once for the same spans and evidence."""
+    """Gives the same answers, but works each out only once."""
 
+    found: dict[Any, Any] = field(default_factory=dict)
     linked: dict[Any, Any] = field(default_factory=dict)
 
     @classmethod
     def of(cls, plain: Pipeline) -> "Remembering":
         return cls(plain.recognizer, plain.linker, plain.kb, plain.version)
 
+    def find(self, captions: Sequence[Caption]) -> Any:
+        if (key := _texts(captions)) not in self.found:
+            self.found[key] = super().find(captions)
+        return self.found[key]
+
     def link(self, captions: Sequence[Caption], spans: Sequence[Any], evidence: Evidence) -> Any:
         lessons = tuple(sorted(evidence.lessons.items()))
-        key = captions[0].article, tuple(map(tuple, spans)), replace(evidence, lessons={}), lessons
+        key = _texts(captions), tuple(map(tuple, spans)), replace(evidence, lessons={}), lessons
         if key not in self.linked:
             self.linked[key] = super().link(captions, spans, evidence)
         return self.linked[key]
+
+
+def _texts(captions: Sequence[Caption]) -> tuple[str, ...]:
+    return tuple(caption.text for caption in captions)
 
 
 def divide(corpus: Articles, size: int, seed: int) -> dict[str, list[Caption]]:
@@ -72,6 +83,7 @@ class Run:
     def __init__(self, store: Store, pipeline: Pipeline, gold: dict[str, list[Caption]]) -> None:
         self.store, self.pipeline, self.gold = store, pipeline, gold
         self.user, self.classes = user_named(store, "simulated curator"), Classes(kb=pipeline.kb)
+        self.desks = Desks(store, pipeline, self.user.id)
         self.log: list[dict[str, Any]] = []
         with store.reading() as db:
             self.keys = articles.article_keys(db, _PROJECT)
@@ -86,7 +98,7 @@ class Run:
             filters=Filters(article=POOL),
             passed=passed[-1:],
             chance=chance,
-            pipeline=self.pipeline,
+            desks=self.desks,
         ):
             passed.append(item)
             yield item
@@ -95,7 +107,7 @@ class Run:
         """The captions on whose mentions two models differ most, for the names that they hold."""
         ranked = []
         for article_id in (at for at, key in self.keys.items() if key.startswith(POOL)):
-            captions = self._curator(article_id, self.pipeline).desk.article.captions
+            captions = self.desks.at(article_id).article.captions
             ours, theirs = (each.annotate_all(captions.values()) for each in (self.pipeline, rival))
             for at, *both in zip(captions, ours, theirs, strict=True):
                 one, other = (
@@ -109,7 +121,7 @@ class Run:
     def spend(self, items: Iterator[Item], budget: int) -> None:
         """A caption that was begun is finished, so its order may overspend a little."""
         while len(self.log) < budget and (item := next(items, None)):
-            curator = self._curator(item.article_id, self.pipeline)
+            curator = self._curator(self.desks.at(item.article_id))
             if item.name:
                 place = Place(item.caption_id, *item.span)
                 is_shown = place in curator.desk.shown()
@@ -119,12 +131,12 @@ class Run:
             else:
                 curator.review([item.caption_id])
 
-    def scores(self, pipeline: Pipeline) -> dict[str, float]:
+    def scores(self) -> dict[str, float]:
         """Linked F1 of what the desks show: the decisions, and the proposals for the rest."""
         tallies: dict[str, list[list[float]]] = {POOL: [], OUTSIDE: []}
         for article_id, key in self.keys.items():
-            curator = self._curator(article_id, pipeline)
-            marks = mark(situation_of(curator.desk), curator.gold, self.classes, pipeline.kb)
+            curator = self._curator(Desk(self.store, self.pipeline, article_id, self.user.id))
+            marks = mark(situation_of(curator.desk), curator.gold, self.classes, self.pipeline.kb)
             tallies[key.split()[0]] += marks.tallies
         return {
             f"{side}{suffix}": round(Tally(*np.sum(rows, 0)[columns].tolist()).scores()["f1"], 4)
@@ -148,8 +160,7 @@ class Run:
         plain = Pipeline(start.recognizer, start.linker, start.kb, "retrained")
         return Remembering.of(fine_tune(plain, examples, recipe, TrainingMonitor()))
 
-    def _curator(self, article_id: int, pipeline: Pipeline) -> SimulatedCurator:
-        desk = Desk(self.store, pipeline, article_id, self.user.id)
+    def _curator(self, desk: Desk) -> SimulatedCurator:
         gold = self.gold[desk.article.key]
         return SimulatedCurator(desk, self.user, self.classes, gold, self.log.append)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from bioid_app.articles.doubts.estimating import estimate
@@ -35,9 +36,28 @@ class Line(NamedTuple):
     after: str
 
 
+@dataclass
+class Desks:
+    """One curator's. The last that was opened is used again, which spares a ranking."""
+
+    store: Store
+    pipeline: "Pipeline"
+    curator_id: int
+    last: Desk | None = None
+
+    def at(self, article_id: int) -> Desk:
+        desk = self.last
+        if desk and (desk.article.id, desk.layer) == (article_id, self.curator_id):
+            desk.reload()
+            desk.rank()
+        else:
+            self.last = desk = Desk(self.store, self.pipeline, article_id, self.curator_id)
+        return desk
+
+
 def next_name(
     store: Store,
-    pipeline: "Pipeline | None",
+    desks: Desks | None,
     project_id: int,
     curator_id: int,
     filters: Filters,
@@ -52,22 +72,22 @@ def next_name(
             )
 
     checked: set[int] = set()
-    while (asked := best()) and pipeline and asked.article_id not in checked:
+    while (asked := best()) and desks and asked.article_id not in checked:
         if len(checked) >= _MOST_CHECKED and (good_enough := best(checked)):
             return good_enough
-        estimate_again(store, pipeline, asked.article_id, curator_id)
+        estimate_again(desks, asked.article_id)
         checked.add(asked.article_id)
     return asked
 
 
-def estimate_again(store: Store, pipeline: "Pipeline", article_id: int, curator_id: int) -> None:
+def estimate_again(desks: Desks, article_id: int) -> None:
     """Only the order depends on this, so a deleted article or a busy store is no error."""
     with suppress(InputError, StoreError):
-        situation = situation_of(Desk(store, pipeline, article_id, curator_id))
+        situation = situation_of(desks.at(article_id))
         found = doubtful_names(situation, estimate(situation))
-        with store.writing(wait=_WAIT_SECONDS) as db:
+        with desks.store.writing(wait=_WAIT_SECONDS) as db:
             if articles.lock_article(db, article_id):
-                names.replace_own_names(db, article_id, curator_id, found)
+                names.replace_own_names(db, article_id, desks.curator_id, found)
 
 
 def why(asked: Asked) -> str:

@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from rapidfuzz import fuzz
 from sqlalchemy import Connection
@@ -18,9 +17,6 @@ from bioid_core.support.wording import count
 from db import overview, queue
 from db.queue import COUNTED, MAYBE_MISSED, Filters, Undecided, Waiting
 from db.store import Store
-
-if TYPE_CHECKING:
-    from bioid_core.pipeline import Pipeline
 
 __all__ = ["STRATEGIES", "Filters", "Item", "next_item", "resume"]
 
@@ -73,18 +69,18 @@ def next_item(
     passed: Sequence[Item] = (),
     chance: random.Random | None = None,
     hold: bool = False,
-    pipeline: "Pipeline | None" = None,
+    desks: names.Desks | None = None,
 ) -> Item | None:
     """Serves an article, a name or a caption, as the order has it. `passed` are left out.
 
     With `hold`, the article is kept from other curators, also from one who asks at the same moment.
-    With `pipeline`, names are ranked again after each answer, and come with their uses.
+    With `desks`, names are ranked again after each answer, and come with their uses.
     """
     if strategy not in STRATEGIES:
         raise InputError(f'There is no order "{strategy}". Choose from: {", ".join(STRATEGIES)}.')
     filters = filters or Filters()
     while item := (
-        _next_name(store, pipeline, user, project_id, filters, passed)
+        _next_name(store, desks, user, project_id, filters, passed)
         if strategy == "names"
         else _choose(store, user, project_id, strategy, filters, passed, chance)
     ):
@@ -125,7 +121,7 @@ def _choose(
 
 def _next_name(
     store: Store,
-    pipeline: "Pipeline | None",
+    desks: names.Desks | None,
     user: User,
     project_id: int,
     filters: Filters,
@@ -133,11 +129,11 @@ def _next_name(
 ) -> Item | None:
     """When no name is in doubt any more, the articles are left to read."""
     filters = Filters(article=filters.article, tax_id=filters.tax_id)
-    if pipeline and passed:
-        names.estimate_again(store, pipeline, passed[-1].article_id, user.id)
+    if desks and passed:
+        names.estimate_again(desks, passed[-1].article_id)
     left = [(item.article_id, item.name) for item in passed]
-    if asked := names.next_name(store, pipeline, project_id, user.id, filters, left):
-        uses = names.lines(store, pipeline.kb, project_id, user.id, asked) if pipeline else ()
+    if asked := names.next_name(store, desks, project_id, user.id, filters, left):
+        uses = names.lines(store, desks.pipeline.kb, project_id, user.id, asked) if desks else ()
         caption_id, start, end = asked.place
         why = names.why(asked)
         return Item(asked.article_id, caption_id, "names", why, (start, end), asked.name, (*uses,))

@@ -11,6 +11,7 @@ from bioid_app.review import colleagues, gaps, queue
 from bioid_app.review.desk import Desk
 from bioid_app.review.doubts import doubts_json
 from bioid_app.review.inbox import Inbox
+from bioid_app.review.names import Desks
 from bioid_app.review.questions import Question, answer
 from bioid_app.review.queue import Filters, Item
 from bioid_app.review.view import Json, ranking_json, state_json
@@ -222,6 +223,6 @@ class ReviewSession:
             filters=self.filters,
             passed=passed,
             hold=True,
-            pipeline=pipeline,
+            desks=Desks(self.store, pipeline, self.user.id, self._desk),
         )
         return Visit(item, passed=passed) if item else None

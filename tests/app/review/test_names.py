@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from bioid_app.articles.suggesting import suggest_stale
+from bioid_app.review.names import Desks
 from bioid_app.review.queue import Filters, next_item
 from bioid_core.text.captions import Caption
 from db import names
@@ -24,8 +25,10 @@ def doubted(lab, text, worth, **options):
     return article
 
 
-def take(lab, user=None, **options):
-    return next_item(lab.store, user or lab.user, lab.project(), strategy="names", **options)
+def take(lab, user=None, *, afresh=False, **options):
+    user = user or lab.user
+    desks = Desks(lab.store, lab.pipeline, user.id) if afresh else None
+    return next_item(lab.store, user, lab.project(), strategy="names", desks=desks, **options)
 
 
 def asked(lab, user=None, **options):
@@ -84,23 +87,23 @@ def test_a_name_comes_with_its_uses_and_is_dropped_where_an_answer_settled_it(an
     most = lab.add(AMBIGUOUS, "Rab5 levels, and Rab5 bound to beads.")
     other = lab.add(f"Livers of mice were lysed. {AMBIGUOUS}")
     suggest_stale(lab.store, lab.pipeline)
-    item = take(lab, pipeline=lab.pipeline)
+    item = take(lab, afresh=True)
     assert (item.article_id, item.name) == (most.id, "Rab5")
     assert [(use.article, use.name) for use in item.uses] == [(other.key, "Rab5")]
     lab.decide(most, "Rab5", "rejected")
     assert asked(lab) == (other.id, "Rab5")
-    assert take(lab, pipeline=lab.pipeline, passed=[item]).strategy == "reading"
+    assert take(lab, afresh=True, passed=[item]).strategy == "reading"
     lab.undo(most)
-    assert asked(lab, pipeline=lab.pipeline) == (most.id, "Rab5")
+    assert asked(lab, afresh=True) == (most.id, "Rab5")
 
 
 def test_a_blind_answer_changes_nothing_for_the_other_reader(lab):
     first, _ = lab.add(AMBIGUOUS, blind=True), lab.add(f"{AMBIGUOUS} Blots.", blind=True)
     suggest_stale(lab.store, lab.pipeline)
-    before = take(lab, lab.other, pipeline=lab.pipeline)
+    before = take(lab, lab.other, afresh=True)
     lab.decide(first, "Rab5", "rejected")
-    assert take(lab, pipeline=lab.pipeline).strategy == "reading"
-    assert take(lab, lab.other, pipeline=lab.pipeline) == before
+    assert take(lab, afresh=True).strategy == "reading"
+    assert take(lab, lab.other, afresh=True) == before
     assert before.name == "Rab5"
 
 
