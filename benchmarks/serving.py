@@ -49,7 +49,7 @@ def start() -> None:
                     page.get_by_role("button", name="Try the examples").click()
                     shown = time.perf_counter() - began
                     page.locator(_MENTION).wait_for()
-                    used = sum(psutil.Process(server.pid).cpu_times()[:2])
+                    used = sum(psutil.Process(server.pid).cpu_times()[:4])
                     times.append((shown, time.perf_counter() - began, used))
     _report(("The first page", "The first suggestion", "The server's CPU time"), times)
 

@@ -26,6 +26,9 @@ def app(
     browser: Annotated[bool, typer.Option(help="Open the app in a browser.")] = True,
 ) -> None:
     """Start the app."""
+    from bioid_core.kb.head_start import index_meanwhile
+
+    index_meanwhile()
     from bioid_app.web.server import serve
 
     serve(host, port, open_browser=browser)

@@ -26,6 +26,7 @@ from bioid_app.web import desk, figures
 from bioid_app.web.cookies import BrowserCookie
 from bioid_app.web.guard import Guard
 from bioid_app.web.signing_in import SigningIn
+from bioid_core.kb.head_start import index_meanwhile
 from bioid_core.support.errors import BioidError, InputError
 from bioid_core.support.home import home
 
@@ -42,6 +43,7 @@ def options() -> dict[str, Any]:
     except BioidError as error:
         print(f"bioid: {error}", file=sys.stderr)
         sys.exit(2)
+    index_meanwhile()
     middleware = [
         Middleware(Guard, origin=sign_in.origin if sign_in else None),
         Middleware(BrowserCookie, sign_in),

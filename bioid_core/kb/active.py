@@ -1,19 +1,20 @@
 """Opens the knowledge base in use, and indexes the starter one when it is needed."""
 
 from contextlib import suppress
+from pathlib import Path
 
-from filelock import FileLock
+from filelock import AcquireReturnProxy, FileLock, Timeout
 
 from bioid_core.kb import files, starter
 from bioid_core.kb.base import KnowledgeBase
-from bioid_core.kb.index import Contents, write_index
+from bioid_core.kb.index import STEP, Contents, write_index
 from bioid_core.kb.index_file import DamagedIndexError, require_full_text_search
 from bioid_core.kb.lab import read_lab
 from bioid_core.kb.overlay import Overlay
 from bioid_core.kb.revising.migration import migrate
 from bioid_core.kb.versions import STARTER, IndexVersion, active_version
 from bioid_core.support.errors import BioidError
-from bioid_core.support.files import writing
+from bioid_core.support.files import drafted_bytes, writing
 from bioid_core.support.progress import Progress
 
 
@@ -43,8 +44,7 @@ def _open_starter(progress: Progress) -> KnowledgeBase:
         return KnowledgeBase(path)
     try:
         path.parent.mkdir(exist_ok=True)
-        progress("Indexing the knowledge base", 0.0)
-        with FileLock(path.parent / "index.lock"):
+        with _own_turn(path, progress):
             with suppress(DamagedIndexError):
                 return KnowledgeBase(path)  # Another process built it while this one waited.
             contents = Contents(
@@ -64,3 +64,14 @@ def _open_starter(progress: Progress) -> KnowledgeBase:
             "make room, or set BIOID_HOME to another folder."
         ) from error
     return KnowledgeBase(path)
+
+
+def _own_turn(path: Path, progress: Progress) -> AcquireReturnProxy:
+    """While another process builds the index, its draft's size tells how far it is."""
+    lock = FileLock(path.parent / "index.lock")
+    progress(STEP, 0.0)
+    while True:
+        try:
+            return lock.acquire(timeout=0.3)
+        except Timeout:
+            progress(STEP, min(0.99, drafted_bytes(path) / starter.INDEX_BYTES))

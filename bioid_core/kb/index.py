@@ -24,7 +24,7 @@ STORED_SOURCES = sorted(SOURCES)
 ENTRY_BITS = 24
 """A row of `words` is numbered by its entry's rank, with the entry's id in these low bits."""
 
-_STEP = "Indexing the knowledge base"
+STEP = "Indexing the knowledge base"
 _MOST_PAPERS = 2**20
 _TEXT_COLUMNS = [name for name in ENTRY_COLUMNS if name not in ("tax_id", "papers")]
 _KEYS = {
@@ -80,10 +80,10 @@ class Contents:
 
 def write_index(contents: Contents, path: Path, progress: Progress) -> None:
     """`path` is whole or absent afterwards. Callers hold the lock."""
-    progress(_STEP, 0.0)
+    progress(STEP, 0.0)
     with replacing(path) as draft, BulkWriter(draft) as file:
         _Writer(file).write(contents, progress)
-    progress(_STEP, 1.0)
+    progress(STEP, 1.0)
 
 
 class _Writer:
@@ -103,7 +103,7 @@ class _Writer:
         tax_ids = []
         for columns in (each for each in contents.entries if each["tax_id"]):
             tax_ids.append(self._add_entries(columns, rare, builder))
-            progress(_STEP, 0.5 * min(1.0, self._count / contents.entry_count))
+            progress(STEP, 0.5 * min(1.0, self._count / contents.entry_count))
         counts = dict(np.transpose(np.unique(np.concatenate(tax_ids), return_counts=True)).tolist())
         self._file.insert_rows(
             "organisms",
@@ -125,7 +125,7 @@ class _Writer:
             ),
         )
         for done, (table, key) in enumerate(_KEYS.items()):
-            progress(_STEP, (0.65, 0.85, 0.95)[done])
+            progress(STEP, (0.65, 0.85, 0.95)[done])
             for arrays in self._waiting.pop(table).in_order():
                 self._file.insert(table, dict(zip(key.split(", "), arrays, strict=True)))
 

@@ -12,6 +12,8 @@ VERSION = "starter-2"
 """Change this with the files, so that users' indexes are built again."""
 DATED = "2013 to 2026"
 ENTRY_COUNT = 762_850
+INDEX_BYTES = 190_000_000
+"""Roughly, for showing progress."""
 
 _BYTES_A_BATCH = 2_000_000
 

@@ -40,6 +40,14 @@ def scratch(parent: Path) -> Iterator[Path]:
         yield folder
 
 
+def drafted_bytes(path: Path) -> int:
+    """How much another process has written of what is to replace `path`."""
+    with suppress(OSError):
+        drafts = (folder / path.name for folder in path.parent.glob(".bioid-*.draft"))
+        return max((draft.stat().st_size for draft in drafts), default=0)
+    return 0
+
+
 def clear_drafts(parent: Path) -> None:
     for folder in parent.glob(".bioid-*.draft"):
         with suppress(OSError), _holding(folder):  # A lock that is taken times out: an OSError.

@@ -7,8 +7,10 @@ from contextlib import closing
 from pathlib import PureWindowsPath
 
 import pytest
+from filelock import FileLock
 
-from bioid_core.kb import index_file, open_knowledge_base
+from bioid_core.kb import head_start, index_file, open_knowledge_base, starter
+from bioid_core.kb.versions import STARTER
 from bioid_core.support.errors import BioidError
 
 DIES_WHILE_INDEXING = """
@@ -69,6 +71,28 @@ def test_concurrent_starts_index_once(tiny_home):
     with ThreadPoolExecutor(3) as pool:
         assert list(pool.map(start, range(3))) == [3, 3, 3]
     assert len(finished) == 1
+
+
+def test_a_start_that_waits_shows_how_far_the_other_is(tiny_home, monkeypatch):
+    monkeypatch.setattr(starter, "INDEX_BYTES", 1000)
+    draft = tiny_home / "kb" / ".bioid-other.draft" / STARTER.path.name
+    draft.parent.mkdir(parents=True)
+    draft.write_bytes(bytes(123))
+    (lock := FileLock(tiny_home / "kb" / "index.lock")).acquire()
+    kb = open_knowledge_base(progress=lambda step, share: share == 0.123 and lock.release())
+    assert kb.named("p62")
+
+
+def test_another_process_indexes_only_what_is_missing(tiny_home, tiny_package, monkeypatch):
+    children = []
+    tiny = "import pathlib, bioid_core.kb.starter as starter\n"
+    tiny += f"starter.PACKAGE_DATA = pathlib.Path({str(tiny_package)!r})"
+    monkeypatch.setattr(head_start, "_PROGRAM", f"{tiny}\n{head_start._PROGRAM}")
+    monkeypatch.setattr(head_start.atexit, "register", lambda kill: children.append(kill.__self__))
+    for _ in range(2):
+        head_start.index_meanwhile.__wrapped__()
+        assert [child.wait() for child in children] == [0]
+        assert indexes(tiny_home) == ["starter-2.v2.sqlite"]
 
 
 @pytest.mark.parametrize("kept", [0, 50, 20_000])
