@@ -1,11 +1,14 @@
 """Serves the figures' images. Where there is sign-in, `SigningIn` stands before this address."""
 
+from contextlib import suppress
+
 from starlette.requests import Request
 from starlette.responses import FileResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from bioid_app.articles.images import image_path
-from bioid_core.formats.images import MEDIA_TYPE
+from bioid_core.formats.images import MEDIA_TYPE, small_copy
+from bioid_core.support.errors import InputError
 
 ADDRESS = "/figures"
 
@@ -25,4 +28,7 @@ def route() -> Route:
 def _image(request: Request) -> Response:
     if (path := image_path(request.path_params["name"])) is None:
         return PlainTextResponse("There is no such image.", 404)
+    if "small" in request.query_params:
+        with suppress(InputError):  # A browser may still show a part of a damaged one.
+            return Response(small_copy(path.read_bytes()), headers=_HEADERS, media_type=MEDIA_TYPE)
     return FileResponse(path, media_type=MEDIA_TYPE, headers=_HEADERS)

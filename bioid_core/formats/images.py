@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 LONGEST_SIDE = 2000
 """In pixels: enough to read a blot's labels when the figure is enlarged."""
+SMALL_SIDE = 640
 MEDIA_TYPE = "image/jpeg"
 
 SUFFIXES = (".jpg", ".jpeg", ".png", ".tif", ".tiff", ".webp", ".bmp", ".gif")
@@ -37,7 +38,14 @@ def screen_copy(*contents: bytes) -> bytes:
     return encoded(page)
 
 
-def _decoded(content: bytes) -> "Image":
+def small_copy(jpeg: bytes) -> bytes:
+    """For beside a caption, where decoding and shrinking the whole image would delay a key."""
+    image = _decoded(jpeg, SMALL_SIDE)
+    image.thumbnail((SMALL_SIDE, SMALL_SIDE))
+    return encoded(image)
+
+
+def _decoded(content: bytes, side: int = LONGEST_SIDE) -> "Image":
     from PIL import Image, ImageOps
 
     limits.check_size(len(content), limits.MAX_IMAGE_SIZE, "an image")
@@ -49,7 +57,7 @@ def _decoded(content: bytes) -> "Image":
         ):
             if image.width * image.height > limits.MAX_IMAGE_PIXELS:
                 raise too_large
-            image.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
+            image.draft(None, (side, side))
             ImageOps.exif_transpose(image, in_place=True)
             return _fitted(image)
     except InputError:

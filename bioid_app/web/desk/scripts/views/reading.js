@@ -164,7 +164,7 @@ export class Reading {
           alt: `Enlarge ${label}`,
           loading: "lazy",
           decoding: "async",
-          src: image,
+          src: image.startsWith("data:") ? image : `${image}?small`,
           onerror: () => figure.remove(),
         }),
       );
