@@ -86,7 +86,7 @@ def fit(seen: Sequence[Moment]) -> Weights:
     ]
     weights: dict[str, Any] = {
         "format": WEIGHTS_FORMAT,
-        "organism": _fit_head(organisms, ["organism"], hidden=0, penalty=10),
+        "organism": fit_head(organisms, ["organism"], hidden=0, penalty=10),
         "unmarked a character": sum(each.marks.unmarked for each in seen)
         / sum(each.situation.unread for each in seen),
     }
@@ -103,9 +103,9 @@ def fit(seen: Sequence[Moment]) -> Weights:
         missed = zip(situation.near_misses, features.of_near_misses(situation), strict=True)
         examples["near miss"] += [Example(row, wrong.get(m.place, ""), 1.0) for m, row in missed]
     return weights | {
-        "proposal": _fit_head(examples["proposal"], Chances._fields, hidden=16, penalty=30),
-        "follower": _fit_head(examples["follower"], Chances._fields, hidden=0, penalty=10),
-        "near miss": _fit_head(examples["near miss"], ["span"], hidden=0, penalty=10),
+        "proposal": fit_head(examples["proposal"], Chances._fields, hidden=16, penalty=30),
+        "follower": fit_head(examples["follower"], Chances._fields, hidden=0, penalty=10),
+        "near miss": fit_head(examples["near miss"], ["span"], hidden=0, penalty=10),
     }
 
 
@@ -116,7 +116,7 @@ def _organism_error(moment: Moment) -> str:
     return "organism" if 2 * sum(wrong) > len(wrong) else ""
 
 
-def _fit_head(
+def fit_head(
     examples: Sequence[Example], errors: Sequence[str], *, hidden: int, penalty: float
 ) -> dict[str, Any]:
     """What `estimating.predict` reads. Without hidden units it is a logistic regression."""

@@ -15,7 +15,7 @@ ROOT = Path(__file__).parents[3]
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 PAGES = sorted(path.stem for path in (ROOT / "pages").glob("[a-z]*.py"))
 # Each list of keys leads to another of the desk's views.
-DESK_VIEWS = [["w"], ["j"], ["l"], ["l", "."], *"/vpifaobzqh?", ["Shift+B"]]
+DESK_VIEWS = [["w"], ["j"], ["l"], ["l", "."], *"/vpifaobzqh?", ["Shift+B"], ["Shift+A"]]
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ import { chooseOrganisms } from "./dialogs/organisms.js";
 import { button } from "./dom.js";
 import { nudge, stepUse, tickUse, toggleSeveral, toggleUses } from "./editing.js";
 import { advance, move, stepCaption, stepMention } from "./navigation.js";
-import { isSettled } from "./state/mentions.js";
+import { isDecided, isSettled } from "./state/mentions.js";
 import { answerOrganism } from "./views/doubts.js";
 import { downloadGenes, openCell, stepCell, toggleGrid } from "./views/genes.js";
 
@@ -217,7 +217,7 @@ const SECTIONS = {
       on: "bar",
       anywhere: true,
       help: "Accept all that is undecided",
-      when: (desk) => desk.doubts.isOn,
+      when: (desk) => desk.doubts.isOn && !desk.article.mentions.every(isDecided),
       waits: unestimated,
       run: acceptRest,
     },

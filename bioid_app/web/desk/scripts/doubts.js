@@ -83,13 +83,16 @@ export class Doubts {
 
   toDoubt() {
     const { desk } = this;
-    const { article, outbox, cursor } = desk;
+    const { article, outbox, cursor, data } = desk;
+    const isAllDecided = article.mentions.every(isDecided);
+    // Whoever accepts the rest wants to be done, unless an audit gives cause to look again.
+    const isAccepted = isAllDecided && article.mentions.some(({ state }) => state.how === "bulk");
+    if (isAccepted && !data.audit.found?.wrong) return false;
     if (this.isOutdated && !outbox.isAway && !outbox.error) {
       desk.edit = { seeking: true };
       return true;
     }
     const open = this.known?.questions.filter((each) => this.isOpen(each)) ?? [];
-    const isAllDecided = article.mentions.every(isDecided);
     const doubt = open.find(({ worthwhile }) => worthwhile || (this.goesOn && !isAllDecided));
     if (!doubt && (this.goesOn || isAllDecided)) return false;
     if (!doubt || doubt.kind === "organism") desk.focus({ caption: cursor.caption });

@@ -1,0 +1,190 @@
+"""The estimate of errors, the audit and the budget, with the shipped models. Model-written text."""
+
+import random
+from dataclasses import replace
+
+import pytest
+
+from bioid_app.articles.doubts.asking import doubts
+from bioid_app.articles.doubts.estimating import estimate, predict
+from bioid_app.learning.insights import insights
+from bioid_app.review import audits, events
+from bioid_app.review.doubts import situation_of
+from bioid_app.review.simulation import simulate
+from bioid_core.evaluation.classes import Classes
+from bioid_core.support.errors import InputError
+from db.suggestions import read_suggestions
+from tools.fit_doubts import Example, fit_head
+
+CLEAR = "HeLa cells depleted of ULK1 were blotted for ULK1 and TBK1."
+UNCLEAR = "Lysates were blotted for p38 and Cdc2. Levels of p38 are shown below those of p38."
+NO_ORGANISM = "Blots of ATG5, ATG7, ULK1 and TBK1. ATG5, ATG7, ULK1 and TBK1 levels are shown."
+
+
+def asked(desk):
+    situation = situation_of(desk)
+    return doubts(situation, estimate(situation))
+
+
+def accept_all(lab, article, doubt=0.1):
+    desk = lab.desk(article)
+    verdicts = [
+        lab.verdict(span, int(mention.candidates[0].entry.gene_id), doubt=doubt)
+        for name, mention in lab.suggested(article).items()
+        for span in lab.spans(article, name)
+    ]
+    lab.send(events.AcceptAll, article, verdicts=verdicts)
+    desk.reload()
+    return desk
+
+
+def test_an_ambiguous_name_comes_first_and_its_answer_lowers_the_estimate(lab):
+    article = lab.add(CLEAR, UNCLEAR)
+    desk = lab.desk(article)
+    names = [desk.text(each.place) for each in asked(desk) if each.kind == "name"]
+    assert names[0] == "p38" and names.index("Cdc2") < names.index("ULK1")
+    before = estimate(situation_of(desk)).total
+    lab.decide(article, "p38", 1432)
+    assert estimate(situation_of(lab.desk(article))).total < before - 0.5
+    lab.undo(article)
+    assert estimate(situation_of(lab.desk(article))).total == pytest.approx(before)
+
+
+def test_one_confirmed_gene_lowers_the_doubt_about_the_whole_articles_organism(lab):
+    article = lab.add(NO_ORGANISM)
+    desk = lab.desk(article)
+    before = estimate(situation_of(desk))
+    assert before.organism > estimate(situation_of(lab.desk(lab.add(CLEAR)))).organism
+    assert "organism" in [each.kind for each in asked(desk)]
+    lab.decide(article, "ATG5", 9474)
+    after = estimate(situation_of(lab.desk(article)))
+    others = [place for place in desk.mentions if desk.text(place) != "ATG5"]
+    assert all(after.uses[at].organism < before.uses[at].organism for at in others)
+    lab.send(events.SetOrganisms, article, organisms=[9606])
+    assert "organism" not in [each.kind for each in asked(lab.desk(article))]
+
+
+def test_the_stored_suggestions_carry_the_desks_first_estimate(lab):
+    desk = lab.desk(lab.add(CLEAR, UNCLEAR))
+    with lab.store.reading() as db:
+        stored = {s.place: s.expected_errors for s in read_suggestions(db, desk.article.id)}
+    found = estimate(situation_of(desk))
+    assert len(found.uses) >= 6
+    for place, chances in found.uses.items():
+        assert stored[place] == pytest.approx(sum(chances), abs=1e-3)
+
+
+def test_a_fitted_head_gives_back_the_rates_that_it_was_shown():
+    lots, rates = random.Random(0), {100.0: 0.1, 103.0: 0.6}
+    examples = [
+        Example({"x": x}, "gene" if lots.random() < rate else "", 1.0)
+        for x, rate in rates.items()
+        for _ in range(1000)
+    ]
+    head = fit_head(examples, ["span", "gene"], hidden=2, penalty=0.1)
+    for found, rate in zip(predict(head, [{"x": x} for x in rates]), rates.values(), strict=True):
+        assert found == pytest.approx({"span": 0, "gene": rate}, abs=0.04)
+
+
+def test_the_audits_interval_is_wilsons_and_a_large_article_weighs_more():
+    one = audits.finding([(50, [True] + 9 * [False])])
+    assert one == pytest.approx((10, 1, 0.1, 0.0179, 0.4042), abs=1e-4)
+    both = audits.finding([(900, 10 * [False]), (100, 5 * [True, False])])
+    assert (both.checked, both.wrong, both.rate) == (20, 5, pytest.approx(0.05))
+    assert both.high > audits.finding([(1, [True] + 19 * [False])]).high
+    assert audits.finding([(10, [])]) is None
+
+
+def test_an_audit_keeps_its_draw_and_counts_only_its_own_standing_answers(any_lab):
+    lab = any_lab
+    article = lab.add(*(f"{CLEAR} Day {day}." for day in range(5)))
+    desk = accept_all(lab, article)
+    drawn = audits.drawn(article.key, desk.states)
+    assert len(drawn) == 10 and drawn != sorted(drawn)
+
+    def answer(place, given, **event):
+        span = next(s for s in lab.spans(article, desk.text(place)) if s.place == place)
+        lab.send(events.Decide, article, verdict=lab.verdict(span, given), **event)
+        desk.reload()
+
+    def errors():
+        return insights(lab.store, lab.kb, lab.user, lab.project()).errors
+
+    def same(place):
+        return int(desk.states[place].picks[0].key.partition(":")[2])
+
+    right = same(drawn[1])
+    answer(drawn[0], same(drawn[0]), strategy="audit")
+    answer(drawn[1], "rejected", strategy="audit")
+    answer(next(iter(desk.states.keys() - set(drawn))), "rejected")
+    assert audits.drawn(article.key, desk.states) == drawn[2:]
+    found = errors()
+    assert (found.accepted, found.estimated_rate) == (12, pytest.approx(0.1))
+    assert found.audited[:3] == (2, 1, 0.5)
+    answer(drawn[1], right)
+    assert errors().audited[:2] == (2, 0)
+    for _ in range(3):
+        lab.undo(article)
+    assert errors().audited[:2] == (1, 0)
+
+
+def test_the_dashboard_expects_errors_only_in_what_is_undecided(any_lab):
+    lab = any_lab
+    first, second = lab.add(CLEAR), lab.add(UNCLEAR)
+    open_errors = estimate(situation_of(lab.desk(second)))
+    accept_all(lab, first)
+    lab.complete(first)
+    found = insights(lab.store, lab.kb, lab.user, lab.project()).errors
+    assert found.undecided == pytest.approx(open_errors.total - open_errors.unmarked, abs=0.1)
+    assert found.audited is None
+
+
+@pytest.fixture
+def gold(lab):
+    return lab.gold(3, held_out=False, captions=4)
+
+
+def answers(captions):
+    return {(c.article, c.id, a.start, a.end): a for c in captions for a in c.annotations}
+
+
+def test_a_budget_is_kept_and_the_rest_is_exported_as_accepted_in_bulk(pipeline, gold):
+    classes = Classes.read(None, pipeline.kb)
+    result = simulate(pipeline, gold, classes, budget=10)
+    figures, wanted, ended = result.figures(), answers(gold), answers(result.captions)
+    assert (figures["mentions"], figures["decisions"], figures["accepting_steps"]) == (36, 3, 3)
+    assert [a.details["how"] for a in ended.values()].count("direct") <= 3
+    assert "bulk" in {a.details["how"] for a in ended.values()}
+    right = sum(
+        bool(classes.of(a.identifiers) & classes.of(wanted[at].identifiers))
+        for at, a in ended.items()
+        if at in wanted
+    )
+    linked = sum(bool(a.identifiers) for a in ended.values())
+    assert figures["linked_f1"] == pytest.approx(2 * right / (linked + len(wanted)))
+    assert figures["true_errors"] == len(wanted.keys() | ended.keys()) - right
+
+
+@pytest.mark.parametrize("order", ["doubtful", "reading", "random"])
+def test_no_order_sees_the_gold(pipeline, gold, order):
+    def first_question(captions):
+        result = simulate(pipeline, captions, Classes(), order=order, budget=3)
+        (entry,) = result.log
+        return result.curve[0]["estimated_errors"], [entry.get(k) for k in ("article", "start")]
+
+    mouse = ("NCBI gene:18412",)
+    other = [
+        replace(c, annotations=tuple(replace(a, identifiers=mouse) for a in c.annotations))
+        for c in gold
+    ]
+    assert first_question(gold) == first_question(other)
+
+
+def test_without_a_budget_it_ends_with_the_gold_in_fewer_decisions_than_reading(pipeline, gold):
+    classes = Classes.read(None, pipeline.kb)
+    result = simulate(pipeline, gold, classes)
+    ended = {at: classes.of(a.identifiers) for at, a in answers(result.captions).items()}
+    assert ended == {at: classes.of(a.identifiers) for at, a in answers(gold).items()}
+    assert len(result.log) < len(simulate(pipeline, gold, classes, order="reading").log)
+    with pytest.raises(InputError, match="needs a budget"):
+        simulate(pipeline, gold, classes, order="random")
