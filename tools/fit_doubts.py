@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-import torch
+from sklearn.linear_model import LogisticRegression
 
 import bioid_core
 from bioid_app.articles.doubts import features
@@ -23,7 +23,6 @@ from bioid_app.articles.doubts.asking import doubts
 from bioid_app.articles.doubts.estimating import (
     WEIGHTS_FILE,
     WEIGHTS_FORMAT,
-    Chances,
     Weights,
     estimate,
     organism_doubt,
@@ -42,6 +41,7 @@ _ANSWERS_A_MENTION = 0.12
 # Curators also answer what they were not asked, and the estimate must hold after that too.
 _STRAY = 0.25
 _FOLDS = 5
+_FREEDOM = 0.1
 
 
 class Moment(NamedTuple):
@@ -86,7 +86,7 @@ def fit(seen: Sequence[Moment]) -> Weights:
     ]
     weights: dict[str, Any] = {
         "format": WEIGHTS_FORMAT,
-        "organism": fit_head(organisms, ["organism"], hidden=0, penalty=10),
+        "organism": fit_head(organisms),
         "unmarked a character": sum(each.marks.unmarked for each in seen)
         / sum(each.situation.unread for each in seen),
     }
@@ -102,11 +102,7 @@ def fit(seen: Sequence[Moment]) -> Weights:
             ]
         missed = zip(situation.near_misses, features.of_near_misses(situation), strict=True)
         examples["near miss"] += [Example(row, wrong.get(m.place, ""), 1.0) for m, row in missed]
-    return weights | {
-        "proposal": fit_head(examples["proposal"], Chances._fields, hidden=16, penalty=30),
-        "follower": fit_head(examples["follower"], Chances._fields, hidden=0, penalty=10),
-        "near miss": fit_head(examples["near miss"], ["span"], hidden=0, penalty=10),
-    }
+    return weights | {head: fit_head(each) for head, each in examples.items()}
 
 
 def _organism_error(moment: Moment) -> str:
@@ -116,47 +112,24 @@ def _organism_error(moment: Moment) -> str:
     return "organism" if 2 * sum(wrong) > len(wrong) else ""
 
 
-def fit_head(
-    examples: Sequence[Example], errors: Sequence[str], *, hidden: int, penalty: float
-) -> dict[str, Any]:
-    """What `estimating.predict` reads. Without hidden units it is a logistic regression."""
+def fit_head(examples: Sequence[Example]) -> dict[str, Any]:
+    """What `estimating.predict` reads. A small network and boosted trees were no better."""
     names = list(examples[0].features)
-    values = torch.tensor([[float(each.features[n]) for n in names] for each in examples])
-    wanted = torch.tensor([["", *errors].index(each.error) for each in examples])
-    counts = torch.tensor([each.weight for each in examples])
-    mean, spread = values.mean(0), values.std(0).clamp(min=0.05)
-    scaled = (values - mean) / spread
-    seed = torch.Generator().manual_seed(0)
-    inner = (0.1 * torch.randn(hidden, len(names) + 1, generator=seed)).requires_grad_()
-    outer = torch.zeros(len(errors), len(names) + hidden + 1, requires_grad=True)
-    optimizer = torch.optim.LBFGS([inner, outer], max_iter=120, line_search_fn="strong_wolfe")
-
-    def affine(inputs: torch.Tensor, layer: torch.Tensor) -> torch.Tensor:
-        return inputs @ layer[:, :-1].T + layer[:, -1]
-
-    def loss() -> torch.Tensor:
-        optimizer.zero_grad()
-        logits = affine(torch.hstack([scaled, affine(scaled, inner).tanh()]), outer)
-        logits = torch.nn.functional.pad(logits, (1, 0))
-        each = torch.nn.functional.cross_entropy(logits, wanted, reduction="none")
-        size = inner.square().sum() + outer[:, :-1].square().sum()
-        total: torch.Tensor = ((each * counts).sum() + penalty * size) / counts.sum()
-        total.backward()  # type: ignore[no-untyped-call]
-        return total
-
-    optimizer.step(loss)  # type: ignore[no-untyped-call]
-
-    def unscaled(layer: torch.Tensor) -> list[list[float]]:
-        layer = layer.detach().double()
-        layer[:, : len(names)] /= spread
-        layer[:, -1] -= layer[:, : len(names)] @ mean.double()
-        return [[round(value, 4) for value in row] for row in layer.tolist()]
-
+    values = np.array([[each.features[name] for name in names] for each in examples], float)
+    mean, spread = values.mean(0), np.maximum(values.std(0), 0.05)
+    model = LogisticRegression(C=_FREEDOM, max_iter=500).fit(
+        (values - mean) / spread,
+        [each.error for each in examples],
+        [each.weight for each in examples],
+    )
+    layer = np.column_stack([model.coef_, model.intercept_])
+    # Being right sorts first, and has the logit 0. With one kind of error, it has that already.
+    layer = layer[1:] - layer[0] if len(layer) > 1 else layer
+    slopes = layer[:, :-1] / spread
     return {
-        "features": names,
-        "errors": list(errors),
-        "hidden": unscaled(inner),
-        "output": unscaled(outer),
+        "errors": model.classes_[1:].tolist(),
+        "bias": (layer[:, -1] - slopes @ mean).round(4).tolist(),
+        "features": dict(zip(names, slopes.T.round(4).tolist(), strict=True)),
     }
 
 

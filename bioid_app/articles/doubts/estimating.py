@@ -1,4 +1,4 @@
-"""The chance of each error, by small networks that were fitted on articles new to the models."""
+"""The chance of each error, by logistic regressions fitted on articles new to the models."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -83,15 +83,7 @@ def predict(head: Mapping[str, Any], rows: Sequence[Features]) -> list[dict[str,
     if not rows:
         return []
     values = np.array([[row[name] for name in head["features"]] for row in rows], float)
-    hidden = np.tanh(_affine(values, head["hidden"]))
-    logits = _affine(np.hstack([values, hidden]), head["output"])
+    logits = values @ np.array(list(head["features"].values())) + head["bias"]
     odds = np.exp(np.minimum(logits, 30))
     chances = odds / (1 + odds.sum(axis=1, keepdims=True))
     return [dict(zip(head["errors"], row, strict=True)) for row in chances.tolist()]
-
-
-def _affine(values: np.ndarray, rows: Sequence[Sequence[float]]) -> np.ndarray:
-    """Each row ends in its bias."""
-    layer = np.array(rows, float).reshape(-1, values.shape[1] + 1)
-    result: np.ndarray = values @ layer[:, :-1].T + layer[:, -1]
-    return result

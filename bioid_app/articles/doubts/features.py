@@ -31,7 +31,7 @@ def of_organism(situation: Situation) -> Features:
 
 
 def of_uses(situation: Situation, organism_doubt: float) -> dict[str, dict[Place, Features]]:
-    """For the uses that no curator has looked at, by the network that judges them."""
+    """For the uses that no curator has looked at, by the regression that judges them."""
     found: dict[str, dict[Place, Features]] = {"proposal": {}, "follower": {}}
     for use in (each for each in situation.uses if each.standing in UNCHECKED):
         if source := situation.source_of(use):

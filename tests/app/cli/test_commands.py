@@ -117,7 +117,9 @@ def test_decisions_survive_export_and_import(bioid, to):
 def test_evaluate_and_simulate(bioid, tmp_path):
     figures = json.loads(bioid("evaluate gold.jsonl --json").out)
     assert (figures["strict"]["f1"], figures["micro"]["f1"], figures["top1"]) == (1, 1, 1)
-    figures = json.loads(bioid("simulate gold.jsonl --order reading --json --log log -o end.xml").out)
+    figures = json.loads(
+        bioid("simulate gold.jsonl --order reading --json --log log -o end.xml").out
+    )
     assert figures["decisions_per_100_mentions"] == 150
     assert len((tmp_path / "log").read_text().splitlines()) == 3
     assert 'offset="11"' in (tmp_path / "end.xml").read_text("utf-8")

@@ -74,16 +74,17 @@ def test_the_stored_suggestions_carry_the_desks_first_estimate(lab):
         assert stored[place] == pytest.approx(sum(chances), abs=1e-3)
 
 
-def test_a_fitted_head_gives_back_the_rates_that_it_was_shown():
+@pytest.mark.parametrize("kinds", [["gene"], ["span", "gene"]])
+def test_a_fitted_head_gives_back_the_rates_that_it_was_shown(kinds):
     lots, rates = random.Random(0), {100.0: 0.1, 103.0: 0.6}
     examples = [
-        Example({"x": x}, "gene" if lots.random() < rate else "", 1.0)
+        Example({"x": x}, lots.choice(kinds) if lots.random() < rate else "", 1.0)
         for x, rate in rates.items()
         for _ in range(1000)
     ]
-    head = fit_head(examples, ["span", "gene"], hidden=2, penalty=0.1)
+    head = fit_head(examples)
     for found, rate in zip(predict(head, [{"x": x} for x in rates]), rates.values(), strict=True):
-        assert found == pytest.approx({"span": 0, "gene": rate}, abs=0.04)
+        assert found == pytest.approx(dict.fromkeys(kinds, rate / len(kinds)), abs=0.04)
 
 
 def test_the_audits_interval_is_wilsons_and_a_large_article_weighs_more():
