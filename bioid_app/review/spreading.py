@@ -5,6 +5,7 @@ The rule is a table, so that the browser can be sent it and follow it while the 
 
 from typing import TYPE_CHECKING, Literal
 
+from bioid_app.articles.doubts.asking import leaning
 from db.records import Decision, How, Place
 
 if TYPE_CHECKING:
@@ -28,12 +29,14 @@ def standing(held: Decision | None) -> str:
     return "undecided" if held is None or held.outcome == "open" else held.how
 
 
-def followers(desk: "Desk", place: Place, outcome: str) -> list[Place]:
+def followers(desk: "Desk", place: Place, outcome: str, *, doubtful: bool = False) -> list[Place]:
     shown, group = desk.shown(), desk.group(place)
     is_exception = outcome == "rejected" and standing(desk.states.get(place)) in UNSEEN
     rule = SPREADING["add" if place not in shown else "except" if is_exception else "decide"]
 
     def is_reached(other: Place) -> bool:
+        if doubtful and leaning(desk.mentions[other]) != leaning(desk.mentions[place]):
+            return False
         held = standing(desk.states.get(other))
         reach = rule.get("complete" if desk.is_complete(other.caption_id) else held)
         return reach == "all" or (reach == "later" and other > place)

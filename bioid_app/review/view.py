@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
+from bioid_app.articles.doubts.asking import leaning
 from bioid_app.articles.picks import entry_of
 from bioid_app.articles.proposals import Proposal, proposal
 from bioid_app.review import audits
@@ -102,6 +103,7 @@ class Catalogue:
             "text": mention.text,
             "name": name_of(mention.text),
             "group": desk.group(place),
+            "leaning": leaning(mention),
             "kind": mention.kind,
             "confidence": round(mention.confidence, 3),
             "noId": round(mention.no_id_score, 4),

@@ -7,15 +7,22 @@ from typing import Literal, NamedTuple
 from bioid_app.articles.doubts.estimating import Chances, Estimate
 from bioid_app.articles.doubts.situation import UNDECIDED, Situation, Use
 from bioid_core.text.folding import fold
+from bioid_core.text.mentions import Mention
 from db.records import Place
 
-WORTH_ASKING = 0.5
+WORTH_ASKING = 1.0
 """Below this worth, the desk offers to accept the rest."""
 
 # A span without an ID changes no gene table.
 _BARE_SPAN = 0.3
 # The share of nearly suggested genes that have an ID, roughly.
 _MISSED_GENE = 0.8
+# How far the other uses go wrong along with one that strays from its name's answer.
+_ALONG = 0.05
+# Of what a stated organism mends, this much is not mended by the next name's answer anyway.
+_TELLING = 0.5
+# So many uses of a name are weighed as the place to ask.
+_TRIED = 12
 
 
 class Doubt(NamedTuple):
@@ -30,37 +37,57 @@ class Doubt(NamedTuple):
     """The same, with each error weighed by its harm."""
 
 
+def leaning(mention: Mention) -> int:
+    """In this order, an answer spreads only to uses that lean to the same organism.
+
+    Its curator does not read on, and so would not see where a paper moves to another one.
+    """
+    return mention.candidates[0].entry.tax_id if mention.candidates else 0
+
+
 def doubts(situation: Situation, found: Estimate) -> list[Doubt]:
     """The most worthwhile first."""
     asked = [*_organism(situation, found), *_near_misses(situation, found)]
-    for uses in situation.groups.values():
-        asked += _names([use for use in uses if use.place in found.uses], situation, found)
+    alike: dict[tuple[str, int], list[Use]] = defaultdict(list)
+    for use in (each for each in situation.uses if each.place in found.uses):
+        alike[use.group, leaning(use.mention)].append(use)
+    for uses in alike.values():
+        asked += _names(uses, situation, found)
     return sorted(asked, key=lambda doubt: (-doubt.worth, doubt.place))
 
 
 def _names(uses: Sequence[Use], situation: Situation, found: Estimate) -> Iterator[Doubt]:
+    """For uses that one answer can reach, in reading order."""
     undecided = [use for use in uses if use.standing == UNDECIDED]
     if undecided:
-        # A rejection spreads, so the question is put where the name is likeliest a gene.
-        yield _shared(
-            "name", min(undecided, key=lambda u: found.uses[u.place].span), undecided, found
-        )
+        stride = 1 + len(undecided) // _TRIED
+        tried = (_mended("name", at, undecided, found, 1.0) for at in undecided[::stride])
+        yield max(tried, key=lambda doubt: doubt.worth)
     unseen = [use for use in uses if use.standing != UNDECIDED]
-    alone = [use for use in unseen if situation.source_of(use) is None]
-    if alone:
+    likeliest = sorted(enumerate(unseen), key=lambda pair: -sum(found.uses[pair[1].place]))
+    for at, use in likeliest[:_TRIED]:
         # A correction reaches only the later uses.
-        yield _shared("name", alone[0], alone, found)
-    for use in (use for use in unseen if use not in alone):
-        yield _shared("use", use, [use], found)
+        if situation.source_of(use):
+            yield _mended("use", use, unseen[at:], found, _ALONG)
+        else:
+            yield _mended("name", use, unseen[at:], found, 1.0)
 
 
-def _shared(kind: Literal["name", "use"], at: Use, uses: Sequence[Use], found: Estimate) -> Doubt:
-    """One answer mends every link, but only those false spans that are false along with its own."""
-    span = found.uses[at.place].span
-    mended = [
-        (u, found.uses[u.place]._replace(span=min(span, found.uses[u.place].span))) for u in uses
-    ]
-    return Doubt(kind, at.place, sum(sum(c) for _, c in mended), sum(_harm(*m) for m in mended))
+def _mended(
+    kind: Literal["name", "use"], at: Use, reached: Sequence[Use], found: Estimate, along: float
+) -> Doubt:
+    """The uses of a name fail together, the likeliest first. So a correction here mends those
+    that are more doubtful, and spoils some that are less."""
+    here = found.uses[at.place]
+    errors = worth = 0.0
+    for use in reached:
+        share = 1.0 if use is at else along
+        mended = Chances._make(
+            share * min(own, 2 * theirs - own)
+            for own, theirs in zip(here, found.uses[use.place], strict=True)
+        )
+        errors, worth = errors + sum(mended), worth + _harm(use, mended)
+    return Doubt(kind, at.place, errors, worth)
 
 
 def _harm(use: Use, chances: Chances) -> float:
@@ -83,5 +110,5 @@ def _near_misses(situation: Situation, found: Estimate) -> Iterator[Doubt]:
 
 def _organism(situation: Situation, found: Estimate) -> Iterator[Doubt]:
     if situation.leading and not situation.evidence.organisms:
-        errors = found.organism * situation.proposed[situation.leading]
+        errors = _TELLING * found.organism * situation.proposed[situation.leading]
         yield Doubt("organism", Place(), errors, 2 * errors)

@@ -139,7 +139,7 @@ class SimulatedCurator:
         if action == "confirm":
             key = "enter"
         alone = action == "confirm" or not self.grouping
-        also = [] if alone else self._followers(place, verdict.outcome)
+        also = [] if alone else self._followers(place, verdict.outcome, doubtful=asked)
         self._send(events.Decide, verdict=verdict, also=also)
         default = {"enter": "accept", "search": "search"}.get(key, "choose")
         self._count(span, action or ("reject" if gold is None else default), key, also)
@@ -189,9 +189,9 @@ class SimulatedCurator:
                     return True
         return False
 
-    def _followers(self, place: Place, outcome: str) -> list[events.Span]:
+    def _followers(self, place: Place, outcome: str, doubtful: bool = False) -> list[events.Span]:
         mentions = self.desk.mentions
-        others = followers(self.desk, place, outcome)
+        others = followers(self.desk, place, outcome, doubtful=doubtful)
         return [self._span(other, mentions[other].text, mentions[other].kind) for other in others]
 
     def _verdict(

@@ -201,8 +201,11 @@ export class Desk {
   followers(outcome) {
     const { article, current, edit } = this;
     if (!current || (this.doubts.isAtDrawn && !edit.uses)) return [];
+    if (this.draft) return [...article.followers(current, outcome), ...this.draft.occurrences];
     if (!edit.uses)
-      return [...article.followers(current, outcome), ...(this.draft?.occurrences ?? [])];
+      return article
+        .followers(current, outcome)
+        .filter(({ leaning }) => !this.doubts.isOn || leaning === current.leaning);
     return article
       .uses(current)
       .filter((use) => use !== current && edit.uses.ticked.includes(use.place));

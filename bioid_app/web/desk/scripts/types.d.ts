@@ -87,6 +87,8 @@ interface SentMention extends Span {
   name: string;
   /** Shared by the mentions that are decided together. */
   group: string;
+  /** The organism that its context points to; see `leaning` in doubts/asking.py. */
+  leaning?: number;
   noId: number | null;
   candidates: [key: string, score: number, reasons: number, cue: Candidate["cue"]][];
   /** Null until the mention is ranked. */
