@@ -66,14 +66,18 @@ class AppServer:
 
 
 def chromium_path() -> str | None:
-    names = os.environ.get("BIOID_CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome"
+    # The headless shell draws pages alike, and opens one with a third less work.
+    usual = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
+    names = os.environ.get("BIOID_CHROMIUM", ""), *usual
     return next(filter(None, map(shutil.which, names)), None)
 
 
 @contextmanager
 def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium_path())
+        browser = playwright.chromium.launch(
+            executable_path=chromium_path(), args=["--font-render-hinting=none"]
+        )
         try:
             yield browser
         finally:

@@ -153,7 +153,7 @@ def test_ruling_ends_visibly_with_its_article(open_desk, kb):
 
 def test_with_the_server_away_the_desk_says_so_and_goes_on(open_desk, desk_server):
     server, _ = desk_server
-    desk = open_desk(given("ATG5 and LAMP1.", "ATG5", "LAMP1"), two_articles()[1])
+    desk = open_desk(given("ATG5 and LAMP1 in HeLa cells.", "ATG5", "LAMP1"), two_articles()[1])
     # Streamlit's dialog comes after a few failed attempts to connect.
     desk.page.evaluate(
         """() => new MutationObserver(() => {

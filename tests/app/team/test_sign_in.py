@@ -126,12 +126,16 @@ def test_signing_out_ends_every_tab_and_file_of_that_browser_alone(
         page.goto(f"{site.url}/decisions?project={own_group.project_name}")
         site.sign_in(page, ADMIN)
         expect(menu(page)).to_contain_text(ADMIN)
-    with first.expect_download() as download:
-        press(first, "Download this table")
-    files = download.value.url, f"{site.url}/figures/{image.name}"
     cookies = {each["name"]: each["value"] for each in first.context.cookies()}
+    # Streamlit drops a prepared file after any two runs, so a slow machine can come too late.
+    for _ in range(5):
+        with first.expect_download() as download:
+            press(first, "Download this table")
+        if (reply := requests.get(download.value.url, cookies=cookies)).status_code != 404:
+            break
+    assert "ATG5" in reply.text
+    files = download.value.url, f"{site.url}/figures/{image.name}"
     assert requests.get(files[0]).status_code == 403
-    assert "ATG5" in requests.get(files[0], cookies=cookies).text
     assert requests.get(files[1], cookies=cookies).ok
     headers = first.request.get(files[1]).headers
     assert (headers["content-type"], headers["x-content-type-options"]) == ("image/jpeg", "nosniff")
