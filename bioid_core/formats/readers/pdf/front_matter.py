@@ -14,6 +14,8 @@ from bioid_core.formats.readers.pdf.lines import SUP
 from bioid_core.text.article import Article, Paragraph
 
 _FRONT_PAGES = 3
+# Nature's journals print it on the title's first line.
+_BADGE = "OPEN "
 _ABSTRACT = re.compile(r"(?i:a ?b ?s ?t ?r ?a ?c ?t|summary)(?:\s*[:.|—–]\s*|$|\s+(?=[A-Z(]))")
 _AFTER_ABSTRACT = re.compile(r"key ?words?\b|citation:|copyright|©|[0-9. ]*introduction\b", re.I)
 _NOT_ABSTRACT = re.compile(r"creative commons|©|@|et al\.|correspond(?:ence|ing author)", re.I)
@@ -42,7 +44,7 @@ def read_article(layout: Layout, legends: Set[Block], properties: dict[str, str]
     text = _text(abstract)
     return Article(
         doi=_doi(layout, properties["Subject"], {*abstract, *legends}),
-        title=_text(title),
+        title=_text(title).removeprefix(_BADGE),
         abstract=text[heading.end() :] if (heading := _ABSTRACT.match(text)) else text,
         body=tuple(_paragraphs(body, layout)),
     )

@@ -44,9 +44,9 @@ def test_a_superscript_citation_does_not_change_the_gene(read, pipeline):
     assert mention.identifiers in (("NCBI gene:852695",), ("Uniprot:P53104",))
 
 
-def paper(press, heading="Abstract", foot="https://doi.org/10.1234/invented.5"):
+def paper(press, heading="Abstract", foot="https://doi.org/10.1234/invented.5", title=TITLE):
     press.text("Invented Journal", 30, size=24)
-    top = press.text(f"<b>{TITLE}</b>", 110, size=18)
+    top = press.text(f"<b>{title}</b>", 110, size=18)
     top = press.text("A. Author, B. Author and C. Author, of the Department of Invention", top + 10)
     top = press.text(ABSTRACT, press.text(f"<b>{heading}</b>", top + 15, size=11) + 4, size=9)
     top = press.text("<b>Introduction</b>", top + 20, size=11)
@@ -71,6 +71,11 @@ def test_the_title_abstract_doi_and_body(press, read, heading):
     assert (introduction.section, results.section) == ("Introduction", "Results")
     assert "for all to see, and they are free." in introduction.text
     assert "p62" not in results.text
+
+
+def test_the_open_access_badge_is_no_part_of_the_title(press, read):
+    (caption,) = read(paper(press, title=f"OPEN {TITLE}"))
+    assert caption.title == TITLE
 
 
 @pytest.mark.parametrize("foot", ["", "Data: https://doi.org/10.5281/zenodo.1"])
