@@ -1,4 +1,4 @@
-"""Paste, upload or fetch captions, check them, and add them to the project."""
+"""Upload, paste or fetch captions, check them, and add them to the project."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -108,8 +108,8 @@ def read_with_columns(file: UploadedFile) -> Upload:
 
 def upload_tab() -> None:
     files = st.file_uploader(
-        "PDF, Word, JATS with its images, a saved web page, text, a table, BioC, PubTator, JSON, "
-        "or an archive of them",
+        "A paper as PDF, Word, JATS with its images or a saved web page. Or captions as text, a "
+        "table, BioC, PubTator or JSON. Archives are opened.",
         accept_multiple_files=True,
     )
     papers = [file for file in files if not uploads.is_image(file.name)] or files
@@ -159,8 +159,8 @@ if here.toolbar.button(
 ):
     with session.explained():
         review(add(example_captions()))
-tabs = st.tabs(["Paste", "Upload files", "Published article"])
-for tab, draw in zip(tabs, (paste_tab, upload_tab, fetch_tab), strict=True):
+tabs = st.tabs(["Upload files", "Paste", "Published article"])
+for tab, draw in zip(tabs, (upload_tab, paste_tab, fetch_tab), strict=True):
     with tab, session.explained():
         draw()
 session.preparation()

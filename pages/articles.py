@@ -101,7 +101,11 @@ selection = st.dataframe(
     # Rows are selected by position, so a selection must not outlive the list it was made in.
     key=f"articles {hash(tuple(each.id for each in articles))}",
     height=min(500, 38 + 35 * max(1, len(articles))),
-    column_config={"Complete by you": share, "Complete in all": share},
+    column_config={
+        "Title": st.column_config.TextColumn(width="large"),
+        "Complete by you": share,
+        "Complete in all": share,
+    },
 )
 chosen = [articles[at] for at in selection["selection"]["rows"]]
 if len(articles) == 1:

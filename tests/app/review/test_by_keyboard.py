@@ -25,9 +25,6 @@ def upload(page, url, files, ready):
     # The system's file dialog is taken over only some time after this listener is added.
     page.on("filechooser", lambda chooser: chooser.set_files(files))
     page.goto(url)
-    tab_to(page, page.get_by_role("tab", name="Paste"))
-    page.keyboard.press("ArrowRight")
-    page.keyboard.press("Enter")
     tab_to(page, page.get_by_test_id("stFileUploaderDropzone").locator("button"))
     page.keyboard.press("Enter")
     expect(page.get_by_text(ready).first).to_be_visible()

@@ -89,6 +89,7 @@ def test_captions_follow_a_rename_and_wait_for_an_answer_after_an_archive(url, o
     first, page = group.project, visit("")
 
     def paste(article):
+        page.get_by_role("tab", name="Paste").click()
         page.get_by_role("textbox", name="Captions").fill("ATG5 in HeLa cells.")
         page.get_by_role("textbox", name="Article (optional)").fill(article)
 

@@ -59,6 +59,7 @@ def add(page, news):
 def test_a_correction_outlives_a_change_of_the_paste(app, page):
     url, store = app
     page.goto(url)
+    page.get_by_role("tab", name="Paste").click()
     paste = page.get_by_role("textbox", name="Captions")
     paste.fill("Figure 1. Blot of ATG7.")
     paste.blur()

@@ -28,6 +28,7 @@ def test_a_newcomers_first_decisions_outlive_a_restart(server, page):
     hosts = set()
     page.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
     page.goto(server.url)
+    page.get_by_role("tab", name="Paste").click()
     page.get_by_role("textbox", name="Captions").fill("Immunoblot of p62 and LAMP1 in MEFs.")
     page.get_by_role("button", name="Add and review").click()
     expect(page.locator("mark")).to_have_text(["p62", "LAMP1"])
