@@ -117,6 +117,7 @@ def synonyms_column(kb: KnowledgeBase) -> None:
     # A new key empties the fields once the synonym is in the list.
     turn = len(lab.read_lab().synonyms)
     with st.container(border=True):
+        st.markdown("**Another name for a known gene**")
         name = st.text_input(
             "Synonym", placeholder="The lab's name for a gene or protein", key=f"synonym {turn}"
         )
@@ -152,6 +153,7 @@ def synonyms_column(kb: KnowledgeBase) -> None:
 
 def entries_column(kb: KnowledgeBase) -> None:
     with st.form(f"entry {len(lab.read_lab().entries)}"):
+        st.markdown("**A gene that the knowledge base lacks**")
         left, right = st.columns(2)
         symbol = left.text_input("Symbol", placeholder="GFP")
         name = right.text_input("Full name (optional)")

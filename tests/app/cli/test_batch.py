@@ -9,8 +9,8 @@ from dataclasses import replace
 
 import pytest
 
-from bioid_app.articles.examples import example_captions
 from benchmarks.harness import free_port
+from bioid_app.articles.examples import example_captions
 from bioid_core.batch import work
 from bioid_core.support.errors import BioidError
 from bioid_core.text.captions import Caption
