@@ -16,7 +16,7 @@ USES = {
     "reading": "One after another, to curate a paper",
     "names": "One name at a time; the fewest decisions to a mostly right project",
     "random": "Single captions; the best for training data",
-    "informative": "Doubtful names that would settle many mentions",
+    "informative": "Captions with doubtful names that recur",
     "uncertain": "Where the models are least sure",
 }
 

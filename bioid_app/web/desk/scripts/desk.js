@@ -138,6 +138,7 @@ export class Desk {
     else if (this.edit.seeking) advance(this);
     const [changed] = (isReply && this.followsServer && data.reply.changed) || [];
     if (this.article.captions.has(changed?.[0])) this.focus(spanAt(changed));
+    if (changed && asksName(this)) putName(this);
     this.keys.resume();
   }
 
