@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from typing import Annotated
 
 import typer
 
@@ -12,7 +13,7 @@ from bioid_core.support.errors import BioidError, explain, is_disk_full
 from bioid_core.support.home import PENDING_RESTORE, home_path
 
 cli = typer.Typer(
-    help="Link the genes and proteins in figure captions to NCBI Gene and UniProt.",
+    context_settings={"max_content_width": 120},
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -20,6 +21,23 @@ cli = typer.Typer(
 )
 for module in (review, files, modelling, learning, knowledge, team):
     cli.add_typer(module.commands)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"BioID Curator {version('bioid-curator')}")
+        raise typer.Exit
+
+
+@cli.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the release and exit.")
+    ] = False,
+) -> None:
+    """Link the genes and proteins in figure captions to NCBI Gene and UniProt."""
 
 
 def main() -> None:

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -26,6 +27,10 @@ def bioid(home):
 
     run.home = home
     return run
+
+
+def test_the_release_is_named(bioid):
+    assert bioid("--version").stdout.decode().split()[-1] == version("bioid-curator")
 
 
 def test_output_is_utf8_where_windows_would_redirect_it_as_cp1252(bioid):
