@@ -70,7 +70,16 @@ def test_the_python_examples_print_what_the_docs_say(kb, capsys, name):
     assert capsys.readouterr().out == printed
 
 
+def leads_somewhere(link, page):
+    name, _, anchor = link.partition("#")
+    target = page.parent / (name or page.name)
+    if not (anchor and target.exists()):
+        return target.exists()
+    headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+    return anchor in (re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings)
+
+
 @pytest.mark.parametrize("path", DOCS, ids=lambda path: path.name)
 def test_the_docs_links_lead_somewhere(path):
-    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", path.read_text("utf-8"))
-    assert [link for link in links if not (path.parent / link).exists()] == []
+    links = re.findall(r"\]\((?!https?:)([^)]+)", path.read_text("utf-8"))
+    assert [link for link in links if not leads_somewhere(link, path)] == []
