@@ -1,73 +1,57 @@
-"""A lab with a new kind of text: what retraining gains there, and what it loses on captions.
+"""A lab with a new kind of text: what retraining gains there, and what it loses on other text.
 
-Run `python -m benchmarks.adaptation NLM_GENE DEV`. The first 200 abstracts' gold becomes a
-curator's decisions, and `bioid retrain` runs. The models are scored alone, without lessons.
+Run `python -m benchmarks.adaptation NLM_GENE OTHER...`. The first 200 abstracts' gold becomes a
+curator's decisions, and `bioid retrain` runs. The models are scored alone, without lessons, and
+timed on the first other corpus.
 """
 
-import json
+import os
+import time
 from pathlib import Path
 
-import plotly.graph_objects as go
 import typer
-from plotly.subplots import make_subplots
 
 import bioid_core
-from benchmarks.lab import bioid, import_as_decisions, save_plot, scratch_home
+from benchmarks.lab import bioid, import_as_decisions, scratch_home
 from bioid_app.cli.console import print_table
-from bioid_app.learning import charts, gate
+from bioid_app.learning import gate
 from bioid_core.formats import read_captions
 from bioid_core.models import versions
+from bioid_core.pipeline import Pipeline
+from bioid_core.text.captions import Caption, by_article
 
-Scores = dict[str, dict[str, dict[str, float]]]
-"""By text, then before or after, then measure."""
 
-
-def main(
-    new_text: Path, dev: Path, decided: int = 200, seed: int = 1, plot: Path | None = None
-) -> None:
+def main(new_text: Path, others: list[Path], decided: int = 200, seed: int = 1) -> None:
+    bioid_core.tune_process()
     abstracts = list(read_captions([str(new_text)]))
-    texts = {
-        f"The other {len(abstracts) - decided} abstracts": abstracts[decided:],
-        "Bio-ID dev": list(read_captions([str(dev)])),
-    }
+    texts = {f"The other {len(abstracts) - decided} abstracts": abstracts[decided:]}
+    texts |= {path.name: list(read_captions([str(path)])) for path in others}
     with scratch_home() as folder:
         import_as_decisions(abstracts[:decided], folder)
+        began = os.times()
         print(bioid("retrain", "--no-suggest", "--seed", seed), end="")
-        print(json.dumps(versions.versions()[-1].data))
-        models = {"before": bioid_core.load(versions.SHIPPED_FOLDER), "after": bioid_core.load()}
-        scores = {
-            name: {when: gate.measure(model, gold) for when, model in models.items()}
-            for name, gold in texts.items()
-        }
-    print_table(
-        ("text", "measure", "before", "after", "points"),
-        (
-            (name, label, old, new, f"{100 * (new - old):+.1f}")
-            for name, both in scores.items()
-            for measure, label in gate.MEASURES.items()
-            for old, new in [(both["before"][measure], both["after"][measure])]
-        ),
-    )
-    if plot:
-        save_plot(_figure(scores), plot, height=340)
-
-
-def _figure(scores: Scores) -> go.Figure:
-    figure = make_subplots(1, 2, subplot_titles=list(scores), shared_yaxes=True)
-    for column, both in enumerate(scores.values(), 1):
-        for (when, found), colour in zip(both.items(), (charts.GRAY, charts.TEAL), strict=True):
-            bar = go.Bar(
-                x=[gate.MEASURES[name] for name in found],
-                y=list(found.values()),
-                name=f"{when} retraining",
-                marker_color=colour,
-                texttemplate="%{y:.3f}",
-                textposition="outside",
-                showlegend=column == 1,
+        print(f"It took {sum(os.times()[2:4]) - sum(began[2:4]):.0f} s of CPU.")
+        models = [bioid_core.load(versions.folder_of(number)) for number in (0, 1)]
+        rates = _rates(models, texts[others[0].name])
+        print("Captions a CPU-second: {:.0f} before, {:.0f} after.".format(*rates))
+        for name, gold in texts.items():
+            old, new = (gate.measure(model, gold) for model in models)
+            rows = (
+                (label, old[each], new[each], f"{100 * (new[each] - old[each]):+.1f}")
+                for each, label in gate.MEASURES.items()
             )
-            figure.add_trace(bar, 1, column)
-    figure.update_yaxes(range=[0, 1.05])
-    return figure.update_layout(margin={"l": 40, "r": 10, "t": 40, "b": 30})
+            print_table((name, "before", "after", "points"), rows)
+
+
+def _rates(models: list[Pipeline], captions: list[Caption]) -> list[float]:
+    """They take turns at going first, since look-ups by one are cached for the other."""
+    seconds = [0.0, 0.0]
+    for at, article in enumerate(by_article(captions)):
+        for which in (at % 2, 1 - at % 2):
+            began = time.process_time()
+            list(models[which].annotate_all(article))
+            seconds[which] += time.process_time() - began
+    return [len(captions) / each for each in seconds]
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ captions are rehearsed with the starting model's labels, and the result is avera
 """
 
 import copy
+import math
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -25,16 +26,14 @@ from bioid_core.support.progress import Progress
 from bioid_core.text.captions import Caption, by_article
 from bioid_core.training.exercises import make_exercises
 from bioid_core.training.linker import fit_linker
-from bioid_core.training.organisms import article_example, tune_classifier
 from bioid_core.training.recognizer import fit_recognizer, with_words_of
 from bioid_core.training.remembering import remember
 
 _BATCH_CHARACTERS = 6_000
 _LEAST_BATCHES = 8
-_FOLDS = 3
 _SAMPLED_CAPTIONS = 1_000
 # Beyond this many characters read, more data takes the place of more passes.
-_ENOUGH_CHARACTERS = 1_700_000
+_ENOUGH_CHARACTERS = 1_100_000
 
 
 class Recipe(BaseModel):
@@ -48,14 +47,13 @@ class Recipe(BaseModel):
     familiar_f1: tuple[float, float] = (0.83, 0.89)
     """The starting model's F1 on the lab's captions up to which they are new, and from which
     they are familiar. There, going the whole way forgets more than it learns."""
-    rehearsal: float = 0.15
+    rehearsal: float = 0.3
     """Characters of invented captions for each character of the lab's."""
     linker_passes: int = 2
     linker_rate: float = 5e-4
     linker_share: float = 0.7
     lab_votes: float = 2.0
     """What one of the lab's articles counts for in the linker's memory of names."""
-    organism_penalty: float = 0.08
     pull_back: float = 0.002
 
 
@@ -94,7 +92,7 @@ def tune_recognizer(
     before = copy.deepcopy(recognizer.network.state_dict())
     passes = min(recipe.recognizer_passes, max(2, _ENOUGH_CHARACTERS // size))
     rehearsed = rehearsal(start)
-    rehearsals = round(recipe.rehearsal * passes * size / _characters(rehearsed))
+    rehearsals = math.ceil(recipe.rehearsal * passes * size / _characters(rehearsed))
     chance = random.Random(recipe.seed)
     lesson = [*_passes(captions, passes, chance), *_passes(rehearsed, rehearsals, chance)]
     changes = {
@@ -128,6 +126,7 @@ def _strict_f1(pipeline: Pipeline, captions: Sequence[Caption]) -> float:
 def tune_linker(
     start: Pipeline, articles: Sequence[Sequence[Caption]], recipe: Recipe, monitor: TrainingMonitor
 ) -> Linker:
+    """The organism classifier stays: refitted, it leans all other papers to the lab's organisms."""
     old = start.linker
     changes = {
         "seed": recipe.seed,
@@ -140,17 +139,10 @@ def tune_linker(
     learner = Linker(builder, copy.deepcopy(old.network))
     articles = [[_weighted(caption, recipe.lab_votes) for caption in each] for each in articles]
     remember(builder, articles)
-    known = old.builder.classifier
-    examples = [article_example(article, start.kb) for article in articles]
     exercises = []
-    for fold in range(_FOLDS):
-        # A classifier that saw the article would teach the network to trust it blindly.
-        others = [each for at, each in enumerate(examples) if at % _FOLDS != fold]
-        builder.classifier = tune_classifier(known, others, recipe.organism_penalty)
-        for at in range(fold, len(articles), _FOLDS):
-            monitor.progress("Gathering candidates", 0.6 * (fold + at / len(articles)) / _FOLDS)
-            exercises += make_exercises(builder, [articles[at]])
-    builder.classifier = tune_classifier(known, examples, recipe.organism_penalty)
+    for at, article in enumerate(articles):
+        monitor.progress("Gathering candidates", 0.6 * at / len(articles))
+        exercises += make_exercises(builder, [article])
     step = replace(
         monitor, progress=lambda _, done: monitor.progress("Training the linker", 0.6 + 0.4 * done)
     )

@@ -1,4 +1,4 @@
-"""Fits the classifiers that guess an organism from words, anew or towards a lab's articles."""
+"""Fits the classifiers that guess an organism from words."""
 
 import random
 import warnings
@@ -23,8 +23,8 @@ Example = tuple[Bag, Mapping[int, float]]
 
 _LEAST_ARTICLES = 3
 _BAG_SIZES = (1, 1, 1, 1, 3, 3, 8, 1000)
-_STEPS, _TUNING_STEPS, _CLUE_STEPS = 80, 60, 250
-_PENALTY = 5e-6
+_STEPS, _CLUE_STEPS = 80, 250
+_RATE, _PENALTY = 0.25, 5e-6
 
 
 def stated_in(paper: Article, kb: KnowledgeBase) -> set[int]:
@@ -37,15 +37,13 @@ def linked_in(captions: Sequence[Caption], kb: KnowledgeBase) -> Counter[int]:
     return Counter(entries[0].tax_id for entries in found if entries)
 
 
-def article_example(article: Sequence[Caption], kb: KnowledgeBase) -> Example:
-    return set().union(*(bag_of(c.text, words_of(c.text)) for c in article)), linked_in(article, kb)
-
-
 def caption_examples(
     article: Sequence[Caption], kb: KnowledgeBase, chance: random.Random
 ) -> list[Example]:
     """From one caption up to the whole article; without annotations, its stated organisms count."""
-    examples = [article_example([caption], kb) for caption in article]
+    examples: list[Example] = [
+        (bag_of(c.text, words_of(c.text)), linked_in([c], kb)) for c in article
+    ]
     if not any(found for _, found in examples):
         stated = dict.fromkeys(stated_in(article[0].paper, kb), 1.0)
         sizes = (1, 1, len(article)) if stated else ()
@@ -93,7 +91,7 @@ def train_classifiers(articles: Sequence[Sequence[Example]], folds: int) -> Fold
 
     def without(fold: int) -> OrganismClassifier:
         counted = torch.from_numpy(fold_of != fold).float()
-        return fit(counted / counted.sum().clamp(min=1), (0.0, _PENALTY), 0.25, _STEPS)
+        return fit(counted / counted.sum().clamp(min=1))
 
     return Folds(without(-1), [without(fold) for fold in range(folds)])
 
@@ -122,27 +120,9 @@ def weigh_clues(
     return weights.detach()
 
 
-def tune_classifier(
-    old: OrganismClassifier, examples: Sequence[Example], penalty: float
-) -> OrganismClassifier:
-    """`penalty` holds the weights near the old ones; it counts for less with more articles."""
-    examples = [(bag, found) for bag, found in examples if found]
-    if not examples:
-        return old
-    new_words = Vocabulary.of(bag for bag, _ in examples).article_counts
-    words = Vocabulary(old.words.article_counts | new_words)
-    used = Counter(tax_id for _, found in examples for tax_id in found)
-    more = sorted(o for o, n in used.items() if n >= _LEAST_ARTICLES and o not in old.organisms)
-    # A new organism starts as a copy of the last column, which stands for all others.
-    weights = torch.cat([old.weights, old.weights[:, -1:].expand(-1, len(more))], 1)
-    weights = torch.cat([weights, weights.new_zeros(len(words) - len(weights), weights.shape[1])])
-    fit = _fitter(OrganismClassifier(words, [*old.organisms, *more], weights), examples)
-    return fit(torch.ones(len(examples)), (100 * penalty, penalty), 0.1, _TUNING_STEPS)
-
-
 def _fitter(
     start: OrganismClassifier, examples: Sequence[Example]
-) -> Callable[[torch.Tensor, tuple[float, float], float, int], OrganismClassifier]:
+) -> Callable[[torch.Tensor], OrganismClassifier]:
     """Logistic regression on sparse rows, with the gradient by hand: autograd is far slower."""
     if not examples:
         return lambda *_: start
@@ -158,18 +138,14 @@ def _fitter(
         rows = torch.sparse_csr_tensor(bounds, numbers, values, (len(examples), len(start.words)))
         columns = rows.t().to_sparse_csr()
 
-    def fit(
-        counts: torch.Tensor, penalties: tuple[float, float], rate: float, steps: int
-    ) -> OrganismClassifier:
-        """`penalties` are for moving the bias, and for moving the words' weights."""
-        change = torch.zeros_like(start.weights)
-        optimizer = torch.optim.Adam([change], rate, fused=True)
-        for _ in range(steps):
-            weights = start.weights + change
+    def fit(counts: torch.Tensor) -> OrganismClassifier:
+        weights = start.weights.clone()
+        optimizer = torch.optim.Adam([weights], _RATE, fused=True)
+        for _ in range(_STEPS):
             errors = ((rows @ weights + weights[0]).softmax(1) - targets) * counts[:, None]
-            change.grad = columns @ errors + 2 * penalties[1] * change
-            change.grad[0] = errors.sum(0) + 2 * penalties[0] * change[0]
+            weights.grad = columns @ errors + 2 * _PENALTY * weights
+            weights.grad[0] = errors.sum(0)
             optimizer.step()
-        return OrganismClassifier(start.words, start.organisms, start.weights + change)
+        return OrganismClassifier(start.words, start.organisms, weights)
 
     return fit

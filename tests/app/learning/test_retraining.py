@@ -157,14 +157,20 @@ def test_one_job_at_a_time_while_review_goes_on_until_it_is_cancelled(ready_lab)
         jobs.cancel(lab.user)
 
 
-def test_a_killed_job_is_shown_as_failed_and_blocks_nothing(ready_lab):
-    command = [sys.executable, "-m", "bioid_app", "retrain"]
+def test_a_job_killed_with_its_model_written_leaves_the_one_in_use(ready_lab, copy_of_shipped):
+    def files():
+        paths = versions.active_model().iterdir()
+        return {path.name: path.read_bytes() for path in paths}
+
+    versions.activate(1)
+    before, command = files(), [sys.executable, "-m", "bioid_app", "retrain"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        assert any("Training the recognizer" in line for line in process.stderr)
+        assert any("Scoring the new version" in line for line in process.stderr)
         assert jobs.latest().state == "running"
         os.kill(process.pid, signal.SIGKILL)
     job = jobs.latest()
-    assert (job.state, versions.numbers(), versions.active_number()) == ("failed", [0], 0)
+    assert (job.state, versions.numbers(), versions.active_number()) == ("failed", [0, 1], 1)
+    assert files() == before
     assert found("Blot of TP53 in HeLa cells.") == {"TP53": "TP53"}
 
     def interrupt(step, share):
