@@ -64,8 +64,8 @@ def retraining(job: jobs.Job | None) -> None:
             f"{amount.held_out_captions:,}",
             width="content",
             help="A fixed fifth of the articles is never trained on. A new version is put to use "
-            f"only if it does no worse on their complete captions, which must hold "
-            f"{gate.LEAST_MENTIONS} mentions; with fewer, you decide.",
+            f"only if it does no worse on their complete captions. Those with nothing accepted in "
+            f"bulk must hold {gate.LEAST_MENTIONS} mentions; with fewer, you decide.",
         )
     if notes := f"{stock.difference()} {stock.counts.unsettled_note()}".strip():
         st.caption(notes)

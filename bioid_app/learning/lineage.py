@@ -22,7 +22,7 @@ def upgrade_advice() -> str:
     origin = (active if is_own or active.base is None else known.get(active.base, active)).parent
     if not origin.startswith(_SHIPPED_NAMES) or origin == shipped:
         return ""
-    step = "Retrain" if is_own else f"Use {shipped}, and then retrain,"
+    step = "Use it as it is, or retrain" if is_own else "Use it, and then retrain"
     return (
         f"{active.name} is in use, and builds on {origin}. This release comes with a better model, "
         f"{shipped}. {step} to have it learn your decisions."

@@ -6,7 +6,7 @@ import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,7 @@ from bioid_app.access.sign_in import FILE_NAME, SignIn, is_loopback, read_sign_i
 from bioid_app.api.application import create_api
 from bioid_app.articles.background import suggester
 from bioid_app.articles.resources import current_store
-from bioid_app.learning import automatic
+from bioid_app.learning import automatic, lineage
 from bioid_app.team.running import serving
 from bioid_app.web import desk, figures
 from bioid_app.web.cookies import BrowserCookie
@@ -81,6 +81,9 @@ def serve(host: str, port: int, *, open_browser: bool) -> None:
     if open_browser and _has_screen():
         _when_ready.append(threading.Timer(0.3, webbrowser.open, [url]))
     print(f"BioID Curator is at {url}\nIts data are in {home()}", file=sys.stderr, flush=True)
+    with suppress(BioidError):  # The pages report a model that cannot be read.
+        if advice := lineage.upgrade_advice():
+            print(f"{advice} See the Models page.", file=sys.stderr, flush=True)
     flags = [f"--server.address={host}", f"--server.port={port}", "--server.headless=true"]
     cli.main(["run", str(app_script()), *flags, "--logger.hideWelcomeMessage=true"])
 

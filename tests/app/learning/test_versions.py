@@ -118,7 +118,7 @@ def test_only_an_admin_changes_imports_or_exports_models(member):
 @pytest.mark.parametrize(
     ("cards", "advice"),
     [
-        ([{"base": 0, "parent": "shipped-1"}], "Retrain to have it learn"),
+        ([{"base": 0, "parent": "shipped-1"}], "or retrain to have it learn"),
         ([{"parent": "shipped-1"}], "and then retrain"),
         ([{"parent": "shipped-1"}, {"base": 1, "parent": "v1"}], "and then retrain"),
         ([{"base": 0, "parent": "shipped-1"}, {"base": 0, "parent": SHIPPED_NAME}], None),
