@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 
 import psutil
 import requests
-from playwright.sync_api import Browser, Page
+from playwright.sync_api import Browser, Page, expect
 
 from benchmarks.harness import AppServer, chromium
 from benchmarks.lab import bioid, scratch_home
@@ -129,13 +129,14 @@ def _client(server: AppServer, token: str, articles: Sequence[list[dict[str, str
 
 def _decide_in_next_article(tab: Page, url: str) -> None:
     tab.set_default_timeout(180_000)
+    title = tab.locator(".bd-title")
     if tab.url == "about:blank":
         tab.goto(url)
     else:
-        before = tab.locator(".bd-text").first.inner_text()
+        before = title.text_content() or ""
         tab.keyboard.press("n")
-        tab.locator(".bd-text").first.filter(has_not_text=before).wait_for()
-    tab.locator(".bd-text").first.wait_for()
+        expect(title).not_to_have_text(before, timeout=180_000)
+    title.wait_for()
     if tab.locator(_MENTION).count():
         tab.keyboard.press("Enter")
         tab.get_by_text("All saved").wait_for()

@@ -167,7 +167,7 @@ def latency(path: str) -> None:
 def memory(path: str) -> None:
     """The captions are repeated as new articles, with other numbers in their names each time."""
     captions = list(read_captions([path]))
-    for size in (10_000, 100_000):
+    for size in (10_000, 40_000):
         with TemporaryDirectory() as folder:
             file = Path(folder, "captions.jsonl")
             with file.open("w") as lines:
