@@ -28,7 +28,7 @@ def put(desk, kind, text=None):
 
 
 def test_the_doubtful_name_comes_first_and_keys_typed_ahead_answer_nothing(open_desk):
-    desk = open_desk(CLEAR, UNCLEAR)
+    desk = open_desk(CLEAR, UNCLEAR, f"{UNCLEAR} Again, p38 is shown below p38.")
     errors = desk.page.locator(".bd-errors")
     expect(errors).to_have_text(re.compile(r"about \d+ errors left"))
     before = errors.inner_text()
@@ -38,12 +38,25 @@ def test_the_doubtful_name_comes_first_and_keys_typed_ahead_answer_nothing(open_
     with desk.delayed():
         desk.press("1", "x", "Enter", "2")
         expect(desk.current).to_have_text("p38")
-    expect(desk.current).to_have_text("Cdc2")
+    expect(desk.page.get_by_role("heading", name="No single answer")).to_be_visible()
     expect(errors).not_to_have_text(before)
-    assert [(d.text, d.outcome) for d in desk.stored()] == 3 * [("p38", "linked")]
+    assert [(d.text, d.outcome) for d in desk.stored()] == 8 * [("p38", "linked")]
     desk.open(desk.page)
     expect(desk.page.get_by_role("button", name="Doubtful first")).to_be_visible()
+    desk.press("Enter")
     expect(desk.current).to_have_text("Cdc2")
+
+
+def test_an_answer_in_this_order_does_not_spread_to_another_organisms_uses(open_desk):
+    desk = open_desk(
+        "Blots of p62 in MEFs from mice. Murine p62 is shown in mouse liver.",
+        "Blots of human p62 in HeLa cells. Human p62 in HEK293 cells.",
+    )
+    expect(desk.page.get_by_role("checkbox", name="Also 3 more")).to_be_visible()
+    desk.press(",")
+    desk.mark("p62").click()
+    desk.press("Enter")
+    assert [d.picks[0].tax_id for d in desk.stored()] == [10090, 10090]
 
 
 def test_the_rest_is_accepted_in_one_step_and_an_audit_counts_its_errors(open_desk):

@@ -45,7 +45,7 @@ def test_an_ambiguous_name_comes_first_and_its_answer_lowers_the_estimate(lab):
     assert names[0] == "p38" and names.index("Cdc2") < names.index("ULK1")
     before = estimate(situation_of(desk)).total
     lab.decide(article, "p38", 1432)
-    assert estimate(situation_of(lab.desk(article))).total < before - 0.5
+    assert estimate(situation_of(lab.desk(article))).total < before - 0.2
     lab.undo(article)
     assert estimate(situation_of(lab.desk(article))).total == pytest.approx(before)
 

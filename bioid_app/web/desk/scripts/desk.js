@@ -203,10 +203,11 @@ export class Desk {
     const { article, current, edit } = this;
     if (!current || (this.doubts.isAtDrawn && !edit.uses)) return [];
     if (this.draft) return [...article.followers(current, outcome), ...this.draft.occurrences];
+    const readsOn = !this.doubts.isOn && !asksName(this);
     if (!edit.uses)
       return article
         .followers(current, outcome)
-        .filter(({ leaning }) => !this.doubts.isOn || leaning === current.leaning);
+        .filter(({ leaning }) => readsOn || leaning === current.leaning);
     return article
       .uses(current)
       .filter((use) => use !== current && edit.uses.ticked.includes(use.place));
