@@ -106,20 +106,23 @@ def most_worthwhile(
     )
     waits = [
         row.worth > 0,
+        ~_is_decided(curator_id, row.article_id, row),
         or_(row.layer == curator_id, and_(row.layer == MODELS, ~is_overridden)),
         (row.article_id + 0).in_(open_articles(project_id, curator_id, filters)),
-        ~_is_decided(curator_id, row.article_id, row),
     ]
     if passed:
         waits.append(tuple_(row.article_id, row.name).not_in(passed))
     if among:
         waits.append(row.article_id.in_(among))
-    answered, most = is_answered(row.name, project_id, curator_id), func.max(row.worth)
+    # Sifted first, the rows are read in their articles' order, which is several times quicker.
+    waiting = select(row.name, row.worth, row.errors).where(*waits).cte()
+    left = waiting.prefix_with("MATERIALIZED").c
+    answered, most = is_answered(left.name, project_id, curator_id), func.max(left.worth)
     worth = case(
-        (answered, (1 - _CARRIED) * most), else_=most + _CARRIED * (func.sum(row.worth) - most)
+        (answered, (1 - _CARRIED) * most), else_=most + _CARRIED * (func.sum(left.worth) - most)
     )
-    query = select(row.name, answered, func.sum(row.errors)).where(*waits).group_by(row.name)
-    if (best := db.execute(query.order_by(worth.desc(), row.name).limit(1)).first()) is None:
+    query = select(left.name, answered, func.sum(left.errors)).group_by(left.name)
+    if (best := db.execute(query.order_by(worth.desc(), left.name).limit(1)).first()) is None:
         return None
     name, was_answered, total = best
     uses = select(row).filter_by(name=name).where(*waits)
