@@ -116,7 +116,7 @@ with middle:
         "A wait of over two minutes counts as two. A decision settles a name's other mentions too.",
         found.pace,
         charts.pace,
-        "Appears with the first decision made in Review; imported ones have no time.",
+        "Appears after two minutes in Review; imported decisions have no time.",
     )
 with right:
     panel(

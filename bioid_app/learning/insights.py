@@ -141,7 +141,9 @@ def _pace(table: pd.DataFrame) -> pd.DataFrame:
     )
     actions["hours"] = actions["seconds"].clip(upper=_PAUSE_SECONDS) / 3600
     actions["decisions"] = actions["mentions"] > 0
-    return actions.groupby("period")[["hours", "decisions", "mentions"]].sum().reset_index()
+    pace = actions.groupby("period")[["hours", "decisions", "mentions"]].sum().reset_index()
+    # A few quick keys say nothing about an hour.
+    return pace if 3600 * pace["hours"].sum() >= _PAUSE_SECONDS else pace.iloc[:0]
 
 
 def _acceptance(linked: pd.DataFrame, by: str) -> pd.DataFrame:

@@ -36,6 +36,7 @@ def test_the_figures_follow_from_the_standing_decisions(any_lab):
     ]:
         article = lab.add("p62, and p62 again.")
         lab.decide(article, "p62", answer, shown=SHOWN, seconds=9, model=model, strategy=strategy)
+    assert "decisions_an_hour" not in read(lab).overall
     lab.complete(article, seconds=4000)
     lab.decide(undone := lab.add("p62"), "p62", 23636, shown=SHOWN, seconds=9)
     lab.undo(undone)
