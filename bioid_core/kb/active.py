@@ -1,9 +1,9 @@
 """Opens the knowledge base in use, and indexes the starter one when it is needed."""
 
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
-from filelock import AcquireReturnProxy, FileLock, Timeout
+from filelock import FileLock, Timeout
 
 from bioid_core.kb import files, starter
 from bioid_core.kb.base import KnowledgeBase
@@ -66,7 +66,7 @@ def _open_starter(progress: Progress) -> KnowledgeBase:
     return KnowledgeBase(path)
 
 
-def _own_turn(path: Path, progress: Progress) -> AcquireReturnProxy:
+def _own_turn(path: Path, progress: Progress) -> AbstractContextManager[object]:
     """While another process builds the index, its draft's size tells how far it is."""
     lock = FileLock(path.parent / "index.lock")
     progress(STEP, 0.0)

@@ -147,4 +147,4 @@ class Names(NamedTuple):
         return names.only(firsts[names.cased_hashes[firsts] > 0])
 
     def only(self, chosen: NDArray[Any]) -> "Names":
-        return Names(*(field[chosen] for field in self))
+        return Names._make(field[chosen] for field in self)
