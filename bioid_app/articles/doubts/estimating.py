@@ -55,7 +55,7 @@ def shipped_weights() -> Weights:
 def estimate(situation: Situation, weights: Weights | None = None) -> Estimate:
     weights = weights or shipped_weights()
     organism = organism_doubt(situation, weights)
-    uses = {}
+    uses: dict[Place, Chances] = {}
     for head, rows in features.of_uses(situation, organism).items():
         uses |= {
             place: Chances(**row)

@@ -55,8 +55,8 @@ def upgrade() -> None:
         sa.Column("end", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("name", "article_id", "layer", name="pk_names"),
     )
-    for column in ("article_id", "caption_id"):
-        op.create_index(f"ix_names_{column}", "names", [column])
+    for indexed in ("article_id", "caption_id"):
+        op.create_index(f"ix_names_{indexed}", "names", [indexed])
     known = op.create_table(
         "aliases",
         _article("aliases"),
