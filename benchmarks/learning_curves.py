@@ -23,7 +23,7 @@ from plotly.subplots import make_subplots
 import bioid_core
 from benchmarks.lab import save_plot
 from benchmarks.pool import OUTSIDE, POOL, Articles, Remembering, Run, divide, fill
-from bioid_app.cli.console import print_table, say
+from bioid_app.cli.console import say
 from bioid_app.learning import charts
 from bioid_app.review.queue import STRATEGIES
 from bioid_core.formats import read_captions
@@ -138,7 +138,7 @@ def _report(table: pd.DataFrame) -> None:
         spread = "{:.3f} to {:.3f}".format(*runs[POOL].agg(["min", "max"]))
         rows.append((*run, *runs[_SCORES].mean(), spread))
     heads = "order", "decisions", "retrained", "seeds", "captions", *_SCORES, "pool's range"
-    print_table(heads, rows)
+    say(pd.DataFrame(rows, columns=heads).to_string(index=False, float_format="{:.3f}".format))
 
 
 def _figure(table: pd.DataFrame) -> go.Figure:
