@@ -111,11 +111,12 @@ def test_a_server_killed_mid_burst_loses_nothing(open_desk, desk_server):
 def test_two_tabs_do_not_overwrite_each_other_in_silence(open_desk):
     desk = open_desk(*many(10))
     first = desk.page
-    desk.open(first.context.new_page())
-    desk.press("x")
-    desk.stored()
-    desk.page = first
-    desk.press("0", "s")
+    with desk.delayed():  # Or the first tab may hear of the other's decision in time.
+        desk.open(first.context.new_page())
+        desk.press("x")
+        desk.stored()
+        desk.page = first
+        desk.press("0", "s")
     expect(first.locator(".bd-problem")).to_contain_text("was changed in another tab")
     assert logged(desk) == [("Zfp000", "rejected"), ("Zfp001", "skipped")]
     expect(desk.mark("Zfp000")).to_have_attribute("data-looks", "rejected")
