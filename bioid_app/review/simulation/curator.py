@@ -30,6 +30,7 @@ from db.records import GENES, GONE, Decision, Place
 
 Entry = dict[str, Any]
 """One counted decision, as `--log` writes it."""
+ACTIONS = "accept choose search reject add resize correct confirm organism bulk complete".split()
 
 
 class SimulatedCurator:

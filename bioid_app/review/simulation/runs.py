@@ -19,7 +19,7 @@ from bioid_app.articles.importing import add_captions
 from bioid_app.exporting.captions import exported_captions
 from bioid_app.review.desk import Desk
 from bioid_app.review.doubts import situation_of
-from bioid_app.review.simulation.curator import Entry, SimulatedCurator
+from bioid_app.review.simulation.curator import ACTIONS, Entry, SimulatedCurator
 from bioid_app.review.simulation.marking import mark
 from bioid_app.review.simulation.orders import ORDERS, Order
 from bioid_core.evaluation.classes import Classes
@@ -46,12 +46,13 @@ class Simulation:
 
     def figures(self) -> dict[str, Any]:
         keys = Counter(entry["key"] for entry in self.log)
+        actions = Counter(entry["action"] for entry in self.log)
         figures = {
             "decisions_per_100_mentions": 100 * len(self.log) / max(1, self.mentions),
             "decisions": len(self.log),
             "mentions": self.mentions,
             "unreachable_mentions": self.unreachable,
-            "actions": dict(Counter(entry["action"] for entry in self.log).most_common()),
+            "actions": {name: actions[name] for name in ACTIONS},
             "shares": {k: keys[k] / max(1, len(self.log)) for k in ("enter", "2-5", "search")},
         }
         if self.curve:

@@ -19,12 +19,11 @@ def put(desk, kind, text=None):
           const [caption] = desk.article.captionIds;
           const start = desk.article.captions.get(caption).text.indexOf(text);
           const place = text ? [caption, start, start + text.length] : [0, -1, -1];
-          if (text) desk.article.doubtful.set(caption, [{ caption, start, end: place[2] }]);
           desk.doubts.known.questions.unshift({ kind, place, errors: 7, worthwhile: true });
+          desk.keys.press(new KeyboardEvent("keydown", { key: "," }));
         }""",
         [kind, text],
     )
-    desk.press(",")
 
 
 def test_the_doubtful_name_comes_first_and_keys_typed_ahead_answer_nothing(open_desk):

@@ -2,7 +2,7 @@
 
 /** @import { Desk } from "./desk.js" */
 import { selectSpan } from "./editing.js";
-import { isDecided, isUnseen, placeOf, spanAt } from "./state/mentions.js";
+import { isDecided, isUnseen, overlap, placeOf, spanAt } from "./state/mentions.js";
 
 const ORDER = "bioid-order-1";
 
@@ -51,7 +51,8 @@ export class Doubts {
 
   /** Its answer must stand alone, or the audit would mend what it has yet to count. */
   get isAtDrawn() {
-    return this.drawn.includes(this.desk.current?.place);
+    const { current } = this.desk;
+    return this.drawn.includes(current?.place) && isDecided(current);
   }
 
   /** @param {Span} span */
@@ -107,8 +108,9 @@ export class Doubts {
     const span = spanAt(place);
     if (this.passed.has(placeOf(span))) return false;
     if (kind === "organism") return !article.told.length;
+    if (article.isComplete(span.caption)) return false;
     if (kind === "missed")
-      return article.maybeMissed(span.caption).some((each) => placeOf(each) === placeOf(span));
+      return !article.byCaption.get(span.caption).some((each) => overlap(each, span));
     const mention = article.byPlace.get(placeOf(span));
     return Boolean(mention) && (!isDecided(mention) || isUnseen(mention));
   }
