@@ -34,6 +34,10 @@ def current_session() -> ReviewSession:
         if found:
             found.close()
         found = ReviewSession(here.store, here.user, here.project.id)
+        order = st.query_params.get("order", "")
+        if order in queue.STRATEGIES and not asked("adjudicate"):
+            found.use_queue(order, found.filters)
+            st.query_params.pop("article", None)  # The queue serves its item again.
         st.session_state["review session"] = found
     return found
 
@@ -75,6 +79,11 @@ def queue_controls() -> None:
                 ),
             )
     review_session.use_queue(strategy, filters)
+    # In the address, the order outlives a reload.
+    if strategy == "reading":
+        st.query_params.pop("order", None)
+    elif st.query_params.get("order") != strategy:
+        st.query_params["order"] = strategy
 
 
 # Running by itself brings colleagues' claims to an idle desk, and revives it after a restart.

@@ -131,3 +131,6 @@ def test_an_answer_brings_the_next_name_and_undo_comes_back(open_desk, pipeline)
     expect(desk.said).to_have_text("Undone")
     expect(desk.current).to_have_text("Rab5")
     assert desk.stored() == []
+    desk.page.reload()
+    expect(desk.page.get_by_role("button", name="Queue: Names across")).to_be_visible()
+    expect(uses).to_be_visible()
