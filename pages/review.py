@@ -12,11 +12,11 @@ from bioid_app.review.queue import Filters
 from bioid_app.review.session import ReviewSession
 from bioid_app.web import desk, session
 
+# "informative" is not offered: it did no better than random, in the pool or outside it.
 USES = {
     "reading": "One after another, to curate a paper",
     "names": "One name at a time; the fewest decisions to a mostly right project",
     "random": "Single captions; the best for training data",
-    "informative": "Captions with doubtful names that recur",
     "uncertain": "Where the models are least sure",
 }
 
@@ -35,7 +35,7 @@ def current_session() -> ReviewSession:
             found.close()
         found = ReviewSession(here.store, here.user, here.project.id)
         order = st.query_params.get("order", "")
-        if order in queue.STRATEGIES and not asked("adjudicate"):
+        if order in USES and not asked("adjudicate"):
             found.use_queue(order, found.filters)
             st.query_params.pop("article", None)  # The queue serves its item again.
         st.session_state["review session"] = found
@@ -49,7 +49,7 @@ def queue_controls() -> None:
         review_session.filters,
     )
     with here.toolbar.popover(f"Queue: {queue.STRATEGIES[strategy]}", icon=":material/sort:"):
-        strategies, tax_ids = list(queue.STRATEGIES), [0, *(each.tax_id for each in organisms)]
+        strategies, tax_ids = list(USES), [0, *(each.tax_id for each in organisms)]
         states = ("not complete", "skipped or flagged", "complete")
         strategy = st.radio(
             "Order",

@@ -19,7 +19,7 @@ def test_from_an_empty_project_to_a_new_model_and_back(lab, server, page, tmp_pa
     lab.decided(lab.gold(6, held_out=False) + lab.gold(12, held_out=True))
     page.goto(f"{server.url}/dashboard")
     expect(page.get_by_text("108 / 108")).to_be_visible()
-    expect(page.get_by_text("imported ones have no time")).to_be_visible()
+    expect(page.get_by_text("imported decisions have no time")).to_be_visible()
     article = lab.add("Blot of <b>p62</b>.", project="Default")
     lab.decide(article, "<b>p62</b>", 23636, shown={8878: 0.9}, seconds=3, model="<i>m</i>")
     page.reload()
