@@ -5,6 +5,7 @@ python -m benchmarks.serving paper PAPER.pdf
 python -m benchmarks.serving memory CAPTIONS [ROUNDS]
 """
 
+import os
 import statistics
 import sys
 import time
@@ -57,9 +58,10 @@ def start() -> None:
 def paper(path: str) -> None:
     """On a server that has its models loaded, and has not seen the paper or its names."""
     times = []
-    with chromium() as browser:
-        for _ in range(RUNS):
-            with scratch_home() as home, AppServer(home) as server, _page(browser) as page:
+    with scratch_home() as home, chromium() as browser:
+        for run in range(RUNS):
+            os.environ["BIOID_DATABASE_URL"] = f"sqlite:///{home}/store{run}"
+            with AppServer(home) as server, _page(browser) as page:
                 _post(server, _token("curator"), "annotate", [{"text": "Blot."}])
                 page.goto(f"{server.url}/?curator=curator")
                 page.get_by_role("tab", name="Upload files").click()
