@@ -21,7 +21,7 @@ def test_from_an_empty_project_to_a_new_model_and_back(lab, server, page, tmp_pa
     expect(page.get_by_text("108 / 108")).to_be_visible()
     expect(page.get_by_text("imported decisions have no time")).to_be_visible()
     article = lab.add("Blot of <b>p62</b>.", project="Default")
-    lab.decide(article, "<b>p62</b>", 23636, shown={8878: 0.9}, seconds=3, model="<i>m</i>")
+    lab.decide(article, "<b>p62</b>", 23636, shown={8878: 0.9}, seconds=150, model="<i>m</i>")
     page.reload()
     expect(page.locator(".js-plotly-plot")).to_have_count(5)
     expect(page.get_by_text("<i>m</i>")).to_be_visible()
