@@ -84,11 +84,12 @@ class DeskPage:
         found = decisions(self.store, self.user, self.project_id, DecisionFilters(**filters))
         return [each.decision for each in found][::-1]
 
-    def select(self, text):
+    def select(self, text, meanwhile=lambda: None):
         """Drag the mouse over the text's first occurrence."""
         first, last = self.page.evaluate(_EDGES, text)
         self.page.mouse.move(first["left"] + 1, first["top"] + 8)
         self.page.mouse.down()
+        meanwhile()
         self.page.mouse.move(last["right"] - 1, last["top"] + 8, steps=3)
         self.page.mouse.up()
 

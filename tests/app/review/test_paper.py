@@ -82,6 +82,18 @@ def test_a_selection_across_styles_and_after_panels_has_exact_offsets(open_desk)
     assert (added.text, added.place.start) == ("lane 𝛽2", start)
 
 
+def test_a_reply_that_comes_during_a_drag_leaves_the_selection_whole(open_desk):
+    desk = open_desk(given("Blots of ATG5 and of its long partner in HeLa cells.", "ATG5"))
+    redraw = """() => {
+      const desk = document.querySelector(".bd").view;
+      Object.defineProperty(desk, "attention", { value: [[0, 5, 0.5], [25, 29, 0.3]] });
+      desk.draw();
+    }"""
+    desk.select("long partner", meanwhile=lambda: desk.page.evaluate(redraw))
+    desk.press("0")
+    assert [each.text for each in desk.stored()] == ["long partner"]
+
+
 def test_the_words_behind_a_candidates_organism_are_pointed_at(open_desk):
     desk = open_desk(given("Blots of ATG5 in HeLa cells.", "ATG5"))
     expect(desk.page.locator(".bd-cue")).to_have_text("HeLa")

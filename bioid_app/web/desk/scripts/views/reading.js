@@ -27,6 +27,8 @@ export class Reading {
       role: "region",
       "aria-label": "Captions",
       tabindex: 0,
+      onmousedown: () =>
+        addEventListener("mouseup", () => setTimeout(() => desk.draw()), { once: true }),
       onmouseup: (/** @type {MouseEvent} */ event) => this.pointed(event),
     });
   }
@@ -133,7 +135,8 @@ export class Reading {
       isCurrent,
       isComplete,
     ]);
-    if (drawn.signature === signature) return drawn.section;
+    // Text under a pressed button waits for its release, or a drag would lose where it began.
+    if (drawn.signature === signature || drawn.text.matches(":active")) return drawn.section;
     this.drawn.set(id, { ...drawn, signature });
     const whole = stretches.find(([start, end]) => end - start === characters.length);
     const ofPanels = stretches
