@@ -20,6 +20,7 @@ from tempfile import TemporaryDirectory
 
 from streamlit.testing.v1 import AppTest
 
+import bioid_core
 from bioid_app.access.users import User, local_user
 from bioid_app.articles import resources
 from bioid_app.articles.importing import add_captions
@@ -133,6 +134,7 @@ def main(gold: str, folder: str) -> None:
     os.environ["BIOID_HOME"] = os.environ.get("BIOID_TEST_HOME", folder)
     os.environ["BIOID_DATABASE_URL"] = f"sqlite:///{folder}/store"
     logging.getLogger("streamlit.runtime.scriptrunner_utils.script_run_context").disabled = True
+    bioid_core.tune_process()  # As the server does.
     is_new = not Path(folder, "store").exists()
     store, pipeline = resources.current_store(), resources.current_pipeline()
     user = local_user(store)

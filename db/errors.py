@@ -23,13 +23,18 @@ def audited(db: Connection, project_id: int) -> dict[int, list[Decision]]:
 
 def expected_in_undecided(db: Connection, project_id: int, share: float) -> float:
     """In suggestions and near misses that nobody has decided, from an even share of captions."""
-    own = select(CaptionRow.id).join(ArticleRow).where(ArticleRow.project_id == project_id)
+    own = select(ArticleRow.id).filter_by(project_id=project_id)
+    complete = select(StateRow.caption_id).filter_by(outcome="complete")
+    drawn = select(CaptionRow.id).where(
+        is_drawn(CaptionRow.id, share),
+        (CaptionRow.article_id + 0).in_(own),
+        CaptionRow.id.not_in(complete.where(is_drawn(StateRow.caption_id, share)).correlate(None)),
+    )
     here = StateRow.article_id == CaptionRow.article_id, StateRow.caption_id == CaptionRow.id
-    overlaps = (StateRow.start < SuggestionRow.end) & (StateRow.end > SuggestionRow.start)
+    overlaps = StateRow.start < SuggestionRow.end, StateRow.end > SuggestionRow.start
     query = (
         select(func.sum(SuggestionRow.expected_errors))
         .join(CaptionRow)
-        .where(CaptionRow.id.in_(own.where(is_drawn(CaptionRow.id, share)).correlate(None)))
-        .where(~exists().where(*here, overlaps | (StateRow.outcome == "complete")))
+        .where(CaptionRow.id.in_(drawn.correlate(None)), ~exists().where(*here, *overlaps))
     )
     return (db.scalar(query) or 0.0) / share

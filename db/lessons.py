@@ -52,9 +52,8 @@ def votes(db: Connection, article: Article, layer: int, names: Iterable[str]) ->
             .join(DecisionRow, DecisionRow.id == standing.c.decision_id)
             .where(standing.c.age <= _LATEST)
         )
-        for row in db.execute(query):
-            picks = tuple(Pick(*each) for each in row.picks)
-            yield Vote(row.name, row.article_id, row.layer, row.outcome, picks, row.added)
+        for name, article_id, voter, outcome, picks, added in db.execute(query).all():
+            yield Vote(name, article_id, voter, outcome, tuple(Pick(*p) for p in picks), added)
 
 
 def is_answered(name: Any, project_id: int, layer: int) -> ColumnElement[bool]:

@@ -56,23 +56,27 @@ def article_progress(db: Connection, project_id: int, layer: int) -> list[Articl
     curators = defaultdict(list)
     for at, name in db.execute(select(AssignmentRow.article_id, CuratorRow.name).join(CuratorRow)):
         curators[at].append(name)
+    row = ArticleRow
+    own = select(
+        row.id, row.key, row.title, row.added_at, row.tax_id, row.blind, row.suggested_with
+    )
     return [
         ArticleProgress(
-            id=row.id,
-            key=row.key,
-            title=row.title,
-            added_at=row.added_at,
-            tax_id=organisms.get(row.id, row.tax_id),
-            blind=row.blind,
-            has_suggestions=bool(row.suggested_with),
-            captions=captions.get(row.id, 0),
-            complete=complete.get(row.id, 0),
-            set_aside=set_aside.get(row.id, 0),
-            curators=tuple(curators[row.id]),
+            id=at,
+            key=key,
+            title=title,
+            added_at=added_at,
+            tax_id=organisms.get(at, tax_id),
+            blind=blind,
+            has_suggestions=bool(suggested_with),
+            captions=captions.get(at, 0),
+            complete=complete.get(at, 0),
+            set_aside=set_aside.get(at, 0),
+            curators=tuple(curators[at]),
         )
-        for row in db.execute(
-            select(ArticleRow).filter_by(project_id=project_id).order_by(ArticleRow.id)
-        )
+        for at, key, title, added_at, tax_id, blind, suggested_with in db.execute(
+            own.filter_by(project_id=project_id).order_by(row.id)
+        ).all()
     ]
 
 

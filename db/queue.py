@@ -66,11 +66,12 @@ def waiting(
         caption, article = priority.caption_id, priority.article_id
         key = priority.draw if order == "random" else priority.uncertainty.desc()
         query = select(caption, article, *scores).order_by(key)
+    articles = open_articles(project_id, curator_id, filters, passed_articles)
+    if order == "reading" and filters.state == "not complete":
+        # The finished articles come first in this order, and counting passes over them sooner.
+        articles = articles.where(_is_unfinished(curator_id))
     # Adding 0 makes the database walk the order's index and stop early, not sort the project.
-    query = query.where(
-        (article + 0).in_(open_articles(project_id, curator_id, filters, passed_articles)),
-        caption.not_in(passed_captions),
-    )
+    query = query.where((article + 0).in_(articles), caption.not_in(passed_captions))
     own = (
         StateRow.article_id == article,
         StateRow.layer == curator_id,
@@ -86,6 +87,18 @@ def waiting(
     if filters.maybe_missed:
         query = query.where(priority.missed >= MAYBE_MISSED)
     return [Waiting(*row) for row in db.execute(query.limit(limit))]
+
+
+def _is_unfinished(curator_id: int) -> ColumnElement[bool]:
+    size = select(func.count()).where(CaptionRow.article_id == ArticleRow.id)
+    done = select(func.count()).where(
+        StateRow.outcome == "complete",
+        StateRow.layer == curator_id,
+        StateRow.article_id == ArticleRow.id,
+    )
+    return (
+        done.correlate(ArticleRow).scalar_subquery() < size.correlate(ArticleRow).scalar_subquery()
+    )
 
 
 def has_room(db: Connection, article_id: int, curator_id: int) -> bool:

@@ -1,7 +1,6 @@
 """Counts over the decisions, for retraining and the dashboard."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
@@ -34,21 +33,32 @@ class Marks(NamedTuple):
     key: str
     blind: bool
     captions: int
-    layers: dict[int, Counter[str]]
-    """Each layer's outcomes."""
+    shared: bool
+    """Whether they are in more than one layer."""
+    outcomes: dict[str, int]
 
 
-def marks(db: Connection, project_id: int | None) -> list[Marks]:
-    """In one project, or in all that are not archived."""
-    sizes = select(CaptionRow.article_id, func.count()).group_by(CaptionRow.article_id)
-    captions = {at: number for at, number in db.execute(sizes)}
-    own = _articles(project_id).add_columns(ArticleRow.key, ArticleRow.blind)
-    found = {at: Marks(at, key, blind, captions[at], {}) for at, key, blind in db.execute(own)}
+def marks(db: Connection, project_id: int | None, only: Collection[str] = ()) -> list[Marks]:
+    """In one project, or in all that are not archived. Counting `only` some outcomes is quicker."""
+
+    def of_states(value: ColumnElement[int]) -> ColumnElement[int]:
+        return select(value).where(StateRow.article_id == ArticleRow.id).scalar_subquery()
+
+    size = select(func.count()).where(CaptionRow.article_id == ArticleRow.id).scalar_subquery()
+    shared = of_states(func.min(StateRow.layer)) < of_states(func.max(StateRow.layer))
+    own = _articles(project_id).add_columns(ArticleRow.key, ArticleRow.blind, size, shared)
+    found = {
+        at: Marks(at, key, blind, captions, bool(several), {})
+        for at, key, blind, captions, several in db.execute(own).all()
+    }
     # Grouping in the order of the index spares a sort of a million rows.
     groups = StateRow.outcome, StateRow.layer, StateRow.article_id
-    for outcome, layer, at, number in db.execute(select(*groups, func.count()).group_by(*groups)):
+    query = select(*groups, func.count()).group_by(*groups)
+    query = query.where(StateRow.outcome.in_(only)) if only else query
+    for outcome, _, at, number in db.execute(query).all():
         if at in found:
-            found[at].layers.setdefault(layer, Counter())[outcome] = number
+            outcomes = found[at].outcomes
+            outcomes[outcome] = outcomes.get(outcome, 0) + number
     return list(found.values())
 
 

@@ -7,7 +7,7 @@ import streamlit as st
 
 from bioid_app.articles import projects
 from bioid_app.articles.background import suggester
-from bioid_app.articles.counting import article_counts
+from bioid_app.articles.counting import complete_captions
 from bioid_app.articles.projects import ArticleProgress
 from bioid_app.articles.resources import current_knowledge_base
 from bioid_app.web import session
@@ -62,7 +62,7 @@ if not everything:
     session.nothing_here("This project has no captions yet. Add some, or try the examples.")
 with session.progress_bar() as progress:
     organisms = current_knowledge_base(progress).organisms
-settled = {at: n.complete for at, n in article_counts(here.store, here.project.id).items()}
+settled = complete_captions(here.store, here.project.id)
 done = sum(each.complete == each.captions for each in everything)
 st.markdown(
     f"You have completed {done:,} of {count(len(everything), 'article')}, and "

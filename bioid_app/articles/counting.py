@@ -1,7 +1,6 @@
 """How much is complete and decided. Every page counts here, by what `resolve` settles."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from functools import lru_cache
 from typing import Any
@@ -52,26 +51,31 @@ class Counts:
 
 def article_counts(store: Store, project_id: int | None) -> dict[int, Counts]:
     """By article, in one project or in all that are not archived."""
-    with store.reading() as db:
-        found = statistics.marks(db, project_id)
-        latest = {m.id: comparisons.latest_action(db, m.id) for m in found if not _is_plain(m)}
-    stamp, counted = active_stamp(), {}
-    for each in found:
-        outcomes = sum(each.layers.values(), Counter())
-        if each.id in latest:
-            counts = _resolved(store, each.id, each.blind, latest[each.id], stamp)
-        else:
-            counts = Counts(complete=outcomes["complete"], mentions=sum(outcomes[g] for g in GENES))
-        counted[each.id] = replace(
-            counts,
-            key=each.key,
-            blind=each.blind,
-            articles=1,
-            complete_articles=int(counts.complete == each.captions),
-            captions=each.captions,
-            standing=outcomes.total(),
+    counted = {}
+    for each, resolved in _articles(store, project_id):
+        complete = resolved.complete if resolved else each.outcomes.get("complete", 0)
+        known: dict[str, Any] = {
+            "key": each.key,
+            "blind": each.blind,
+            "articles": 1,
+            "complete_articles": int(complete == each.captions),
+            "captions": each.captions,
+            "complete": complete,
+            "standing": sum(each.outcomes.values()),
+        }
+        genes = sum(each.outcomes.get(outcome, 0) for outcome in GENES)
+        counted[each.id] = (
+            replace(resolved, **known) if resolved else Counts(**known, mentions=genes)
         )
     return counted
+
+
+def complete_captions(store: Store, project_id: int) -> dict[int, int]:
+    """`Counts.complete` by article, without the time that counting every mention takes."""
+    return {
+        each.id: resolved.complete if resolved else each.outcomes.get("complete", 0)
+        for each, resolved in _articles(store, project_id, ("complete", *UNSETTLED))
+    }
 
 
 def counts_in(layers: Mapping[int, States], *, blind: bool) -> Counts:
@@ -91,12 +95,27 @@ def counts_in(layers: Mapping[int, States], *, blind: bool) -> Counts:
     )
 
 
+def _articles(
+    store: Store, project_id: int | None, only: Collection[str] = ()
+) -> Iterator[tuple[Marks, Counts | None]]:
+    """Each with its resolved counts, unless the index suffices."""
+    with store.reading() as db:
+        found = statistics.marks(db, project_id, only)
+        latest = {m.id: comparisons.latest_action(db, m.id) for m in found if not _is_plain(m)}
+    stamp = active_stamp()
+    for each in found:
+        if each.id in latest:
+            yield each, _resolved(store, each.id, each.blind, latest[each.id], stamp)
+        else:
+            yield each, None
+
+
 def _is_plain(article: Marks) -> bool:
-    """With one reader who set nothing aside there is nothing to resolve, and the index suffices."""
-    if len(article.layers) != 1:
-        return not article.layers
-    (outcomes,) = article.layers.values()
-    return not article.blind and not (outcomes["complete"] and outcomes.keys() & UNSETTLED)
+    """With one reader who set nothing aside there is nothing to resolve."""
+    outcomes = article.outcomes.keys()
+    if article.shared or article.blind:
+        return not outcomes
+    return "complete" not in outcomes or outcomes.isdisjoint(UNSETTLED)
 
 
 @lru_cache(maxsize=100_000)

@@ -4,7 +4,7 @@ import streamlit as st
 
 from bioid_app.access.users import colleagues
 from bioid_app.articles import projects
-from bioid_app.articles.counting import Counts, article_counts
+from bioid_app.articles.counting import complete_captions
 from bioid_app.articles.projects import ArticleProgress
 from bioid_app.team import assigning, sharing
 from bioid_app.team.sharing import Plan
@@ -18,14 +18,14 @@ def draw(here: Session) -> None:
     articles = projects.article_progress(here.store, here.user, here.project.id)
     if not articles:
         session.nothing_here("This project has no articles to share yet.")
-    counts = article_counts(here.store, here.project.id)
+    complete = complete_captions(here.store, here.project.id)
     left, right = st.columns([3, 2], gap="medium")
     controls = left.container(horizontal=True, vertical_alignment="center")
     selection = left.dataframe(
         {
             "Article": [each.key for each in articles],
             "Captions": [each.captions for each in articles],
-            "Complete": [counts.get(each.id, Counts()).complete for each in articles],
+            "Complete": [complete.get(each.id, 0) for each in articles],
             "Review": ["blind, by two" if each.blind else "by one" for each in articles],
             "Curators": [", ".join(sorted(each.curators)) for each in articles],
         },

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pytest
 
-from bioid_app.articles.counting import Counts, article_counts
+from bioid_app.articles.counting import Counts, article_counts, complete_captions
 from bioid_app.articles.resolving import resolve
 from bioid_app.exporting.captions import exported_captions
 from bioid_app.learning import material
@@ -29,6 +29,9 @@ def test_every_count_agrees_whatever_curators_did(lab, monkeypatch):
             article_counts(lab.store, None)  # What is remembered must not outlive the next action.
     counts = Counts.total(article_counts(lab.store, lab.project()).values())
     assert min(counts.unsettled, counts.disputed, counts.blind_complete) > 0
+
+    by_article = {at: n.complete for at, n in article_counts(lab.store, lab.project()).items()}
+    assert complete_captions(lab.store, lab.project()) == by_article
 
     exported = list(exported_captions(lab.store, lab.project()))
     assert counts.complete == sum(caption.complete for caption in exported)
