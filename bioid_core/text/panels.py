@@ -7,6 +7,7 @@ is weighed by where and how it stands, and the run through the alphabet with mos
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -63,7 +64,12 @@ _MAX_LABELS = 400
 
 def find_panels(text: str, markup: Iterable[Markup] = ()) -> tuple[Panel, ...]:
     """In order and without overlap. What stands before the first, such as a title, is in none."""
-    markup = tuple(markup)
+    return _panels(text, tuple(markup))
+
+
+# The linker and the desk ask again each time that an open article is ranked.
+@lru_cache(maxsize=1_000)
+def _panels(text: str, markup: tuple[Markup, ...]) -> tuple[Panel, ...]:
     labels = list(islice(_labels(text, markup), _MAX_LABELS))
     if not labels:
         return ()

@@ -78,15 +78,17 @@ def _mended(
 ) -> Doubt:
     """The uses of a name fail together, the likeliest first. So a correction here mends those
     that are more doubtful, and spoils some that are less."""
-    here = found.uses[at.place]
+    span, organism, gene, no_id = found.uses[at.place]
     errors = worth = 0.0
     for use in reached:
-        share = 1.0 if use is at else along
-        mended = Chances._make(
-            share * min(own, 2 * theirs - own)
-            for own, theirs in zip(here, found.uses[use.place], strict=True)
+        share, theirs = 1.0 if use is at else along, found.uses[use.place]
+        mended = Chances(
+            min(span, 2 * theirs.span - span),
+            min(organism, 2 * theirs.organism - organism),
+            min(gene, 2 * theirs.gene - gene),
+            min(no_id, 2 * theirs.no_id - no_id),
         )
-        errors, worth = errors + sum(mended), worth + _harm(use, mended)
+        errors, worth = errors + share * sum(mended), worth + share * _harm(use, mended)
     return Doubt(kind, at.place, errors, worth)
 
 
