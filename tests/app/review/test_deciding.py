@@ -49,6 +49,22 @@ def test_a_paper_by_keyboard(open_desk):
     assert len(list(exported_captions(desk.store, desk.project_id, only_complete=True))) == 2
 
 
+def test_far_captions_show_a_decision_and_a_jump_lands_in_sight(open_desk):
+    filler = "Cells were fixed and then stained as before. "
+    between = [f"Blot {at} of p62. {filler * (at % 12)}" for at in range(40)]
+    desk = open_desk(*between, "Blot of ATG5.", *(f"Second {each}" for each in between))
+    desk.press("Enter")
+    expect(desk.current).to_have_text("ATG5")
+    desk.stored()
+    expect(desk.current).to_be_in_viewport(ratio=1)
+    last = desk.mark("p62", 79)
+    expect(last).to_have_attribute(*looks("applied"))
+    last.click()
+    expect(last).to_have_attribute("aria-current", "true")
+    expect(desk.current).to_have_count(1)
+    expect(last).to_be_in_viewport(ratio=1)
+
+
 def test_the_mouse_does_the_same(open_desk):
     desk = open_desk(*MOUSE)
     desk.mark("Parkin").click()

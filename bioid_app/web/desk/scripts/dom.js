@@ -8,13 +8,19 @@ export function h(spec, attributes = {}, ...children) {
   const [tag, ...classes] = spec.split(".");
   const element = document.createElement(tag || "div");
   if (classes.length) element.className = classes.join(" ");
-  for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) Reflect.set(element, name, value);
-    else if (value === true) element.setAttribute(name, "");
-    else if (value !== false && value != null) element.setAttribute(name, String(value));
-  }
+  setAttributes(element, attributes);
   fill(element, children);
   return element;
+}
+
+/** @param {Element} element @param {Record<string, unknown>} attributes */
+export function setAttributes(element, attributes) {
+  for (const [name, value] of Object.entries(attributes)) {
+    const text = value === true ? "" : value;
+    if (name.startsWith("on")) Reflect.set(element, name, value);
+    else if (text === false || text == null) element.removeAttribute(name);
+    else if (element.getAttribute(name) !== text) element.setAttribute(name, String(text));
+  }
 }
 
 /** @param {Element} element @param {Child[]} children */

@@ -10,10 +10,17 @@ import { focusCaption } from "../navigation.js";
 import { isDecided, overlap, placeOf, spanAt } from "../state/mentions.js";
 import { trimmed } from "../state/spans.js";
 import { listOfNames, listOfUses } from "./lists.js";
-import { attentionShades, captionLines, LOOKS, looksOf, selectedSpan } from "./text.js";
+import {
+  attentionShades,
+  captionLines,
+  LOOKS,
+  looksOf,
+  restyleMarks,
+  selectedSpan,
+} from "./text.js";
 
 export class Reading {
-  /** @type {Map<number, { section: HTMLElement, header: HTMLElement, text: HTMLElement, image: string, signature?: string }>} */
+  /** @type {Map<number, { section: HTMLElement, header: HTMLElement, text: HTMLElement, image: string, shape: string, signature: string }>} */
   drawn = new Map();
   /** @type {string | null} The key of the candidate under the mouse. */
   pointedAt = null;
@@ -126,18 +133,12 @@ export class Reading {
     // An image may come some time after its caption.
     const old = this.drawn.get(id);
     const drawn = old?.image === caption.image ? old : this.section(caption);
-    const signature = JSON.stringify([
-      marks,
-      shades,
-      stretches,
-      caption.entities,
-      caption.markup,
-      isCurrent,
-      isComplete,
-    ]);
+    const places = marks.map(({ place }) => place).sort();
+    const shape = JSON.stringify([places, shades, stretches, caption.entities, caption.markup]);
+    const signature = shape + JSON.stringify([marks, isCurrent, isComplete]);
     // Text under a pressed button waits for its release, or a drag would lose where it began.
     if (drawn.signature === signature || drawn.text.matches(":active")) return drawn.section;
-    this.drawn.set(id, { ...drawn, signature });
+    this.drawn.set(id, { ...drawn, shape, signature });
     const whole = stretches.find(([start, end]) => end - start === characters.length);
     const ofPanels = stretches
       .filter((each) => each !== whole)
@@ -150,7 +151,8 @@ export class Reading {
       isComplete && h("span.bd-tag", {}, "✓ Complete"),
       isCurrent && commandButton(desk, "d", isComplete ? "Reopen caption" : "Complete caption"),
     );
-    fill(drawn.text, captionLines(caption, marks, shades, Object.fromEntries(ofPanels)));
+    if (shape === drawn.shape) restyleMarks(drawn.text, marks);
+    else fill(drawn.text, captionLines(caption, marks, shades, Object.fromEntries(ofPanels)));
     return drawn.section;
   }
 
@@ -176,6 +178,7 @@ export class Reading {
       header,
       text,
       image,
+      shape: "",
       signature: "",
     };
   }

@@ -2,7 +2,7 @@
 // Nothing but the caption's own characters goes in, so that a selection gives exact offsets.
 
 /** @import { Article } from "../state/article.js" */
-import { h } from "../dom.js";
+import { h, setAttributes } from "../dom.js";
 import { isDecided, isUnseen } from "../state/mentions.js";
 
 /** @typedef {Stretch & { place: string, looks: string[], label: string }} Mark */
@@ -64,14 +64,21 @@ export function captionLines(caption, marks, shades, organisms) {
     };
     const nodes = sorted
       .filter((mark) => start <= mark.start && mark.start < end)
-      .map((mark) => [upTo(mark.start), markElement(mark, upTo(mark.end))]);
+      .map((mark) => [upTo(mark.start), h("mark", markAttributes(mark), upTo(mark.end))]);
     return h("span.bd-line", { "data-organism": organisms[start] }, nodes, upTo(end));
   });
 }
 
-/** @param {Mark} mark @param {Child} content */
-function markElement({ place, looks, label }, content) {
-  const attributes = {
+/** For lines that were drawn with marks at the same places. @param {Element} lines @param {Mark[]} marks */
+export function restyleMarks(lines, marks) {
+  const byPlace = new Map(marks.map((mark) => [mark.place, mark]));
+  for (const element of lines.querySelectorAll("mark"))
+    setAttributes(element, markAttributes(byPlace.get(element.dataset.place)));
+}
+
+/** @param {Mark} mark */
+function markAttributes({ place, looks, label }) {
+  return {
     "data-place": place,
     "data-looks": looks.join(" "),
     role: "button",
@@ -79,7 +86,6 @@ function markElement({ place, looks, label }, content) {
     "aria-current": looks.includes("current") && "true",
     title: label,
   };
-  return h("mark", attributes, content);
 }
 
 /**
