@@ -29,6 +29,8 @@ RESTORE = "Put back the last backup: bioid restore FILE --force"
 _WAIT_SECONDS = 30.0
 _SMALLEST_FILE = 512
 _MIGRATION_LOCK = 0xB101D
+# Alembic keeps its connection in module globals, so a process migrates one store at a time.
+_ALEMBIC = threading.Lock()
 # PostgreSQL's codes for a missing right, no schema to create in, and another program's tables.
 _NOT_OUR_MISTAKE = ("42501", "3F000", "42P07")
 
@@ -203,7 +205,8 @@ class Store:
                 elif found and MigrationContext.configure(db).get_current_revision() == found:
                     self.copy_to(Path(f"{self.place}.before-{newest}"))
                 config.attributes["connection"] = db
-                command.upgrade(config, "head")
+                with _ALEMBIC:
+                    command.upgrade(config, "head")
                 if self.is_sqlite and db.exec_driver_sql("PRAGMA foreign_key_check").first():
                     raise StoreError(f"Upgrading {self.place} would damage it. It was not changed.")
         self.engine.dispose()  # Later connections have their foreign keys on again.

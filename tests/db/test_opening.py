@@ -32,3 +32,13 @@ def test_a_mistyped_folder_is_named_and_not_made(tmp_path):
     with pytest.raises(StoreError, match=r"typo.store: No such file"):
         Store(sqlite_url(tmp_path / "typo/store"))
     assert list(tmp_path.iterdir()) == []
+
+
+def test_new_stores_are_made_side_by_side(tmp_path):
+    def made(number):
+        with Store(sqlite_url(tmp_path / str(number))) as store, store.writing() as db:
+            ensure_project(db, "Project")
+            return store.id
+
+    with ThreadPoolExecutor(8) as pool:
+        assert len(set(pool.map(made, range(8)))) == 8
