@@ -56,9 +56,9 @@ class _Provider:
                 run = partial(self._run, name, identifier, future)
                 threading.Thread(target=run, name="live search", daemon=True).start()
             if resting_until is not None and not (now < expiry and future.done()):
-                # Whether the provider is back is found out in the background; nobody waits.
+                # The trouble has been told. Whether it has passed is found out in the background.
                 future = Future()
-                future.set_exception(UnreachableError())
+                future.set_result([])
             return future
 
     def outcome(self, future: Future[list[Entry]]) -> tuple[list[Entry], str]:

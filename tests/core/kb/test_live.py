@@ -226,6 +226,15 @@ def test_offline_is_said_once_and_recovery_is_found_in_the_background(providers,
     assert keys(live_search("four")) == ["NCBI gene:8878"]
 
 
+def test_a_provider_that_is_back_at_once_is_not_called_offline(providers, clock, monkeypatch):
+    for path in (ESEARCH, SEARCH):
+        providers.replies[path].insert(0, None)
+    assert live_search("one").notice == OFFLINE
+    clock.now += 61
+    monkeypatch.setattr(searcher, "wait", lambda *_: join_searches())
+    assert live_search("two") == LiveResult()
+
+
 def test_a_silent_provider_is_not_waited_for(providers, monkeypatch):
     monkeypatch.setattr(searcher, "_DEADLINE", 0.01)
     released = threading.Event()
