@@ -51,6 +51,7 @@ class ReviewSession:
         self._desk: Desk | None = None
         self._ranking_in_browser = self._news = ""
         self._doubted: tuple[object, Json] = None, {}
+        self._is_saving = False
         self._active_at = time.monotonic()
 
     @property
@@ -105,10 +106,14 @@ class ReviewSession:
             self._inbox.reply["answer"] = {"id": question.id, **answered}
         if message.idle and (desk := self._open_desk(pipeline)):
             desk.rank()
+        elif self._desk and self._desk.ranking_id == message.ranking:
+            self._is_saving = any(message.outboxes.values())
 
     def view(self, pipeline: "Pipeline") -> Json:
         """Without an article, it still carries the replies that closed tabs' events wait for."""
-        if self._desk and self._desk.is_outdated():
+        # The reply to a save leaves all that can wait to the next pause in the keys.
+        is_saving, self._is_saving = self._is_saving, False
+        if self._desk and not is_saving and self._desk.is_outdated():
             self._desk = None
         desk, visit = self._open_desk(pipeline), self._visit
         common = self._inbox.view() | {"news": self._news, "demo": False}
@@ -118,6 +123,7 @@ class ReviewSession:
         holds = is_active and not visit.ruling
         presence = colleagues.presence(self.store, self.user, item.article_id, hold=holds)
         is_known = self._ranking_in_browser == desk.ranking_id
+        is_stale = is_saving or not desk.is_ranked
         return common | {
             "visit": visit.id,
             "item": {
@@ -135,8 +141,9 @@ class ReviewSession:
             "fetching": gaps.fetching(self.user),
             "rankingId": desk.ranking_id,
             "ranking": None if is_known else self._ranking(desk),
-            **(state := state_json(desk)),
-            "doubts": None if state["stale"] else self._doubts(desk),
+            **state_json(desk),
+            "stale": is_stale,
+            "doubts": None if is_stale else self._doubts(desk),
         }
 
     def _doubts(self, desk: Desk) -> Json:

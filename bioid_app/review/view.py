@@ -245,7 +245,6 @@ def state_json(desk: "Desk") -> Json:
         "undoable": len(desk.stacks.undo),
         "redoable": len(desk.stacks.redo),
         "stoppedAt": last.place if last else None,
-        "stale": not desk.is_ranked,
         "audit": {
             "drawn": audits.drawn(desk.article.key, desk.states),
             "found": found and found._asdict(),

@@ -80,6 +80,23 @@ def test_an_unreadable_event_is_refused_and_another_curators_message_is_ignored(
     assert [state["outcome"] for state in view["states"].values()] == ["complete"]
 
 
+def test_a_save_is_answered_first_and_the_errors_left_are_estimated_at_the_pause(
+    desk_for, store, pipeline, user
+):
+    article = desk_for("Blots of p53 and p62.").article
+    review_session = ReviewSession(store, user, article.project_id)
+    first = review_session.view(pipeline)
+    message = {"id": 1, "scope": first["scope"], "ranking": first["rankingId"]}
+    done = {"number": 1, "type": "complete", "article": article.id, "captions": [*article.captions]}
+    review_session.receive(pipeline, message | {"outboxes": {"tab": [done]}})
+    saved = review_session.view(pipeline)
+    assert (len(saved["states"]), saved["stale"], saved["doubts"]) == (1, True, None)
+    review_session.receive(pipeline, message | {"id": 2, "idle": True})
+    paused = review_session.view(pipeline)
+    assert not paused["stale"]
+    assert paused["doubts"]["left"] < first["doubts"]["left"]
+
+
 def test_an_adjudicator_sees_what_is_agreed_as_decided(store, pipeline):
     for name, second in (("curator-a", "Uniprot:Q13501"), ("curator-b", "Uniprot:Q64337")):
         labels = (
