@@ -3,6 +3,7 @@
 import os
 import sqlite3
 import threading
+import uuid
 import weakref
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -62,8 +63,11 @@ class Store:
         self._open(_engine(_parse(url)))
 
     @classmethod
-    def in_memory(cls) -> "Store":
-        """Gone with the object, and never on disk. No URL leads here, lest decisions be lost."""
+    def in_memory(cls, like: "Store | None" = None) -> "Store":
+        """Gone with the object, and never on disk. No URL leads here, lest decisions be lost.
+
+        It starts as a copy of `like`, which is in memory too.
+        """
         store = cls.__new__(cls)
         name = f"file:/{os.urandom(8).hex()}"
         engine = _engine(URL.create("sqlite", database=name, query={"vfs": "memdb", "uri": "true"}))
@@ -71,6 +75,11 @@ class Store:
         anchor = sqlite3.connect(f"{name}?vfs=memdb", uri=True, check_same_thread=False)
         weakref.finalize(store, anchor.close)
         weakref.finalize(store, engine.dispose)
+        if like:
+            with closing(sqlite3.connect(f"{like.place}?vfs=memdb", uri=True)) as source:
+                source.backup(anchor)
+            with anchor:  # Browsers tell stores apart by it.
+                anchor.execute("UPDATE about SET value = ? WHERE key = 'id'", [uuid.uuid4().hex])
         store._open(engine)
         return store
 

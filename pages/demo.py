@@ -1,35 +1,38 @@
 """The desk on any paper or caption, in type for a projector. Nothing is stored."""
 
-from collections.abc import Sequence
-
 import streamlit as st
 
 from bioid_app.articles.examples import example_captions
 from bioid_app.articles.uploads import read_upload, with_images
-from bioid_app.review.demo import DemoSession
+from bioid_app.review.demo import DemoSession, Exhibit
 from bioid_app.web import desk, session
 from bioid_core.formats.readers.cleaning import clean_lines
 from bioid_core.support.errors import InputError
 from bioid_core.text.captions import Caption, by_article
 
 here = session.start("Demo")
-kb = session.models().kb
+pipeline = session.models()
 
 
-def show(captions: Sequence[Caption]) -> None:
-    st.session_state["demo session"] = DemoSession(kb, captions)
+def show(exhibit: Exhibit) -> None:
+    st.session_state["demo session"] = DemoSession(exhibit)
+
+
+@st.cache_resource(show_spinner=False)
+def example(at: int) -> Exhibit:
+    """Under another model, the desk makes its copy's suggestions anew."""
+    return Exhibit(pipeline, by_article(example_captions())[at])
 
 
 def next_example() -> None:
-    examples = by_article(example_captions())
     at = st.session_state["demo example"] = st.session_state.get("demo example", -1) + 1
-    show(examples[at % len(examples)])
+    show(example(at % len(by_article(example_captions()))))
 
 
 def annotate() -> None:
     if not (text := clean_lines(st.session_state["demo caption"].splitlines())):
         raise InputError("Paste a caption first.")
-    show([Caption(id="Caption", article="Your caption", text=text)])
+    show(Exhibit(pipeline, [Caption(id="Caption", article="Your caption", text=text)]))
 
 
 def open_paper() -> None:
@@ -37,7 +40,7 @@ def open_paper() -> None:
     if not (captions := list(with_images([(file.name, file.getvalue())]))):
         errors = read_upload(file.name, file.getvalue()).errors
         raise InputError(" ".join(errors) or f"{file.name} has no figure captions.")
-    show(by_article(captions)[0])
+    show(Exhibit(pipeline, by_article(captions)[0]))
 
 
 def wish(name: str) -> None:

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from bioid_app.access.users import user_named
 from bioid_app.articles.importing import add_captions
+from bioid_app.articles.suggesting import suggest
 from bioid_app.review.desk import Desk
 from bioid_app.review.session import ReviewSession
 from bioid_app.review.view import Json
 from bioid_core.formats.images import MEDIA_TYPE
-from bioid_core.kb.base import KnowledgeBase
 from bioid_core.text.captions import Caption
 from db.store import Store
 
@@ -19,16 +19,25 @@ if TYPE_CHECKING:
     from bioid_core.pipeline import Pipeline
 
 
-class DemoSession(ReviewSession):
-    def __init__(self, kb: KnowledgeBase, captions: Sequence[Caption]) -> None:
-        """Of one article."""
-        store, paper = Store.in_memory(), captions[0].paper
+class Exhibit:
+    """One article with its suggestions. Each visit works on a copy of it."""
+
+    def __init__(self, pipeline: "Pipeline", captions: Sequence[Caption]) -> None:
+        self.store, paper = Store.in_memory(), captions[0].paper
         # Images would be stored as files, so they go to the browser from here.
-        self._figures = {figure.label: figure.image for figure in paper.figures}
-        bare = replace(paper, figures=())
-        added = add_captions(store, kb, None, [replace(each, paper=bare) for each in captions])
-        super().__init__(store, user_named(store, "demo", is_admin=False), added.project_id)
-        self.open_article(added.article_ids[0])
+        self.figures = {figure.label: figure.image for figure in paper.figures}
+        bare = [replace(each, paper=replace(paper, figures=())) for each in captions]
+        added = add_captions(self.store, pipeline.kb, None, bare)
+        self.project_id, self.article_id = added.project_id, added.article_ids[0]
+        self.user = user_named(self.store, "demo", is_admin=False)
+        suggest(self.store, pipeline, self.article_id)
+
+
+class DemoSession(ReviewSession):
+    def __init__(self, exhibit: Exhibit) -> None:
+        super().__init__(Store.in_memory(exhibit.store), exhibit.user, exhibit.project_id)
+        self._figures = exhibit.figures
+        self.open_article(exhibit.article_id)
 
     def view(self, pipeline: "Pipeline") -> Json:
         return super().view(pipeline) | {"demo": True}

@@ -22,6 +22,18 @@ def test_a_store_in_memory_serves_any_thread_alone_and_touches_no_disk(tmp_path,
     assert list(tmp_path.iterdir()) == []
 
 
+def test_a_copy_in_memory_is_a_store_of_its_own():
+    store = Store.in_memory()
+    with store.writing() as db:
+        ensure_project(db, "First")
+    copy = Store.in_memory(store)
+    with copy.writing() as db:
+        ensure_project(db, "Second")
+    with store.reading() as db, copy.reading() as copy_db:
+        assert (len(projects(db)), len(projects(copy_db))) == (1, 2)
+    assert copy.id != store.id
+
+
 def test_a_commit_asks_macos_for_the_disk_itself(tmp_path):
     with Store(sqlite_url(tmp_path / "store")) as store, store.writing() as db:
         asked = [db.exec_driver_sql(f"PRAGMA {n}").scalar() for n in ("fullfsync", "synchronous")]
