@@ -202,9 +202,13 @@ class KnowledgeBase:
     def coverage(self, tax_id: int) -> Literal["absent", "thin", "full"]:
         """A thin organism lacks many genes or proteins, which an update would bring."""
         organism = self.organisms.get(tax_id)
-        if not organism or not self.entry_counts()[organism.tax_id]:
+        if not organism or organism.tax_id not in self._organisms_held:
             return "absent"
         return "full" if organism.full else "thin"
+
+    @cached_property
+    def _organisms_held(self) -> frozenset[int]:
+        return frozenset(+self.entry_counts())
 
     def entries(self, organisms: Sequence[int] = ()) -> Iterator[Entry]:
         """Those of some organisms, or of all."""
