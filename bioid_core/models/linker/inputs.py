@@ -109,7 +109,6 @@ class InputBuilder:
         sizes = np.array([len(each.hits) for each in names])
         owner = np.repeat(np.arange(len(names)), sizes)
         counts = np.bincount(name_of)
-        means = (name_of == np.arange(len(names))[:, None]) / counts[:, None]
 
         features, rivals = self.features, Rivals(organisms, about, positions, self.kb.organisms)
         local = features.local(rivals, len(positions), len(organisms))
@@ -117,12 +116,12 @@ class InputBuilder:
         by_hit = [
             np.concatenate([each.hit_columns for each in weighed]),
             features.organism(rivals, len(organisms))[organism_of],
-            np.tensordot(means, local, 1)[owner, organism_of],
+            _means(local, name_of, counts)[owner, organism_of],
             features.candidate(Candidates(names, owner, organism_of, about), len(entries)),
         ]
         by_name = [
             [each.name_columns for each in weighed],
-            means @ surroundings,
+            _means(surroundings, name_of, counts),
             np.log(counts)[:, None] / 3,
         ]
         present = np.arange(max(1, sizes.max())) < sizes[:, None]
@@ -213,6 +212,15 @@ class InputBuilder:
             for side, words in zip(row, pair, strict=True):
                 side[len(side) - len(words) :] = states[[tokens[word.start] for word in words]]
         return layers
+
+
+def _means(
+    rows: NDArray[np.float32], name_of: NDArray[np.int64], counts: NDArray[np.int64]
+) -> NDArray[np.float64]:
+    """For each name. A matrix product would wake NumPy's threads, which then spin for a while."""
+    firsts = counts.cumsum() - counts
+    sums = np.add.reduceat(rows[name_of.argsort()], firsts, dtype=np.float64)
+    return (sums.T / counts).T
 
 
 def _long_and_short(found: Iterable[tuple[str, Definition]]) -> dict[str, tuple[str, ...]]:
