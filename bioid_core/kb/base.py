@@ -20,7 +20,7 @@ from bioid_core.text.folding import fold
 from bioid_core.text.identifiers import GENE, UNIPROT, without_isoform
 
 LAST_CHARACTER = "\U0010ffff"
-_CACHED_ENTRIES = 50_000
+_CACHED_ENTRIES, _CACHED_FAMILIES = 20_000, 8_000
 _STORED_AS = re.compile(rf"{GENE}([0-9]+)|{UNIPROT}([A-Z][A-Z0-9]*)|(\w+:[\w-]+)")
 
 
@@ -42,7 +42,7 @@ class KnowledgeBase:
         self.path = path
         self.index = IndexFile(path)
         self._query = self.index.query
-        self._family = lru_cache(_CACHED_ENTRIES)(self._read_family)
+        self._family = lru_cache(_CACHED_FAMILIES)(self._read_family)
         self._entry = lru_cache(_CACHED_ENTRIES)(self._read_entry)
         self._scope = lru_cache(1_000)(self._write_scope)
         self.version = self.index.about["version"]

@@ -69,7 +69,7 @@ def tokenize(text: str) -> list[Token]:
     ]
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=15_000)
 def pieces(word: str) -> Pieces:
     # The lazy patterns are quadratic, and no name is this long.
     texts = _PIECE.findall(word) if len(word) <= 60 else [word]
@@ -77,7 +77,7 @@ def pieces(word: str) -> Pieces:
     return [(end - len(text), end, text) for text, end in zip(texts, ends, strict=True)]
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=15_000)
 def finer_pieces(word: str) -> Pieces:
     """With a few more cuts than `pieces`, and one spelling for signs that look alike."""
     word = word.translate(_LOOKALIKES)

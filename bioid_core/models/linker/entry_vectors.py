@@ -19,7 +19,7 @@ from bioid_core.support.numbering import number
 
 ORGANISM_CLASSES = (*MODEL_ORGANISMS, *GROUPS, "other")
 
-_CACHED_ENTRIES = 30_000
+_CACHED_ENTRIES = 15_000
 _DESCRIBING_WORDS = 6
 _WORD = re.compile("[a-z]{3,}")
 

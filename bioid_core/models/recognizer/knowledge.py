@@ -22,7 +22,7 @@ _LONGEST_NAME = 8
 _INSIDE_NAMES = set("-‐‑‒–−_/.'′")
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=15_000)
 def _describe(text: str) -> tuple[int, int, int, int, bool]:
     """Folded hash, cased hash, the factor for both, the length, and whether names run over it."""
     squeezed = squeeze(text)

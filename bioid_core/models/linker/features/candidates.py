@@ -66,7 +66,7 @@ def _described(entry: Entry, bag: set[str]) -> float:
     return len(words & bag) / len(words) if words else 0.0
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=15_000)
 def _long_words(name: str) -> frozenset[str]:
     return frozenset(re.findall("[a-z]{5,}", name.lower())) - {"protein", "family", "member"}
 

@@ -137,12 +137,12 @@ def _name_kinds(evidence: NameEvidence) -> ArrayLike:
     return rows
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=15_000)
 def _symbol(symbol: str) -> tuple[str, str]:
     return fold(symbol), _NOT_DIGITS.sub("", fold(symbol))
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=15_000)
 def _words(name: str) -> frozenset[str]:
     return frozenset(_WORD.findall(name.lower()))
 
