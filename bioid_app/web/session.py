@@ -3,7 +3,7 @@
 import logging
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from bioid_app.access.users import User
 from bioid_app.articles import resources
@@ -63,7 +64,7 @@ def start(title: str, *, resend: bool = True) -> Session:
             with st.popover(plain(f"{user.name} · {project.name}"), icon=":material/person:"):
                 identity.account_controls(store, user)
                 open_project.chooser(store, "Project", project)
-        _follow_other_tabs(store, user, project)
+        _every_few_seconds(title, lambda: _follow_other_tabs(store, user, project))
         if project.archived:
             _ask_where_to_go_on(store, user, project)
         if problem := st.session_state.pop("problem", ""):
@@ -75,7 +76,12 @@ def start(title: str, *, resend: bool = True) -> Session:
     return Session(store, user, project, toolbar)
 
 
-@st.fragment(run_every=identity.POLL_SECONDS)
+def _every_few_seconds(page: str, work: Callable[[], None]) -> None:
+    # A fragment is known by its name, and must not take the last page's ticks; see `go_to`.
+    work.__qualname__ = page
+    st.fragment(work, run_every=identity.POLL_SECONDS)()
+
+
 def _follow_other_tabs(store: Store, user: User, project: Project) -> None:
     """Draws the page again once its head is no longer true."""
     with suppress(BioidError):  # The page's own work reports a store that is away.
@@ -177,4 +183,7 @@ def nothing_here(message: str, page: str = "add_captions", label: str = "Add cap
 def go_to(page: str, *, news: str = "", **query: object) -> None:
     """`news` is shown there for a moment."""
     st.session_state["news"] = news
+    # A tick of this page's timers may be on its way. If it were run, it would blank the next page.
+    if context := get_script_run_ctx():
+        context.fragment_storage.clear()
     st.switch_page(f"pages/{page}.py", query_params={k: str(v) for k, v in query.items()})
