@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from bioid_core.kb.base import KnowledgeBase
 from bioid_core.kb.entry import Entry
@@ -119,7 +119,7 @@ class InputBuilder:
             _means(local, name_of, counts)[owner, organism_of],
             features.candidate(Candidates(names, owner, organism_of, about), len(entries)),
         ]
-        by_name = [
+        by_name: list[ArrayLike] = [
             [each.name_columns for each in weighed],
             _means(surroundings, name_of, counts),
             np.log(counts)[:, None] / 3,
