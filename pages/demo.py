@@ -24,9 +24,10 @@ def example(at: int) -> Exhibit:
     return Exhibit(pipeline, by_article(example_captions())[at])
 
 
-def next_example() -> None:
-    at = st.session_state["demo example"] = st.session_state.get("demo example", -1) + 1
-    show(example(at % len(by_article(example_captions()))))
+def wish_next_example() -> None:
+    at = st.session_state.get("demo example", 0) + 1
+    st.session_state["demo example"] = at % len(by_article(example_captions()))
+    wish("example")
 
 
 def annotate() -> None:
@@ -65,19 +66,21 @@ with here.toolbar:
             on_change=wish,
             args=["paper"],
         )
-    st.button("Next example", icon=":material/science:", on_click=wish, args=["example"])
+    st.button("Next example", icon=":material/science:", on_click=wish_next_example)
 
-wanted = st.session_state.pop(
+wanted = st.session_state.get(
     "demo wish", None if "demo session" in st.session_state else "example"
 )
 with st.container(), session.explained():
     if wanted == "example":
-        next_example()
+        show(example(st.session_state.get("demo example", 0)))
     elif wanted == "caption":
         annotate()
     elif wanted == "paper" and st.session_state["demo paper"]:
         with st.spinner("Reading the paper"):
             open_paper()
+# Only now, since another click cuts this run short and the next must still grant the wish.
+st.session_state.pop("demo wish", None)
 
 
 @st.fragment(run_every=60)

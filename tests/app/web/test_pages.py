@@ -77,6 +77,25 @@ def test_every_page_opens_by_deep_link_with_nothing_stored(server, page, store):
     assert "Traceback" not in server.log.read_text()
 
 
+def test_the_demos_desk_takes_the_keys_when_a_caption_is_entered_and_not_before(server, page):
+    held = []
+    page.route("**/desk.js", lambda route: held.append(route))
+    page.goto(f"{server.url}/demo")
+    box = page.get_by_role("textbox", name="Caption")
+    box.press_sequentially("Wing discs ")
+    while not held:
+        page.wait_for_timeout(50)
+    held[0].continue_()
+    expect(page.locator("mark[aria-current]")).to_have_text("Atg5")
+    page.keyboard.type("stained for Yorkie.")
+    expect(box).to_have_value("Wing discs stained for Yorkie.")
+
+    page.keyboard.press("Enter")
+    expect(page.locator("mark[aria-current]")).to_have_text("Yorkie")
+    page.keyboard.press("Enter")
+    expect(page.locator(".bd-progress")).to_contain_text("1 of 1")
+
+
 def test_late_timers_of_the_page_that_was_left_do_not_blank_the_next(server, page):
     ticks, sockets = {}, []
 

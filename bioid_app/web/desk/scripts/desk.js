@@ -8,7 +8,7 @@ import { asksName, putName } from "./names.js";
 import { advance, focusCaption, stay } from "./navigation.js";
 import { Article } from "./state/article.js";
 import { placeOf, spanAt } from "./state/mentions.js";
-import { dismissConnectionError, mount, openOutbox, takeFocusFromMenus } from "./streamlit.js";
+import { dismissConnectionError, mount, openOutbox, takeFocusBack } from "./streamlit.js";
 import { Frame } from "./views/frame.js";
 
 // Ranking again takes the server a moment, so it waits for a pause in the curator's keys.
@@ -71,7 +71,7 @@ export class Desk {
       },
     });
     document.addEventListener("keydown", (event) => this.keys.press(event), { signal });
-    takeFocusFromMenus(this.root, signal);
+    takeFocusBack(this.root, signal);
     this.empty();
   }
 
@@ -170,7 +170,7 @@ export class Desk {
     else this.focus({ caption: article.captionIds[0] });
     if (!returns && (!item.caption || !this.current)) advance(this, { orStay: !this.doubts.isOn });
     if (asksName(this)) putName(this);
-    if (this.data.demo || !document.activeElement?.matches("input, textarea")) this.takeFocus();
+    if (!document.activeElement?.matches("input, textarea")) this.takeFocus();
   }
 
   /** @returns {Mention | null} */

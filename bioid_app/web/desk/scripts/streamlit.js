@@ -58,17 +58,21 @@ export function dismissConnectionError() {
 }
 
 /**
- * A closed menu keeps the focus on its button, where Enter would open it again.
+ * A closed menu keeps the focus on its button, where Enter would open it again, and the Demo's box
+ * keeps it once its caption is entered.
  * @param {HTMLElement} root @param {AbortSignal} signal
  */
-export function takeFocusFromMenus(root, signal) {
+export function takeFocusBack(root, signal) {
   const menuClosesMs = 150;
-  const take = () => {
-    if (document.activeElement?.matches('button[aria-expanded="false"]'))
-      root.focus({ preventScroll: true });
+  const takeFrom = (/** @type {string} */ holder) => {
+    if (document.activeElement?.matches(holder)) root.focus({ preventScroll: true });
   };
-  const later = () => setTimeout(take, menuClosesMs);
+  const later = () => setTimeout(takeFrom, menuClosesMs, 'button[aria-expanded="false"]');
+  const afterKey = (/** @type {KeyboardEvent} */ { key }) => {
+    if (key === "Escape") later();
+    if (key === "Enter") takeFrom(".st-key-demo-caption input");
+  };
   const options = { capture: true, signal };
   document.addEventListener("click", later, options);
-  document.addEventListener("keyup", (event) => event.key === "Escape" && later(), options);
+  document.addEventListener("keyup", afterKey, options);
 }
