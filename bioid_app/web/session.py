@@ -30,7 +30,10 @@ LOGO = str(Path(__file__).with_name("logo.svg"))
 
 STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 4rem 2rem 1rem; max-width: 110rem; }
-[data-testid="stToastContainer"] { top: auto; bottom: 2.5rem; }
+[data-testid="stToastContainer"] { top: auto; bottom: 2.5rem; pointer-events: none; }
+/* A toast stays for as long as the pointer is on it, so it must not take the clicks under it. */
+[data-testid="stToastContainer"] :not(button) { pointer-events: none; }
+[data-testid="stToastContainer"] button { pointer-events: auto; }
 h1 { padding: 0.2rem 0 !important; }
 /* For a contrast of 4.5. No one colour gives it both under white text and on a dark page. */
 [data-testid="stCaptionContainer"] { opacity: 0.75; }

@@ -234,6 +234,21 @@ def test_an_admin_manages_tokens_and_projects(url, own_group, visit):
     assert not projects.project_named(own_group.store, "Mitophagy").archived
 
 
+def test_a_toast_lets_clicks_through_except_on_its_own_button(own_group, visit):
+    own_group.add(1)
+    page = visit("articles")
+    type_name(page, "curator-b")
+    toast = page.get_by_test_id("stToast")
+    toast.get_by_role("button").hover()
+    takes_clicks = """(element) => {
+        const { x, y, width, height } = element.getBoundingClientRect();
+        const hit = document.elementFromPoint(x + width / 2, y + height / 2);
+        return Boolean(hit.closest('[data-testid="stToastContainer"]'));
+    }"""
+    assert not toast.get_by_text("You now work as").evaluate(takes_clicks)
+    assert toast.get_by_role("button").evaluate(takes_clicks)
+
+
 def test_axe_finds_nothing_serious_behind_the_tabs(own_group, visit):
     group = own_group
     (article,) = group.add(1)
