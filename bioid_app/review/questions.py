@@ -104,14 +104,14 @@ def _spellings(desk: "Desk", text: str) -> dict[str, set[str]]:
 
 
 def _orthologs(desk: "Desk", key: str, place: Place) -> Json:
-    """The article's organisms first, then the usual model organisms."""
+    """With the entry itself. The article's organisms first, then the usual model organisms."""
     kb = desk.pipeline.kb
     likely = (tax_id for tax_id, share in desk.organisms if share >= 0.05)
     own = [*desk.told_at(place), *likely]
     order = [*own, *MODEL_ORGANISMS]
     entry = entry_of(kb, key)
     # A rare organism's genes come only when they are asked for.
-    found = [*kb.orthologs(entry, organisms=own), *kb.orthologs(entry)] if entry else []
+    found = [*kb.orthologs(entry, organisms=own), *kb.orthologs(entry), entry] if entry else []
     found.sort(key=lambda each: order.index(each.tax_id) if each.tax_id in order else len(order))
     return {"found": [entry_json(each, kb) for each in dict.fromkeys(found)]}
 

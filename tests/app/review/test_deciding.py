@@ -287,6 +287,13 @@ def test_the_first_ortholog_offered_is_of_a_usual_organism(open_desk):
     assert desk.stored()[0].picks[0][1:3] == ("Eed", 10090)
 
 
+def test_the_organism_that_an_entry_already_has_can_be_asked_for(open_desk):
+    desk = open_desk("Blots of EED in HeLa cells.")
+    expect(desk.answers.first).to_contain_text("human")
+    desk.choose("v", "human")
+    assert desk.stored()[0].picks[0][1:3] == ("EED", 9606)
+
+
 def test_enter_still_accepts_after_the_queue_menu(open_desk):
     desk = open_desk(*MOUSE)
     desk.page.get_by_role("button", name="Queue: Whole articles").click()

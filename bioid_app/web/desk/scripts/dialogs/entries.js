@@ -68,7 +68,12 @@ export function chooseOrtholog(desk) {
   /** @type {Promise<{ found?: Entry[] }>} */
   const asked = desk.outbox.ask({ kind: "orthologs", text: entry.key, place });
   const find = async (/** @type {string} */ text) => {
-    const found = ((await asked).found ?? []).filter(({ organism }) => containing(text, organism));
+    const typed = text.trim().toLowerCase();
+    const isNamed = (/** @type {Entry} */ each) => Number(each.organism.toLowerCase() === typed);
+    // The entry's own organism may be typed too: a new ranking can have got there first.
+    const found = ((await asked).found ?? [])
+      .filter(({ key, organism }) => (typed ? containing(text, organism) : key !== entry.key))
+      .sort((one, other) => isNamed(other) - isNamed(one));
     const notice = "The knowledge base knows no such ortholog. Close this and press / to search.";
     return { options: entryOptions(desk, found), notice: found.length ? "" : notice };
   };
