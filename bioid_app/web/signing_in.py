@@ -78,21 +78,30 @@ class SigningIn:
 
     async def _tab(self, scope: Scope, receive: Receive, send: Send) -> None:
         """A tab keeps the cookies that it connected with. Cut off, it returns with the new ones."""
-        browser_id = HTTPConnection(scope).headers[BROWSER_HEADER]
+        browser_id, is_open = HTTPConnection(scope).headers[BROWSER_HEADER], True
+
+        async def cut_off() -> None:
+            nonlocal is_open
+            if is_open:
+                is_open = False
+                await send({"type": "websocket.close"})
 
         async def receive_until_ended() -> Message:
+            nonlocal is_open
             message = await receive()
-            if browser_id not in self._ended or message["type"] == "websocket.disconnect":
-                return message
-            await send({"type": "websocket.close"})
-            return {"type": "websocket.disconnect", "code": 1000}
+            if message["type"] == "websocket.disconnect":
+                is_open = False
+            elif browser_id in self._ended:
+                await cut_off()
+                return {"type": "websocket.disconnect", "code": 1000}
+            return message
 
         async def send_until_ended(message: Message) -> None:
-            if browser_id not in self._ended:
-                await send(message)
+            # A tab with half a page has no timers, and would never send a message again.
+            await (cut_off() if browser_id in self._ended else send(message))
 
         if browser_id in self._ended:
-            await send({"type": "websocket.close"})
+            await cut_off()
         else:
             await self.app(scope, receive_until_ended, send_until_ended)
 

@@ -1,5 +1,6 @@
 """The server's part in sign-in, before a stand-in for Streamlit. No request leaves this process."""
 
+import asyncio
 from datetime import timedelta
 
 import pytest
@@ -39,9 +40,18 @@ async def echo(websocket):
         await websocket.send_text(text)
 
 
+async def long_run(websocket):
+    await websocket.accept()
+    for _ in range(1000):
+        await websocket.send_text("part of a page")
+        await asyncio.sleep(0.01)
+    raise AssertionError("The run reached its end")
+
+
 def new_client():
     sign_in = read_sign_in()
-    inner = Starlette(routes=[Route("/{path:path}", streamlit), WebSocketRoute("/stream", echo)])
+    tabs = [WebSocketRoute("/stream", echo), WebSocketRoute("/run", long_run)]
+    inner = Starlette(routes=[Route("/{path:path}", streamlit), *tabs])
     app = BrowserCookie(SigningIn(inner, sign_in), sign_in)
     return TestClient(app, PUBLIC, headers={"Accept": "text/html"}, follow_redirects=False)
 
@@ -100,6 +110,15 @@ def test_an_open_tab_gets_no_message_through_after_signing_out(client):
     client.get("/")
     with client.websocket_connect(address):
         assert client.get("/media/table.csv").status_code == 403
+
+
+def test_a_tab_that_waits_for_the_rest_of_a_page_is_cut_off_too(client):
+    with client.websocket_connect(f"{PUBLIC.replace('https', 'wss')}/run") as tab:
+        assert tab.receive_text() == "part of a page"
+        client.get("/auth/logout")
+        while (message := tab.receive())["type"] == "websocket.send":
+            pass
+        assert message["type"] == "websocket.close"
 
 
 @pytest.mark.parametrize(
