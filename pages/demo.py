@@ -3,6 +3,7 @@
 import streamlit as st
 
 from bioid_app.articles.examples import example_captions
+from bioid_app.articles.resources import current_pipeline
 from bioid_app.articles.uploads import read_upload, with_images
 from bioid_app.review.demo import DemoSession, Exhibit
 from bioid_app.web import desk, session
@@ -87,7 +88,7 @@ st.session_state.pop("demo wish", None)
 def demo_desk(demo: DemoSession) -> None:
     with session.explained():
         data = demo.view(session.models())
-        desk.mount("demo", data, lambda sent: demo.receive(session.models(), sent))
+        desk.mount("demo", data, lambda sent: demo.receive(current_pipeline(), sent))
 
 
 if "demo session" in st.session_state:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from bioid_app.articles.resources import current_pipeline
 from bioid_app.review import queue
 from bioid_app.review.queue import Filters
 from bioid_app.review.session import ReviewSession
@@ -91,7 +92,7 @@ def queue_controls() -> None:
 def review_desk() -> None:
     with session.explained():
         data = review_session.view(session.models())
-        desk.mount("desk", data, lambda sent: review_session.receive(session.models(), sent))
+        desk.mount("desk", data, lambda sent: review_session.receive(current_pipeline(), sent))
         # With these in the address, a reload or a restarted server stays on the article.
         place = {"article": review_session.article_id or 0, "adjudicate": review_session.is_ruling}
         for name, value in place.items():

@@ -113,9 +113,12 @@ def _ask_where_to_go_on(store: Store, user: User, project: Project) -> None:
 
 
 def models() -> "Pipeline":
-    """The active models, with a progress bar while they load."""
-    if not resources.pipeline_is_loaded():
-        with progress_bar() as progress, ThreadPoolExecutor(1) as pool:
+    """The active models, with a progress bar while they load. Not for callbacks."""
+    # The bar keeps its place on every run, or the elements after it would move and start anew.
+    with progress_bar() as progress:
+        if resources.pipeline_is_loaded():
+            return resources.current_pipeline()
+        with ThreadPoolExecutor(1) as pool:
             # The background thread may be the one that indexes the knowledge base.
             suggester.wake()
             loading = pool.submit(resources.current_pipeline, suggester.report)
@@ -124,7 +127,6 @@ def models() -> "Pipeline":
                 progress(activity.step or "Loading the models", activity.share)
                 time.sleep(0.1)
             return loading.result()
-    return resources.current_pipeline()
 
 
 @st.fragment(run_every=1)

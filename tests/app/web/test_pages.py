@@ -55,6 +55,18 @@ def test_a_newcomers_first_decisions_outlive_a_restart(server, page):
     assert hosts - {None} == {"127.0.0.1"}
 
 
+def test_the_desk_stays_in_place_once_the_models_have_loaded(server, page, store, kb):
+    add_captions(store, kb, None, [Caption(id="1", article="A", text="Blot of p62 in MEFs.")])
+    page.goto(f"{server.url}/review")
+    expect(page.locator("mark")).to_have_text("p62")
+    first_desk = page.locator(".bd").element_handle()
+    page.get_by_role("button", name="Queue").click()
+    page.get_by_text("Most uncertain", exact=True).click()
+    expect(page).to_have_url(re.compile("order=uncertain"))
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    assert first_desk.evaluate("desk => desk.isConnected")
+
+
 def test_every_page_opens_by_deep_link_with_nothing_stored(server, page, store):
     for name in PAGES.split():
         page.goto(f"{server.url}/{name}")
