@@ -87,7 +87,7 @@ st.session_state.pop("demo wish", None)
 @st.fragment(run_every=60)
 def demo_desk(demo: DemoSession) -> None:
     with session.explained():
-        data = demo.view(session.models())
+        data = demo.view(current_pipeline())
         desk.mount("demo", data, lambda sent: demo.receive(current_pipeline(), sent))
 
 

@@ -91,7 +91,7 @@ def queue_controls() -> None:
 @st.fragment(run_every=10)
 def review_desk() -> None:
     with session.explained():
-        data = review_session.view(session.models())
+        data = review_session.view(current_pipeline())
         desk.mount("desk", data, lambda sent: review_session.receive(current_pipeline(), sent))
         # With these in the address, a reload or a restarted server stays on the article.
         place = {"article": review_session.article_id or 0, "adjudicate": review_session.is_ruling}

@@ -113,7 +113,7 @@ def _ask_where_to_go_on(store: Store, user: User, project: Project) -> None:
 
 
 def models() -> "Pipeline":
-    """The active models, with a progress bar while they load. Not for callbacks."""
+    """The active models, with a progress bar while they load. Not for callbacks or fragments."""
     # The bar keeps its place on every run, or the elements after it would move and start anew.
     with progress_bar() as progress:
         if resources.pipeline_is_loaded():
