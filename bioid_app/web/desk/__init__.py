@@ -45,7 +45,8 @@ def mount(name: str, data: Json, receive: Callable[[Any], None] = lambda message
     """`receive` gets the script's message before the run that sends the next `data`."""
 
     def on_message() -> None:
-        if message := st.session_state[name].get("message"):
+        # A change of page wipes the state. The browser then sends the message again.
+        if message := st.session_state.get(name, {}).get("message"):
             receive(message)
 
     module, styles = _COMPONENTS[name]

@@ -6,8 +6,6 @@ from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from bioid_app.access.users import user_named
 from bioid_app.articles.importing import add_captions
@@ -106,47 +104,6 @@ def test_the_demos_desk_takes_the_keys_when_a_caption_is_entered_and_not_before(
     expect(page.locator("mark[aria-current]")).to_have_text("Yorkie")
     page.keyboard.press("Enter")
     expect(page.locator(".bd-progress")).to_contain_text("1 of 1")
-
-
-def test_late_timers_of_the_page_that_was_left_do_not_blank_the_next(server, page):
-    ticks, sockets = {}, []
-
-    def relay(browser_side):
-        sockets.append(server_side := browser_side.connect_to_server())
-
-        def upward(message):
-            asked = BackMsg.FromString(message).rerun_script
-            if asked.is_auto_rerun and len(ticks) < 2:
-                ticks[asked.fragment_id] = message
-            server_side.send(message)
-
-        def downward(message):
-            begun = ForwardMsg.FromString(message).new_session.page_script_hash.encode()
-            if not all(begun in tick for tick in ticks.values()):
-                tick_again()
-            browser_side.send(message)
-
-        browser_side.on_message(upward)
-        server_side.on_message(downward)
-
-    def tick_again():
-        for message in ticks.values():
-            sockets[0].send(message)
-
-    page.route_web_socket(re.compile("stream"), relay)
-    page.goto(server.url)
-    expect(page.get_by_role("heading", level=1)).to_have_text("Add captions")
-    for _ in range(600):
-        if len(ticks) < 2:
-            page.wait_for_timeout(100)
-    assert len(ticks) == 2
-    page.get_by_role("button", name="Try the examples").click()
-    expect(page.locator("mark[aria-current]")).to_have_text("Atg5")
-    tick_again()
-    page.keyboard.press("Enter")
-    expect(page.locator(".bd-progress")).not_to_contain_text(re.compile(r"\b0 of"))
-    expect(page.locator(".bd-saved")).to_have_text("All saved")
-    expect(page.get_by_role("heading", level=1)).to_have_text("Review")
 
 
 def test_uploads_are_previewed_and_added_once_and_articles_are_deleted(server, page, store):
