@@ -224,6 +224,7 @@ def test_the_demo_corrects_spreads_and_exports_but_stores_nothing(desk_server, p
     assert (rows["NUP62"]["mentions"], rows["NUP62"]["status"]) == ("3", "decision")
 
     page.get_by_role("link", name="Articles").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Articles")
     page.get_by_role("link", name="Demo").click()
     assert is_loaded(page.locator(".bd-figure img").last)
     assert stored() == before
