@@ -1,7 +1,7 @@
 """A lab with a new kind of text: what retraining gains there, and what it loses on other text.
 
 Run `python -m benchmarks.adaptation NLM_GENE OTHER...`. The first 200 abstracts' gold becomes a
-curator's decisions, and `bioid retrain` runs. The models are scored alone, without lessons, and
+curator's decisions, and `bioid retrain` runs. The models are scored alone, without precedents, and
 timed on the first other corpus.
 """
 

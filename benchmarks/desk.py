@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.harness import AppServer, chromium
-from bioid_app.articles.importing import add_captions
+from bioid_app.importing.adding import add_captions
 from bioid_core.formats import read_captions
 from bioid_core.kb import open_knowledge_base
 from db.store import Store
@@ -51,7 +51,7 @@ def main(paper: str, size: str = "100") -> None:
             page.locator("mark[aria-current]").wait_for(timeout=120_000)
             print(page.locator(".bd-progress").inner_text())
             images = page.locator(".bd-figure").count()
-            print(f"{images} images, {len(captions[0].paper.body)} paragraphs")
+            print(f"{images} images, {len(captions[0].paper.passages)} paragraphs")
             page.evaluate(_WATCH)
             for _ in range(KEYS):
                 if not page.locator("mark[aria-current]").count():

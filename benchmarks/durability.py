@@ -28,16 +28,18 @@ from benchmarks.harness import AppServer
 from benchmarks.postgres import Postgres
 from bioid_app.access.tokens import create_token
 from bioid_app.access.users import OPERATOR
-from bioid_app.articles.importing import add_captions
+from bioid_app.importing.adding import add_captions
 from bioid_app.learning import jobs
 from bioid_core.kb import open_knowledge_base
 from bioid_core.kb.active import open_version
-from bioid_core.kb.versions import STARTER
+from bioid_core.kb.index.versions import STARTER
 from bioid_core.support.home import home
 from bioid_core.support.progress import silent
 from bioid_core.text.captions import Annotation, Caption
-from db import articles, log
-from db.models import ArticleRow, CaptionRow, DecisionRow
+from db.queries.decisions import log
+from db.queries.papers import articles
+from db.schema.decisions import DecisionRow
+from db.schema.papers import ArticleRow, CaptionRow
 from db.soundness import faults
 from db.store import Store
 
@@ -173,8 +175,8 @@ def crowd(store: Store, *, curators: int, decisions: int, taught: int) -> dict[s
     """Curators decide while one import follows another, and a retraining on `taught` captions."""
     each = decisions // curators
     people = make_curators(store, curators, -(-each // _MENTIONS_A_CAPTION))
-    lessons = made_up_captions("Taught", taught)
-    add_captions(store, open_knowledge_base(), "Taught", lessons, as_decisions="teacher")
+    precedents = made_up_captions("Taught", taught)
+    add_captions(store, open_knowledge_base(), "Taught", precedents, as_decisions="teacher")
     done = threading.Event()
     with AppServer(home()) as server, ThreadPoolExecutor(curators + 2) as pool:
         retraining = pool.submit(_command, "retrain", "--no-suggest")

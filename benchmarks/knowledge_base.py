@@ -15,11 +15,12 @@ from contextlib import contextmanager
 from tempfile import TemporaryDirectory
 
 from bioid_core.formats import read_captions
-from bioid_core.kb import lab, open_knowledge_base
+from bioid_core.kb import open_knowledge_base
 from bioid_core.kb.entry import Entry
-from bioid_core.kb.lexicon import WELL_STUDIED_PAPERS
+from bioid_core.kb.lookup import lab
+from bioid_core.kb.lookup.lexicon import WELL_STUDIED_PAPERS
+from bioid_core.kb.lookup.search import search
 from bioid_core.kb.organisms import HUMAN, MOUSE
-from bioid_core.kb.search import search
 
 GENES = 200
 LAB_SYNONYMS = 200

@@ -7,9 +7,9 @@ from plotly.subplots import make_subplots
 
 from benchmarks.harness import chromium
 from bioid_app.learning.charts import AMBER, TEAL
-from bioid_core.training.reproduction.curves import MEASURES, Curve, fit_curve, learning_curve
-from bioid_core.training.reproduction.experiments import PARTS
-from bioid_core.training.reproduction.results import Results
+from bioid_core.zhou2020.reproduction.curves import MEASURES, Curve, fit_curve, learning_curve
+from bioid_core.zhou2020.reproduction.experiments import PARTS
+from bioid_core.zhou2020.reproduction.results import Results
 
 DOCS = Path(__file__).parents[1] / "docs"
 PUBLISHED = {

@@ -13,7 +13,7 @@ from pathlib import Path
 import pypdfium2 as pdfium
 
 from bioid_core.formats import Source
-from bioid_core.formats.readers.pdf import read_pdf
+from bioid_core.formats.pdf import read_pdf
 
 
 def repeated(path: Path, times: int) -> tuple[bytes, int]:

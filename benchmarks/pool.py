@@ -8,24 +8,25 @@ from typing import Any
 import numpy as np
 
 from bioid_app.access.users import user_named
-from bioid_app.articles.doubts.asking import Doubt
-from bioid_app.articles.importing import add_captions
-from bioid_app.articles.suggesting import suggest_stale
-from bioid_app.learning.material import Reviewed, reviewed_articles
+from bioid_app.importing.adding import add_captions
+from bioid_app.learning.training_sets import Reviewed, reviewed_articles
 from bioid_app.review.desk import Desk
 from bioid_app.review.doubts import situation_of
-from bioid_app.review.names import Desks
+from bioid_app.review.name_queue import Desks
 from bioid_app.review.queue import Filters, Item, next_item
 from bioid_app.review.simulation import SimulatedCurator
 from bioid_app.review.simulation.marking import mark
+from bioid_app.suggesting.doubts.asking import Doubt
+from bioid_app.suggesting.storing import suggest_stale
 from bioid_core.evaluation.classes import Classes
 from bioid_core.evaluation.matching import Tally
-from bioid_core.models.evidence import Evidence
-from bioid_core.models.fitting import TrainingMonitor
+from bioid_core.linker.evidence import Evidence
+from bioid_core.models.finetuning import Examples, Recipe, fine_tune
+from bioid_core.networks.fitting import TrainingMonitor
 from bioid_core.pipeline import Pipeline
+from bioid_core.text.article import Article
 from bioid_core.text.captions import Caption, Entity
-from bioid_core.training.finetuning import Examples, Recipe, fine_tune
-from db import articles
+from db.queries.papers import articles
 from db.records import Place
 from db.store import Store
 
@@ -46,16 +47,21 @@ class Remembering(Pipeline):
     def of(cls, plain: Pipeline) -> "Remembering":
         return cls(plain.recognizer, plain.linker, plain.kb, plain.version)
 
-    def find(self, captions: Sequence[Caption]) -> Any:
-        if (key := _texts(captions)) not in self.found:
-            self.found[key] = super().find(captions)
+    def find(self, article: Article) -> Any:
+        if (key := _texts(article.captions)) not in self.found:
+            self.found[key] = super().find(article)
         return self.found[key]
 
-    def link(self, captions: Sequence[Caption], spans: Sequence[Any], evidence: Evidence) -> Any:
-        lessons = tuple(sorted(evidence.lessons.items()))
-        key = _texts(captions), tuple(map(tuple, spans)), replace(evidence, lessons={}), lessons
+    def link(self, article: Article, spans: Sequence[Any], evidence: Evidence) -> Any:
+        precedents = tuple(sorted(evidence.precedents.items()))
+        key = (
+            _texts(article.captions),
+            tuple(map(tuple, spans)),
+            replace(evidence, precedents={}),
+            precedents,
+        )
         if key not in self.linked:
-            self.linked[key] = super().link(captions, spans, evidence)
+            self.linked[key] = super().link(article, spans, evidence)
         return self.linked[key]
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import typer
 
 from benchmarks.lab import bioid, import_as_decisions, scratch_home
-from bioid_app.learning.material import is_held_out
+from bioid_app.learning.training_sets import is_held_out
 from bioid_core.formats import read_captions
 
 

@@ -23,16 +23,16 @@ from streamlit.testing.v1 import AppTest
 import bioid_core
 from bioid_app.access.users import User, local_user
 from bioid_app.articles import resources
-from bioid_app.articles.importing import add_captions
-from bioid_app.articles.suggesting import suggest_stale
+from bioid_app.importing.adding import add_captions
 from bioid_app.review import events, queue
 from bioid_app.review.recording import record
 from bioid_app.review.session import ReviewSession
+from bioid_app.suggesting.storing import suggest_stale
 from bioid_core.formats import read_captions
-from db import log
+from db.queries.decisions import log
+from db.queries.papers.suggestions import read_suggestions
 from db.records import GENES
 from db.store import Store
-from db.suggestions import read_suggestions
 
 CAPTIONS, DECISIONS, UNDECIDED_SHARE = 100_000, 1_000_000, 0.1
 PAGES = Path(__file__).parents[1] / "pages"
@@ -70,7 +70,7 @@ def decide_again(store: Store, user: User, article: int) -> None:
         verdict = events.Verdict(
             span=events.Span(caption=caption, start=start, end=end, text=decision.text),
             outcome="linked" if decision.picks else "no_id",
-            chosen=[events.Chosen(key=pick.identifier) for pick in decision.picks],
+            chosen=[events.SentEntry(key=pick.identifier) for pick in decision.picks],
             shown=list(shown.candidates) if shown else [],
             no_id_score=min(1.0, shown.no_id_score) if shown else None,
         )

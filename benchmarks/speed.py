@@ -25,7 +25,7 @@ from tempfile import TemporaryDirectory
 import bioid_core
 from bioid_core.formats import read_captions
 from bioid_core.kb import open_knowledge_base
-from bioid_core.kb.index_file import IndexFile
+from bioid_core.kb.index.reading import IndexFile
 from bioid_core.text.captions import Caption, by_article
 
 BIOID = [sys.executable, "-m", "bioid_app"]

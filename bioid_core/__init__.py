@@ -24,11 +24,11 @@ def load(model: str | Path | None = None, *, progress: Progress = silent) -> "Pi
     """
     # Importing torch takes a second that `bioid --help` should not pay.
     from bioid_core.kb import open_knowledge_base
+    from bioid_core.models.loading import load_pipeline
     from bioid_core.models.versions import active_model
-    from bioid_core.pipeline import Pipeline
 
     folder = active_model() if model is None else Path(model)
-    return Pipeline.load(folder, open_knowledge_base(progress=progress))
+    return load_pipeline(folder, open_knowledge_base(progress=progress))
 
 
 def tune_process() -> None:

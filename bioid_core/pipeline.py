@@ -4,21 +4,19 @@ import re
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
-from bioid_core.kb.base import KnowledgeBase
-from bioid_core.models.evidence import Evidence, Lesson
-from bioid_core.models.linker.answers import Link
-from bioid_core.models.linker.cues import words_of
-from bioid_core.models.linker.linker import Linker
-from bioid_core.models.linker.passages import MentionPosition
-from bioid_core.models.recognizer.recognizer import Found, Recognizer
-from bioid_core.models.recognizer.spans import FoundSpan, add_free, occurrences
-from bioid_core.models.versions import read_version
-from bioid_core.models.weights import AFTER_DAMAGE
+from bioid_core.kb.lookup.base import KnowledgeBase
+from bioid_core.linker.answers import Link
+from bioid_core.linker.evidence import Evidence, Precedent
+from bioid_core.linker.linker import Linker
+from bioid_core.linker.names.nomenclature import read_name
+from bioid_core.linker.organisms.cues import words_of
+from bioid_core.linker.stretches import MentionPosition
+from bioid_core.recognizer.recognizer import Found, Recognizer
+from bioid_core.recognizer.spans import FoundSpan, add_free, occurrences
 from bioid_core.support.errors import InputError
-from bioid_core.support.files import damaged
-from bioid_core.text.captions import MAX_CAPTION_LENGTH, Caption, by_article, windows
+from bioid_core.text.article import Article
+from bioid_core.text.captions import MAX_CAPTION_LENGTH, Caption, articles_of, windows
 from bioid_core.text.mentions import AnnotatedCaption, Mention
 
 # An "article" may be a file of a million captions; the models see this much of one at a time.
@@ -34,18 +32,6 @@ class Pipeline:
     linker: Linker
     kb: KnowledgeBase
     version: str = ""
-
-    @classmethod
-    def load(cls, folder: Path, kb: KnowledgeBase) -> "Pipeline":
-        name = read_version(folder).name
-        try:
-            linker = Linker.load(folder, kb)
-            # The linker's knowledge base also has the entries that it remembers from training.
-            return cls(Recognizer.load(folder, kb), linker, linker.builder.kb, name)
-        except InputError:
-            raise
-        except (KeyError, TypeError, ValueError, RuntimeError) as error:
-            raise damaged(f"The model in {folder}", error, AFTER_DAMAGE) from error
 
     def annotate(self, text: str, *, organism: str | int | None = None) -> AnnotatedCaption:
         """One caption alone. `organism` is a name or a taxonomy id; without it, it is inferred."""
@@ -66,30 +52,31 @@ class Pipeline:
         told = () if organism is None else (self.kb.organisms.find(organism).tax_id,)
         for window in windows(captions):
             done = {}
-            for article in by_article(window):
+            for article in articles_of(window):
                 evidence = Evidence(organisms=told or self.stated_organisms(article))
-                done[article[0].article] = iter(
+                done[article.name] = iter(
                     self.annotate_article(article, evidence=evidence, keep_spans=keep_spans)
                 )
             yield from (next(done[caption.article]) for caption in window)
 
     def annotate_article(
-        self, captions: Sequence[Caption], *, evidence: Evidence, keep_spans: bool = False
+        self, article: Article, *, evidence: Evidence, keep_spans: bool = False
     ) -> list[AnnotatedCaption]:
-        found = self.find(captions)
+        found = self.find(article)
         spans = [
             each.with_roles(
                 sorted(FoundSpan(a.start, a.end, a.kind) for a in caption.annotations)
                 if keep_spans
-                else apply_lessons(caption.text, each.spans, evidence.lessons)
+                else apply_precedents(caption.text, each.spans, evidence.precedents)
             )
-            for caption, each in zip(captions, found, strict=True)
+            for caption, each in zip(article.captions, found, strict=True)
         ]
-        linked = zip(self.link(captions, spans, evidence), found, strict=True)
+        linked = zip(self.link(article, spans, evidence), found, strict=True)
         return [replace(annotated, entities=each.entities) for annotated, each in linked]
 
-    def find(self, captions: Sequence[Caption]) -> list[Found]:
-        """The spans in one article."""
+    def find(self, article: Article) -> list[Found]:
+        """The spans in each of its captions."""
+        captions = article.captions
         for caption in captions:
             if len(caption.text) > MAX_CAPTION_LENGTH:
                 raise InputError(
@@ -99,23 +86,25 @@ class Pipeline:
         found = []
         for part in _parts(captions):
             with _RECOGNIZING:
-                each = self.recognizer.find(captions[part])
-            found += self._weigh_jointly(captions[part], each)
+                found += self.recognizer.find(captions[part])
         return found
 
     def link(
-        self, captions: Sequence[Caption], spans: Sequence[Sequence[FoundSpan]], evidence: Evidence
+        self, article: Article, spans: Sequence[Sequence[FoundSpan]], evidence: Evidence
     ) -> list[AnnotatedCaption]:
         """Candidates for given spans in one article."""
+        captions = article.captions
         mentions: list[tuple[Mention, ...]] = []
         named: tuple[int, ...] = ()
         for part in _parts(captions):
             linked = self.linker.link(
-                captions[part], _positions(spans[part]), evidence.within(part)
+                replace(article, captions=captions[part]),
+                _positions(spans[part]),
+                evidence.within(part),
             )
             links, named = iter(linked.links), named or linked.named_organisms
             mentions += [
-                tuple(_mention(caption.text, span, next(links)) for span in row)
+                tuple(_mention(caption, span, next(links)) for span in row)
                 for caption, row in zip(captions[part], spans[part], strict=True)
             ]
         organisms = _organism_shares(mention for row in mentions for mention in row)
@@ -126,54 +115,39 @@ class Pipeline:
             for caption, row in zip(captions, mentions, strict=True)
         ]
 
-    def stated_organisms(self, captions: Iterable[Caption]) -> tuple[int, ...]:
+    def stated_organisms(self, article: Article) -> tuple[int, ...]:
         """Those that the captions or their paper state, and that the knowledge base knows."""
-        names = {
-            name for c in captions for name in (*re.split("[,;|]", c.organism), *c.paper.organisms)
-        }
+        names = {name for c in article.captions for name in re.split("[,;|]", c.organism)}
+        names.update(article.organisms)
         found = (self.kb.organisms.named(name) for name in names if name.strip())
         return tuple(sorted({organism.tax_id for organism in found if organism}))
+
+    @property
+    def curated_names(self) -> Mapping[str, Mapping[str, float]]:
+        """For each folded name, the votes of the articles that the model was trained on."""
+        return self.linker.builder.memory.names
 
     def organism_cues(self, text: str) -> list[tuple[int, int]]:
         """Where the words stand that the linker reads as pointing to an organism."""
         return [(cue.start, cue.end) for cue in self.linker.builder.cues.find(text, words_of(text))]
 
-    def _weigh_jointly(self, captions: Sequence[Caption], found: list[Found]) -> list[Found]:
-        """Rescue doubtful spans that link well, and veto weak ones that do not."""
-        if not (weight := self.linker.settings.joint):
-            return found
-        options = [sorted(each.spans + each.doubtful) for each in found]
-        links = iter(self.linker.link(captions, _positions(options), Evidence()).links)
-        weighed = []
-        for each, row in zip(found, options, strict=True):
-            odds = {}
-            for span, link in zip(row, links, strict=False):
-                fit = max((candidate.score for candidate in link.candidates), default=0.0)
-                lead = 1.5 if span in each.spans else 1.0
-                odds[span] = (
-                    lead * span.confidence / (1.001 - span.confidence) * (2 * fit + 0.4) ** weight
-                )
-            kept = add_free([], sorted((s for s in row if odds[s] > 1), key=lambda s: -odds[s]))
-            weighed.append(replace(each, spans=kept, doubtful=[s for s in row if s not in kept]))
-        return weighed
 
-
-def apply_lessons(
-    text: str, spans: Sequence[FoundSpan], lessons: Mapping[str, Lesson]
+def apply_precedents(
+    text: str, spans: Sequence[FoundSpan], precedents: Mapping[str, Precedent]
 ) -> list[FoundSpan]:
     """Drop the names that curators mostly rejected, and add those they mostly accepted."""
-    if not lessons:
+    if not precedents:
         return list(spans)
     kept = []
     for span in spans:
-        lesson = lessons.get(text[span.start : span.end], Lesson())
+        precedent = precedents.get(text[span.start : span.end], Precedent())
         # The recognizer has a vote too, a little smaller than a curator's.
-        if lesson.rejected <= lesson.accepted + 0.9 * span.confidence:
+        if precedent.rejected <= precedent.accepted + 0.9 * span.confidence:
             kept.append(span)
     taught = (
         FoundSpan(start, end, "protein", _TAUGHT_CONFIDENCE)
-        for name in sorted(lessons, key=len, reverse=True)
-        if lessons[name].added > lessons[name].rejected and len(name) > 1
+        for name in sorted(precedents, key=len, reverse=True)
+        if precedents[name].added > precedents[name].rejected and len(name) > 1
         for start, end in occurrences(name, text)
     )
     return add_free(kept, taught)
@@ -183,10 +157,11 @@ def _positions(spans: Sequence[Sequence[FoundSpan]]) -> list[MentionPosition]:
     return [MentionPosition(at, s.start, s.end) for at, row in enumerate(spans) for s in row]
 
 
-def _mention(text: str, span: FoundSpan, link: Link) -> Mention:
+def _mention(caption: Caption, span: FoundSpan, link: Link) -> Mention:
     return Mention(
         **span._asdict(),
-        text=text[span.start : span.end],
+        text=caption.text[span.start : span.end],
+        variant=read_name(caption, span.start, span.end).variant or None,
         candidates=link.candidates,
         no_id_score=link.no_id_score,
         no_id_reason=link.no_id_reason,

@@ -2,8 +2,9 @@
 
 from sqlalchemy import select
 
-from db.models import ArticleRow, TokenRow
-from db.projects import DEFAULT_PROJECT, projects
+from db.queries.team.projects import DEFAULT_PROJECT, projects
+from db.schema.papers import ArticleRow
+from db.schema.team import TokenRow
 from db.store import Store
 
 

@@ -3,7 +3,7 @@
 from sqlalchemy import Connection
 from sqlalchemy.dialects import postgresql, sqlite
 
-from db.models import Base
+from db.schema.base import Base
 
 
 def upsert(db: Connection, table: type[Base]) -> sqlite.Insert | postgresql.Insert:

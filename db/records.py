@@ -50,7 +50,7 @@ class Stretch(NamedTuple):
     tax_ids: tuple[int, ...]
 
 
-class Pick(NamedTuple):
+class LinkedId(NamedTuple):
     """A chosen identifier, with what the knowledge base said of it then."""
 
     identifier: str
@@ -66,7 +66,7 @@ class Decision:
     outcome: Outcome
     text: str = ""
     kind: Kind = "protein"
-    picks: tuple[Pick, ...] = ()
+    picks: tuple[LinkedId, ...] = ()
     reason: str = ""
     """Why there is no ID."""
     note: str = ""

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from sqlalchemy import Connection, select
 
-from db import log
-from db.models import ActionRow, ArticleRow, CaptionRow, DecisionRow, StateRow
+from db.queries.decisions import log
+from db.schema.decisions import ActionRow, DecisionRow, StateRow
+from db.schema.papers import ArticleRow, CaptionRow
 
 
 def file_faults(db: Connection) -> Iterator[str]:

@@ -20,7 +20,7 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_
 from bioid_core.support import files
 from bioid_core.support.errors import DISK_FULL, BioidError, is_disk_full
 from bioid_core.support.home import home
-from db.models import About
+from db.schema.team import About
 
 FILE_NAME = "bioid.sqlite"
 MIGRATIONS = Path(__file__).parent / "migrations"

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, Table, func, select, text
 
 from bioid_core.support.progress import Progress, silent
-from db.models import Base
+from db.schema.base import Base
 from db.store import Store, StoreError
 
 _TABLES = Base.metadata.sorted_tables

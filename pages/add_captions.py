@@ -6,17 +6,17 @@ from functools import partial
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from bioid_app.articles import inputs, uploads
-from bioid_app.articles.background import suggester
-from bioid_app.articles.examples import example_captions
 from bioid_app.articles.images import add_images_later
-from bioid_app.articles.importing import Imported, add_captions
-from bioid_app.articles.uploads import Upload
+from bioid_app.importing import inputs, uploads
+from bioid_app.importing.adding import Imported, add_captions
+from bioid_app.importing.examples import example_captions
+from bioid_app.importing.uploads import Upload
+from bioid_app.suggesting.background import suggester
 from bioid_app.web import session
 from bioid_app.web.preview import Preview
 from bioid_app.web.session import plain
 from bioid_core import formats
-from bioid_core.formats.readers.table_columns import ROLES
+from bioid_core.formats.lists.table_columns import ROLES
 from bioid_core.support.wording import count
 from bioid_core.text.captions import Caption
 

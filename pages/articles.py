@@ -6,10 +6,10 @@ import pandas as pd
 import streamlit as st
 
 from bioid_app.articles import projects
-from bioid_app.articles.background import suggester
 from bioid_app.articles.counting import complete_captions
 from bioid_app.articles.projects import ArticleProgress
 from bioid_app.articles.resources import current_knowledge_base
+from bioid_app.suggesting.background import suggester
 from bioid_app.web import session
 from bioid_app.web.session import plain
 from bioid_core.support.wording import count

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from bioid_app.articles.examples import example_captions
 from bioid_app.articles.resources import current_pipeline
-from bioid_app.articles.uploads import read_upload, with_images
+from bioid_app.importing.examples import example_captions
+from bioid_app.importing.uploads import read_upload, with_images
 from bioid_app.review.demo import DemoSession, Exhibit
 from bioid_app.web import desk, session
-from bioid_core.formats.readers.cleaning import clean_lines
+from bioid_core.formats.cleaning import clean_lines
 from bioid_core.support.errors import InputError
 from bioid_core.text.captions import Caption, by_article
 

@@ -5,15 +5,17 @@ from textwrap import shorten
 
 import streamlit as st
 
-from bioid_app.articles.background import suggester
+from bioid_app.suggesting.background import suggester
 from bioid_app.web import session
 from bioid_app.web.session import plain
-from bioid_core.kb import active_stamp, lab, live, open_knowledge_base, versions
-from bioid_core.kb.base import KnowledgeBase
+from bioid_core.kb import active_stamp, live, open_knowledge_base
 from bioid_core.kb.entry import Entry
+from bioid_core.kb.index import versions
 from bioid_core.kb.links import cross_reference_url, curie
+from bioid_core.kb.lookup import lab
+from bioid_core.kb.lookup.base import KnowledgeBase
+from bioid_core.kb.lookup.search import search
 from bioid_core.kb.organisms import UNIDENTIFIED
-from bioid_core.kb.search import search
 from bioid_core.kb.status import Coverage, coverage, describe, meaning, size
 from bioid_core.kb.updating.background import updater
 from bioid_core.support.home import home

@@ -7,9 +7,9 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from bioid_app.articles.background import suggester
-from bioid_app.learning import automatic, charts, gate, jobs, lineage, material, models
+from bioid_app.learning import automatic, charts, gate, jobs, lineage, models, training_sets
 from bioid_app.learning.training_data import write_training_data
+from bioid_app.suggesting.background import suggester
 from bioid_app.web import session
 from bioid_app.web.session import plain
 from bioid_core.models import versions
@@ -54,7 +54,7 @@ def running_job() -> None:
 
 
 def retraining(job: jobs.Job | None) -> None:
-    stock = material.take_stock(here.store)
+    stock = training_sets.take_stock(here.store)
     amount = stock.amount
     with st.container(horizontal=True, gap="medium"):
         st.metric("Complete captions", f"{stock.counts.complete:,}", width="content")

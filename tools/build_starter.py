@@ -10,8 +10,8 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from bioid_core.kb.columns import ENTRY_COLUMNS, as_cell, as_columns
 from bioid_core.kb.entry import Entry
+from bioid_core.kb.index.columns import ENTRY_COLUMNS, as_cell, as_columns
 from bioid_core.kb.organisms import ORGANISM_COLUMNS
 from bioid_core.support.home import PACKAGE_DATA
 from tools.starter import vocabularies

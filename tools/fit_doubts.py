@@ -18,19 +18,19 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 import bioid_core
-from bioid_app.articles.doubts import features
-from bioid_app.articles.doubts.asking import doubts
-from bioid_app.articles.doubts.estimating import (
+from bioid_app.review.doubts import situation_of
+from bioid_app.review.simulation.marking import Marks, mark
+from bioid_app.review.simulation.runs import project_of
+from bioid_app.suggesting.doubts import features
+from bioid_app.suggesting.doubts.asking import doubts
+from bioid_app.suggesting.doubts.estimating import (
     WEIGHTS_FILE,
     WEIGHTS_FORMAT,
     Weights,
     estimate,
     organism_doubt,
 )
-from bioid_app.articles.doubts.situation import UNDECIDED, Situation
-from bioid_app.review.doubts import situation_of
-from bioid_app.review.simulation.marking import Marks, mark
-from bioid_app.review.simulation.runs import project_of
+from bioid_app.suggesting.doubts.situation import UNDECIDED, Situation
 from bioid_core import formats
 from bioid_core.evaluation.classes import Classes
 from bioid_core.pipeline import Pipeline

@@ -6,8 +6,8 @@ from contextlib import suppress
 
 from bioid_app.access.sign_in import SignIn
 from bioid_app.access.users import AccessError, User, allowed_user
-from db import browsers, holds
-from db.browsers import Browser
+from db.queries.team import browsers, holds
+from db.queries.team.browsers import Browser
 from db.store import Store, StoreError
 
 __all__ = [

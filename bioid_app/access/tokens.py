@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from bioid_app.access.users import AccessError, User, allowed_user
 from bioid_core.support.errors import InputError
-from db import tokens
-from db.projects import clean_name
+from db.queries.team import tokens
+from db.queries.team.projects import clean_name
+from db.queries.team.tokens import Token
 from db.store import Store
-from db.tokens import Token
 
 __all__ = ["Token", "create_token", "list_tokens", "revoke_token", "token_user"]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from bioid_app.access.sign_in import read_sign_in
 from bioid_core.support.errors import BioidError
-from db.projects import clean_name, curators, ensure_curator, read_about
+from db.queries.team.projects import clean_name, curators, ensure_curator, read_about
 from db.store import Store
 
 _LOCAL_CURATOR = "local curator"

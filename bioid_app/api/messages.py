@@ -5,10 +5,10 @@ from typing import Annotated
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from bioid_app.review.events import Event
+from bioid_core.formats.article_names import UniqueIds, article_name
 from bioid_core.formats.caption_fields import named_paper
 from bioid_core.formats.characters import storable
-from bioid_core.formats.names import UniqueIds, article_name
-from bioid_core.formats.readers.sources import paste_name
+from bioid_core.formats.files.sources import paste_name
 from bioid_core.text.captions import MAX_CAPTION_LENGTH, Caption, Kind, Role
 from bioid_core.text.markup import Style
 

@@ -15,20 +15,20 @@ from bioid_app.api import messages
 from bioid_app.api.admission import Caller, GatedRoute, bearer
 from bioid_app.api.stored import stored_article
 from bioid_app.articles import projects
-from bioid_app.articles.background import suggester
 from bioid_app.articles.images import add_images_later
-from bioid_app.articles.importing import Imported, add_captions
 from bioid_app.articles.resources import current_knowledge_base, current_pipeline, current_store
 from bioid_app.exporting.files import Selection, write_export
+from bioid_app.importing.adding import Imported, add_captions
 from bioid_app.review import recording
 from bioid_app.review.proposing import desk_suggestions
+from bioid_app.suggesting.background import suggester
 from bioid_core import formats
 from bioid_core.formats.characters import storable
 from bioid_core.formats.writers.options import Offsets, Options
-from bioid_core.kb.search import search
+from bioid_core.kb.lookup.search import search
 from bioid_core.support.errors import InputError
 from bioid_core.text.captions import Caption
-from db.clients import last_applied
+from db.queries.decisions.clients import last_applied
 from db.store import Store
 
 _MAX_ANNOTATED = 200_000

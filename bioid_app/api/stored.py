@@ -6,10 +6,11 @@ from dataclasses import asdict
 from bioid_app.access.users import User
 from bioid_app.api import messages
 from bioid_app.articles.resolving import is_complete
-from bioid_core.formats.writers.genes import published_as
-from db import articles, log
+from bioid_core.formats.caption_fields import published_as
+from db.queries.decisions import log
+from db.queries.papers import articles
+from db.queries.papers.suggestions import read_suggestions
 from db.store import Store
-from db.suggestions import read_suggestions
 
 
 def stored_article(store: Store, user: User, article_id: int) -> messages.Article | None:

@@ -1,1 +1,1 @@
-"""Projects and their articles: adding them, suggesting for them, and what is settled in them."""
+"""Projects and their stored articles, and what is settled in them."""

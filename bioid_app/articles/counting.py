@@ -8,9 +8,10 @@ from typing import Any
 from bioid_app.articles.resolving import is_unblinded, resolve
 from bioid_core.kb import active_stamp
 from bioid_core.support.wording import count
-from db import comparisons, log, statistics
+from db.queries.decisions import log, statistics
+from db.queries.decisions.statistics import Marks
+from db.queries.team import comparisons
 from db.records import GENES, UNSETTLED, States
-from db.statistics import Marks
 from db.store import Store
 
 

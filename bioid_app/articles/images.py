@@ -15,7 +15,7 @@ from bioid_core.support.errors import explain
 from bioid_core.support.files import write_file, writing
 from bioid_core.support.home import home
 from bioid_core.text.captions import Caption
-from db import articles
+from db.queries.papers import articles
 from db.store import Store
 
 FOLDER = "figures"

@@ -6,9 +6,11 @@ from bioid_app.access.users import User
 from bioid_app.articles.images import delete_unused
 from bioid_core.support.errors import InputError
 from bioid_core.text.captions import Caption
-from db import articles, assignments, overview, projects
-from db.overview import ArticleProgress
-from db.projects import DEFAULT_PROJECT, Project
+from db.queries.decisions import overview
+from db.queries.decisions.overview import ArticleProgress
+from db.queries.papers import articles
+from db.queries.team import assignments, projects
+from db.queries.team.projects import DEFAULT_PROJECT, Project
 from db.store import Store
 
 __all__ = [

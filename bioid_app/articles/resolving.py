@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from bioid_app.articles.resources import current_knowledge_base
-from bioid_core.kb.base import KnowledgeBase
-from db.records import ADJUDICATION, GENES, UNSETTLED, Decision, Pick, Place, States
+from bioid_core.kb.lookup.base import KnowledgeBase
+from db.records import ADJUDICATION, GENES, UNSETTLED, Decision, LinkedId, Place, States
 
 
 @dataclass
@@ -65,7 +65,7 @@ def answer(decision: Decision, kb: KnowledgeBase | None = None) -> str:
     return "|".join(sorted(keys))
 
 
-def _present_key(kb: KnowledgeBase, pick: Pick) -> str:
+def _present_key(kb: KnowledgeBase, pick: LinkedId) -> str:
     """An identifier that was split, or that several genes share, says no more than it did."""
     for identifier in filter(None, (pick.key, pick.identifier)):
         keys = {entry.key for entry in kb.identified(identifier)}

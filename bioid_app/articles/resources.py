@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import bioid_core
 from bioid_core.kb import active_stamp, open_knowledge_base
-from bioid_core.kb.base import KnowledgeBase
+from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.models import versions
 from bioid_core.support.home import home
 from bioid_core.support.progress import Progress, silent

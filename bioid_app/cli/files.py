@@ -133,9 +133,9 @@ def import_(
 ) -> None:
     """Add captions to a project, for review in the app."""
     from bioid_app.articles.images import add_images
-    from bioid_app.articles.importing import Imported, add_captions
-    from bioid_app.articles.inputs import read_each
-    from bioid_app.articles.suggesting import suggest_stale
+    from bioid_app.importing.adding import Imported, add_captions
+    from bioid_app.importing.inputs import read_each
+    from bioid_app.suggesting.storing import suggest_stale
     from bioid_core.kb import open_knowledge_base
     from db.store import Store
 
@@ -182,7 +182,7 @@ def export(
     from bioid_app.exporting.files import Selection, write_export
     from bioid_app.review.proposing import desk_suggestions
     from bioid_core.formats.writers.options import Options
-    from db.projects import find_curator, find_project
+    from db.queries.team.projects import find_curator, find_project
     from db.store import Store
 
     _check_format(to)

@@ -11,8 +11,8 @@ from bioid_app.cli.console import progress_bar, say
 from bioid_core.support.errors import InputError
 
 if TYPE_CHECKING:
-    from bioid_core.kb.base import KnowledgeBase
     from bioid_core.kb.entry import Entry
+    from bioid_core.kb.lookup.base import KnowledgeBase
 
 commands = typer.Typer()
 kb_commands = typer.Typer(help="Inspect, update and extend the knowledge base.")
@@ -29,10 +29,10 @@ Identifier = Annotated[str, typer.Argument(help="A GeneID or a UniProt accession
 @kb_commands.command()
 def status(as_json: AsJson = False) -> None:
     """Show the active version, how recent each organism is, and the versions kept."""
-    from bioid_core.kb.lab import read_lab
+    from bioid_core.kb.index.versions import active_version, kept_versions
     from bioid_core.kb.live import live_search_enabled
+    from bioid_core.kb.lookup.lab import read_lab
     from bioid_core.kb.status import coverage, describe, size
-    from bioid_core.kb.versions import active_version, kept_versions
 
     kb, active, lab, live = _open(), active_version(), read_lab(), live_search_enabled()
     rows = coverage(kb)
@@ -70,7 +70,7 @@ def search(
     as_json: AsJson = False,
 ) -> None:
     """Find entries by name or identifier."""
-    from bioid_core.kb.search import search as search_locally
+    from bioid_core.kb.lookup.search import search as search_locally
     from bioid_core.text.identifiers import parse_identifier
 
     kb, text = _open(), " ".join(query)
@@ -131,7 +131,7 @@ def rollback(
     version: Annotated[str | None, typer.Argument(help="Any version that `status` lists.")] = None,
 ) -> None:
     """Go back to the version before the last update, or to a named one."""
-    from bioid_core.kb.versions import roll_back
+    from bioid_core.kb.index.versions import roll_back
 
     print(f"Version {roll_back(version).name} is now active.")
 
@@ -139,7 +139,7 @@ def rollback(
 @kb_commands.command()
 def add_synonym(name: str, identifier: Identifier) -> None:
     """Give an entry one of the lab's own names."""
-    from bioid_core.kb import lab
+    from bioid_core.kb.lookup import lab
 
     kb = _open()
     for entry in lab.add_synonym(kb, name, identifier):
@@ -149,7 +149,7 @@ def add_synonym(name: str, identifier: Identifier) -> None:
 @kb_commands.command()
 def remove_synonym(name: str, identifier: Annotated[str | None, typer.Argument()] = None) -> None:
     """Remove one of the lab's synonyms, from one entry or from all that have it."""
-    from bioid_core.kb import lab
+    from bioid_core.kb.lookup import lab
 
     for each in lab.remove_synonym(name, identifier):
         print(f'Removed "{each.name}" from {each.identifier}.')
@@ -164,7 +164,7 @@ def add_entry(
     organism_name: Annotated[str, typer.Option(help="A new organism's scientific name.")] = "",
 ) -> None:
     """Add a gene or protein that the knowledge base lacks."""
-    from bioid_core.kb import lab
+    from bioid_core.kb.lookup import lab
 
     entry = lab.add_entry(
         _open(), symbol, identifiers, organism=organism, name=name, organism_name=organism_name
@@ -175,7 +175,7 @@ def add_entry(
 @kb_commands.command()
 def remove_entry(identifier: Identifier) -> None:
     """Remove one of the lab's entries."""
-    from bioid_core.kb import lab
+    from bioid_core.kb.lookup import lab
 
     print(f"Removed {lab.remove_entry(identifier).symbol}.")
 
@@ -183,7 +183,7 @@ def remove_entry(identifier: Identifier) -> None:
 @kb_commands.command("lab")
 def list_lab(as_json: AsJson = False) -> None:
     """List the lab's synonyms and entries."""
-    from bioid_core.kb.lab import read_lab
+    from bioid_core.kb.lookup.lab import read_lab
     from bioid_core.kb.status import meaning
 
     lab = read_lab()

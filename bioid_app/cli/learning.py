@@ -66,7 +66,7 @@ def training_data(
 ) -> None:
     """Write the decisions as JSON lines, with the candidates that were passed over."""
     from bioid_app.learning.training_data import write_training_data
-    from db.projects import find_project
+    from db.queries.team.projects import find_project
     from db.store import Store
 
     with Store() as store:
@@ -172,7 +172,7 @@ def _user() -> "User":
 def _now_in_use(number: int, suggest: bool) -> None:
     say(f"Version {number} is now in use.")
     if suggest:
-        from bioid_app.articles.suggesting import suggest_stale
+        from bioid_app.suggesting.storing import suggest_stale
         from db.store import Store
 
         with Store() as store, progress_bar() as progress:

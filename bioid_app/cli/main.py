@@ -72,7 +72,7 @@ def _write_utf8() -> None:
 
 def _finish_restore() -> None:
     if os.path.isdir(home_path() / PENDING_RESTORE):  # noqa: PTH112  Path's may raise.
-        from bioid_app.team.running import finish_restore
+        from bioid_app.backups.running import finish_restore
 
         finish_restore()
 

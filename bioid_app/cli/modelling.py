@@ -10,7 +10,7 @@ from bioid_app.cli.console import load_pipeline, output, print_table, progress_b
 from bioid_app.cli.options import AsJson, ClassesFile, Inputs, Model
 
 if TYPE_CHECKING:
-    from bioid_core.training.reproduction.results import Results
+    from bioid_core.zhou2020.reproduction.results import Results
 
 commands = typer.Typer()
 
@@ -30,7 +30,7 @@ def evaluate(
     """Score the model against annotated captions."""
     from bioid_core.evaluation import report
     from bioid_core.evaluation.classes import Classes
-    from bioid_core.training.corpora import read_corpora
+    from bioid_core.models.corpora import read_corpora
 
     with progress_bar() as progress:
         captions = read_corpora(gold, say)
@@ -69,13 +69,13 @@ def train(
     from bioid_core import InputError
     from bioid_core.kb import open_knowledge_base
     from bioid_core.models import settings
-    from bioid_core.models.embeddings.fitted import CONTEXT_WIDTH, EPOCHS
-    from bioid_core.models.embeddings.language_model import train_language_model
-    from bioid_core.models.embeddings.word_vectors import train_word_vectors
-    from bioid_core.models.fitting import TrainingMonitor
+    from bioid_core.models import training as training
+    from bioid_core.models.corpora import read_corpora
     from bioid_core.models.versions import CONTEXT_FILE
-    from bioid_core.training import full as training
-    from bioid_core.training.corpora import read_corpora
+    from bioid_core.networks.fitting import TrainingMonitor
+    from bioid_core.zhou2020.embeddings.fitted import CONTEXT_WIDTH, EPOCHS
+    from bioid_core.zhou2020.embeddings.language_model import train_language_model
+    from bioid_core.zhou2020.embeddings.word_vectors import train_word_vectors
 
     if what not in (kinds := ("models", "word-vectors", "language-model")):
         raise InputError(f'Cannot train "{what}". Choose one of: {", ".join(kinds)}.')
@@ -136,8 +136,8 @@ def reproduce(
     from bioid_core.formats import read_captions
     from bioid_core.kb import open_knowledge_base
     from bioid_core.support.home import home
-    from bioid_core.training.reproduction import running
-    from bioid_core.training.reproduction.results import Results
+    from bioid_core.zhou2020.reproduction import running
+    from bioid_core.zhou2020.reproduction.results import Results
 
     results = Results.read(path).with_budget(budget or [])
     with progress_bar() as progress:
@@ -158,7 +158,7 @@ def reproduce(
 
 
 def _print_experiments(results: "Results") -> None:
-    from bioid_core.training.reproduction.curves import MEASURES, fit_curve, learning_curve
+    from bioid_core.zhou2020.reproduction.curves import MEASURES, fit_curve, learning_curve
 
     print(f"{results.cpu_seconds / 60:.1f} CPU-minutes on the budget {results.budget}")
     print_table(

@@ -26,7 +26,7 @@ def app(
     browser: Annotated[bool, typer.Option(help="Open the app in a browser.")] = True,
 ) -> None:
     """Start the app."""
-    from bioid_core.kb.head_start import index_meanwhile
+    from bioid_core.kb.index.early_indexing import index_meanwhile
 
     index_meanwhile()
     from bioid_app.web.server import serve

@@ -38,7 +38,7 @@ def _operating() -> Iterator[tuple["Store", "User"]]:
 @commands.command()
 def backup(file: Path) -> None:
     """Write one archive of the decisions, figures, models and knowledge base. The app may run."""
-    from bioid_app.team.backups import back_up
+    from bioid_app.backups.saving import back_up
 
     with progress_bar() as progress:
         back_up(file, progress)
@@ -53,11 +53,11 @@ def restore(
     ] = False,
 ) -> None:
     """Put a backup's contents in place. Stop the app first."""
-    from bioid_app.team import backups
+    from bioid_app.backups import saving
 
     notes: list[str] = []
     with progress_bar() as progress:
-        aside = backups.restore(file, overwrite=force, progress=progress, report=notes.append)
+        aside = saving.restore(file, overwrite=force, progress=progress, report=notes.append)
     say(f"Restored {file}." + (f" What was there before is in {aside}." if aside else ""))
     for note in notes:
         say(note)
@@ -213,7 +213,7 @@ def move(
     ] = None,
 ) -> None:
     """Copy the SQLite store into PostgreSQL, and compare every row. Stop the app first."""
-    from bioid_app.team.moving import move_to_postgresql
+    from bioid_app.backups.moving import move_to_postgresql
 
     with progress_bar() as progress:
         sizes = move_to_postgresql(url, progress)

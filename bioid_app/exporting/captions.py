@@ -5,19 +5,20 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from bioid_app.access.users import User
-from bioid_app.articles.picks import pick_as_given
-from bioid_app.articles.proposals import Proposal
 from bioid_app.articles.resolving import Resolved, resolve
 from bioid_app.articles.resources import current_knowledge_base
+from bioid_app.suggesting.answers import StoredAnswer
+from bioid_app.suggesting.linked_ids import pick_as_given
 from bioid_core.formats.writers.jsonl import FoundEntity
-from bioid_core.kb.base import KnowledgeBase
+from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.support.wording import count
 from bioid_core.text.captions import Annotation, Caption, Entity, Kind
-from db import articles, log
-from db.articles import Article
-from db.records import ADJUDICATION, GENES, Decision, Pick, Place
+from db.queries.decisions import log
+from db.queries.papers import articles
+from db.queries.papers.articles import StoredArticle
+from db.queries.papers.suggestions import Suggestion, read_suggestions
+from db.records import ADJUDICATION, GENES, Decision, LinkedId, Place
 from db.store import Store
-from db.suggestions import Suggestion, read_suggestions
 
 Ranking = Callable[[Store, int, int], Mapping[Place, Annotation]]
 """The suggestions in an article, as the curator of a layer sees them."""
@@ -104,7 +105,12 @@ def decision_annotation(decision: Decision, *, how: str = "", role: str = "") ->
 
 
 def suggestion_annotation(
-    place: Place, kind: Kind, proposed: Proposal, *, model: str = "", held: Decision | None = None
+    place: Place,
+    kind: Kind,
+    proposed: StoredAnswer,
+    *,
+    model: str = "",
+    held: Decision | None = None,
 ) -> Annotation:
     """`held` is what a curator has said there so far, which may include the role."""
     confirmed = held.role if held and held.role_confirmed else ""
@@ -119,7 +125,7 @@ def suggestion_annotation(
     return _annotation(place, kind, proposed.identifiers, details)
 
 
-def _of_picks(picks: Sequence[Pick]) -> dict[str, str]:
+def _of_picks(picks: Sequence[LinkedId]) -> dict[str, str]:
     return {
         "symbol": "|".join(pick.symbol for pick in picks if pick.symbol),
         "tax_id": "|".join(dict.fromkeys(str(pick.tax_id) for pick in picks if pick.tax_id)),
@@ -172,18 +178,18 @@ def _undecided(
         elif place in by_place:
             yield place, _stored(kb, by_place[place], held)
         elif held:
-            yield place, suggestion_annotation(place, held.kind, Proposal(()), held=held)
+            yield place, suggestion_annotation(place, held.kind, StoredAnswer(()), held=held)
 
 
 def _stored(kb: KnowledgeBase, each: Suggestion, held: Decision | None) -> Annotation:
     best = [key for key, _ in each.candidates[:1]]
     picks = tuple(pick_as_given(kb, identifier, best) for identifier in each.identifiers)
-    proposed = Proposal(picks, each.family, each.no_id_reason, each.role)
+    proposed = StoredAnswer(picks, each.family, each.no_id_reason, each.role)
     model = each.model or "imported file"
     return suggestion_annotation(each.place, each.kind, proposed, model=model, held=held)
 
 
-def _entities(article: Article, caption_id: int) -> tuple[Entity, ...]:
+def _entities(article: StoredArticle, caption_id: int) -> tuple[Entity, ...]:
     given = article.captions[caption_id].other_entities
     found = (
         FoundEntity(each.start, each.end, each.label)

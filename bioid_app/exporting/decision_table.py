@@ -7,10 +7,10 @@ from itertools import islice
 
 from bioid_app.access.users import User
 from bioid_app.articles.resources import current_knowledge_base
-from bioid_core.kb.base import KnowledgeBase
-from db import projects
-from db.listing import DecisionFilters, Listed, listed_decisions, visible_to
-from db.records import Pick
+from bioid_core.kb.lookup.base import KnowledgeBase
+from db.queries.decisions.listing import DecisionFilters, Listed, listed_decisions, visible_to
+from db.queries.team import projects
+from db.records import LinkedId
 from db.store import Store
 
 __all__ = [
@@ -109,7 +109,7 @@ def row_of(listed: Listed, kb: KnowledgeBase) -> tuple[object, ...]:
     )
 
 
-def _of_picks(picks: Sequence[Pick], kb: KnowledgeBase) -> tuple[str, str, str, str]:
+def _of_picks(picks: Sequence[LinkedId], kb: KnowledgeBase) -> tuple[str, str, str, str]:
     return (
         " | ".join(pick.symbol for pick in picks if pick.symbol),
         " | ".join(dict.fromkeys(kb.organisms.label(p.tax_id) for p in picks if p.tax_id)),
@@ -122,7 +122,7 @@ def _tidy(text: str) -> str:
     return " ".join(text.split()).casefold()
 
 
-def _remark(pick: Pick, kb: KnowledgeBase) -> str:
+def _remark(pick: LinkedId, kb: KnowledgeBase) -> str:
     if kb.is_retired(pick.identifier):
         successors = ", ".join(kb.successors(pick.identifier))
         return f"{pick.identifier} was " + (

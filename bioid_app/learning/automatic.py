@@ -10,15 +10,15 @@ from dataclasses import dataclass, replace
 from filelock import FileLock
 
 from bioid_app.access.users import OPERATOR, User
-from bioid_app.articles.background import suggester
 from bioid_app.articles.resources import current_store
 from bioid_app.learning import jobs
+from bioid_app.suggesting.background import suggester
 from bioid_core.models.versions import models_folder
 from bioid_core.support.background import BackgroundJob
 from bioid_core.support.errors import InputError
 from bioid_core.support.files import check_format
-from db import new_decisions
-from db.projects import read_about, write_about
+from db.queries.decisions import new_decisions
+from db.queries.team.projects import read_about, write_about
 from db.store import Store
 
 USUAL, LEAST, MOST = 500, 50, 100_000

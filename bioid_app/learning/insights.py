@@ -10,8 +10,9 @@ import pandas as pd
 from bioid_app.access.users import User
 from bioid_app.articles.counting import Counts, article_counts
 from bioid_app.review import audits
-from bioid_core.kb.base import KnowledgeBase
-from db import errors, statistics
+from bioid_core.kb.lookup.base import KnowledgeBase
+from db.queries.decisions import statistics
+from db.queries.papers import errors
 from db.records import GENES
 from db.store import Store
 

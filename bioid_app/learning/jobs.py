@@ -19,13 +19,13 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel, Field, ValidationError
 
 from bioid_app.access.users import User
-from bioid_app.learning.material import estimate
+from bioid_app.learning.training_sets import estimate
 from bioid_core.models.versions import ModelVersion, models_folder
 from bioid_core.support.background import BackgroundJob
 from bioid_core.support.errors import BioidError, InputError, explain
 from bioid_core.support.files import write_file, writing
 from bioid_core.support.progress import Progress, silent
-from db import new_decisions
+from db.queries.decisions import new_decisions
 from db.store import Store
 
 _SAVE_SECONDS = 0.5
@@ -137,8 +137,8 @@ def run(
         with store.writing() as db:
             new_decisions.count_anew(db)
         from bioid_app.learning.retraining import make_version
-        from bioid_core.models.fitting import TrainingMonitor
-        from bioid_core.training.finetuning import Recipe
+        from bioid_core.models.finetuning import Recipe
+        from bioid_core.networks.fitting import TrainingMonitor
 
         monitor = TrainingMonitor(progress=reporter.progress, loss=reporter.loss)
         version = make_version(store, Recipe(seed=seed), monitor)

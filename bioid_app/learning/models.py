@@ -4,10 +4,9 @@ from pathlib import Path
 from typing import BinaryIO
 
 from bioid_app.access.users import User
-from bioid_core.models import versions
+from bioid_core.models import exchange, versions
 from bioid_core.models.versions import ModelVersion
 from bioid_core.support.errors import InputError
-from bioid_core.training import exchange
 
 
 def activate(user: User, number: int) -> None:

@@ -4,15 +4,16 @@ from dataclasses import replace
 
 import bioid_core
 from bioid_app.learning import gate, lineage
-from bioid_app.learning.material import gather
+from bioid_app.learning.training_sets import gather
+from bioid_core.models import training as training
 from bioid_core.models import versions
-from bioid_core.models.fitting import TrainingMonitor
+from bioid_core.models.finetuning import Examples, Recipe, fine_tune, stage
+from bioid_core.models.loading import load_pipeline
 from bioid_core.models.versions import ModelVersion
+from bioid_core.networks.fitting import TrainingMonitor
 from bioid_core.pipeline import Pipeline
 from bioid_core.support.errors import InputError
 from bioid_core.support.wording import count
-from bioid_core.training import full as training
-from bioid_core.training.finetuning import Examples, Recipe, fine_tune, stage
 from db.store import Store
 
 
@@ -54,9 +55,9 @@ def make_version(store: Store, recipe: Recipe, monitor: TrainingMonitor) -> Mode
             return gate.measure(pipeline, judging, report)
 
         # What is judged is what was written, and whatever is in use by now.
-        new = scores(Pipeline.load(folder, start.kb), "Scoring the new version", 0.85)
+        new = scores(load_pipeline(folder, start.kb), "Scoring the new version", 0.85)
         in_use = versions.active_number()
-        active = Pipeline.load(versions.folder_of(in_use), start.kb)
+        active = load_pipeline(versions.folder_of(in_use), start.kb)
         old = scores(active, "Scoring the version in use", 0.92)
         result = gate.judge(old, new, judging, against=active.version)
         progress("Saving", 1.0)

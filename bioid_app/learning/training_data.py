@@ -4,7 +4,7 @@ import json
 from typing import Any, BinaryIO
 
 from bioid_app.access.users import User
-from bioid_app.learning.material import WEIGHTS, Reviewed, is_held_out, reviewed_articles
+from bioid_app.learning.training_sets import WEIGHTS, Reviewed, is_held_out, reviewed_articles
 from db.records import GENES, Decision
 from db.store import Store
 

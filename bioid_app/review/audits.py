@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from bioid_app.articles.resolving import answer
-from db.articles import draw
+from db.queries.papers.articles import draw
 from db.records import GENES, Decision, Place, States
 
 AUDIT = "audit"

@@ -9,8 +9,10 @@ from sqlalchemy import Connection
 from bioid_app.access.users import User
 from bioid_app.articles.resolving import is_complete
 from bioid_core.support.wording import count
-from db import articles, assignments, holds, log, queue
-from db.articles import Article
+from db.queries.decisions import log
+from db.queries.papers import articles, queue
+from db.queries.papers.articles import StoredArticle
+from db.queries.team import assignments, holds
 from db.records import ADJUDICATION, Decision
 from db.store import Store, StoreError
 
@@ -82,7 +84,7 @@ def _listed(names: list[str]) -> str:
 
 
 def colleagues_decisions(
-    db: Connection, article: Article, user: User, layer: int
+    db: Connection, article: StoredArticle, user: User, layer: int
 ) -> list[Decision]:
     """In a blind article only an adjudicator sees them, after reading the caption if assigned."""
     if article.blind and layer != ADJUDICATION:

@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from bioid_app.access.users import user_named
-from bioid_app.articles.importing import add_captions
-from bioid_app.articles.suggesting import suggest
+from bioid_app.importing.adding import add_captions
 from bioid_app.review.desk import Desk
 from bioid_app.review.session import ReviewSession
 from bioid_app.review.view import Json
-from bioid_core.formats.images import MEDIA_TYPE
+from bioid_app.suggesting.storing import suggest
+from bioid_core.formats.files.images import MEDIA_TYPE
 from bioid_core.text.captions import Caption
 from db.store import Store
 

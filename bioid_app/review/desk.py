@@ -6,23 +6,24 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from bioid_app.articles.picks import entry_of
 from bioid_app.articles.resolving import answer, is_complete
-from bioid_app.articles.suggesting import suggest
-from bioid_app.review.lessons import gather_lessons
+from bioid_app.review.precedents import gather_precedents
 from bioid_app.review.quotes import Quotes
 from bioid_app.review.rulings import adjudicators_states
-from bioid_core.models.evidence import Evidence, LocalOrganisms
-from bioid_core.models.recognizer.spans import FoundSpan, add_free, occurrences
-from bioid_core.pipeline import apply_lessons
+from bioid_app.suggesting.linked_ids import entry_of
+from bioid_app.suggesting.storing import suggest
+from bioid_core.linker.evidence import Evidence, LocalOrganisms
+from bioid_core.pipeline import apply_precedents
+from bioid_core.recognizer.spans import FoundSpan, add_free, occurrences
 from bioid_core.support.errors import InputError
 from bioid_core.text.captions import ROLES
 from bioid_core.text.folding import fold, squeeze
 from bioid_core.text.mentions import Mention
-from db import articles, log
+from db.queries.decisions import log
+from db.queries.papers import articles
+from db.queries.papers.suggestions import read_suggestions
 from db.records import ADJUDICATION, GONE, Decision, Place, States, Stretch, organisms_place
 from db.store import Store
-from db.suggestions import read_suggestions
 
 if TYPE_CHECKING:
     from bioid_core.pipeline import Pipeline
@@ -44,7 +45,7 @@ class Desk:
             self.article = article
             stored = read_suggestions(db, article_id)
             names = {each.text for each in stored}
-            self.lessons = gather_lessons(db, pipeline.kb, article, layer, names)
+            self.precedents = gather_precedents(db, pipeline.kb, article, layer, names)
         self.given = {s.place: tuple(s.identifiers) for s in stored if s.origin == "file"}
         self.doubtful = [each for each in stored if each.origin == "doubtful"]
         spans: dict[tuple[int, str], list[FoundSpan]] = defaultdict(list)
@@ -54,7 +55,8 @@ class Desk:
             spans[each.caption_id, each.origin].append(span)
         self._suggested = {
             at: add_free(
-                spans[at, "file"], apply_lessons(caption.text, spans[at, "model"], self.lessons)
+                spans[at, "file"],
+                apply_precedents(caption.text, spans[at, "model"], self.precedents),
             )
             for at, caption in article.captions.items()
         }
@@ -95,7 +97,7 @@ class Desk:
 
     @cached_property
     def stated(self) -> tuple[int, ...]:
-        return self.pipeline.stated_organisms(self.article.captions.values())
+        return self.pipeline.stated_organisms(self.article.paper)
 
     def told_at(self, place: Place) -> tuple[int, ...]:
         """The organisms that are set for a span: its panel's, its figure's or the article's."""
@@ -120,7 +122,7 @@ class Desk:
         if (evidence, spans) == (self.evidence, self._ranked_spans):
             return
         captions = self.article.captions
-        linked = self.pipeline.link(list(captions.values()), spans, evidence)
+        linked = self.pipeline.link(self.article.paper, spans, evidence)
         self.mentions = {
             Place(at, mention.start, mention.end): mention
             for at, each in zip(captions, linked, strict=True)
@@ -137,8 +139,7 @@ class Desk:
         spans = self._spans()
         at = list(self.article.captions).index(place.caption_id)
         spans[at] = [FoundSpan(place.start, place.end, "protein"), *spans[at]]
-        captions = list(self.article.captions.values())
-        return self.pipeline.link(captions, spans, self._evidence())[at].mentions[0]
+        return self.pipeline.link(self.article.paper, spans, self._evidence())[at].mentions[0]
 
     def free_occurrences(self, place: Place) -> list[Place]:
         """Where else a new span's text stands unmarked, in captions that are not complete."""
@@ -209,7 +210,7 @@ class Desk:
             for stretch in self._stretches(at)
         )
         return Evidence(
-            organisms=self.told, local_organisms=local, choices=choices, lessons=self.lessons
+            organisms=self.told, local_organisms=local, choices=choices, precedents=self.precedents
         )
 
     def _stretches(self, caption_id: int) -> tuple[Stretch, ...]:

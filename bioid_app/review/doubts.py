@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from bioid_app.articles.doubts.asking import WORTH_ASKING, doubts
-from bioid_app.articles.doubts.estimating import estimate
-from bioid_app.articles.doubts.situation import UNDECIDED, NearMiss, Situation, Use
-from bioid_app.articles.proposals import proposal
 from bioid_app.review.spreading import standing
 from bioid_app.review.view import Json, place_key
+from bioid_app.suggesting.answers import stored_answer
+from bioid_app.suggesting.doubts.asking import WORTH_ASKING, doubts
+from bioid_app.suggesting.doubts.estimating import estimate
+from bioid_app.suggesting.doubts.situation import UNDECIDED, NearMiss, Situation, Use
 from db.records import Place
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ def situation_of(desk: "Desk") -> Situation:
         unread=sum(len(captions[at].text) for at in unread),
         evidence=desk.evidence,
         named_organisms=desk.named_organisms,
-        votes=desk.pipeline.linker.builder.memory.names,
+        votes=desk.pipeline.curated_names,
     )
 
 
@@ -64,7 +64,7 @@ def _use(desk: "Desk", place: Place) -> Use | None:
     """None where the curator has put the answer off: that is open, not wrong."""
     held, mention, group = desk.states.get(place), desk.mentions[place], desk.group(place)
     if held is None or standing(held) == UNDECIDED:
-        proposed = proposal(desk.pipeline.kb, mention, desk.given.get(place, ()))
+        proposed = stored_answer(desk.pipeline.kb, mention, desk.given.get(place, ()))
         return Use(place, mention, group, proposed.outcome, proposed.picks)
     if held.outcome in ("skipped", "flagged"):
         return None

@@ -42,7 +42,7 @@ class Span(_Message):
         return Place(self.caption, self.start, self.end)
 
 
-class Chosen(_Message):
+class SentEntry(_Message):
     key: Short
     """An entry's GeneID or accession, prefixed; it need not be in the knowledge base."""
     accession: Short = ""
@@ -55,7 +55,7 @@ class Chosen(_Message):
 class Verdict(_Message):
     span: Span
     outcome: MentionOutcome
-    chosen: list[Chosen] = Field([], max_length=1000)
+    chosen: list[SentEntry] = Field([], max_length=1000)
     family: Short = ""
     """Where the whole family is the answer. The chosen are then its members."""
     reason: Short = ""

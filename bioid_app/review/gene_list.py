@@ -4,9 +4,9 @@ import io
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from bioid_app.articles.proposals import proposal
 from bioid_app.exporting.captions import decision_annotation, suggestion_annotation
 from bioid_app.review.view import Json, place_key
+from bioid_app.suggesting.answers import stored_answer
 from bioid_core.formats.writers.genes import gene_rows, write_genes
 from bioid_core.formats.writers.options import Options
 from bioid_core.text.captions import Annotation, Caption
@@ -48,7 +48,7 @@ def annotated_captions(desk: "Desk") -> list[Caption]:
     for place in desk.shown():
         mention, held = desk.mentions[place], desk.states.get(place)
         if held is None or held.outcome == "open":
-            proposed = proposal(desk.pipeline.kb, mention, desk.given.get(place, ()))
+            proposed = stored_answer(desk.pipeline.kb, mention, desk.given.get(place, ()))
             annotation = suggestion_annotation(place, mention.kind, proposed, held=held)
             found[place.caption_id].append(annotation)
         elif held.outcome in GENES:

@@ -9,7 +9,7 @@ from bioid_app.review.events import EVENT, Event, Number, Short, Unreadable
 from bioid_app.review.questions import Question
 from bioid_app.review.recording import record
 from bioid_app.review.view import Json
-from bioid_core.kb.base import KnowledgeBase
+from bioid_core.kb.lookup.base import KnowledgeBase
 from db.store import Store, StoreError
 
 

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from pydantic import BaseModel, Field
 
-from bioid_app.articles.picks import entry_of
 from bioid_app.review.events import Number
 from bioid_app.review.gene_list import gene_table, grid_rows
 from bioid_app.review.view import (
@@ -19,13 +18,14 @@ from bioid_app.review.view import (
     organism_json,
     unverified_json,
 )
+from bioid_app.suggesting.linked_ids import entry_of
 from bioid_core.kb import live
+from bioid_core.kb.lookup.search import search
 from bioid_core.kb.organisms import MODEL_ORGANISMS
-from bioid_core.kb.search import search
 from bioid_core.support.errors import InputError
 from bioid_core.text.captions import MAX_CAPTION_LENGTH
 from bioid_core.text.identifiers import UNIPROT, parse_identifier, without_isoform
-from db import log
+from db.queries.decisions import log
 from db.records import Place
 
 if TYPE_CHECKING:

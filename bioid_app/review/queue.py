@@ -11,11 +11,12 @@ from rapidfuzz import fuzz
 from sqlalchemy import Connection
 
 from bioid_app.access.users import User
-from bioid_app.review import colleagues, names
+from bioid_app.review import colleagues, name_queue
 from bioid_core.support.errors import InputError
 from bioid_core.support.wording import count
-from db import overview, queue
-from db.queue import COUNTED, MAYBE_MISSED, Filters, Undecided, Waiting
+from db.queries.decisions import overview
+from db.queries.papers import queue
+from db.queries.papers.queue import COUNTED, MAYBE_MISSED, Filters, Undecided, Waiting
 from db.store import Store
 
 __all__ = ["STRATEGIES", "Filters", "Item", "next_item", "resume"]
@@ -48,7 +49,7 @@ class Item:
     """The mention to open at, if it is a certain one."""
     name: str = ""
     """What is asked about, where that is a name and not a caption."""
-    uses: tuple[names.Line, ...] = ()
+    uses: tuple[name_queue.Line, ...] = ()
     """Of that name, in other articles."""
 
 
@@ -69,7 +70,7 @@ def next_item(
     passed: Sequence[Item] = (),
     chance: random.Random | None = None,
     hold: bool = False,
-    desks: names.Desks | None = None,
+    desks: name_queue.Desks | None = None,
 ) -> Item | None:
     """Serves an article, a name or a caption, as the order has it. `passed` are left out.
 
@@ -121,7 +122,7 @@ def _choose(
 
 def _next_name(
     store: Store,
-    desks: names.Desks | None,
+    desks: name_queue.Desks | None,
     user: User,
     project_id: int,
     filters: Filters,
@@ -130,12 +131,14 @@ def _next_name(
     """When no name is in doubt any more, the articles are left to read."""
     filters = Filters(article=filters.article, tax_id=filters.tax_id)
     if desks and passed:
-        names.estimate_again(desks, passed[-1].article_id)
+        name_queue.estimate_again(desks, passed[-1].article_id)
     left = [(item.article_id, item.name) for item in passed]
-    if asked := names.next_name(store, desks, project_id, user.id, filters, left):
-        uses = names.lines(store, desks.pipeline.kb, project_id, user.id, asked) if desks else ()
+    if asked := name_queue.next_name(store, desks, project_id, user.id, filters, left):
+        uses = (
+            name_queue.lines(store, desks.pipeline.kb, project_id, user.id, asked) if desks else ()
+        )
         caption_id, start, end = asked.place
-        why = names.why(asked)
+        why = name_queue.why(asked)
         return Item(asked.article_id, caption_id, "names", why, (start, end), asked.name, (*uses,))
     read = [item for item in passed if not item.name]
     item = _choose(store, user, project_id, "reading", filters, read, None)

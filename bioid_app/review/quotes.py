@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
-from bioid_core.text.article import Article, Paragraph
+from bioid_core.text.article import Article, Passage
 from bioid_core.text.folding import fold, squeeze
 
 _BEST = 3
@@ -59,7 +59,7 @@ class Quotes:
     def __init__(
         self, paper: Article, find_organisms: Callable[[str], Iterable[tuple[int, int]]]
     ) -> None:
-        self._sentences = list(_sentences([Paragraph("Abstract", paper.abstract), *paper.body]))
+        self._sentences = list(_sentences([Passage("Abstract", paper.abstract), *paper.passages]))
         self._organisms = lru_cache(None)(lambda text: list(find_organisms(text)))
 
     def about(self, spellings: Collection[str]) -> list[Quote]:
@@ -136,7 +136,7 @@ class Quotes:
         return Quote(sentence.section, before + text[start:end] + after, marks)
 
 
-def _sentences(paragraphs: Iterable[Paragraph]) -> Iterator[_Sentence]:
+def _sentences(paragraphs: Iterable[Passage]) -> Iterator[_Sentence]:
     for paragraph in paragraphs:
         known = (
             (name, worth) for name, heading, worth in _SECTIONS if heading.search(paragraph.section)

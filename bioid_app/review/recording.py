@@ -6,17 +6,18 @@ from dataclasses import dataclass, field, replace
 from sqlalchemy import Connection
 
 from bioid_app.access.users import AccessError, User
-from bioid_app.articles.picks import pick_for
 from bioid_app.articles.resolving import answer, is_complete
 from bioid_app.review import events
 from bioid_app.review.audits import AUDIT
 from bioid_app.review.events import Event, Span, Unreadable, Verdict
 from bioid_app.review.rulings import adjudicators_states
 from bioid_app.review.spreading import SPREADING, UNSEEN, standing
-from bioid_core.kb.base import KnowledgeBase
+from bioid_app.suggesting.linked_ids import pick_for
+from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.support.errors import InputError
 from bioid_core.text.identifiers import UNIPROT, parse_identifier
-from db import articles, log
+from db.queries.decisions import log
+from db.queries.papers import articles
 from db.records import (
     ADJUDICATION,
     GENES,
@@ -24,7 +25,7 @@ from db.records import (
     Author,
     Decision,
     How,
-    Pick,
+    LinkedId,
     Place,
     States,
     Stretch,
@@ -125,7 +126,7 @@ class _Recorder:
             case events.SetOrganisms():
                 self._refuse_if_changed(Place(), "The organism")
                 label, tax_ids = self.kb.organisms.label, self._tax_ids(event.organisms)
-                picks = tuple(Pick(f"{TAXON}{each}", label(each), each) for each in tax_ids)
+                picks = tuple(LinkedId(f"{TAXON}{each}", label(each), each) for each in tax_ids)
                 decisions = [Decision(place=Place(), outcome="organisms", picks=picks)]
             case events.SetLocalOrganisms():
                 decisions = [self._local_organisms(event)]
@@ -260,7 +261,7 @@ class _Recorder:
         score = max(best, verdict.no_id_score)
         return replace(decision, shown=tuple(verdict.shown), rank=rank, score=score)
 
-    def _pick(self, chosen: events.Chosen, span: Span) -> Pick:
+    def _pick(self, chosen: events.SentEntry, span: Span) -> LinkedId:
         accession = parse_identifier(UNIPROT + chosen.accession) if chosen.accession else ""
         if (key := parse_identifier(chosen.key)) is None:
             raise InputError(f'"{chosen.key}" is neither a GeneID nor a UniProt accession.')

@@ -5,7 +5,7 @@ from dataclasses import replace
 from sqlalchemy import Connection
 
 from bioid_app.articles.resolving import resolve
-from db import log
+from db.queries.decisions import log
 from db.records import ADJUDICATION, Decision, States
 
 

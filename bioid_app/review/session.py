@@ -7,17 +7,18 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from bioid_app.access.users import User
-from bioid_app.review import colleagues, gaps, queue
+from bioid_app.review import colleagues, queue, thin_organisms
 from bioid_app.review.desk import Desk
 from bioid_app.review.doubts import doubts_json
 from bioid_app.review.inbox import Inbox
-from bioid_app.review.names import Desks
+from bioid_app.review.name_queue import Desks
 from bioid_app.review.questions import Question, answer
 from bioid_app.review.queue import Filters, Item
 from bioid_app.review.view import Json, ranking_json, state_json
 from bioid_core.kb.live import live_search_enabled
 from bioid_core.support.errors import BioidError
-from db import articles, overview
+from db.queries.decisions import overview
+from db.queries.papers import articles
 from db.records import ADJUDICATION
 from db.store import Store
 
@@ -138,7 +139,7 @@ class ReviewSession:
             "blind": presence.blind,
             "adjudicating": visit.ruling,
             "live": live_search_enabled(),
-            "fetching": gaps.fetching(self.user),
+            "fetching": thin_organisms.fetching(self.user),
             "rankingId": desk.ranking_id,
             "ranking": None if is_known else self._ranking(desk),
             **state_json(desk),
@@ -171,7 +172,7 @@ class ReviewSession:
                 if before and question.text == before.id and visit != before:
                     self._begin(before)
             case "fetch":
-                gaps.fetch(self.user, question.organism)
+                thin_organisms.fetch(self.user, question.organism)
             case _:
                 if (desk := self._open_desk(pipeline)) is None:
                     raise BioidError("No article is open.")

@@ -5,7 +5,7 @@ The rule is a table, so that the browser can be sent it and follow it while the 
 
 from typing import TYPE_CHECKING, Literal
 
-from bioid_app.articles.doubts.asking import leaning
+from bioid_app.suggesting.doubts.asking import leaning
 from db.records import Decision, How, Place
 
 if TYPE_CHECKING:

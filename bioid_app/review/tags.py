@@ -2,7 +2,7 @@
 
 import re
 
-from bioid_app.articles.proposals import Proposal
+from bioid_app.suggesting.answers import StoredAnswer
 from bioid_core.text.folding import fold
 from bioid_core.text.mentions import Mention
 
@@ -16,10 +16,10 @@ _ALWAYS = re.compile(
 _SOMETIMES = re.compile(r"(?:[0-9]x?)?(?:ha|c?myc|his|gst|mbp|tap|strep|halo|snap|venus|luc|gus)")
 
 
-def as_tag(mention: Mention, proposed: Proposal) -> Proposal | None:
+def as_tag(mention: Mention, proposed: StoredAnswer) -> StoredAnswer | None:
     """The answer for a tag or reporter; None for any other mention."""
     name = fold(mention.text)
     if proposed.picks:
         return proposed if _ALWAYS.fullmatch(name) else None
     is_tag = proposed.reason == REASON or _ALWAYS.fullmatch(name) or _SOMETIMES.fullmatch(name)
-    return Proposal((), reason=REASON) if is_tag else None
+    return StoredAnswer((), reason=REASON) if is_tag else None

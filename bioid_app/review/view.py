@@ -5,25 +5,25 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
-from bioid_app.articles.doubts.asking import leaning
-from bioid_app.articles.picks import entry_of
-from bioid_app.articles.proposals import Proposal, proposal
 from bioid_app.review import audits
-from bioid_app.review.gaps import gaps
 from bioid_app.review.spreading import SPREADING
 from bioid_app.review.tags import as_tag
-from bioid_core.formats.writers.genes import published_as
-from bioid_core.kb.base import KnowledgeBase
+from bioid_app.review.thin_organisms import gaps
+from bioid_app.suggesting.answers import StoredAnswer, stored_answer
+from bioid_app.suggesting.doubts.asking import leaning
+from bioid_app.suggesting.linked_ids import entry_of
+from bioid_core.formats.caption_fields import published_as
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.links import cross_reference_url
+from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.kb.organisms import HUMAN, MODEL_ORGANISMS
 from bioid_core.text.captions import ROLES, Caption
 from bioid_core.text.folding import fold
 from bioid_core.text.identifiers import GENE, UNIPROT, identifier_url
 from bioid_core.text.mentions import Mention
 from bioid_core.text.panels import find_panels
-from db.queue import MAYBE_MISSED
-from db.records import Decision, Pick, Place
+from db.queries.papers.queue import MAYBE_MISSED
+from db.records import Decision, LinkedId, Place
 
 if TYPE_CHECKING:
     from bioid_app.review.desk import Desk
@@ -82,7 +82,7 @@ class Catalogue:
 
     def mention(self, place: Place, mention: Mention) -> Json:
         desk, given = self._desk, self._desk.given.get(place, ())
-        proposed = proposal(self._kb, mention, given)
+        proposed = stored_answer(self._kb, mention, given)
         tag = None if given else as_tag(mention, proposed)
         candidates = [
             [self._add(each.entry), round(each.score, 4), self._reasons(each.reasons), each.cue]
@@ -113,7 +113,7 @@ class Catalogue:
             **{name: value for name, value in optional.items() if value},
         }
 
-    def add_picks(self, picks: Iterable[Pick]) -> None:
+    def add_picks(self, picks: Iterable[LinkedId]) -> None:
         for key in {pick.key or pick.identifier for pick in picks} - self.entries.keys():
             entry = entry_of(self._kb, key)
             self.entries[key] = entry_json(entry, self._kb) if entry else unverified_json(key)
@@ -129,7 +129,7 @@ class Catalogue:
     def _reasons(self, reasons: tuple[str, ...]) -> int:
         return self.reasons.setdefault(reasons, len(self.reasons))
 
-    def _answer(self, proposed: Proposal) -> Json:
+    def _answer(self, proposed: StoredAnswer) -> Json:
         self.add_picks(proposed.picks)
         return {
             "outcome": proposed.outcome,
@@ -182,7 +182,7 @@ def ranking_json(desk: "Desk", colleagues: Iterable[Decision], images: Mapping[i
             "key": article.key,
             "title": article.title,
             "url": article_url(first),
-            "paragraphs": bool(first.paper.abstract) + len(first.paper.body),
+            "paragraphs": bool(first.paper.abstract) + len(first.paper.passages),
         },
         "captions": [_caption_json(desk, at) | {"image": images.get(at)} for at in ids],
         "mentions": mentions,
@@ -284,7 +284,7 @@ def figure_url(caption: Caption) -> str | None:
     return url and f"{url}#:~:text={quote(words, safe='').replace('-', '%2D')}"
 
 
-def _pick_json(pick: Pick) -> Json:
+def _pick_json(pick: LinkedId) -> Json:
     return {
         "key": pick.key or pick.identifier,
         "id": pick.identifier,
@@ -293,7 +293,7 @@ def _pick_json(pick: Pick) -> Json:
     }
 
 
-def _score(mention: Mention, proposed: Proposal) -> float:
+def _score(mention: Mention, proposed: StoredAnswer) -> float:
     keys = {pick.key for pick in proposed.picks}
     scores = [each.score for each in mention.candidates if each.entry.key in keys]
     return round(min(1.0, sum(scores)) if keys else mention.no_id_score, 4)

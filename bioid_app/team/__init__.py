@@ -1,1 +1,1 @@
-"""Working as a group: assignments, agreement, adjudication, tokens, and the care of the store."""
+"""Working as a group: assignments, agreement and adjudication."""

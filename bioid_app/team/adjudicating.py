@@ -10,12 +10,13 @@ from dataclasses import replace
 from sqlalchemy import Connection
 
 from bioid_app.access.users import User
-from bioid_app.articles.picks import pick_for
+from bioid_app.suggesting.linked_ids import pick_for
 from bioid_app.team.disputes import Dispute, Docket, Side, docket
-from bioid_core.kb.base import KnowledgeBase
+from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.support.errors import InputError
 from bioid_core.text.identifiers import parse_identifier
-from db import articles, log
+from db.queries.decisions import log
+from db.queries.papers import articles
 from db.records import ADJUDICATION, GENES, Author, Decision, Outcome
 from db.store import Store
 

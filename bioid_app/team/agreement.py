@@ -10,9 +10,11 @@ from typing import Any
 from bioid_app.articles.resolving import answer, resolve
 from bioid_app.articles.resources import current_knowledge_base
 from bioid_core.kb import active_stamp
-from db import articles, comparisons, log
-from db.comparisons import Shared
-from db.projects import curators
+from db.queries.decisions import log
+from db.queries.papers import articles
+from db.queries.team import comparisons
+from db.queries.team.comparisons import Shared
+from db.queries.team.projects import curators
 from db.records import ADJUDICATION, GENES, Place, States
 from db.store import Store
 

@@ -7,8 +7,9 @@ from sqlalchemy import Connection
 
 from bioid_app.access.users import User, allowed_user, colleagues
 from bioid_core.support.errors import InputError
-from db import articles, assignments, holds
-from db.projects import curators
+from db.queries.papers import articles
+from db.queries.team import assignments, holds
+from db.queries.team.projects import curators
 from db.store import Store
 
 

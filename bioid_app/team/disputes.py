@@ -7,10 +7,12 @@ from bioid_app.access.users import User
 from bioid_app.articles.resolving import is_complete, resolve
 from bioid_core.support.errors import InputError
 from bioid_core.text.captions import Caption
-from db import articles, assignments, log
-from db.projects import curators
+from db.queries.decisions import log
+from db.queries.decisions.rulings import ruled_spans
+from db.queries.papers import articles
+from db.queries.team import assignments
+from db.queries.team.projects import curators
 from db.records import ADJUDICATION, GENES, GONE, Decision, Place, States
-from db.rulings import ruled_spans
 from db.store import Store
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from bioid_app.access.users import User, allowed_user
 from bioid_core.support.errors import InputError
-from db import assignments, holds
-from db.projects import clean_name, curators
+from db.queries.team import assignments, holds
+from db.queries.team.projects import clean_name, curators
 from db.store import Store
 
 

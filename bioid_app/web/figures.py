@@ -7,7 +7,7 @@ from starlette.responses import FileResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from bioid_app.articles.images import image_path
-from bioid_core.formats.images import MEDIA_TYPE, small_copy
+from bioid_core.formats.files.images import MEDIA_TYPE, small_copy
 from bioid_core.support.errors import InputError
 
 ADDRESS = "/figures"

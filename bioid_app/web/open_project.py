@@ -11,7 +11,7 @@ from bioid_app.articles import projects
 from bioid_app.articles.projects import Project
 from bioid_app.web.identity import this_browser
 from bioid_core.support.errors import BioidError
-from db import articles
+from db.queries.papers import articles
 from db.store import Store
 
 _KEY = "project_id"

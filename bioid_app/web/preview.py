@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 import pandas as pd
 import streamlit as st
 
-from bioid_app.articles.corrections import Corrections, Row, keys_of
+from bioid_app.importing.corrections import Corrections, Row, keys_of
 from bioid_app.web.session import plain
 from bioid_core.formats import Source
 from bioid_core.support.wording import count
 from bioid_core.text.captions import Caption, by_article
 
 if TYPE_CHECKING:
-    from bioid_core.formats.readers.pdf import LegendPlace
+    from bioid_core.formats.pdf import LegendPlace
 
 _ROWS, _LEGENDS_A_PAGE = 300, 20
 _TAGS = {"bold": "b", "italic": "i", "sup": "sup", "sub": "sub"}
@@ -169,13 +169,13 @@ def _html(caption: Caption) -> str:
 
 @st.cache_resource(max_entries=16, ttl=1800, show_spinner="Finding the pages…", scope="session")
 def _places(_source: Source, identity: int) -> dict[str, "LegendPlace"]:
-    from bioid_core.formats.readers.pdf import locate_legends
+    from bioid_core.formats.pdf import locate_legends
 
     return locate_legends(_source)
 
 
 @st.cache_resource(max_entries=100, ttl=1800, show_spinner=False, scope="session")
 def _picture(_source: Source, identity: int, caption: str, number: int) -> bytes:
-    from bioid_core.formats.readers.pdf import page_picture
+    from bioid_core.formats.pdf import page_picture
 
     return page_picture(_source, _places(_source, identity)[caption].regions[number])

@@ -18,15 +18,15 @@ import bioid_app
 import bioid_core
 from bioid_app.access.sign_in import FILE_NAME, SignIn, is_loopback, read_sign_in
 from bioid_app.api.application import create_api
-from bioid_app.articles.background import suggester
 from bioid_app.articles.resources import current_store
+from bioid_app.backups.running import serving
 from bioid_app.learning import automatic, lineage
-from bioid_app.team.running import serving
+from bioid_app.suggesting.background import suggester
 from bioid_app.web import desk, figures
 from bioid_app.web.cookies import BrowserCookie
 from bioid_app.web.guard import Guard
 from bioid_app.web.signing_in import SigningIn
-from bioid_core.kb.head_start import index_meanwhile
+from bioid_core.kb.index.early_indexing import index_meanwhile
 from bioid_core.support.errors import BioidError, InputError
 from bioid_core.support.home import home
 

@@ -15,8 +15,8 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from bioid_app.access.users import User
 from bioid_app.articles import resources
-from bioid_app.articles.background import suggester
 from bioid_app.articles.projects import Project, archive_project
+from bioid_app.suggesting.background import suggester
 from bioid_app.web import desk, identity, open_project
 from bioid_core.support.errors import BioidError
 from bioid_core.support.progress import Progress

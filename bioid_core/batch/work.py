@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import bioid_core
-from bioid_core.kb.base import KnowledgeBase
 from bioid_core.kb.entry import Entry
+from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.models import versions
 from bioid_core.support.errors import BioidError
 from bioid_core.support.numbering import number
-from bioid_core.text.article import Article, Paragraph
+from bioid_core.text.article import Article, Passage
 from bioid_core.text.captions import Annotation, Caption, Entity
 from bioid_core.text.markup import Markup
 from bioid_core.text.mentions import AnnotatedCaption, Candidate, Mention, ProposedFamily
@@ -24,7 +24,7 @@ from bioid_core.text.mentions import AnnotatedCaption, Candidate, Mention, Propo
 if TYPE_CHECKING:
     from bioid_core.pipeline import Pipeline
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 _loading = threading.Lock()
 
@@ -74,7 +74,11 @@ def annotate_packed(packed: bytes) -> bytes:
     with _loading:
         pipeline = _load(options.model, options.made_with)
     papers = [
-        Article(**_with_tuples(each | {"body": [Paragraph(**p) for p in each["body"]]}))
+        Article(
+            **_with_tuples(
+                each | {"passages": [Passage(**_with_tuples(p)) for p in each["passages"]]}
+            )
+        )
         for each in work["papers"]
     ]
     captions = [

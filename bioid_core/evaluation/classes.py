@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from bioid_core.kb.base import KnowledgeBase
+from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.support.errors import InputError
 
 

@@ -13,12 +13,12 @@ from bioid_core.evaluation.matching import Tally
 from bioid_core.evaluation.scoring import BINS, ArticleScore, Mistake, Scorer, count_entities
 from bioid_core.evaluation.statistics import name_statistics
 from bioid_core.evaluation.tables import ERROR_CLASSES
-from bioid_core.models.evidence import Evidence
-from bioid_core.models.recognizer.entities import FOUND_TYPES
+from bioid_core.linker.evidence import Evidence
 from bioid_core.pipeline import Pipeline
+from bioid_core.recognizer.entities import FOUND_TYPES
 from bioid_core.support.errors import InputError
 from bioid_core.support.progress import Progress, silent
-from bioid_core.text.captions import ROLES, Annotation, Caption, by_article
+from bioid_core.text.captions import ROLES, Annotation, Caption, article_of, by_article
 from bioid_core.text.gold import decided_only, gold_only
 
 _PRF = ("strict", "overlap", "micro", "linked", "linked_known", "no_id")
@@ -74,8 +74,8 @@ def _is_scored(caption: Caption) -> bool:
 
 def _score_article(scorer: Scorer, article: Sequence[Caption], *, thorough: bool) -> ArticleScore:
     pipeline, score = scorer.pipeline, ArticleScore()
-    blind = list(map(_without_answers, article))
-    stated = Evidence(organisms=pipeline.stated_organisms(article))
+    blind = article_of(list(map(_without_answers, article)))
+    stated = Evidence(organisms=pipeline.stated_organisms(blind))
     for gold, each in zip(article, pipeline.annotate_article(blind, evidence=stated), strict=True):
         if gold.complete:
             scorer.end_to_end(score, gold, each.mentions)

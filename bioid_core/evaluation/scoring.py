@@ -16,8 +16,8 @@ from bioid_core.evaluation.matching import (
 )
 from bioid_core.formats.spans import whole_number
 from bioid_core.kb.organisms import HUMAN, MOUSE
-from bioid_core.models.recognizer.entities import FOUND_TYPES
 from bioid_core.pipeline import Pipeline
+from bioid_core.recognizer.entities import FOUND_TYPES
 from bioid_core.text.captions import Annotation, Caption, Entity
 from bioid_core.text.folding import fold
 from bioid_core.text.mentions import Mention
@@ -162,9 +162,7 @@ class Scorer:
 
     def _novelty(self, caption: Caption, span: Annotation | Mention) -> str:
         """Whether the model was trained on this name."""
-        seen = self.pipeline.linker.builder.memory.names.get(
-            fold(caption.text[span.start : span.end])
-        )
+        seen = self.pipeline.curated_names.get(fold(caption.text[span.start : span.end]))
         return "seen" if seen else "unseen"
 
     def _mistakes(

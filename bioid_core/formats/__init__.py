@@ -1,17 +1,17 @@
 """Files in and out. Readers recognise a format by its content; offsets leave as code points."""
 
-from bioid_core.formats.names import published_name
-from bioid_core.formats.readers.europe_pmc import fetch_article, fetch_figures
-from bioid_core.formats.readers.paths import open_sources
-from bioid_core.formats.readers.reading import (
+from bioid_core.formats.article_names import published_name
+from bioid_core.formats.files.paths import open_sources
+from bioid_core.formats.files.sources import Source
+from bioid_core.formats.lists.table_columns import TableLayout
+from bioid_core.formats.papers.europe_pmc import fetch_article, fetch_figures
+from bioid_core.formats.reading import (
     read_captions,
     read_paste,
     read_source,
     read_whole_files,
     table_layout,
 )
-from bioid_core.formats.readers.sources import Source
-from bioid_core.formats.readers.table_columns import TableLayout
 from bioid_core.formats.writers.table import write_table
 from bioid_core.formats.writers.writing import FORMATS, write_captions, write_suggestions
 

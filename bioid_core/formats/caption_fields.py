@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
+from bioid_core.formats.article_names import article_name, as_doi, as_pmcid, as_pmid
 from bioid_core.formats.labels import yes_or_no
-from bioid_core.formats.names import article_name, as_doi, as_pmcid, as_pmid
 from bioid_core.formats.spans import Notice
 from bioid_core.text.article import Article
 from bioid_core.text.captions import Caption
@@ -62,6 +62,13 @@ def named_paper(
         title=title,
         abstract=abstract,
     )
+
+
+def published_as(caption: Caption) -> Article:
+    """The article's identifiers. One of them may be no more than its name."""
+    paper = caption.paper
+    stated = Article(pmcid=paper.pmcid, pmid=paper.pmid, doi=paper.doi)
+    return stated.filled_from(named_paper(caption.article))
 
 
 def checked_markup(

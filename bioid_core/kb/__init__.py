@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from bioid_core.kb.files import active_stamp
+from bioid_core.kb.index.files import active_stamp
 from bioid_core.support.progress import Progress, silent
 
 if TYPE_CHECKING:
-    from bioid_core.kb.base import KnowledgeBase
+    from bioid_core.kb.lookup.base import KnowledgeBase
 
 __all__ = ["active_stamp", "open_knowledge_base"]
 

@@ -5,14 +5,14 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from bioid_core.kb import files, starter
-from bioid_core.kb.base import KnowledgeBase
-from bioid_core.kb.index import STEP, Contents, write_index
-from bioid_core.kb.index_file import DamagedIndexError, require_full_text_search
-from bioid_core.kb.lab import read_lab
-from bioid_core.kb.overlay import Overlay
-from bioid_core.kb.revising.migration import migrate
-from bioid_core.kb.versions import STARTER, IndexVersion, active_version
+from bioid_core.kb.index import files, starter
+from bioid_core.kb.index.reading import DamagedIndexError, require_full_text_search
+from bioid_core.kb.index.versions import STARTER, IndexVersion, active_version
+from bioid_core.kb.index.writing import STEP, Contents, write_index
+from bioid_core.kb.lookup.base import KnowledgeBase
+from bioid_core.kb.lookup.lab import read_lab
+from bioid_core.kb.lookup.overlay import Overlay
+from bioid_core.kb.updating.revising.migration import migrate
 from bioid_core.support.errors import BioidError
 from bioid_core.support.files import drafted_bytes, writing
 from bioid_core.support.progress import Progress

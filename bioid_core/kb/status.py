@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from bioid_core.kb import starter
-from bioid_core.kb.base import KnowledgeBase
-from bioid_core.kb.versions import STARTER, IndexVersion, active_version
+from bioid_core.kb.index import starter
+from bioid_core.kb.index.versions import STARTER, IndexVersion, active_version
+from bioid_core.kb.lookup.base import KnowledgeBase
 
 _FILES_NAMED = 2
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from bioid_core.kb.columns import split_values
-from bioid_core.kb.index_file import IndexFile
+from bioid_core.kb.index.columns import split_values
+from bioid_core.kb.index.reading import IndexFile
 from bioid_core.kb.organisms import Organism, as_organism
 from bioid_core.text.folding import fold
 

@@ -1,1 +1,1 @@
-"""The recognizer and the linker, with their settings and stored versions."""
+"""A recognizer and a linker as one model: its settings, training and stored versions."""

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from bioid_core.models.linker.settings import PAPER_LINKER, LinkerSettings
-from bioid_core.models.recognizer.settings import PAPER_RECOGNIZER, RecognizerSettings
+from bioid_core.linker.settings import PAPER_LINKER, LinkerSettings
+from bioid_core.recognizer.settings import PAPER_RECOGNIZER, RecognizerSettings
 from bioid_core.support.errors import InputError
 
 

@@ -1,7 +1,8 @@
 """Captions as they come from files and go to files. Offsets are code points, end exclusive."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from typing import Literal, get_args
 
 from bioid_core.text.article import Article
@@ -11,6 +12,9 @@ Kind = Literal["gene", "protein"]
 Role = Literal["intervention", "assayed", "reporter", "normalizing", "component"]
 """What the experiment does with a gene."""
 ROLES: tuple[Role, ...] = get_args(Role)
+Use = Literal["studied", "tool", "control"]
+"""What a gene is to the paper. A tool is a driver, promoter, marker or enzyme."""
+USES: tuple[Use, ...] = get_args(Use)
 
 MAX_CAPTION_LENGTH = 100_000
 
@@ -91,6 +95,20 @@ class Caption:
                 object.__setattr__(self, name, papers)
             elif own != papers:
                 object.__setattr__(self, "paper", replace(self.paper, **{name: own}))
+
+
+def article_of(captions: Sequence[Caption]) -> Article:
+    """The article of these captions, with all that they say of it: one row may give the DOI."""
+    papers = {id(caption.paper): caption.paper for caption in captions}.values()
+    name = captions[0].article if captions else ""
+    return replace(
+        reduce(Article.filled_from, papers, Article()), name=name, captions=tuple(captions)
+    )
+
+
+def articles_of(captions: Iterable[Caption]) -> list[Article]:
+    """For captions that come singly, as the documented functions take them."""
+    return list(map(article_of, by_article(captions)))
 
 
 def by_article(captions: Iterable[Caption]) -> list[list[Caption]]:

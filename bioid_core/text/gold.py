@@ -3,14 +3,23 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import filterfalse
+from typing import Literal
 
 from bioid_core.support.errors import InputError
 from bioid_core.support.wording import count
 from bioid_core.text.captions import Annotation, Caption
 
+Status = Literal["decision", "accepted in bulk", "suggestion"]
+
 
 def is_suggestion(annotation: Annotation) -> bool:
     return annotation.details.get("status") == "suggestion"
+
+
+def status_of(annotation: Annotation) -> Status:
+    if is_suggestion(annotation):
+        return "suggestion"
+    return "accepted in bulk" if annotation.details.get("how") == "bulk" else "decision"
 
 
 def with_completeness(captions: Sequence[Caption]) -> list[Caption]:

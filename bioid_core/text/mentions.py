@@ -72,13 +72,44 @@ class Mention:
     """Why there may be no identifier."""
     role: Role | None = None
     family: ProposedFamily | None = None
+    variant: str | None = None
+    """The allele, mutation, modification or deletion that is written with the name."""
+
+    @property
+    def entries(self) -> tuple["Entry", ...]:
+        """The answer: a family's members, the first candidate, or none where "no ID" wins."""
+        if self.family:
+            return self.family.members
+        if not self.candidates or self.no_id_score > self.candidates[0].score:
+            return ()
+        return (self.candidates[0].entry,)
 
     @property
     def identifiers(self) -> tuple[str, ...]:
-        """The prediction: the first candidate's identifier, or nothing where "no ID" wins."""
-        if not self.candidates or self.no_id_score > self.candidates[0].score:
-            return ()
-        return (self.candidates[0].entry.identifier(self.kind),)
+        return tuple(dict.fromkeys(entry.identifier(self.kind) for entry in self.entries))
+
+    @property
+    def score(self) -> float:
+        """The probability of the answer."""
+        if not (keys := {entry.key for entry in self.entries}):
+            return self.no_id_score
+        return min(1.0, sum(each.score for each in self.candidates if each.entry.key in keys))
+
+    def as_suggestion(self) -> Annotation:
+        entries = self.entries
+        details = {
+            "status": "suggestion",
+            "symbol": "|".join(entry.symbol for entry in entries),
+            "tax_id": "|".join(dict.fromkeys(str(entry.tax_id) for entry in entries)),
+            "score": f"{self.score:.4f}" if entries else "",
+            "confidence": f"{self.confidence:.4f}",
+            "role": self.role or "",
+            "family": self.family.identifier if self.family else "",
+            "no_id_reason": "" if entries else self.no_id_reason,
+            "variant": self.variant or "",
+        }
+        filled = {name: value for name, value in details.items() if value}
+        return Annotation(self.start, self.end, self.kind, self.identifiers, filled)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -93,6 +124,7 @@ class Mention:
             "no_id_reason": self.no_id_reason,
             "role": self.role,
             "family": self.family and self.family.to_dict(),
+            "variant": self.variant,
         }
 
 
@@ -107,6 +139,11 @@ class AnnotatedCaption:
     """Those that the article's own words point to, whether or not their genes are known."""
     entities: tuple[Entity, ...] = ()
     """The cell lines and organisms that were found."""
+
+    def suggested(self) -> Caption:
+        """The caption with the answers as its annotations, marked as suggestions."""
+        annotations = tuple(mention.as_suggestion() for mention in self.mentions)
+        return replace(self.caption, annotations=annotations, other_entities=(), complete=False)
 
     def predicted(self) -> Caption:
         """The caption with the predictions as its only annotations."""

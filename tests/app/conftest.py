@@ -6,15 +6,15 @@ from itertools import count, islice
 import pytest
 
 from bioid_app.access.users import user_named
-from bioid_app.articles.importing import add_captions
-from bioid_app.learning.material import is_held_out
+from bioid_app.importing.adding import add_captions
+from bioid_app.learning.training_sets import is_held_out
 from bioid_app.review import events
 from bioid_app.review.desk import Desk
 from bioid_app.review.recording import record
-from bioid_core.models import versions
+from bioid_core.models import exchange, versions
 from bioid_core.text.captions import Annotation, Caption
-from bioid_core.training import exchange
-from db import articles, projects
+from db.queries.papers import articles
+from db.queries.team import projects
 
 # Model-written captions. "gatekeeper" is this lab's own word for p62.
 GENES = {
@@ -106,7 +106,7 @@ class Lab:
         """`answer` is a GeneID, or an outcome."""
         if isinstance(answer, str):
             return events.Verdict(span=span, outcome=answer, **more)
-        chosen = [events.Chosen(key=f"NCBI gene:{answer}")]
+        chosen = [events.SentEntry(key=f"NCBI gene:{answer}")]
         return events.Verdict(span=span, outcome="linked", chosen=chosen, **more)
 
     def decide(self, article, name, answer, *, added=False, shown=None, reason="", **event):

@@ -6,17 +6,18 @@ import pytest
 from sqlalchemy import exc, func, select, update
 
 from bioid_app.access.users import user_named
-from bioid_app.articles.importing import add_captions
 from bioid_app.articles.projects import delete_articles
+from bioid_app.importing.adding import add_captions
 from bioid_app.review import events
 from bioid_app.review.recording import record
 from bioid_core.text.captions import Caption
-from db import articles, log
-from db.models import ActionRow, DecisionRow
+from db.queries.decisions import log
+from db.queries.papers import articles
 from db.records import Place
+from db.schema.decisions import ActionRow, DecisionRow
 
 TEXT = "🧬 p62 p62 p62 p62 confidential"
-SQSTM1 = events.Chosen(key="NCBI gene:8878")
+SQSTM1 = events.SentEntry(key="NCBI gene:8878")
 
 
 class Curator:
@@ -104,7 +105,7 @@ def test_a_gene_gets_the_gene_id_and_a_protein_the_accession(curator):
 def test_a_refused_event_names_its_cause_and_blocks_no_later_one(curator):
     receipt = curator.send(
         curator.decide(curator.span(0).model_copy(update={"start": 3, "end": 6})),
-        curator.decide(curator.span(0), chosen=events.Chosen(key="Uniprot:Q1")),
+        curator.decide(curator.span(0), chosen=events.SentEntry(key="Uniprot:Q1")),
         curator.decide(curator.span(0)),
         curator.decide(curator.span(0, 7)),
     )

@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from db.projects import ensure_project, projects
+from db.queries.team.projects import ensure_project, projects
 from db.store import Store, StoreError, sqlite_url
 
 

@@ -16,9 +16,9 @@ import db.store
 from bioid_app.articles.projects import project_named
 from bioid_app.exporting.captions import exported_captions
 from bioid_core.text.article import Article
-from db.articles import find_article
-from db.models import Base
-from db.projects import ensure_curator
+from db.queries.papers.articles import find_article
+from db.queries.team.projects import ensure_curator
+from db.schema.base import Base
 from db.soundness import faults
 from db.store import Store, StoreError, sqlite_url
 

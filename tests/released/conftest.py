@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from bioid_core.kb.revising.migration import convert
-from bioid_core.kb.versions import active_version
+from bioid_core.kb.index.versions import active_version
+from bioid_core.kb.updating.revising.migration import convert
 
 FROZEN = Path(__file__).parent / "0.1.0"
 

@@ -26,12 +26,13 @@ from benchmarks.harness import AppServer, chromium
 from benchmarks.postgres import Postgres, postgres_binaries
 from bioid_app import projects
 from bioid_app.access import OPERATOR, user_named
-from bioid_app.learning.material import is_held_out
+from bioid_app.learning.training_sets import is_held_out
 from bioid_app.review import events
 from bioid_app.review.recording import record
 from bioid_app.team import adjudicating, assigning
-from bioid_core.kb import open_knowledge_base, starter
-from db import articles
+from bioid_core.kb import open_knowledge_base
+from bioid_core.kb.index import starter
+from db.queries.papers import articles
 from db.store import Store
 
 RELEASE, OUT = Path.cwd(), Path(sys.argv[1]).resolve()

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
-from bioid_core.kb.columns import as_entry, split_values
 from bioid_core.kb.entry import Entry, union
+from bioid_core.kb.index.columns import as_entry, split_values
 from bioid_core.kb.links import parse_cross_reference
 from bioid_core.kb.organisms import HUMAN, MOUSE, UNIDENTIFIED
-from bioid_core.kb.revising.priors import VERTEBRATES, plain_symbol
+from bioid_core.kb.updating.revising.priors import VERTEBRATES, plain_symbol
 from bioid_core.text.folding import fold
 from tools.starter import joining, orthologs
 from tools.starter.tables import Sources, model_written, unambiguous

@@ -8,7 +8,7 @@ from functools import partial
 
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.organisms import HUMAN
-from bioid_core.kb.revising.priors import VERTEBRATES
+from bioid_core.kb.updating.revising.priors import VERTEBRATES
 from bioid_core.text.folding import fold
 from tools.starter.tables import unambiguous
 from tools.starter.taxonomy import Taxonomy

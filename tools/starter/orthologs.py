@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.organisms import HUMAN
-from bioid_core.kb.revising.priors import estimated_papers, plain_symbol
+from bioid_core.kb.updating.revising.priors import estimated_papers, plain_symbol
 from bioid_core.text.folding import fold
 from tools.starter.tables import Sources, unambiguous
 from tools.starter.taxonomy import Taxonomy

@@ -8,7 +8,7 @@ from fnmatch import filter as matching
 from functools import cache
 from pathlib import Path
 
-from bioid_core.kb.columns import as_cell, split_values
+from bioid_core.kb.index.columns import as_cell, split_values
 from bioid_core.kb.organisms import UNIDENTIFIED, Organism
 from bioid_core.text.folding import fold
 from tools.starter.tables import Sources, model_written, write_table

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from pathlib import Path
 
-from bioid_core.kb.columns import as_cell, split_values
 from bioid_core.kb.entry import Entry
+from bioid_core.kb.index.columns import as_cell, split_values
 from bioid_core.kb.organisms import HUMAN
 from bioid_core.text.folding import fold
 from tools.starter.tables import Sources, model_written, unambiguous, write_table

@@ -8,24 +8,24 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from bioid_app.access.users import User
-from bioid_app.articles.doubts.asking import Doubt
-from bioid_app.articles.doubts.estimating import estimate
-from bioid_app.articles.doubts.situation import UNDECIDED
-from bioid_app.articles.picks import entry_of, pick_for
-from bioid_app.articles.proposals import proposal
 from bioid_app.review import events
 from bioid_app.review.desk import SECOND_ORGANISM, Desk
 from bioid_app.review.doubts import situation_of
 from bioid_app.review.recording import record
 from bioid_app.review.simulation.marking import organisms_of
 from bioid_app.review.spreading import followers
+from bioid_app.suggesting.answers import stored_answer
+from bioid_app.suggesting.doubts.asking import Doubt
+from bioid_app.suggesting.doubts.estimating import estimate
+from bioid_app.suggesting.doubts.situation import UNDECIDED
+from bioid_app.suggesting.linked_ids import entry_of, pick_for
 from bioid_core.evaluation.classes import Classes
 from bioid_core.evaluation.matching import pair_up
 from bioid_core.support.errors import InputError
 from bioid_core.text.captions import Annotation, Caption
 from bioid_core.text.identifiers import parse_identifier
 from bioid_core.text.mentions import Mention
-from db.articles import caption_digest
+from db.queries.papers.articles import caption_digest
 from db.records import GENES, GONE, Decision, Place
 
 Entry = dict[str, Any]
@@ -80,7 +80,7 @@ class SimulatedCurator:
             events.Verdict(
                 span=self._span(use.place, use.mention.text, use.mention.kind),
                 outcome="linked" if use.picks else "no_id",
-                chosen=[events.Chosen(key=pick.key or pick.identifier) for pick in use.picks],
+                chosen=[events.SentEntry(key=pick.key or pick.identifier) for pick in use.picks],
                 doubt=sum(chances[use.place]),
             )
             for use in situation.uses
@@ -182,7 +182,7 @@ class SimulatedCurator:
             apart = gold.end <= missed.start or missed.end <= gold.start
             if apart and place.overlaps(held.place) and self._is_right(held, gold):
                 span = self._span(place, text[gold.start : gold.end], held.kind, added=True)
-                chosen = [events.Chosen(key=pick.identifier) for pick in held.picks]
+                chosen = [events.SentEntry(key=pick.identifier) for pick in held.picks]
                 verdict = events.Verdict(span=span, outcome=held.outcome, chosen=chosen)
                 old = self._span(held.place, held.text, held.kind)
                 if self._send(events.Decide, verdict=verdict, replaces=old):
@@ -205,13 +205,13 @@ class SimulatedCurator:
         )
         if gold is None:
             return verdict.model_copy(update={"outcome": "rejected"}), "other"
-        proposed = [pick.key for pick in proposal(self.desk.pipeline.kb, mention).picks]
+        proposed = [pick.key for pick in stored_answer(self.desk.pipeline.kb, mention).picks]
         if not gold.identifiers:
             return verdict, "other" if proposed else "enter"
         wanted = self.classes.of(gold.identifiers)
         for rank, candidate in enumerate(mention.candidates):
             if wanted & self.classes.of(candidate.entry.identifiers):
-                chosen = events.Chosen(key=candidate.entry.key)
+                chosen = events.SentEntry(key=candidate.entry.key)
                 key = "2-5" if rank else "enter" if proposed == [chosen.key] else "other"
                 break
         else:
@@ -219,11 +219,11 @@ class SimulatedCurator:
             if not valid:
                 self.unreachable += 1
                 return verdict, "search"
-            chosen, key = events.Chosen(key=valid[0]), "search"
+            chosen, key = events.SentEntry(key=valid[0]), "search"
         return self._linked(verdict, chosen, wanted), key
 
     def _linked(
-        self, verdict: events.Verdict, chosen: events.Chosen, wanted: frozenset[str]
+        self, verdict: events.Verdict, chosen: events.SentEntry, wanted: frozenset[str]
     ) -> events.Verdict:
         """Where the entry's usual identifier is not the gold's, set the kind and accession too."""
         kb, span = self.desk.pipeline.kb, verdict.span
@@ -233,7 +233,7 @@ class SimulatedCurator:
             provider, _, value = next(right).partition(":")
             is_protein = provider == "Uniprot"
             span = span.model_copy(update={"kind": "protein" if is_protein else "gene"})
-            chosen = events.Chosen(key=chosen.key, accession=value if is_protein else "")
+            chosen = events.SentEntry(key=chosen.key, accession=value if is_protein else "")
         return verdict.model_copy(update={"outcome": "linked", "chosen": [chosen], "span": span})
 
     def _is_right(self, held: Decision, gold: Annotation | None) -> bool:

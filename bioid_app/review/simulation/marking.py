@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from bioid_app.articles.doubts.situation import Situation, Use
+from bioid_app.suggesting.doubts.situation import Situation, Use
 from bioid_core.evaluation.classes import Classes
 from bioid_core.evaluation.matching import pair_up, tally_links
-from bioid_core.kb.base import KnowledgeBase
+from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.text.captions import Annotation
 from db.records import Place
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from bioid_app.articles.doubts.asking import Doubt, doubts
-from bioid_app.articles.doubts.estimating import Estimate
-from bioid_app.articles.doubts.situation import UNDECIDED, Situation
+from bioid_app.suggesting.doubts.asking import Doubt, doubts
+from bioid_app.suggesting.doubts.estimating import Estimate
+from bioid_app.suggesting.doubts.situation import UNDECIDED, Situation
 from bioid_core.text.folding import fold
-from db.articles import draw
+from db.queries.papers.articles import draw
 
 Order = Callable[[Situation, Estimate], list[Doubt]]
 """Gives one article's questions, the first first. `worth` compares them across articles."""

@@ -13,15 +13,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bioid_app.access.users import user_named
-from bioid_app.articles.doubts.asking import WORTH_ASKING, Doubt
-from bioid_app.articles.doubts.estimating import estimate
-from bioid_app.articles.importing import add_captions
 from bioid_app.exporting.captions import exported_captions
+from bioid_app.importing.adding import add_captions
 from bioid_app.review.desk import Desk
 from bioid_app.review.doubts import situation_of
 from bioid_app.review.simulation.curator import ACTIONS, Entry, SimulatedCurator
 from bioid_app.review.simulation.marking import mark
 from bioid_app.review.simulation.orders import ORDERS, Order
+from bioid_app.suggesting.doubts.asking import WORTH_ASKING, Doubt
+from bioid_app.suggesting.doubts.estimating import estimate
 from bioid_core.evaluation.classes import Classes
 from bioid_core.evaluation.matching import Tally
 from bioid_core.pipeline import Pipeline

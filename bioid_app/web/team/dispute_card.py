@@ -11,8 +11,8 @@ from bioid_app.team.disputes import Dispute, Docket
 from bioid_app.web import session
 from bioid_app.web.session import Session, plain
 from bioid_app.web.team import dispute_html
-from bioid_core.kb.base import KnowledgeBase
-from bioid_core.kb.search import search
+from bioid_core.kb.lookup.base import KnowledgeBase
+from bioid_core.kb.lookup.search import search
 from bioid_core.support.errors import BioidError
 
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from html import escape
 
 from bioid_app.team.disputes import Dispute, Side
-from bioid_core.kb.base import KnowledgeBase
+from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.text.identifiers import identifier_url
-from db.records import Decision, Pick, Place
+from db.records import Decision, LinkedId, Place
 
 STYLE = """<style>
 .dispute { overflow-wrap: anywhere; line-height: 1.55; }
@@ -72,7 +72,7 @@ def _answer(kb: KnowledgeBase, gene: Decision) -> str:
     return f"{said} <small>· {escape(' · '.join(remarks))}</small>"
 
 
-def _entry(kb: KnowledgeBase, pick: Pick) -> str:
+def _entry(kb: KnowledgeBase, pick: LinkedId) -> str:
     link = escape(pick.identifier)
     if url := identifier_url(pick.identifier):
         link = f'<a href="{escape(url)}" target="_blank" rel="noreferrer">{link}</a>'

@@ -7,15 +7,14 @@ from typing import Any, BinaryIO
 
 from lxml import etree
 
-from bioid_core.formats.caption_fields import written_fields
+from bioid_core.formats.article_names import UniqueIds
+from bioid_core.formats.caption_fields import published_as, written_fields
 from bioid_core.formats.characters import xml_safe
+from bioid_core.formats.files.xml_parsing import Element
 from bioid_core.formats.labels import bioid_label, written_details
-from bioid_core.formats.names import UniqueIds
-from bioid_core.formats.readers.bioc_documents import UNIT_INFON
+from bioid_core.formats.lists.bioc_documents import UNIT_INFON
 from bioid_core.formats.spans import BYTES, CHARACTERS, Labelled, unit_offsets
-from bioid_core.formats.writers.genes import published_as
 from bioid_core.formats.writers.options import Options
-from bioid_core.formats.xml_parsing import Element
 from bioid_core.text.captions import Annotation, Caption
 
 _UNITS = {"bytes": BYTES, "characters": CHARACTERS}

@@ -6,10 +6,10 @@ from typing import BinaryIO, NamedTuple
 
 from bioid_core.formats.caption_fields import written_fields
 from bioid_core.formats.characters import on_one_line
-from bioid_core.formats.writers.genes import status_of
 from bioid_core.formats.writers.options import LeftOut, Options
 from bioid_core.formats.writers.sentences import sentence_starts
 from bioid_core.text.captions import Annotation, Caption
+from bioid_core.text.gold import status_of
 
 _TOKEN = re.compile(r"\w+|\S")
 _COMMENTS = ("id", "article", "pmcid", "pmid", "doi", "complete")

@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, BinaryIO
 
-from bioid_core.formats.writers.genes import published_as, status_of
+from bioid_core.formats.caption_fields import published_as
 from bioid_core.formats.writers.jsonl import write_lines
 from bioid_core.formats.writers.options import LeftOut, Options
 from bioid_core.formats.writers.sentences import sentence_starts
 from bioid_core.text.article import Article
 from bioid_core.text.captions import Caption
+from bioid_core.text.gold import status_of
 from bioid_core.text.identifiers import identifier_url
 
 _CONTEXT = 20

@@ -2,27 +2,25 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import BinaryIO, Literal, NamedTuple
+from typing import BinaryIO, NamedTuple
 
-from bioid_core.formats.caption_fields import named_paper
+from bioid_core.formats.caption_fields import published_as
 from bioid_core.formats.writers.options import LeftOut, Options
 from bioid_core.formats.writers.table import write_table
-from bioid_core.kb.base import KnowledgeBase
 from bioid_core.kb.entry import Entry
-from bioid_core.kb.identified import entry_of
 from bioid_core.kb.links import curie, model_organism_id, parse_cross_reference
+from bioid_core.kb.lookup.base import KnowledgeBase
+from bioid_core.kb.lookup.identified import entry_of
 from bioid_core.text.article import Article
 from bioid_core.text.captions import Annotation, Caption
 from bioid_core.text.folding import fold
-from bioid_core.text.gold import is_suggestion
+from bioid_core.text.gold import Status, status_of
 from bioid_core.text.identifiers import GENE, UNIPROT
 
 HEADERS = (
     "article pmid doi gene_id uniprot model_organism_id symbol organism tax_id spellings figures "
     "roles mentions status confirmed_roles family name pmcid"
 ).split()
-
-Status = Literal["decision", "accepted in bulk", "suggestion"]
 
 
 class GeneMention(NamedTuple):
@@ -66,19 +64,6 @@ class GeneRow:
         if self.entry:
             return model_organism_id(self.entry)
         return curie(reference) if (reference := parse_cross_reference(self.key)) else ""
-
-
-def status_of(annotation: Annotation) -> Status:
-    if is_suggestion(annotation):
-        return "suggestion"
-    return "accepted in bulk" if annotation.details.get("how") == "bulk" else "decision"
-
-
-def published_as(caption: Caption) -> Article:
-    """The article's identifiers. One of them may be no more than its name."""
-    paper = caption.paper
-    stated = Article(pmcid=paper.pmcid, pmid=paper.pmid, doi=paper.doi)
-    return stated.filled_from(named_paper(caption.article))
 
 
 def gene_rows(captions: Iterable[Caption], kb: KnowledgeBase) -> list[GeneRow]:

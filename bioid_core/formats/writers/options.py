@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bioid_core.kb import open_knowledge_base
-from bioid_core.kb.base import KnowledgeBase
+from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.support.wording import count
 
 Offsets = Literal["bytes", "characters"]

@@ -8,10 +8,10 @@ import json
 from collections.abc import Iterable
 from typing import BinaryIO
 
+from bioid_core.formats.article_names import UniqueIds
 from bioid_core.formats.caption_fields import written_fields
 from bioid_core.formats.characters import on_one_line
 from bioid_core.formats.labels import split_identifiers, written_details
-from bioid_core.formats.names import UniqueIds
 from bioid_core.formats.spans import Labelled
 from bioid_core.formats.writers.options import Options
 from bioid_core.text.captions import Annotation, Caption

@@ -13,7 +13,6 @@ from bioid_core.formats.writers.genes import write_genes
 from bioid_core.formats.writers.jsonl import write_jsonl, write_lines
 from bioid_core.formats.writers.mention_table import write_annotation_table, write_suggestion_table
 from bioid_core.formats.writers.options import Options
-from bioid_core.formats.writers.predictions import predicted_entries, proposed_entries, suggestion
 from bioid_core.formats.writers.pubtator import write_pubtator
 from bioid_core.formats.writers.table import TABLE_FORMATS
 from bioid_core.support.errors import InputError
@@ -29,8 +28,6 @@ class Format:
     suffix: str
     media_type: str
     write: Callable[[Iterable[Caption], BinaryIO, Options], None]
-    lists_members: bool = False
-    """Whether a proposed family is written as its genes."""
 
 
 def find_format(name: str) -> Format:
@@ -55,19 +52,15 @@ def write_suggestions(
 ) -> None:
     """Write what the models propose, with scores and candidates where there is room."""
     chosen = find_format(format)
-    entries = proposed_entries if chosen.lists_members else predicted_entries
-
-    def marked(each: "AnnotatedCaption") -> Caption:
-        annotations = tuple(suggestion(mention, entries(mention)) for mention in each.mentions)
-        return replace(each.caption, annotations=annotations, other_entities=(), complete=False)
-
     if format == "jsonl":
         write_lines((each.to_dict() for each in annotated), stream)
     elif format in TABLE_FORMATS:
-        write_suggestion_table(format, ((marked(a), a.mentions) for a in annotated), stream)
+        write_suggestion_table(format, ((a.suggested(), a.mentions) for a in annotated), stream)
     else:
         chosen.write(
-            map(marked, annotated), stream, replace(options or Options(), suggestions=True)
+            (a.suggested() for a in annotated),
+            stream,
+            replace(options or Options(), suggestions=True),
         )
 
 
@@ -84,12 +77,8 @@ FORMATS: Mapping[str, Format] = {
     "pubtator": Format("PubTator", ".pubtator", "text/plain", write_pubtator),
     "conll": Format("CoNLL", ".conll", "text/plain", write_conll),
     "iob": Format("IOB for spaCy", ".iob", "text/plain", write_iob),
-    "genes": Format("Gene table, TSV", ".genes.tsv", _TSV, partial(write_genes, "tsv"), True),
-    "genes-xlsx": Format(
-        "Gene table, Excel", ".genes.xlsx", _XLSX, partial(write_genes, "xlsx"), True
-    ),
-    "europepmc": Format(
-        "Europe PMC annotations", ".europepmc.jsonl", _LINES, write_europe_pmc, True
-    ),
-    "alliance": Format("Alliance tags", ".alliance.jsonl", _LINES, write_alliance, True),
+    "genes": Format("Gene table, TSV", ".genes.tsv", _TSV, partial(write_genes, "tsv")),
+    "genes-xlsx": Format("Gene table, Excel", ".genes.xlsx", _XLSX, partial(write_genes, "xlsx")),
+    "europepmc": Format("Europe PMC annotations", ".europepmc.jsonl", _LINES, write_europe_pmc),
+    "alliance": Format("Alliance tags", ".alliance.jsonl", _LINES, write_alliance),
 }

@@ -1,6 +1,6 @@
 """Searches UniProt and NCBI Gene themselves. Off by default, since captions may be unpublished."""
 
-from bioid_core.kb import files
+from bioid_core.kb.index import files
 from bioid_core.kb.live.searcher import LiveResult, Searcher
 
 __all__ = ["LiveResult", "live_search", "live_search_enabled", "set_live_search"]

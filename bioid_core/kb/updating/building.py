@@ -9,19 +9,19 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from bioid_core.kb import files
 from bioid_core.kb.active import open_version
-from bioid_core.kb.lab import read_lab
+from bioid_core.kb.index import files
+from bioid_core.kb.index.versions import IndexVersion, active_version, add_version, changing
+from bioid_core.kb.lookup.lab import read_lab
 from bioid_core.kb.organisms import Organism
-from bioid_core.kb.revising.priors import with_priors
-from bioid_core.kb.revising.refresh import Refresh
-from bioid_core.kb.revising.retirement import Retirements
-from bioid_core.kb.revising.revision import Revision
-from bioid_core.kb.revising.spool import Spool
 from bioid_core.kb.updating import uniprot
 from bioid_core.kb.updating.providers import Downloads
+from bioid_core.kb.updating.revising.priors import with_priors
+from bioid_core.kb.updating.revising.refresh import Refresh
+from bioid_core.kb.updating.revising.retirement import Retirements
+from bioid_core.kb.updating.revising.revision import Revision
+from bioid_core.kb.updating.revising.spool import Spool
 from bioid_core.kb.updating.sources import Sources
-from bioid_core.kb.versions import IndexVersion, active_version, add_version, changing
 from bioid_core.support.errors import InputError
 from bioid_core.support.files import scratch, writing
 from bioid_core.support.progress import Progress, silent

@@ -7,12 +7,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from bioid_core.kb.base import KnowledgeBase
 from bioid_core.kb.entry import Entry
+from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.kb.organisms import UNIDENTIFIED
-from bioid_core.kb.revising.refresh import News, Protein
-from bioid_core.kb.revising.spool import Spool
 from bioid_core.kb.updating import ncbi, uniprot
+from bioid_core.kb.updating.revising.refresh import News, Protein
+from bioid_core.kb.updating.revising.spool import Spool
 from bioid_core.kb.updating.tables import HEAD_LINES, Row, Table, lines
 from bioid_core.support.errors import InputError
 from bioid_core.support.progress import Progress

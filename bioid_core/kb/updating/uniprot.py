@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from bioid_core.kb.organisms import Organism
-from bioid_core.kb.revising.refresh import Protein
+from bioid_core.kb.updating.revising.refresh import Protein
 from bioid_core.kb.updating.tables import Row
 from bioid_core.support.errors import InputError
 from bioid_core.text.identifiers import UNIPROT

@@ -6,7 +6,7 @@ import sqlalchemy as sa
 from alembic import op
 
 from bioid_core.text.article import Article
-from db.articles import aliases
+from db.queries.papers.articles import aliases
 
 revision = "0002"
 down_revision = "0001"

@@ -4,16 +4,18 @@ from dataclasses import replace
 
 import pytest
 
-from bioid_app.articles import projects, suggesting
+from bioid_app.articles import projects
 from bioid_app.articles.images import FOLDER, image_path
-from bioid_app.articles.importing import add_captions
-from bioid_app.articles.matching import figure_number
+from bioid_app.importing.adding import add_captions
+from bioid_app.importing.matching import figure_number
+from bioid_app.suggesting import storing
 from bioid_core import formats
 from bioid_core.support.errors import InputError
-from bioid_core.text.article import Article, Figure, Paragraph
+from bioid_core.text.article import Article, Figure, Passage
 from bioid_core.text.captions import Caption
 from bioid_core.text.markup import Markup
-from db import articles, log
+from db.queries.decisions import log
+from db.queries.papers import articles
 from db.soundness import faults
 
 # Model-written legends.
@@ -25,7 +27,7 @@ WHOLE = Article(
     doi="10.1000/ab",
     title="Mitophagy",
     abstract="We study it.",
-    body=(Paragraph("Methods", "Fibroblasts came from mice."),),
+    passages=(Passage("Methods", "Fibroblasts came from mice."),),
     organisms=("mouse",),
 )
 
@@ -54,7 +56,7 @@ def decisions(lab, article):
 def test_a_fuller_copy_fills_in_and_touches_no_decision(any_lab):
     lab = any_lab
     first = add(lab, legends("PMC11", Article(title="My title"), Figure_1=ONE))
-    suggesting.suggest(lab.store, lab.pipeline, first.article_ids[0])
+    storing.suggest(lab.store, lab.pipeline, first.article_ids[0])
     lab.decide(before := stored(lab, first), "p62", 18412)
     decided = decisions(lab, before)
     (caption,) = legends(
@@ -63,13 +65,13 @@ def test_a_fuller_copy_fills_in_and_touches_no_decision(any_lab):
     fuller = [replace(caption, markup=(Markup(8, 11, "italic"),))]
     after = stored(lab, again := add(lab, fuller))
     assert (again.captions, again.duplicates, after.id) == (0, 1, before.id)
-    assert after.paper == replace(WHOLE, title="My title")
+    assert replace(after.paper, captions=()) == replace(WHOLE, title="My title")
     assert [each.markup for each in after.captions.values()] == [fuller[0].markup]
     assert [image_path(name).read_bytes() for name in after.images.values()] == [b"jpeg"]
     assert before.suggested_with and not after.suggested_with
     assert decisions(lab, after) == decided
 
-    suggesting.suggest(lab.store, lab.pipeline, after.id)
+    storing.suggest(lab.store, lab.pipeline, after.id)
     assert stored(lab, add(lab, fuller)).suggested_with
 
 

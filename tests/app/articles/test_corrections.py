@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bioid_app.articles.corrections import Corrections, keys_of
+from bioid_app.importing.corrections import Corrections, keys_of
 from bioid_core.formats import read_paste
 from bioid_core.text.captions import Caption
 from bioid_core.text.markup import Markup

@@ -10,9 +10,9 @@ import pytest
 from bioid_app.articles.counting import Counts, article_counts, complete_captions
 from bioid_app.articles.resolving import resolve
 from bioid_app.exporting.captions import exported_captions
-from bioid_app.learning import material
+from bioid_app.learning import training_sets
 from bioid_app.learning.training_data import write_training_data
-from db.records import Decision, Pick, Place
+from db.records import Decision, LinkedId, Place
 
 
 def test_every_count_agrees_whatever_curators_did(lab, monkeypatch):
@@ -40,24 +40,24 @@ def test_every_count_agrees_whatever_curators_did(lab, monkeypatch):
     complete = sum(json.loads(line)["complete"] for line in file.getvalue().splitlines())
     assert complete == counts.complete - counts.blind_complete
 
-    stock = material.take_stock(lab.store)
-    assert (stock.counts, stock.amount) == (counts, material.gather(lab.store).amount())
+    stock = training_sets.take_stock(lab.store)
+    assert (stock.counts, stock.amount) == (counts, training_sets.gather(lab.store).amount())
     assert "6 are held out" in stock.difference()
     assert "waiting for a second blind reader" in stock.difference()
-    monkeypatch.setattr(material, "_READ_UP_TO", 0)
-    assert material.take_stock(lab.store) == stock
+    monkeypatch.setattr(training_sets, "_READ_UP_TO", 0)
+    assert training_sets.take_stock(lab.store) == stock
 
 
 def test_repeats_do_not_make_retraining_look_possible(lab):
     for project in ("One", "Two"):
         lab.decided(lab.gold(3, held_out=False), project=project)
-    stock = material.take_stock(lab.store)
+    stock = training_sets.take_stock(lab.store)
     assert stock.amount.shortfall() == "Retraining needs 2 more complete captions."
     assert stock.difference() == "Of 36 complete captions, 18 are the same as another."
 
 
 SPAN = Place(1, 0, 3)
-P53 = Pick("NCBI gene:7157", "TP53", 9606, "NCBI gene:7157")
+P53 = LinkedId("NCBI gene:7157", "TP53", 9606, "NCBI gene:7157")
 
 
 def both(first, second, **more):
@@ -68,16 +68,16 @@ def both(first, second, **more):
 def test_one_gene_under_two_knowledge_base_versions_is_no_dispute(home, kb):
     retired = next(old for old, new in kb.retirements() if new == "Uniprot:P04637")
     for earlier in (
-        Pick("Uniprot:P04637"),
-        Pick("Uniprot:P04637", "TP53", 9606, "Uniprot:P04637"),
-        Pick(retired, "TP53", 9606, retired),
+        LinkedId("Uniprot:P04637"),
+        LinkedId("Uniprot:P04637", "TP53", 9606, "Uniprot:P04637"),
+        LinkedId(retired, "TP53", 9606, retired),
     ):
         resolved = resolve(both(earlier, P53))
         assert (resolved.disputed, resolved.decisions[SPAN].picks) == ([], (P53,))
-    assert resolve(both(Pick("Uniprot:Q13501"), P53)).disputed == [SPAN]
-    assert resolve(both(Pick("NCBI gene:999999998"), Pick("NCBI gene:999999999"))).disputed == [
-        SPAN
-    ]
+    assert resolve(both(LinkedId("Uniprot:Q13501"), P53)).disputed == [SPAN]
+    assert resolve(
+        both(LinkedId("NCBI gene:999999998"), LinkedId("NCBI gene:999999999"))
+    ).disputed == [SPAN]
 
 
 def test_a_family_is_one_answer_for_each_organism(home):

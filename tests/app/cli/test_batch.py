@@ -10,7 +10,7 @@ from dataclasses import replace
 import pytest
 
 from benchmarks.harness import free_port
-from bioid_app.articles.examples import example_captions
+from bioid_app.importing.examples import example_captions
 from bioid_core.batch import work
 from bioid_core.support.errors import BioidError
 from bioid_core.text.captions import Caption
@@ -97,7 +97,7 @@ def test_a_worker_is_sent_the_whole_article(pipeline, monkeypatch):
     alone = list(pipeline.annotate_all(captions))
     assert by_a_worker(captions) == alone
     # The comparison would notice the loss of either.
-    without_body = [replace(c, paper=replace(c.paper, body=())) for c in captions]
+    without_body = [replace(c, paper=replace(c.paper, passages=())) for c in captions]
     for poorer in (without_body, [replace(c, markup=()) for c in captions]):
         assert mentions(by_a_worker(poorer)) != mentions(alone)
 

@@ -13,7 +13,7 @@ from bioid_app.exporting.captions import exported_captions
 from bioid_core import formats
 from bioid_core.text.article import Article, Figure
 from bioid_core.text.captions import Caption
-from db.articles import read_article
+from db.queries.papers.articles import read_article
 
 CAPTION = "Figure 2B. Immunoblot of p62 and GFP in MEFs."
 GOLD = {

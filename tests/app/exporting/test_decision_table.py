@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from bioid_app.articles.importing import add_captions
 from bioid_app.exporting.decision_table import DecisionFilters, decisions, hidden_decisions
 from bioid_app.exporting.files import disputed_spans
+from bioid_app.importing.adding import add_captions
 from bioid_core.text.captions import Annotation, Caption
 
 

@@ -19,7 +19,7 @@ from bioid_core.text.article import Article
 from bioid_core.text.captions import Annotation, Caption, Entity
 from bioid_core.text.gold import gold_only
 from bioid_core.text.markup import Markup
-from db.suggestions import Suggestion, add_suggestions, replace_entities
+from db.queries.papers.suggestions import Suggestion, add_suggestions, replace_entities
 
 READABLE = ["jsonl", "tsv", "csv", "xlsx", "bioc", "bioc-json", "pubtator"]
 PAPER = Article(pmcid="PMC11", pmid="22", doi="10.1000/a")

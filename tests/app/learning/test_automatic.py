@@ -10,7 +10,7 @@ from bioid_app.cli.main import cli
 from bioid_app.learning import automatic, jobs
 from bioid_core.models import versions
 from bioid_core.support.errors import InputError
-from db.projects import update_project, write_about
+from db.queries.team.projects import update_project, write_about
 from db.store import Store
 
 

@@ -4,8 +4,8 @@ import pytest
 from bioid_app.learning import charts
 from bioid_app.learning import insights as module
 from bioid_app.learning.insights import insights
-from bioid_core.kb import lab as lab_names
 from bioid_core.kb import open_knowledge_base
+from bioid_core.kb.lookup import lab as lab_names
 
 SHOWN = {8878: 0.85, 23636: 0.1}
 

@@ -64,7 +64,7 @@ def test_a_rejected_name_is_no_longer_suggested(lab):
     assert "ULK1" in lab.suggested(other)
 
 
-def test_no_id_is_a_lesson_too(lab):
+def test_no_id_is_a_precedent_too(lab):
     lab.decide(lab.add(HUMAN_TEXT), "p62", "no_id")
     assert lab.suggested(lab.add(HUMAN_TEXT))["p62"].identifiers == ()
 
@@ -88,4 +88,4 @@ def test_other_projects_and_unsettled_mentions_are_no_evidence(lab):
     lab.decide(lab.add(HUMAN_TEXT, project="Elsewhere"), "p62", NUP62)
     for outcome in ("skipped", "flagged"):
         lab.decide(lab.add(HUMAN_TEXT), "p62", outcome)
-    assert lab.desk(lab.add(HUMAN_TEXT)).lessons == {}
+    assert lab.desk(lab.add(HUMAN_TEXT)).precedents == {}

@@ -7,11 +7,11 @@ from dataclasses import replace
 import pytest
 
 from bioid_app.access.users import AccessError
-from bioid_app.learning.material import Amount, estimate, gather, is_held_out
 from bioid_app.learning.training_data import write_training_data
+from bioid_app.learning.training_sets import Amount, estimate, gather, is_held_out
 from bioid_app.review import events
-from bioid_core.models.linker.memory import Memory
-from bioid_core.training.organisms import linked_in
+from bioid_core.linker.memory import Memory
+from bioid_core.linker.training.organisms import linked_in
 
 TEXT = "ATG5, ULK1, TP53, MDM2 and EGFR; again ATG5."
 

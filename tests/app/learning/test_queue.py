@@ -3,14 +3,14 @@ from collections import Counter
 
 import pytest
 
-from bioid_app.articles.suggesting import priority
 from bioid_app.review import queue
 from bioid_app.review.queue import STRATEGIES, Filters, next_item
-from bioid_core.models.recognizer.spans import FoundSpan
+from bioid_app.suggesting.storing import priority
+from bioid_core.recognizer.spans import FoundSpan
 from bioid_core.support.errors import InputError
 from bioid_core.text.mentions import Mention
-from db.articles import draw
-from db.suggestions import Suggestion, replace_suggestions
+from db.queries.papers.articles import draw
+from db.queries.papers.suggestions import Suggestion, replace_suggestions
 
 
 def scored(lab, *captions, tax_id=9606, **options):

@@ -15,12 +15,11 @@ from bioid_app.access.users import AccessError
 from bioid_app.cli.main import cli
 from bioid_app.exporting.captions import exported_captions
 from bioid_app.learning import gate, jobs
-from bioid_core.models import versions
-from bioid_core.models.fitting import TrainingMonitor
+from bioid_core.models import finetuning, versions
+from bioid_core.networks.fitting import TrainingMonitor
 from bioid_core.support.errors import BioidError, InputError
 from bioid_core.text.captions import Annotation, Caption
-from bioid_core.training import finetuning
-from db.suggestions import read_suggestions
+from db.queries.papers.suggestions import read_suggestions
 
 LAB_TEXT = "Levels of gatekeeper, EGFR and MDM2 in HeLa cells."
 

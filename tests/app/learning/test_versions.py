@@ -10,10 +10,9 @@ import bioid_core
 from bioid_app.access.users import OPERATOR, AccessError
 from bioid_app.cli.main import cli
 from bioid_app.learning import models
-from bioid_core.models import versions
-from bioid_core.models.weights import read_weights, write_weights
+from bioid_core.models import exchange, versions
+from bioid_core.networks.weights import read_weights, write_weights
 from bioid_core.support.errors import InputError
-from bioid_core.training import exchange
 
 TEXT = "Immunoblot of p62 in Atg5−/− MEFs."
 SHIPPED_NAME = versions.read_version(versions.SHIPPED_FOLDER).name

@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 from benchmarks.harness import AppServer
 from bioid_app.access.users import user_named
-from bioid_app.articles.importing import add_captions
 from bioid_app.exporting.decision_table import DecisionFilters, decisions
+from bioid_app.importing.adding import add_captions
 from bioid_core.text.captions import Caption
 from db.store import Store
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from bioid_app.articles.examples import example_captions
-from bioid_app.articles.importing import add_captions
+from bioid_app.importing.adding import add_captions
+from bioid_app.importing.examples import example_captions
 from bioid_core.text.captions import Annotation, Caption
 
 pytestmark = pytest.mark.browser

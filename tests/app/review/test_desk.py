@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from bioid_app.access.users import user_named
-from bioid_app.articles.importing import add_captions
+from bioid_app.importing.adding import add_captions
 from bioid_app.review import events
 from bioid_app.review.desk import Desk
 from bioid_app.review.recording import record
@@ -37,7 +37,7 @@ def link(desk, user, name, gene_id):
         for place, mention in desk.mentions.items()
         if mention.text == name
     ]
-    verdict = events.Verdict(span=first, outcome="linked", chosen=[events.Chosen(key=gene_id)])
+    verdict = events.Verdict(span=first, outcome="linked", chosen=[events.SentEntry(key=gene_id)])
     event = events.Decide(number=1, article=desk.article.id, verdict=verdict, also=others)
     assert record(desk.store, desk.pipeline.kb, user, name, [event]).refusals == {}
     desk.reload()

@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import pytest
 
-from bioid_app.articles.doubts.asking import doubts
-from bioid_app.articles.doubts.estimating import estimate, predict
 from bioid_app.learning.insights import insights
 from bioid_app.review import audits, events
 from bioid_app.review.doubts import situation_of
 from bioid_app.review.simulation import simulate
+from bioid_app.suggesting.doubts.asking import doubts
+from bioid_app.suggesting.doubts.estimating import estimate, predict
 from bioid_core.evaluation.classes import Classes
 from bioid_core.support.errors import InputError
-from db.suggestions import read_suggestions
+from db.queries.papers.suggestions import read_suggestions
 from tools.fit_doubts import Example, fit_head
 
 CLEAR = "HeLa cells depleted of ULK1 were blotted for ULK1 and TBK1."

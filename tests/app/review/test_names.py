@@ -3,12 +3,12 @@
 import pytest
 from playwright.sync_api import expect
 
-from bioid_app.articles.suggesting import suggest_stale
-from bioid_app.review.names import Desks
+from bioid_app.review.name_queue import Desks
 from bioid_app.review.queue import Filters, next_item
+from bioid_app.suggesting.storing import suggest_stale
 from bioid_core.text.captions import Caption
-from db import names
-from db.names import Name
+from db.queries.papers import name_errors
+from db.queries.papers.name_errors import Name
 from db.records import Place
 
 HUMAN = "HeLa cells were blotted for p62. Levels of p62 in human cells. Stains of p62."
@@ -21,7 +21,7 @@ def doubted(lab, text, worth, **options):
     article, name = lab.add(text, **options), text.split()[0]
     place = Place(next(iter(article.captions)), 0, len(name))
     with lab.store.writing() as db:
-        names.replace_names(db, article.id, [Name(name, place, worth, worth)])
+        name_errors.replace_names(db, article.id, [Name(name, place, worth, worth)])
     return article
 
 

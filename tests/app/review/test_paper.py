@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from bioid_app.articles.examples import example_captions
+from bioid_app.importing.examples import example_captions
 from bioid_app.review.desk import Desk
 from bioid_app.review.spreading import followers
 from bioid_app.review.view import place_key

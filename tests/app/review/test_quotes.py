@@ -7,15 +7,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bioid_app.review.quotes import Quotes
-from bioid_core.text.article import Article, Paragraph
+from bioid_core.text.article import Article, Passage
 
 
 def quotes_of(*paragraphs, abstract=""):
     def organisms(text):
         return [found.span() for found in re.finditer("[Mm]ouse|E. coli", text)]
 
-    body = tuple(Paragraph(*each) for each in paragraphs)
-    return Quotes(Article(abstract=abstract, body=body), organisms)
+    body = tuple(Passage(*each) for each in paragraphs)
+    return Quotes(Article(abstract=abstract, passages=body), organisms)
 
 
 def marked(quote):

@@ -6,10 +6,10 @@ import pytest
 from playwright.sync_api import expect
 
 from bioid_app.access.users import user_named
-from bioid_app.articles.importing import add_captions
+from bioid_app.importing.adding import add_captions
 from bioid_app.team.assigning import assign
 from bioid_core.text.captions import Annotation, Caption
-from db import log
+from db.queries.decisions import log
 from db.records import ADJUDICATION
 
 pytestmark = pytest.mark.browser

@@ -7,12 +7,13 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from bioid_app.access.users import user_named
-from bioid_app.articles.importing import add_captions
+from bioid_app.importing.adding import add_captions
 from bioid_app.review.events import EVENT
 from bioid_app.review.recording import record
 from bioid_app.review.rulings import adjudicators_states
 from bioid_core.text.captions import Annotation, Caption
-from db import articles, log
+from db.queries.decisions import log
+from db.queries.papers import articles
 from db.records import Place, Stretch, organisms_place
 
 LINKED = {"outcome": "linked", "chosen": [{"key": "NCBI gene:8878"}]}

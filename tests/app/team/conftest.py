@@ -5,14 +5,14 @@ from functools import partial
 import pytest
 
 from bioid_app.access.users import user_named
-from bioid_app.articles.importing import add_captions
 from bioid_app.articles.projects import project_named
 from bioid_app.articles.resources import current_store
 from bioid_app.exporting.captions import exported_captions
+from bioid_app.importing.adding import add_captions
 from bioid_app.review import recording
 from bioid_app.review.events import EVENT
 from bioid_core.text.captions import Caption
-from db.articles import read_article
+from db.queries.papers.articles import read_article
 
 PUBLIC = "https://curation.example.org"
 TEXT = "Blot of p62 and LC3-II in MEFs that express GFP, with p62 in red. 𝛼 <b>*x*</b>"

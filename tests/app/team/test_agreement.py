@@ -6,16 +6,17 @@ from sklearn.metrics import accuracy_score, cohen_kappa_score, f1_score
 
 from bioid_app.access.users import AccessError
 from bioid_app.articles import projects, resolving
-from bioid_app.articles.importing import add_captions
 from bioid_app.exporting.captions import exported_captions
-from bioid_app.learning.material import reviewed_articles
+from bioid_app.importing.adding import add_captions
+from bioid_app.learning.training_sets import reviewed_articles
 from bioid_app.review.colleagues import colleagues_decisions
 from bioid_app.team import adjudicating
 from bioid_app.team.agreement import agreement
 from bioid_core.support.errors import InputError
 from bioid_core.text.captions import Annotation, Caption
-from db import articles, log
-from db.records import ADJUDICATION, Author, Decision, Pick, Stretch, organisms_place
+from db.queries.decisions import log
+from db.queries.papers import articles
+from db.records import ADJUDICATION, Author, Decision, LinkedId, Stretch, organisms_place
 
 MOUSE_P62, HUMAN_P62, LC3 = "18412", "8878", "67443"
 
@@ -110,7 +111,7 @@ def test_a_gene_is_the_same_under_its_retired_identifier(local_group, monkeypatc
     with group.store.writing() as db:  # As stored while the older entry stood alone.
         (gene,) = (d for d in log.read_states(db, article, group.a.id).values() if d.picks)
         author = Author(article_id=article, curator_id=group.a.id, layer=group.a.id)
-        older = Pick(retired, "TP53", 9606, retired)
+        older = LinkedId(retired, "TP53", 9606, retired)
         log.append(db, author, "decide", [replace(gene, picks=(older,))])
 
     with monkeypatch.context() as older_knowledge_base:

@@ -13,13 +13,13 @@ import pytest
 
 from bioid_app.access.tokens import create_token, token_user
 from bioid_app.articles import projects
-from bioid_app.team.backups import back_up, restore
-from bioid_app.team.moving import move_to_postgresql
-from bioid_app.team.running import serving
-from bioid_core.kb import lab
+from bioid_app.backups.moving import move_to_postgresql
+from bioid_app.backups.running import serving
+from bioid_app.backups.saving import back_up, restore
+from bioid_core.kb.lookup import lab
 from bioid_core.models import versions
 from bioid_core.support.errors import BioidError, InputError
-from db.models import Base
+from db.schema.base import Base
 from db.soundness import faults
 from db.store import Store, sqlite_url
 

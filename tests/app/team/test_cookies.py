@@ -17,7 +17,8 @@ from bioid_app.access.users import allowed_user, local_user
 from bioid_app.articles.resources import current_store
 from bioid_app.web.cookies import BROWSER_COOKIE, BROWSER_HEADER, BrowserCookie
 from bioid_app.web.signing_in import SigningIn
-from db.models import About, BrowserRow, now
+from db.schema.base import now
+from db.schema.team import About, BrowserRow
 from tests.app.team.conftest import PUBLIC
 
 FIRST, SECOND = "first@example.org", "second@example.org"

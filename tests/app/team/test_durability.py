@@ -4,7 +4,7 @@ from sqlalchemy import delete
 
 from benchmarks import durability
 from bioid_app.access.tokens import token_user
-from db.models import DecisionRow
+from db.schema.decisions import DecisionRow
 
 
 def test_many_curators_lose_nothing_during_an_import_and_a_retraining(any_store):

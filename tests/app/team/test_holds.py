@@ -10,7 +10,7 @@ from bioid_app.review import colleagues
 from bioid_app.review.colleagues import leave, presence
 from bioid_app.review.queue import STRATEGIES, next_item, resume
 from bioid_app.team import assigning
-from db.models import HoldRow
+from db.schema.team import HoldRow
 
 
 def served(group, user, strategy="reading"):

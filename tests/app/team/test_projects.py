@@ -6,9 +6,9 @@ import pytest
 
 from bioid_app.access.users import AccessError, user_named
 from bioid_app.articles import projects
-from bioid_app.articles.importing import add_captions
-from bioid_app.articles.suggesting import suggest_stale
+from bioid_app.importing.adding import add_captions
 from bioid_app.review.queue import STRATEGIES, next_item
+from bioid_app.suggesting.storing import suggest_stale
 from bioid_app.team import assigning, sharing
 from bioid_core.support.errors import InputError
 from bioid_core.text.captions import Annotation, Caption

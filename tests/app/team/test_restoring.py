@@ -15,9 +15,9 @@ from bioid_app.access.tokens import create_token
 from bioid_app.access.users import OPERATOR, user_named
 from bioid_app.articles import projects
 from bioid_app.articles.images import FOLDER, image_path
-from bioid_app.team import archives
-from bioid_app.team.backups import back_up, restore
-from bioid_app.team.running import serving
+from bioid_app.backups import archives
+from bioid_app.backups.running import serving
+from bioid_app.backups.saving import back_up, restore
 from bioid_core.support import files
 from bioid_core.support.errors import BioidError
 from db.store import Store, StoreError

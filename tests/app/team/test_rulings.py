@@ -6,15 +6,15 @@ from hypothesis import strategies as st
 
 from bioid_app.access.users import AccessError, user_named
 from bioid_app.articles import projects
-from bioid_app.articles.importing import add_captions
 from bioid_app.articles.resolving import resolve
+from bioid_app.importing.adding import add_captions
 from bioid_app.team import adjudicating, disputes
 from bioid_app.team.agreement import agreement
 from bioid_app.web.team import dispute_html
 from bioid_core.support.errors import InputError
 from bioid_core.text.captions import Annotation, Caption
-from db import log
-from db.records import ADJUDICATION, GENES, Author, Pick
+from db.queries.decisions import log
+from db.records import ADJUDICATION, GENES, Author, LinkedId
 from tests.app.team.test_agreement import HUMAN_P62, LC3, MOUSE_P62, docket, settle
 
 A, B = "curator-a", "curator-b"
@@ -103,7 +103,10 @@ def test_agreeing_stores_all_that_the_curator_said(group):
     labels = tuple(Annotation(start, end, "protein", ids) for start, end, ids in spans)
     caption = Caption(id="1", article="A", text=text, annotations=labels)
     (article,) = add_captions(group.store, group.kb, None, [caption], as_decisions=A).article_ids
-    members = Pick("NCBI gene:5594", "MAPK1", 9606, "NCBI gene:5594"), Pick("NCBI gene:5595")
+    members = (
+        LinkedId("NCBI gene:5594", "MAPK1", 9606, "NCBI gene:5594"),
+        LinkedId("NCBI gene:5595"),
+    )
     family = {"outcome": "linked", "family": "FamPlex:ERK", "picks": members}
     amend(group, group.a, article, "p53", note="As in <Methods>", knowledge_base="older")
     amend(group, group.a, article, "ERK", role="assayed", role_confirmed=True, **family)

@@ -12,9 +12,9 @@ from playwright.sync_api import expect
 
 from benchmarks.harness import AppServer
 from bioid_app.articles.images import image_path
-from bioid_app.articles.importing import add_captions
+from bioid_app.importing.adding import add_captions
 from bioid_core.text.captions import Annotation, Caption
-from db import articles
+from db.queries.papers import articles
 from db.store import Store
 
 pytestmark = pytest.mark.browser

@@ -6,7 +6,7 @@ from starlette.applications import Starlette
 from starlette.testclient import TestClient
 
 from bioid_app.web import figures
-from bioid_core.formats.images import SMALL_SIDE, encoded
+from bioid_core.formats.files.images import SMALL_SIDE, encoded
 
 NAME = f"{'0' * 64}.jpg"
 

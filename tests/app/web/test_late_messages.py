@@ -8,8 +8,8 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from bioid_app.access.users import user_named
-from bioid_app.articles.importing import add_captions
 from bioid_app.articles.projects import create_project
+from bioid_app.importing.adding import add_captions
 from bioid_core.text.captions import Caption
 
 pytestmark = pytest.mark.browser

@@ -8,9 +8,9 @@ import pytest
 from playwright.sync_api import expect
 
 from bioid_app.access.users import user_named
-from bioid_app.articles.importing import add_captions
 from bioid_app.exporting.captions import exported_captions
 from bioid_app.exporting.decision_table import DecisionFilters, decisions
+from bioid_app.importing.adding import add_captions
 from bioid_core.text.captions import Annotation, Caption
 
 pytestmark = pytest.mark.browser

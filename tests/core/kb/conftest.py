@@ -14,7 +14,8 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from bioid_app.cli.main import main
-from bioid_core.kb import open_knowledge_base, starter
+from bioid_core.kb import open_knowledge_base
+from bioid_core.kb.index import starter
 
 DATA = Path(__file__).parent / "data"
 

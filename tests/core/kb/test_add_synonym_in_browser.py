@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from bioid_core.kb import lab
+from bioid_core.kb.lookup import lab
 
 
 @pytest.mark.browser

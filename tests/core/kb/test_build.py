@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from bioid_core.kb import open_knowledge_base
-from bioid_core.kb.search import search
+from bioid_core.kb.lookup.search import search
 from bioid_core.kb.updating import build, sources
 from bioid_core.support.errors import InputError
 

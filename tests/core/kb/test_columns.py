@@ -3,9 +3,9 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bioid_core.kb.columns import as_columns, as_entry
 from bioid_core.kb.entry import SOURCES, Entry
-from bioid_core.kb.lexicon import Names, name_hash
+from bioid_core.kb.index.columns import as_columns, as_entry
+from bioid_core.kb.lookup.lexicon import Names, name_hash
 
 name = st.text("aAb1 -_(αΔßéİ中", max_size=4)
 names = st.lists(name.filter(bool), max_size=3).map(tuple)

@@ -8,9 +8,9 @@ from playwright.sync_api import expect
 import bioid_core
 from benchmarks.harness import AppServer
 from bioid_app.access.users import user_named
-from bioid_app.articles.background import suggester
-from bioid_app.articles.importing import add_captions
+from bioid_app.importing.adding import add_captions
 from bioid_app.review.session import ReviewSession
+from bioid_app.suggesting.background import suggester
 from bioid_core.text.captions import Annotation, Caption
 from db.store import Store
 

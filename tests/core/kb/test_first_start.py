@@ -9,13 +9,15 @@ from pathlib import PureWindowsPath
 import pytest
 from filelock import FileLock
 
-from bioid_core.kb import head_start, index_file, open_knowledge_base, starter
-from bioid_core.kb.versions import STARTER
+from bioid_core.kb import open_knowledge_base
+from bioid_core.kb.index import early_indexing, reading, starter
+from bioid_core.kb.index.versions import STARTER
 from bioid_core.support.errors import BioidError
 
 DIES_WHILE_INDEXING = """
 import os, pathlib, sys
-from bioid_core.kb import open_knowledge_base, starter
+from bioid_core.kb import open_knowledge_base
+from bioid_core.kb.index import starter
 starter.PACKAGE_DATA = pathlib.Path(sys.argv[1])
 open_knowledge_base(progress=lambda step, share: share > 0 and os._exit(9))
 """
@@ -87,10 +89,12 @@ def test_another_process_indexes_only_what_is_missing(tiny_home, tiny_package, m
     children = []
     tiny = "import pathlib, bioid_core.kb.starter as starter\n"
     tiny += f"starter.PACKAGE_DATA = pathlib.Path({str(tiny_package)!r})"
-    monkeypatch.setattr(head_start, "_PROGRAM", f"{tiny}\n{head_start._PROGRAM}")
-    monkeypatch.setattr(head_start.atexit, "register", lambda kill: children.append(kill.__self__))
+    monkeypatch.setattr(early_indexing, "_PROGRAM", f"{tiny}\n{early_indexing._PROGRAM}")
+    monkeypatch.setattr(
+        early_indexing.atexit, "register", lambda kill: children.append(kill.__self__)
+    )
     for _ in range(2):
-        head_start.index_meanwhile.__wrapped__()
+        early_indexing.index_meanwhile.__wrapped__()
         assert [child.wait() for child in children] == [0]
         assert indexes(tiny_home) == ["starter-2.v2.sqlite"]
 
@@ -122,7 +126,7 @@ def test_the_stamp_does_not_load_numpy(tiny_home):
 
 
 def test_missing_full_text_search_is_said_in_a_line(tiny_home, monkeypatch):
-    monkeypatch.setattr(index_file, "FULL_TEXT", "absent")
+    monkeypatch.setattr(reading, "FULL_TEXT", "absent")
     with pytest.raises(BioidError, match=r"^This Python's SQLite lacks full-text search \(FTS5\)"):
         open_knowledge_base()
 
@@ -145,7 +149,7 @@ def test_damage_deep_in_an_index_is_named_with_the_next_step(tiny):
     ],
 )
 def test_a_windows_path_gives_a_uri_without_a_host(path, uri):
-    assert index_file.file_uri(PureWindowsPath(path)) == uri
+    assert reading.file_uri(PureWindowsPath(path)) == uri
 
 
 def test_a_folders_name_may_hold_what_a_uri_reserves(tiny_home, monkeypatch):

@@ -3,14 +3,15 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from bioid_core.kb import active_stamp, lab, open_knowledge_base
-from bioid_core.kb.base import KnowledgeBase
-from bioid_core.kb.columns import in_batches
-from bioid_core.kb.index import Contents, write_index
-from bioid_core.kb.search import search
+from bioid_core.kb import active_stamp, open_knowledge_base
+from bioid_core.kb.index.columns import in_batches
+from bioid_core.kb.index.versions import roll_back
+from bioid_core.kb.index.writing import Contents, write_index
+from bioid_core.kb.lookup import lab
+from bioid_core.kb.lookup.base import KnowledgeBase
+from bioid_core.kb.lookup.search import search
 from bioid_core.kb.status import meaning
 from bioid_core.kb.updating import build
-from bioid_core.kb.versions import roll_back
 from bioid_core.support.errors import InputError
 from bioid_core.support.progress import silent
 

@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import AppServer
-from bioid_app.articles.importing import add_captions
 from bioid_app.exporting.captions import exported_captions
+from bioid_app.importing.adding import add_captions
 from bioid_core.kb.live import set_live_search
 from bioid_core.text.captions import Annotation, Caption
 

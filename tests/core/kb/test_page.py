@@ -6,9 +6,10 @@ import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 from bioid_app.access.users import user_named
-from bioid_app.articles.background import suggester
 from bioid_app.articles.resources import current_store
-from bioid_core.kb import lab, live, open_knowledge_base
+from bioid_app.suggesting.background import suggester
+from bioid_core.kb import live, open_knowledge_base
+from bioid_core.kb.lookup import lab
 from bioid_core.kb.updating.background import updater
 
 PAGE = Path(__file__).parents[3] / "pages/knowledge_base.py"

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bioid_core.kb import open_knowledge_base
-from bioid_core.kb.revising.spool import Spool
 from bioid_core.kb.updating import build
+from bioid_core.kb.updating.revising.spool import Spool
 from bioid_core.kb.updating.sources import Sources
 from bioid_core.kb.updating.uniprot import protein_names
 from bioid_core.support.errors import InputError

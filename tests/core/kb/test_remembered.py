@@ -1,5 +1,6 @@
-from bioid_core.kb import lab, open_knowledge_base
+from bioid_core.kb import open_knowledge_base
 from bioid_core.kb.entry import Entry
+from bioid_core.kb.lookup import lab
 
 
 def remembered(tax_id, symbol, gene_id=None, accession=None):

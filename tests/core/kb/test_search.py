@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from bioid_core.kb.links import cross_reference_url, parse_cross_reference
-from bioid_core.kb.search import search
+from bioid_core.kb.lookup.search import search
 from bioid_core.support.errors import InputError
 
 

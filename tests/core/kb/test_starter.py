@@ -3,10 +3,11 @@
 import numpy as np
 import pytest
 
-from bioid_core.kb import lexicon, starter
+from bioid_core.kb.index import starter
 from bioid_core.kb.links import model_organism_id
+from bioid_core.kb.lookup import lexicon
+from bioid_core.kb.lookup.search import search
 from bioid_core.kb.organisms import HUMAN, MOUSE
-from bioid_core.kb.search import search
 from bioid_core.support.errors import InputError
 
 

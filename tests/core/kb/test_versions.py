@@ -3,8 +3,8 @@ import json
 import pytest
 
 from bioid_core.kb import active_stamp, open_knowledge_base
+from bioid_core.kb.index.versions import changing, kept_versions, roll_back
 from bioid_core.kb.updating import build
-from bioid_core.kb.versions import changing, kept_versions, roll_back
 from bioid_core.support.errors import BioidError, InputError
 
 

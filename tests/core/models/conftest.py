@@ -5,10 +5,10 @@ import re
 import pytest
 
 from bioid_core.formats import write_captions
-from bioid_core.models.embeddings.language_model import train_language_model
-from bioid_core.models.fitting import TrainingMonitor
 from bioid_core.models.settings import Settings
+from bioid_core.networks.fitting import TrainingMonitor
 from bioid_core.text.captions import Annotation, Caption
+from bioid_core.zhou2020.embeddings.language_model import train_language_model
 
 GENES = {"p62": (8878, 18412), "Atg5": (9474, 11793), "p53": (7157, 22059), "Keap1": (9817, 50868)}
 TEMPLATES = (

@@ -7,13 +7,13 @@ import torch
 from torch import nn
 
 from bioid_core import InputError
-from bioid_core.models.embeddings import word_vectors
-from bioid_core.models.embeddings.context import LayerMix, open_context
-from bioid_core.models.embeddings.language_model import LanguageModel, train_language_model
-from bioid_core.models.embeddings.vocabulary import Vocabulary
-from bioid_core.models.fitting import TrainingMonitor
+from bioid_core.networks.fitting import TrainingMonitor
+from bioid_core.networks.vocabulary import Vocabulary
+from bioid_core.recognizer.training.fitting import train_recognizer
 from bioid_core.text.tokens import tokenize
-from bioid_core.training.recognizer import train_recognizer
+from bioid_core.zhou2020.embeddings import word_vectors
+from bioid_core.zhou2020.embeddings.context import LayerMix, open_context
+from bioid_core.zhou2020.embeddings.language_model import LanguageModel, train_language_model
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 TEXT_FILE = b"3 2\nCell 1 2\ncell 3 4\nkinase -1 0.5\n"

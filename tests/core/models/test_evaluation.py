@@ -15,7 +15,7 @@ from bioid_core.evaluation.report import evaluate, summarize
 from bioid_core.evaluation.scoring import ArticleScore, Scorer, count_entities
 from bioid_core.evaluation.statistics import name_statistics
 from bioid_core.formats import read_captions, write_captions
-from bioid_core.models.recognizer.spans import FoundSpan
+from bioid_core.recognizer.spans import FoundSpan
 from bioid_core.text.captions import Entity, by_article
 from bioid_core.text.mentions import Candidate, Mention
 

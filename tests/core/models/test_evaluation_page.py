@@ -5,11 +5,11 @@ from playwright.sync_api import expect
 from streamlit.testing.v1 import AppTest
 
 from bioid_app.access.users import user_named
-from bioid_app.articles.background import suggester
-from bioid_app.articles.importing import add_captions
 from bioid_app.articles.projects import delete_articles, open_projects
+from bioid_app.importing.adding import add_captions
 from bioid_app.learning.evaluating import project_gold
-from bioid_app.learning.material import is_held_out
+from bioid_app.learning.training_sets import is_held_out
+from bioid_app.suggesting.background import suggester
 from bioid_app.web import evaluation_charts
 from bioid_core.evaluation.tables import Table
 from bioid_core.formats import write_captions

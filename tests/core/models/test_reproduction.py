@@ -1,8 +1,8 @@
 import pytest
 
-from bioid_core.training.reproduction.curves import fit_curve
-from bioid_core.training.reproduction.experiments import FULL_LINKER, Budget, experiments
-from bioid_core.training.reproduction.results import Results
+from bioid_core.zhou2020.reproduction.curves import fit_curve
+from bioid_core.zhou2020.reproduction.experiments import FULL_LINKER, Budget, experiments
+from bioid_core.zhou2020.reproduction.results import Results
 
 TINY = ("width=8", "context_width=8", "context_epochs=1", "recognizer_epochs=1", "linker_epochs=1")
 

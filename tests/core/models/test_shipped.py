@@ -1,17 +1,14 @@
 """What a curator can rely on in the shipped models. All captions are model-written."""
 
-from dataclasses import replace
 from itertools import pairwise
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bioid_core import Caption, InputError
-from bioid_core.models.linker.cues import CueFinder, words_of
-from bioid_core.models.linker.retrieval import retrieve
-from bioid_core.models.recognizer.recognizer import Found, Recognizer
-from bioid_core.models.recognizer.spans import FoundSpan
+from bioid_core import InputError
+from bioid_core.linker.candidates.retrieval import retrieve
+from bioid_core.linker.organisms.cues import CueFinder, words_of
 from bioid_core.text.captions import MAX_CAPTION_LENGTH
 
 WORDS = (
@@ -121,7 +118,7 @@ def test_another_caption_of_the_article_gives_the_organism(pipeline, marked):
 
 @pytest.mark.parametrize("symbol", ["SLC35F2", "ZNF804A", "TMEM260"])
 def test_an_entry_that_training_never_showed_is_found(pipeline, symbol):
-    assert symbol.lower() not in pipeline.linker.builder.memory.names
+    assert symbol.lower() not in pipeline.curated_names
     text = f"Immunoblot of {symbol} in HeLa cells."
     assert first(mention(pipeline, text, symbol)) == (symbol, 9606)
 
@@ -148,13 +145,3 @@ def test_a_very_long_caption_is_read_to_its_end(pipeline):
     assert mention(pipeline, text, "p62").start == len(filler) + 14
     with pytest.raises(InputError, match="Split it"):
         pipeline.annotate("a" * (MAX_CAPTION_LENGTH + 1))
-
-
-def test_linking_evidence_rescues_and_vetoes_doubtful_spans(pipeline, monkeypatch):
-    caption = Caption(id="1", article="A", text="Qzxqzxq and SQSTM1 in HeLa cells.")
-    unsure = Found([FoundSpan(0, 7, "protein", 0.5)], [FoundSpan(12, 18, "protein", 0.4)])
-    monkeypatch.setattr(Recognizer, "find", lambda self, texts: [unsure])
-    for weight, kept in ((0, unsure.spans), (1, unsure.doubtful)):
-        settings = pipeline.linker.settings.model_copy(update={"joint": weight})
-        joint = replace(pipeline, linker=pipeline.linker.with_settings(settings))
-        assert joint.find([caption])[0].spans == kept

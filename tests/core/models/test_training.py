@@ -6,11 +6,11 @@ import torch
 
 import bioid_core
 from bioid_core import InputError
-from bioid_core.models.fitting import TrainingMonitor
+from bioid_core.linker.training.fitting import train_linker
 from bioid_core.models.versions import SHIPPED_FOLDER
-from bioid_core.models.weights import read_weights, write_weights
-from bioid_core.training.linker import train_linker
-from bioid_core.training.recognizer import train_recognizer
+from bioid_core.networks.fitting import TrainingMonitor
+from bioid_core.networks.weights import read_weights, write_weights
+from bioid_core.recognizer.training.fitting import train_recognizer
 
 TRAINERS = {"recognizer": train_recognizer, "linker": train_linker}
 
@@ -49,7 +49,7 @@ def test_a_recognizer_learns_its_captions(corpus, kb, small, changes):
 def test_a_resumed_run_equals_an_unbroken_one(
     corpus, kb, small, tmp_path, monkeypatch, part, optimizer
 ):
-    monkeypatch.setattr("bioid_core.training.organisms._STEPS", 2)
+    monkeypatch.setattr("bioid_core.linker.training.organisms._STEPS", 2)
 
     def train(monitor, *changes):
         chosen = (f"{part}.{each}" for each in ("epochs=2", f"optimizer={optimizer}", *changes))

@@ -1,8 +1,8 @@
 import json
 
 from bioid_core.formats import read_captions
+from bioid_core.models.corpora import join_corpora
 from bioid_core.text.captions import Annotation, Caption
-from bioid_core.training.corpora import join_corpora
 
 DOI = "10.1000/Invented.1"
 

@@ -87,7 +87,7 @@ def test_a_full_text_gives_its_figure_captions(read, links):
     (caption,) = read(content, reports)
     assert (caption.article, caption.figure, caption.text) == ("PMC77", "F1", "Blots. p53.")
     assert (caption.title, caption.abstract) == ("Mouse p53", "We did.")
-    assert [paragraph.text for paragraph in caption.paper.body] == ["Body."]
+    assert [paragraph.text for paragraph in caption.paper.passages] == ["Body."]
     assert links(caption) == [("p53", "gene", ("NCBI gene:7157",))]
     assert "outside the figure captions" in reports[0]
 

@@ -6,7 +6,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from bioid_core.formats import fetch_article, fetch_figures
-from bioid_core.formats.readers import europe_pmc
+from bioid_core.formats.papers import europe_pmc
 from bioid_core.support.errors import BioidError, InputError
 
 ARTICLE = """<!DOCTYPE article SYSTEM "JATS-archivearticle1.dtd">
@@ -61,7 +61,7 @@ def test_the_whole_article_and_the_markup(read, styles, wrapping):
     (caption,) = read(wrapping.format(ARTICLE.partition("\n")[2]))
     assert styles(caption) == [("Atg5", "italic"), ("−/−", "sup")]
     assert caption.paper.organisms == ("Mouse",)
-    body = [(paragraph.section, paragraph.text) for paragraph in caption.paper.body]
+    body = [(paragraph.section, paragraph.text) for paragraph in caption.paper.passages]
     assert body == [("", "First."), ("Results", "ATG1 rose.")]
 
 

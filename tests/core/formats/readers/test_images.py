@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from bioid_core.formats import Source, limits, read_captions
-from bioid_core.formats.images import LONGEST_SIDE, screen_copy
+from bioid_core.formats.files.images import LONGEST_SIDE, screen_copy
 from bioid_core.support.errors import InputError
 
 

@@ -58,7 +58,7 @@ def test_word_manuscripts(shared, name):
             SequenceMatcher(None, words(legend["text"]), words(caption.text), False).ratio() > 0.97
         )
     assert len(caption.paper.abstract) > 1000
-    assert any("ethods" in paragraph.section for paragraph in caption.paper.body)
+    assert any("ethods" in paragraph.section for paragraph in caption.paper.passages)
 
 
 def test_a_saved_page_gives_what_its_jats_does(shared):

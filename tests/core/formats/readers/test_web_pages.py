@@ -49,8 +49,11 @@ def test_the_paper(read, encoding):
     paper = caption.paper
     assert (caption.article, paper.pmid, paper.title) == ("10.1000/x1", "123", "On Atg5")
     assert paper.abstract == "In 5 µM."
-    assert (paper.body[0].section, paper.body[0].text) == ("Results", "Figure 1 Shows it in mice.")
-    assert len(paper.body) == 1
+    assert (paper.passages[0].section, paper.passages[0].text) == (
+        "Results",
+        "Figure 1 Shows it in mice.",
+    )
+    assert len(paper.passages) == 1
 
 
 def test_a_page_saved_with_its_folder(tmp_path, picture, colours):
@@ -103,6 +106,6 @@ def test_tei(read, legends, styles):
     paper = captions[0].paper
     assert (captions[0].article, paper.title) == ("10.1000/x1", "On Atg5")
     assert paper.abstract == "In mice. And flies."
-    body = [(each.section, each.text) for each in paper.body]
+    body = [(each.section, each.text) for each in paper.passages]
     assert body == [("Results", "ATG1 3 rose."), ("Results", "It fell.")]
     assert ['left out "Page 3 of 9"' in message for message in reports] == [True]

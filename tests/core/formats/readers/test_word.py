@@ -260,7 +260,7 @@ def test_the_paper(read, word):
     )
     paper = read(content)[0].paper
     assert (paper.title, paper.abstract) == ("Autophagy in starved yeast cells", "Yeast starves.")
-    assert [(each.section, each.text) for each in paper.body] == [
+    assert [(each.section, each.text) for each in paper.passages] == [
         ("1. Introduction", "Yeast has ATG1 3,4 too."),
         ("What we found", "It rose."),
         ("Methods", "We grew it."),

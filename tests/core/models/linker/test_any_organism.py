@@ -9,10 +9,10 @@ import pytest
 import bioid_core
 from bioid_core import Caption
 from bioid_core.formats import read_captions
-from bioid_core.kb import lab
-from bioid_core.models.evidence import Evidence, LocalOrganisms
-from bioid_core.text.article import Article, Paragraph
-from bioid_core.text.captions import Annotation
+from bioid_core.kb.lookup import lab
+from bioid_core.linker.evidence import Evidence, LocalOrganisms
+from bioid_core.text.article import Article, Passage
+from bioid_core.text.captions import Annotation, article_of
 
 HUMAN, MOUSE, RAT, FLY, YEAST, CRESS = 9606, 10090, 10116, 7227, 559292, 3702
 
@@ -37,8 +37,8 @@ def firsts(mentions):
 
 
 def paper(abstract, methods=""):
-    body = (Paragraph("Methods", methods),) if methods else ()
-    return Article(title="A study of protein turnover", abstract=abstract, body=body)
+    body = (Passage("Methods", methods),) if methods else ()
+    return Article(title="A study of protein turnover", abstract=abstract, passages=body)
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,9 @@ def test_an_organism_stated_for_a_panel_comes_before_the_articles(pipeline):
     caption = caption_of("(A) Immunoblot of [p62]. (B) Staining of [p62].")
     panel = LocalOrganisms(0, caption.text.index("(B)"), len(caption.text), (RAT,))
     evidence = Evidence(organisms=(HUMAN,), local_organisms=(panel,))
-    (annotated,) = pipeline.annotate_article([caption], evidence=evidence, keep_spans=True)
+    (annotated,) = pipeline.annotate_article(
+        article_of([caption]), evidence=evidence, keep_spans=True
+    )
     assert firsts(annotated.mentions) == [("SQSTM1", HUMAN), ("SQSTM1", RAT)]
 
 

@@ -3,16 +3,17 @@ from itertools import product
 import pytest
 import torch
 
-from bioid_core.models.evidence import Evidence
-from bioid_core.models.fitting import TrainingMonitor
-from bioid_core.models.linker.contexts import content_words, sides
-from bioid_core.models.linker.cues import words_of
-from bioid_core.models.linker.disambiguator import ContextReader
-from bioid_core.models.linker.linker import Linker
-from bioid_core.models.linker.passages import MentionPosition
-from bioid_core.models.linker.settings import PAPER_LINKER, LinkerSettings
-from bioid_core.training.linker import fit_linker, prepare_linker
-from bioid_core.training.reproduction.experiments import ATTENTIONS, ENCODERS
+from bioid_core.linker.evidence import Evidence
+from bioid_core.linker.linker import Linker
+from bioid_core.linker.organisms.cues import words_of
+from bioid_core.linker.ranking.contexts import content_words, sides
+from bioid_core.linker.ranking.disambiguator import ContextReader
+from bioid_core.linker.settings import PAPER_LINKER, LinkerSettings
+from bioid_core.linker.stretches import MentionPosition
+from bioid_core.linker.training.fitting import fit_linker, prepare_linker
+from bioid_core.networks.fitting import TrainingMonitor
+from bioid_core.text.captions import article_of
+from bioid_core.zhou2020.reproduction.experiments import ATTENTIONS, ENCODERS
 
 PAPER = PAPER_LINKER.model_dump(
     include={"evidence", "objective", "candidates", "tune_embeddings", "entry_vectors", "routes"}
@@ -83,6 +84,6 @@ def test_the_generic_id_is_the_answer_when_nothing_fits(prepared, marked, generi
     linker = trained(prepared, epochs=1, generic_id=generic_id)
     torch.nn.init.constant_(linker.network.classifier[-1].bias, -10)
     places = [MentionPosition(0, 0, 3), MentionPosition(0, 8, 15)]
-    known, unknown = linker.link([marked("p62 and Qzxqzxq")], places, Evidence()).links
+    known, unknown = linker.link(article_of([marked("p62 and Qzxqzxq")]), places, Evidence()).links
     assert (known.no_id_score > known.candidates[0].score) == generic_id
     assert (unknown.candidates, unknown.no_id_score) == ((), 1)

@@ -6,11 +6,11 @@ import pytest
 import torch
 
 from bioid_core.kb.entry import SOURCES
-from bioid_core.models.embeddings.vocabulary import Vocabulary
-from bioid_core.models.fitting import TrainingMonitor
-from bioid_core.models.linker.id_embeddings import IdEmbeddings
-from bioid_core.models.linker.settings import LinkerSettings
-from bioid_core.training.linker import fit_id_embeddings
+from bioid_core.linker.ranking.id_embeddings import IdEmbeddings
+from bioid_core.linker.settings import LinkerSettings
+from bioid_core.linker.training.fitting import fit_id_embeddings
+from bioid_core.networks.fitting import TrainingMonitor
+from bioid_core.networks.vocabulary import Vocabulary
 
 NAMES = ["p62", "vegf", "atg5"]
 

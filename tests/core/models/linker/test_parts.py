@@ -7,13 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bioid_core import Caption, InputError
-from bioid_core.models.evidence import Evidence
-from bioid_core.models.fitting import TrainingMonitor
-from bioid_core.models.linker.linker import FILE_NAME, Linker
-from bioid_core.models.linker.passages import MentionPosition, cut
-from bioid_core.models.weights import read_weights, write_weights
-from bioid_core.text.captions import Annotation
-from bioid_core.training.linker import prepare_linker
+from bioid_core.linker.evidence import Evidence
+from bioid_core.linker.linker import FILE_NAME, Linker
+from bioid_core.linker.stretches import MentionPosition, cut
+from bioid_core.linker.training.fitting import prepare_linker
+from bioid_core.networks.fitting import TrainingMonitor
+from bioid_core.networks.weights import read_weights, write_weights
+from bioid_core.text.captions import Annotation, article_of
 
 
 def stored(corpus, kb, small, folder, *changes):
@@ -28,7 +28,7 @@ def test_a_linker_with_fewer_features_is_built_again_with_just_those(corpus, kb,
     loaded = Linker.load(tmp_path, kb)
     assert loaded.settings == saved.settings
     assert loaded.network.shortlist.candidate.in_features == 38 + 16
-    (link,) = loaded.link(corpus[:1], [MentionPosition(0, 14, 17)], Evidence()).links
+    (link,) = loaded.link(article_of(corpus[:1]), [MentionPosition(0, 14, 17)], Evidence()).links
     assert len(link.candidates) == 5
 
 
@@ -49,7 +49,9 @@ def test_an_identifier_that_the_tables_lack_is_remembered(corpus, kb, small, tmp
     known = Annotation(8, 12, "protein", ("Uniprot:A0A9Z9ZZZ9",), details)
     caption = Caption(id="1", article="Z", text="Blot of Qzx1 in flies.", annotations=(known,))
     stored([caption, *corpus], kb, small, tmp_path)
-    (link,) = Linker.load(tmp_path, kb).link([caption], [MentionPosition(0, 8, 12)], Evidence())[0]
+    (link,) = Linker.load(tmp_path, kb).link(
+        article_of([caption]), [MentionPosition(0, 8, 12)], Evidence()
+    )[0]
     found = {(c.entry.symbol, c.entry.tax_id, c.entry.accessions) for c in link.candidates}
     assert ("Qzx1", 7227, ("A0A9Z9ZZZ9",)) in found
     assert not kb.identified("Uniprot:A0A9Z9ZZZ9")

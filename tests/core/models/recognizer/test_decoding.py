@@ -8,8 +8,8 @@ import pytest
 import torch
 from torchcrf import CRF
 
-from bioid_core.models.recognizer import decoding
-from bioid_core.models.recognizer.decoding import (
+from bioid_core.recognizer import decoding
+from bioid_core.recognizer.decoding import (
     ALLOWED,
     BEGIN,
     END,
@@ -18,7 +18,7 @@ from bioid_core.models.recognizer.decoding import (
     TAG_COUNT,
     decode,
 )
-from bioid_core.training.crf import crf_loss
+from bioid_core.recognizer.training.crf import crf_loss
 
 BLANK = np.where(np.arange(TAG_COUNT) == OUTSIDE, 0.0, -1e4)
 

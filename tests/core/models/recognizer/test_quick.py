@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 import torch
 
-from bioid_app.articles.examples import example_captions
-from bioid_core.models.recognizer.blueprint import Blueprint
-from bioid_core.models.recognizer.network import Network
-from bioid_core.models.recognizer.quick import read_quickly
+from bioid_app.importing.examples import example_captions
+from bioid_core.recognizer.blueprint import Blueprint
+from bioid_core.recognizer.network import Network
+from bioid_core.recognizer.quick import read_quickly
 
 
 @pytest.mark.parametrize(

@@ -7,21 +7,21 @@ import numpy as np
 import pytest
 
 from bioid_core import InputError
-from bioid_core.models.fitting import TrainingMonitor
-from bioid_core.models.recognizer.decoding import BEGIN, END, OUTSIDE
-from bioid_core.models.recognizer.entities import entity_label, remember_entities
-from bioid_core.models.recognizer.knowledge import Phrases
-from bioid_core.models.recognizer.recognizer import Recognizer
-from bioid_core.models.recognizer.spans import FoundSpan
-from bioid_core.models.recognizer.tokenizing import Tokens
-from bioid_core.models.weights import read_weights, write_weights
+from bioid_core.networks.fitting import TrainingMonitor
+from bioid_core.networks.weights import read_weights, write_weights
+from bioid_core.recognizer.decoding import BEGIN, END, OUTSIDE
+from bioid_core.recognizer.entities import entity_label, remember_entities
+from bioid_core.recognizer.knowledge import Phrases
+from bioid_core.recognizer.recognizer import Recognizer
+from bioid_core.recognizer.spans import FoundSpan
+from bioid_core.recognizer.tokenizing import Tokens
+from bioid_core.recognizer.training.fitting import fit_recognizer, train_recognizer, with_words_of
+from bioid_core.recognizer.training.loss import labels_of
+from bioid_core.recognizer.training.name_swaps import NameSwapper
+from bioid_core.recognizer.training.remembered_names import remembered_names
 from bioid_core.text.article import Article
 from bioid_core.text.captions import Caption, Entity, by_article
 from bioid_core.text.markup import Markup
-from bioid_core.training.recognizer import fit_recognizer, train_recognizer, with_words_of
-from bioid_core.training.recognizer_loss import labels_of
-from bioid_core.training.remembered_names import remembered_names
-from bioid_core.training.swaps import NameSwapper
 
 ENTITIES = {"HeLa": "CVCL_0030", "mouse": "NCBI taxon:10090", "fibroblasts": "cell:fibroblasts"}
 

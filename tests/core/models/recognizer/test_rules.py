@@ -1,10 +1,10 @@
 import pytest
 
-from bioid_core.models.recognizer import spans as rules
-from bioid_core.models.recognizer.knowledge import Phrases
-from bioid_core.models.recognizer.linguistic import CHUNKS, PARTS_OF_SPEECH, linguistic_tags
-from bioid_core.models.recognizer.spans import FoundSpan
-from bioid_core.models.recognizer.tokenizing import Tokens
+from bioid_core.recognizer import spans as rules
+from bioid_core.recognizer.knowledge import Phrases
+from bioid_core.recognizer.linguistic import CHUNKS, PARTS_OF_SPEECH, linguistic_tags
+from bioid_core.recognizer.spans import FoundSpan
+from bioid_core.recognizer.tokenizing import Tokens
 from bioid_core.text.captions import Caption
 from bioid_core.text.markup import Markup
 from bioid_core.text.tokens import tokenize

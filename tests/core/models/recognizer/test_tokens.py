@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bioid_core.models.recognizer.layout import ROW_LENGTH, lay_out
-from bioid_core.models.recognizer.tokenizing import Tokens
+from bioid_core.recognizer.layout import ROW_LENGTH, lay_out
+from bioid_core.recognizer.tokenizing import Tokens
 from bioid_core.text.abbreviations import definitions
 from bioid_core.text.captions import Caption
 from bioid_core.text.markup import STYLES, Markup

@@ -43,7 +43,7 @@ def test_a_citation_is_no_part_of_a_name_in_legend_or_body(press, read, citation
     (caption,) = read(press.pdf())
     assert marked(caption) == [(citation, "sup")]
     assert caption.text[: caption.markup[0].start].endswith(" ATG1")
-    assert f"lacking ATG1 {citation} were" in caption.paper.body[-1].text
+    assert f"lacking ATG1 {citation} were" in caption.paper.passages[-1].text
 
 
 def test_fonts_that_do_not_say_that_they_are_bold_or_italic(press, read):

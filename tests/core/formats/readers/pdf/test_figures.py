@@ -7,8 +7,9 @@ import pypdfium2 as pdfium
 import pytest
 from PIL import Image
 
-from bioid_core.formats import Source, images
-from bioid_core.formats.readers.pdf import locate_legends, page_picture
+from bioid_core.formats import Source
+from bioid_core.formats.files import images
+from bioid_core.formats.pdf import locate_legends, page_picture
 
 COLOURS = {"red": (1, 0, 0), "green": (0, 1, 0), "blue": (0, 0, 1)}
 TEXT = "Cells were starved for two hours and stained for SQSTM1. Bars give the mean of fifty."

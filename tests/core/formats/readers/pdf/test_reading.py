@@ -13,7 +13,7 @@ import pytest
 from reportlab.lib.pdfencrypt import StandardEncryption
 
 from bioid_core.formats import limits
-from bioid_core.formats.readers.pdf import glyphs, pages
+from bioid_core.formats.pdf import glyphs, pages
 from bioid_core.support.errors import InputError
 
 FAILING = Path(__file__).parents[2] / "failing"
@@ -67,7 +67,7 @@ def test_the_title_abstract_doi_and_body(press, read, heading):
     (caption,) = read(paper(press, heading))
     assert (caption.title, caption.abstract) == (TITLE, ABSTRACT)
     assert caption.article == caption.doi == "10.1234/invented.5"
-    introduction, results = caption.paper.body
+    introduction, results = caption.paper.passages
     assert (introduction.section, results.section) == ("Introduction", "Results")
     assert "for all to see, and they are free." in introduction.text
     assert "p62" not in results.text

@@ -1,0 +1,1 @@
+"""The care of the data folder: backups, restoring, and moving the store."""

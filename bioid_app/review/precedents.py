@@ -1,0 +1,58 @@
+"""Turns the decisions in a project's other articles into evidence for this one."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from sqlalchemy import Connection
+
+from bioid_app.suggesting.linked_ids import entry_of
+from bioid_core.kb.lookup.base import KnowledgeBase
+from bioid_core.linker.evidence import Precedent
+from bioid_core.text.tokens import WORD
+from db.queries.decisions.precedents import Vote, votes
+from db.queries.papers.articles import StoredArticle
+from db.records import ADJUDICATION
+
+_LONGEST_PHRASE = 4
+
+
+def gather_precedents(
+    db: Connection, kb: KnowledgeBase, article: StoredArticle, layer: int, names: Iterable[str]
+) -> dict[str, Precedent]:
+    """For the suggested names, and for any phrase of the article that was decided elsewhere."""
+    phrases = {phrase for caption in article.captions.values() for phrase in _phrases(caption.text)}
+    by_name: dict[str, dict[int, list[Vote]]] = defaultdict(lambda: defaultdict(list))
+    for vote in votes(db, article, layer, phrases.union(names)):
+        by_name[vote.name][vote.article_id].append(vote)
+    return {name: _precedent(kb, found.values()) for name, found in by_name.items()}
+
+
+def _precedent(kb: KnowledgeBase, articles: Iterable[list[Vote]]) -> Precedent:
+    keys: dict[str, float] = defaultdict(float)
+    totals: dict[str, float] = defaultdict(float)
+    for cast in articles:
+        cast = [vote for vote in cast if vote.layer == ADJUDICATION] or cast
+        # One rejected mention of a name that is a gene elsewhere in the article says little.
+        cast = [vote for vote in cast if vote.outcome != "rejected"] or cast
+        for vote, times in Counter(cast).items():
+            weight = times / len(cast)
+            totals[vote.outcome] += weight
+            totals["added"] += weight * (vote.added and vote.outcome != "rejected")
+            for pick in vote.picks:
+                keys[pick.key or pick.identifier] += weight / len(vote.picks)
+    return Precedent(
+        entries=tuple((e, n) for key, n in sorted(keys.items()) if (e := entry_of(kb, key))),
+        no_id=totals["no_id"],
+        rejected=totals["rejected"],
+        added=totals["added"],
+    )
+
+
+def _phrases(text: str) -> Iterable[str]:
+    words = list(WORD.finditer(text))
+    for at, first in enumerate(words):
+        for last in words[at : at + _LONGEST_PHRASE] if first[0].isalnum() else ():
+            if last[0].isalnum():
+                yield text[first.start() : last.end()]
+            elif last[0] in ",;()":
+                break

@@ -1,0 +1,1 @@
+"""Runs the models over stored articles, and estimates what they get wrong."""

@@ -1,0 +1,1 @@
+"""Lists of captions: tables, JSON, BioC, PubTator and plain text."""

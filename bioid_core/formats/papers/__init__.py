@@ -1,0 +1,1 @@
+"""Whole papers: JATS, TEI, Word and saved web pages."""

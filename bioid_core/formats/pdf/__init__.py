@@ -1,0 +1,10 @@
+"""The legends, figures and text of a PDF, read from how its pages look.
+
+Each step has a module: `glyphs` and `fonts`, `lines`, `furniture`, `blocks`, then `legends` for
+where one opens and `extents` for where it ends, and last `front_matter` and `figures`.
+"""
+
+from bioid_core.formats.pdf.places import LegendPlace, Region, page_picture
+from bioid_core.formats.pdf.reading import locate_legends, read_pdf
+
+__all__ = ["LegendPlace", "Region", "locate_legends", "page_picture", "read_pdf"]

@@ -1,0 +1,80 @@
+"""A whole PDF as blocks in reading order, and what is usual in it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from bioid_core.formats.pdf import phrases
+from bioid_core.formats.pdf.blocks import Block, commonest_type, find_blocks, same_size
+from bioid_core.formats.pdf.document import Document
+from bioid_core.formats.pdf.furniture import remove_furniture
+from bioid_core.formats.pdf.hyphens import Vocabulary
+from bioid_core.formats.pdf.pages import Page, read_pages
+
+_REFERENCES = re.compile(
+    r"[\d. ]*(references?( and notes| list)?|bibliography|literature cited)\W*$", re.I
+)
+_BLOCKS_TO_A_LEGEND = 300
+
+
+class Layout:
+    def __init__(self, document: Document) -> None:
+        self.pages = read_pages(document)
+        self.without_text = [page.number for page in self.pages if not page.lines]
+        remove_furniture(self.pages)
+        self.blocks = find_blocks(self.pages)
+        self.vocabulary = Vocabulary(line.text for block in self.blocks for line in block.lines)
+        self.place = {block: index for index, block in enumerate(self.blocks)}
+        self.on_page: dict[Page, list[Block]] = defaultdict(list)
+        for block in self.blocks:
+            self.on_page[block.page].append(block)
+        self.headings = set(self._find_headings())
+        """Those of the usual sections."""
+        self._section: dict[Block, str] = {}
+        section = ""
+        for block in self.blocks:
+            section = self._section[block] = block.text if block in self.headings else section
+        prose = [b for b in self.blocks if b.is_prose and not b.label and not self._after_body(b)]
+        self.body_size, self.body_font = commonest_type(
+            line for block in prose or self.blocks for line in block.lines
+        )
+        pitches: Counter[float] = Counter()
+        for block in prose:
+            if block.pitch and same_size(block.size, self.body_size):
+                pitches[round(block.pitch, 1)] += len(block.lines)
+        self._body_pitch = max(pitches, key=pitches.__getitem__, default=None)
+
+    def in_body_type(self, block: Block) -> bool:
+        pitch, usual = block.pitch, self._body_pitch
+        if pitch and usual and abs(pitch - usual) > 0.12 * usual:
+            return False
+        fonts = {line.font for line in block.lines}
+        return same_size(block.size, self.body_size) and self.body_font in fonts
+
+    def usual_pitch(self, size: float) -> float:
+        return (self._body_pitch if same_size(size, self.body_size) else None) or 1.4 * size
+
+    def in_references(self, block: Block) -> bool:
+        return bool(_REFERENCES.match(self._section[block]))
+
+    def in_legend_list(self, block: Block) -> bool:
+        return phrases.is_legends_heading(self._section[block])
+
+    def _after_body(self, block: Block) -> bool:
+        return self.in_references(block) or self.in_legend_list(block)
+
+    def _find_headings(self) -> Iterator[Block]:
+        """Without the "References" over a table's column, or the "Legend" in a map."""
+        usual, _ = commonest_type(line for page in self.pages for line in page.lines)
+        for index, block in enumerate(self.blocks):
+            text = block.text
+            if len(text) > 60 or block.size < 0.7 * usual or phrases.is_item(text):
+                continue
+            if phrases.is_legends_heading(text):
+                ahead = self.blocks[index + 1 : index + _BLOCKS_TO_A_LEGEND]
+                if any(b.label for b in [b for b in ahead if b.label or len(b.lines) > 3][:1]):
+                    yield block
+            elif phrases.is_heading(text):
+                level = (b for b in self.on_page[block.page] if b.box.shared_height(block.box) > 0)
+                if sum(not b.is_prose for b in level) < 3:
+                    yield block

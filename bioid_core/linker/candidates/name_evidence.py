@@ -1,0 +1,82 @@
+"""The entries that a name may stand for, and what curated articles tied it to."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from bioid_core.kb.entry import Entry
+from bioid_core.kb.lookup.base import KnowledgeBase
+from bioid_core.linker.candidates.retrieval import Retrieved, retrieve
+from bioid_core.linker.memory import ELSEWHERE, NO_ID, Memory
+from bioid_core.linker.names.spellings import bare_names
+from bioid_core.text.folding import fold
+
+_REMEMBERED = 16
+
+
+@dataclass(frozen=True)
+class Votes:
+    """In how many curated articles some names meant each thing."""
+
+    keys: dict[str, float]
+    families: dict[str, float]
+    organisms: dict[int, float]
+    entries: list[Entry]
+
+    @classmethod
+    def of(cls, names: Iterable[str], memory: Memory, kb: KnowledgeBase) -> "Votes":
+        keys = memory.votes(*names)
+        votes = cls(keys, defaultdict(float), defaultdict(float), [])
+        linked = sorted(keys.keys() - {NO_ID, ELSEWHERE}, key=lambda key: (-keys[key], key))
+        for key in linked[:_REMEMBERED]:
+            for entry in kb.identified(key)[:1]:
+                votes.families[entry.family] += keys[key]
+                votes.organisms[entry.tax_id] += keys[key]
+                votes.entries.append(entry)
+        return votes
+
+
+@dataclass(frozen=True)
+class NameEvidence:
+    name: str
+    organisms: Sequence[int]
+    """Those that are plausible in its article."""
+    hits: list[Retrieved]
+    votes: Votes
+    related: Votes
+    """For the name without its affixes."""
+    kb: KnowledgeBase
+    memory: Memory
+
+    @cached_property
+    def folded(self) -> str:
+        return fold(self.name)
+
+
+def gather(
+    name: str,
+    *,
+    kb: KnowledgeBase,
+    memory: Memory,
+    routes: Collection[str],
+    organisms: Sequence[int],
+    definitions: Iterable[str],
+    also: Sequence[Entry],
+    hidden: Collection[str],
+    limit: int,
+) -> NameEvidence:
+    """`also` are entries that curators chose, and always come; the keys in `hidden` never do."""
+    votes, related = Votes.of([fold(name)], memory, kb), Votes.of(bare_names(name), memory, kb)
+    hits = retrieve(
+        kb,
+        name,
+        organisms=organisms,
+        remembered=[*votes.entries, *related.entries, *also],
+        definitions=definitions,
+        routes=routes,
+    )
+    if hidden:
+        hits = [hit for hit in hits if hit.entry.key not in hidden]
+    hits = hits[:limit] + [hit for hit in hits[limit:] if hit.entry in also]
+    return NameEvidence(name, organisms, hits, votes, related, kb, memory)

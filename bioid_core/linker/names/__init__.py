@@ -1,0 +1,1 @@
+"""Which name is meant: spellings, nomenclature, and what the paper says a name is."""

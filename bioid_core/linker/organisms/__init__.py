@@ -1,0 +1,1 @@
+"""Which organism a mention is in."""

@@ -1,0 +1,134 @@
+"""The trained recognizer: an article's captions in; spans, roles and entities out."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from bioid_core.kb.lookup.base import KnowledgeBase
+from bioid_core.recognizer import spans as rules
+from bioid_core.recognizer import stored
+from bioid_core.recognizer.decoding import OUTSIDE, Array, best_runs, decode
+from bioid_core.recognizer.entities import FOUND_TYPES, EntityNames, apart_from, entity_label
+from bioid_core.recognizer.features import Features, Featurizer
+from bioid_core.recognizer.found import Found, RoleScores
+from bioid_core.recognizer.network import ENTITY_TYPES, Network, Scores, pool
+from bioid_core.recognizer.settings import RecognizerSettings
+from bioid_core.recognizer.spans import FoundSpan
+from bioid_core.recognizer.tokenizing import Numbers
+from bioid_core.text.captions import Caption, Entity
+
+__all__ = ["Found", "Recognizer"]
+
+# The network can overlook these in an article that otherwise speaks of the protein.
+_NUCLEIC = re.compile(r" ?(?:mRNA|transcript|gene|promoter|locus)s?\b")
+_FOUND_COLUMNS = [ENTITY_TYPES.index(kind) for kind in FOUND_TYPES]
+
+
+@dataclass(frozen=True)
+class Recognizer:
+    featurizer: Featurizer
+    network: Network
+    entity_names: EntityNames
+
+    @property
+    def settings(self) -> RecognizerSettings:
+        return self.featurizer.settings
+
+    def with_settings(self, settings: RecognizerSettings) -> "Recognizer":
+        """The same weights with other settings for training or decoding."""
+        return replace(self, featurizer=replace(self.featurizer, settings=settings))
+
+    @torch.inference_mode()
+    def find(self, captions: Sequence[Caption]) -> list[Found]:
+        """Captions of one article help each other, so hand them in together."""
+        if not any(caption.text.strip() for caption in captions):
+            return [Found([], []) for _ in captions]
+        features = self.featurizer([captions])
+        scores = self.network(features.tensors)
+        best, doubtful = self._genes(features, scores)
+        found = []
+        for spans, others, entities, role_scores in zip(
+            self._repaired(captions, best),
+            doubtful,
+            self._entities(features, scores),
+            self._roles(features, scores),
+            strict=True,
+        ):
+            each = Found([], [], apart_from(spans, entities), role_scores)
+            each.spans.extend(each.with_roles(spans))
+            each.doubtful.extend(each.with_roles(sorted(others, key=lambda s: -s.confidence)))
+            found.append(each)
+        return found
+
+    def _chain(
+        self, features: Features, scores: Scores, name: str, bias: float = 0.0
+    ) -> tuple[Array, Numbers, Array]:
+        """What decoding needs: the tokens' scores, their grid and the transitions."""
+        means, _ = pool(scores[name], features.tensors["twin_of"])
+        tags = torch.lerp(scores[name], means, self.settings.consistency).double().numpy()
+        tags[:, OUTSIDE] -= bias
+        transitions = self.network.transitions[name].detach().double().numpy()
+        return tags, features.tensors["grid"].numpy(), transitions
+
+    def _genes(
+        self, features: Features, scores: Scores
+    ) -> tuple[list[list[FoundSpan]], list[list[FoundSpan]]]:
+        tokens = features.tokens
+        best: list[list[FoundSpan]] = [[] for _ in tokens.captions]
+        doubtful: list[list[FoundSpan]] = [[] for _ in tokens.captions]
+        gene = np.r_[0, scores["kind"].numpy().cumsum()]
+        for run in decode(*self._chain(features, scores, "genes", self.settings.recall_bias)):
+            at, start, end = tokens.place(run.first, run.last)
+            text = tokens.captions[at].text
+            is_gene = gene[run.last + 1] > gene[run.first] or _NUCLEIC.match(text, end)
+            span = FoundSpan(start, end, "gene" if is_gene else "protein", run.probability)
+            (best if run.best else doubtful)[at].append(span)
+        return best, doubtful
+
+    def _repaired(
+        self, captions: Sequence[Caption], spans: list[list[FoundSpan]]
+    ) -> list[list[FoundSpan]]:
+        texts = [caption.text for caption in captions]
+        if self.settings.brackets:
+            spans = list(map(rules.repair_brackets, texts, spans))
+        if self.settings.abbreviations:
+            spans = list(map(rules.follow_abbreviations, texts, spans))
+        if self.settings.repeat_names:
+            spans = rules.repeat_names(texts, spans)
+        return list(map(rules.stop_at_citations, captions, spans))
+
+    def _entities(self, features: Features, scores: Scores) -> list[list[Entity]]:
+        tokens = features.tokens
+        entities: list[list[Entity]] = [[] for _ in tokens.captions]
+        if "entities" not in scores:
+            return entities
+        types = pool(scores["types"][:, _FOUND_COLUMNS], features.tensors["twin_of"])[0].numpy()
+        for first, last in best_runs(*self._chain(features, scores, "entities")):
+            at, start, end = tokens.place(first, last)
+            kind = FOUND_TYPES[types[first : last + 1].sum(0).argmax()]
+            name = tokens.captions[at].text[start:end]
+            label = entity_label(kind, name, self.entity_names, self.featurizer.kb)
+            entities[at].append(Entity(start, end, label))
+        return entities
+
+    def _roles(self, features: Features, scores: Scores) -> Sequence[RoleScores | None]:
+        tokens = features.tokens
+        if "roles" not in scores:
+            return [None] * len(tokens.captions)
+        roles = scores["roles"].numpy()
+        return [
+            RoleScores(tokens.starts[first:after], tokens.ends[first:after], roles[first:after])
+            for first, after in pairwise(tokens.firsts)
+        ]
+
+    def save(self, folder: Path) -> None:
+        stored.write(folder, self.featurizer, self.network, self.entity_names)
+
+    @classmethod
+    def load(cls, folder: Path, kb: KnowledgeBase) -> "Recognizer":
+        return cls(*stored.read(folder, kb))

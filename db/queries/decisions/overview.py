@@ -1,0 +1,94 @@
+"""How far the work has come."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import Connection, func, select
+
+from db.records import LinkedId
+from db.schema.decisions import ActionRow, DecisionRow, StateRow
+from db.schema.papers import ArticleRow, CaptionRow
+from db.schema.team import AssignmentRow, CuratorRow
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ArticleProgress:
+    id: int
+    key: str
+    title: str
+    added_at: datetime
+    tax_id: int
+    """The organism that this curator set, or else the inferred one."""
+    blind: bool
+    has_suggestions: bool
+    captions: int
+    complete: int
+    """Of its captions, by this curator."""
+    set_aside: int
+    """Mentions that this curator skipped or flagged."""
+    curators: tuple[str, ...]
+    """Who has claimed it, or was assigned to it."""
+
+
+def article_progress(db: Connection, project_id: int, layer: int) -> list[ArticleProgress]:
+    def states(*outcomes: str) -> dict[int, int]:
+        query = select(StateRow.article_id, func.count()).where(
+            StateRow.outcome.in_(outcomes), StateRow.layer == layer
+        )
+        return {at: n for at, n in db.execute(query.group_by(StateRow.article_id))}
+
+    sizes = select(CaptionRow.article_id, func.count()).group_by(CaptionRow.article_id)
+    captions = {at: n for at, n in db.execute(sizes)}
+    complete, set_aside = states("complete"), states("skipped", "flagged")
+    told = (
+        select(StateRow.article_id, DecisionRow.picks)
+        .join(DecisionRow, DecisionRow.id == StateRow.decision_id)
+        .where(StateRow.outcome == "organisms", StateRow.layer == layer, StateRow.caption_id == 0)
+    )
+    organisms = {at: LinkedId(*picks[0]).tax_id for at, picks in db.execute(told) if picks}
+    curators = defaultdict(list)
+    for at, name in db.execute(select(AssignmentRow.article_id, CuratorRow.name).join(CuratorRow)):
+        curators[at].append(name)
+    row = ArticleRow
+    own = select(
+        row.id, row.key, row.title, row.added_at, row.tax_id, row.blind, row.suggested_with
+    )
+    return [
+        ArticleProgress(
+            id=at,
+            key=key,
+            title=title,
+            added_at=added_at,
+            tax_id=organisms.get(at, tax_id),
+            blind=blind,
+            has_suggestions=bool(suggested_with),
+            captions=captions.get(at, 0),
+            complete=complete.get(at, 0),
+            set_aside=set_aside.get(at, 0),
+            curators=tuple(curators[at]),
+        )
+        for at, key, title, added_at, tax_id, blind, suggested_with in db.execute(
+            own.filter_by(project_id=project_id).order_by(row.id)
+        ).all()
+    ]
+
+
+def last_project(db: Connection, curator_id: int) -> int | None:
+    query = select(ArticleRow.project_id).join(ActionRow).where(ActionRow.curator_id == curator_id)
+    return db.scalar(query.order_by(ActionRow.id.desc()).limit(1))
+
+
+def last_article(db: Connection, project_id: int, curator_id: int) -> int | None:
+    """Where the curator stopped."""
+    query = (
+        select(ActionRow.article_id)
+        .join(ArticleRow)
+        .where(ActionRow.curator_id == curator_id, ArticleRow.project_id + 0 == project_id)
+        .where(ActionRow.layer == curator_id, ActionRow.kind != "import")
+    )
+    return db.scalar(query.order_by(ActionRow.id.desc()).limit(1))
+
+
+def has_articles(db: Connection, project_id: int) -> bool:
+    return db.scalar(select(ArticleRow.id).filter_by(project_id=project_id).limit(1)) is not None

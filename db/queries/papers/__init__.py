@@ -1,0 +1,1 @@
+"""Articles with their captions and suggestions."""

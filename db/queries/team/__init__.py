@@ -1,0 +1,1 @@
+"""Projects, curators, and who works on what."""
