@@ -75,9 +75,6 @@ def answer(desk: "Desk", question: Question) -> Json:
         case "quotes":
             spellings = _spellings(desk, text).get(name_of(text), ())
             return {"quotes": [quote._asdict() for quote in desk.quotes.about(spellings)]}
-        case "why":
-            candidates = desk.mentions[place].candidates if place in desk.mentions else ()
-            return {"attention": {each.entry.key: each.attention for each in candidates}}
         case "history":
             with desk.store.reading() as db:
                 steps = log.history(db, desk.article.id, desk.layer, place)

@@ -13,8 +13,6 @@ import { Frame } from "./views/frame.js";
 
 // Ranking again takes the server a moment, so it waits for a pause in the curator's keys.
 const IDLE_MS = 120;
-// Unasked, the demo shades only the words that weighed most.
-const DEMO_WORDS = 3;
 
 /** Streamlit makes the desk anew when the page is left or rearranged; the place outlives that. */
 const left = { visit: "", cursor: /** @type {Span} */ (null) };
@@ -185,17 +183,6 @@ export class Desk {
   /** The one caption that the queue asks for, where it does not ask for the whole article. */
   get served() {
     return this.data.item.strategy === "reading" ? 0 : this.data.item.caption;
-  }
-
-  /** @returns {Attention | undefined} The context words behind the leading entry, heaviest first. */
-  get attention() {
-    const { current, draft, article } = this;
-    if (!current?.proposal || draft || !(this.explains || this.data.demo)) return undefined;
-    const question = { kind: "why", place: [current.caption, current.start, current.end] };
-    const answer = this.lookUp(question, this.rankingId);
-    /** @type {Attention | undefined} */
-    const words = answer?.attention[article.leadingEntry(current)?.key];
-    return words?.toSorted((a, b) => b[2] - a[2]).slice(0, this.explains ? undefined : DEMO_WORDS);
   }
 
   /** The other mentions that a decision would land on. @param {string} [outcome] */

@@ -20,7 +20,6 @@ interface Position extends Partial<Stretch> {
 type Kind = "gene" | "protein";
 type Organism = [taxId: number, label: string, scientificName: string];
 type LocalOrganisms = [start: number, end: number, taxIds: number[]];
-type Attention = [start: number, end: number, weight: number][];
 
 interface Entry {
   key: string;

@@ -120,7 +120,7 @@ function stateNotes(desk) {
 
 /** @param {Desk} desk @returns {Child[]} */
 function rankingNotes(desk) {
-  const { current: mention, article, attention } = desk;
+  const { current: mention, article } = desk;
   const { candidates, confidence, proposal, asTag } = mention;
   if (!proposal)
     return [
@@ -133,8 +133,6 @@ function rankingNotes(desk) {
     candidates.length > 0 &&
     candidates.every(({ entry }) => !told.includes(entry.taxId));
   const tags = article.mentions.filter((each) => each.asTag && !isDecided(each));
-  const heaviest = attention?.slice(0, 5) ?? [];
-  const words = heaviest.map(([start, end]) => article.textOf({ ...mention, start, end }));
   return [
     isOpen &&
       confidence < DOUBTFUL_SPAN &&
@@ -153,7 +151,5 @@ function rankingNotes(desk) {
       !asTag &&
       !mention.family &&
       "The knowledge base has no entry of this name. Press / to search.",
-    desk.explains &&
-      words.length > 0 && ["The context words weighed most: ", h("b", {}, words.join(", "))],
   ];
 }

@@ -11,7 +11,6 @@ import { isDecided, overlap, placeOf, spanAt } from "../state/mentions.js";
 import { trimmed } from "../state/spans.js";
 import { listOfNames, listOfUses } from "./lists.js";
 import {
-  attentionShades,
   captionLines,
   LOOKS,
   looksOf,
@@ -112,11 +111,11 @@ export class Reading {
 
   /** The words that speak for the leading candidate, or for the one under the mouse. @returns {Shade[]} */
   evidence() {
-    const { article, current, attention } = this.desk;
+    const { article, current } = this.desk;
     const key = this.pointedAt ?? (current && article.leadingEntry(current)?.key);
     const cue = current?.candidates.find(({ entry }) => entry.key === key)?.cue;
     const cues = cue ? [{ start: cue[0], end: cue[1], spec: "span.bd-cue" }] : [];
-    return [...attentionShades(attention), ...cues];
+    return cues;
   }
 
   /**

@@ -107,15 +107,6 @@ export function shaded(characters, { start, end }, shades) {
   });
 }
 
-/** @param {Attention} attention @returns {Shade[]} */
-export function attentionShades(attention = []) {
-  const most = Math.max(...attention.map(([, , weight]) => weight));
-  return attention.map(([start, end, weight]) => {
-    const style = `--weight: ${Math.round(6 + (30 * weight) / most)}%`;
-    return { start, end, spec: "span.bd-attended", attributes: { style } };
-  });
-}
-
 /** The span among the words around it. @param {Article} article @param {Span} span @param {number} reach In characters. */
 export function inContext(article, span, reach) {
   const caption = article.captions.get(span.caption);
