@@ -5,8 +5,8 @@ import streamlit as st
 from bioid_app.access import tokens
 from bioid_app.access.sign_in import FILE_NAME, read_sign_in
 from bioid_app.access.users import colleagues
-from bioid_app.web.session import Session
-from bioid_app.web.team.changes import change, fresh
+from bioid_app.web.buttons import change, fresh
+from bioid_app.web.session import Session, plain
 
 
 def draw(here: Session) -> None:
@@ -35,23 +35,26 @@ def draw(here: Session) -> None:
 
 def _new_token(here: Session) -> None:
     def create() -> None:
-        st.session_state["secret"] = tokens.create_token(
-            here.store, here.user, owner, label, admin=admin
-        )
+        unread[tokens.create_token(here.store, here.user, owner, label, admin=admin)] = label
 
+    # A secret stays until it is put away, so that no later run of the page can swallow it.
+    unread: dict[str, str] = st.session_state.setdefault(f"secrets {here.user.id}", {})
     people = colleagues(here.store)
     with (
-        st.form(fresh(here, "token"), border=False),
+        st.form(fresh("token"), border=False),
         st.container(horizontal=True, vertical_alignment="bottom"),
     ):
         label = st.text_input("What it is for")
         owner = st.selectbox("In whose name", people, people.index(here.user.name))
         admin = st.checkbox("May adjudicate")
         if st.form_submit_button("Create token"):
-            change(create, "")
-    if secret := st.session_state.pop("secret", ""):
-        st.success("Copy the token now. It cannot be shown again.", icon=":material/key:")
+            change(create)
+    for secret, purpose in unread.items():
+        advice = f"Copy the token for {plain(purpose)} now. It cannot be shown again later."
+        st.success(advice, icon=":material/key:")
         st.code(secret, language=None)
+    if unread:
+        st.button("I have copied it", on_click=unread.clear)
 
 
 def _token_row(here: Session, each: tokens.Token) -> None:

@@ -5,8 +5,8 @@ import streamlit as st
 
 from bioid_app.articles import projects
 from bioid_app.web import session
+from bioid_app.web.buttons import change, fresh
 from bioid_app.web.session import Session
-from bioid_app.web.team.changes import change, fresh
 from bioid_app.web.team.comparing import compared
 from bioid_core.support.wording import count
 
@@ -22,10 +22,10 @@ def draw(here: Session) -> None:
             step=5.0,
             format="%g",
             disabled=locked,
-            key=fresh(here, f"blind {project.blind_share}"),
+            key=fresh(f"blind {project.blind_share}"),
             width=380,
         )
-        if st.button("Save", disabled=locked):
+        if st.button("Save", disabled=locked, key=fresh("save share")):
             news = f"About {percent:g}% of the articles go to two curators."
             change(lambda: projects.set_blind_share(store, user, project.id, percent / 100), news)
         st.space("large")

@@ -3,16 +3,16 @@
 import streamlit as st
 
 from bioid_app.articles import projects
+from bioid_app.web.buttons import change, fresh
 from bioid_app.web.open_project import work_in
 from bioid_app.web.session import Session, plain
-from bioid_app.web.team.changes import change, fresh
 
 
 def draw(here: Session) -> None:
     def create() -> None:
         work_in(here.store, projects.create_project(here.store, here.user, name).id)
 
-    with st.form(fresh(here, "new project"), border=False), st.container(horizontal=True):
+    with st.form(fresh("new project"), border=False), st.container(horizontal=True):
         name = st.text_input(
             "New project", placeholder="A new project", label_visibility="collapsed", width=340
         )
@@ -38,8 +38,8 @@ def _row(here: Session, each: projects.Project) -> None:
         if not (is_open or each.archived) and st.button("Open", key=f"open {each.id}"):
             change(lambda: work_in(here.store, each.id), f"You are in {each.name}.")
         with (
-            st.popover("Rename", disabled=locked, key=fresh(here, f"renaming {each.id}")),
-            st.form(fresh(here, f"rename {each.id}"), border=False),
+            st.popover("Rename", disabled=locked, key=fresh(f"renaming {each.id}")),
+            st.form(fresh(f"rename {each.id}"), border=False),
         ):
             name = st.text_input("New name", each.name)
             if st.form_submit_button("Save name"):

@@ -9,8 +9,8 @@ from bioid_app.articles.projects import ArticleProgress
 from bioid_app.team import assigning, sharing
 from bioid_app.team.sharing import Plan
 from bioid_app.web import session
+from bioid_app.web.buttons import attempt, change, fresh
 from bioid_app.web.session import Session, plain
-from bioid_app.web.team.changes import attempt, change, fresh
 from bioid_core.support.wording import count
 
 
@@ -30,7 +30,7 @@ def draw(here: Session) -> None:
             "Curators": [", ".join(sorted(each.curators)) for each in articles],
         },
         on_select="rerun",
-        key=fresh(here, f"held {hash(tuple(each.id for each in articles))}"),
+        key=fresh(f"held {hash(tuple(each.id for each in articles))}"),
         height=min(458, 38 + 35 * len(articles)),
     )
     with controls:
@@ -50,15 +50,16 @@ def _controls(here: Session, chosen: list[ArticleProgress]) -> None:
         change(lambda: assigning.release(store, user, own), f"Released {released}.")
     with st.popover("Assign", icon=":material/person_add:", disabled=not (user.is_admin and ids)):
         names = _choose_curators(here, "One curator, or two blind to each other", 2)
-        if st.button(f"Assign {these}" if names else f"Take {these} from everyone"):
+        label = f"Assign {these}" if names else f"Take {these} from everyone"
+        if st.button(label, key=fresh("assign")):
             change(lambda: assigning.assign(store, user, ids, names), f"Changed {these}.")
     if st.button("Share out", icon=":material/call_split:", disabled=not user.is_admin):
-        _share_out(here, st.session_state.get("changes", 0))
+        _share_out(here, fresh("sharing"))
 
 
 @st.dialog("Share out", width="large")
-def _share_out(here: Session, changes: int) -> None:
-    if st.session_state.get("changes", 0) != changes:
+def _share_out(here: Session, opened: str) -> None:
+    if fresh("sharing") != opened:
         st.rerun()  # It is done, and this closes the dialog.
     if problem := st.session_state.pop("problem", ""):
         st.error(plain(problem), icon=":material/error:")
@@ -117,7 +118,7 @@ def _choose_curators(here: Session, label: str, most: int | None = None) -> list
         max_selections=most,
         accept_new_options=not here.user.listed,
         placeholder="Choose" if here.user.listed else "Choose, or type a new name",
-        key=fresh(here, label),
+        key=fresh(label),
     )
 
 
