@@ -101,10 +101,10 @@ def update(
     organisms: Organisms = None,
 ) -> None:
     """Download current NCBI Gene and UniProt data for some organisms, keeping the others."""
-    from bioid_core.kb import updating
+    from bioid_core.kb.updating import building
 
     with progress_bar() as progress:
-        report = updating.update([*(names or ()), *(organisms or ())], progress=progress)
+        report = building.update([*(names or ()), *(organisms or ())], progress=progress)
     print(*report.lines(), sep="\n")
 
 
@@ -119,10 +119,10 @@ def build(
     organisms: Organisms = None,
 ) -> None:
     """Refresh the organisms in local NCBI Gene and UniProt files, keeping the others."""
-    from bioid_core.kb import updating
+    from bioid_core.kb.updating import building
 
     with progress_bar() as progress:
-        report = updating.build(files, organisms=organisms or (), progress=progress)
+        report = building.build(files, organisms=organisms or (), progress=progress)
     print(*report.lines(), sep="\n")
 
 

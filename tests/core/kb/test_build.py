@@ -5,7 +5,8 @@ import pytest
 
 from bioid_core.kb import open_knowledge_base
 from bioid_core.kb.lookup.search import search
-from bioid_core.kb.updating import build, sources
+from bioid_core.kb.updating import sources
+from bioid_core.kb.updating.building import build
 from bioid_core.support.errors import InputError
 
 GENES = "#tax_id\tGeneID\tSymbol\n"

@@ -11,7 +11,7 @@ from bioid_core.kb.lookup import lab
 from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.kb.lookup.search import search
 from bioid_core.kb.status import meaning
-from bioid_core.kb.updating import build
+from bioid_core.kb.updating.building import build
 from bioid_core.support.errors import InputError
 from bioid_core.support.progress import silent
 

@@ -9,7 +9,7 @@ import pytest
 from bioid_core.kb import open_knowledge_base
 from bioid_core.kb.index.versions import roll_back
 from bioid_core.kb.lookup.base import KnowledgeBase
-from bioid_core.kb.updating import build
+from bioid_core.kb.updating.building import build
 from bioid_core.kb.updating.revising.migration import convert
 
 NAME = "2026-11-01-0a1b2c3d"

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bioid_core.kb import open_knowledge_base
-from bioid_core.kb.updating import build
+from bioid_core.kb.updating.building import build
 from bioid_core.kb.updating.revising.spool import Spool
 from bioid_core.kb.updating.sources import Sources
 from bioid_core.kb.updating.uniprot import protein_names

@@ -6,7 +6,8 @@ import pytest
 
 from bioid_core.kb import active_stamp, open_knowledge_base
 from bioid_core.kb.status import coverage
-from bioid_core.kb.updating import gene_files, update
+from bioid_core.kb.updating import gene_files
+from bioid_core.kb.updating.building import update
 from bioid_core.support.errors import BioidError, InputError
 
 MOUSE = "/ncbi_files/GENE_INFO/Mammalia/Mus_musculus.gene_info.gz"

@@ -4,7 +4,7 @@ import pytest
 
 from bioid_core.kb import active_stamp, open_knowledge_base
 from bioid_core.kb.index.versions import changing, kept_versions, roll_back
-from bioid_core.kb.updating import build
+from bioid_core.kb.updating.building import build
 from bioid_core.support.errors import BioidError, InputError
 
 
