@@ -1,0 +1,111 @@
+"""One row of the gene table: a gene, a family, or a name without an ID."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from bioid_core.genes.mentions import GeneMention
+from bioid_core.kb.entry import Entry
+from bioid_core.kb.links import curie, model_organism_id, parse_cross_reference
+from bioid_core.text.captions import Use
+from bioid_core.text.identifiers import GENE, UNIPROT
+
+TAG = "tag or reporter"
+SURE = 0.85
+"""A row with less confidence is worth a curator's look."""
+
+# One slip in the roles of a much-used control should not make it a subject of the paper.
+_STUDIED_SHARE = 0.2
+
+
+@dataclass(slots=True, eq=False)
+class GeneRow:
+    key: str
+    """Unique in its article: an entry's key, a family's with its organism, or `name:` and one."""
+    symbol: str
+    tax_id: int = 0
+    family: str = ""
+    entries: list[Entry] = field(default_factory=list)
+    """One, or a family's members. None for an identifier that the knowledge base lacks."""
+    identifiers: list[str] = field(default_factory=list)
+    """As its mentions have them."""
+    mentions: list[GeneMention] = field(default_factory=list)
+    confidence: float | None = None
+    """The chance that it is right, until a curator has decided one of its mentions."""
+
+    @property
+    def is_tag(self) -> bool:
+        return not self.identifiers and all(m.detail("no_id_reason") == TAG for m in self.mentions)
+
+    @property
+    def is_decided(self) -> bool:
+        return any(each.status == "decision" for each in self.mentions)
+
+    @property
+    def needs_check(self) -> bool:
+        is_open = all(each.status == "suggestion" for each in self.mentions)
+        return is_open and not self.is_tag and (self.confidence or 0) < SURE
+
+    @property
+    def use(self) -> Use:
+        stated = Counter(use for each in self.mentions if (use := each.stated_use))
+        if stated:
+            return stated.most_common(1)[0][0]
+        uses = Counter(each.use for each in self.mentions)
+        if self.is_tag:
+            return "tool"
+        return (
+            "studied"
+            if uses["studied"] > _STUDIED_SHARE * uses.total()
+            else uses.most_common(1)[0][0]
+        )
+
+    @property
+    def spellings(self) -> list[str]:
+        """A member of a list is written out: `ERK2`, not `2`."""
+        return distinct(each.spelling for each in self.mentions)
+
+    @property
+    def variants(self) -> list[str]:
+        return distinct(part for each in self.mentions for part in each.variant.split("|"))
+
+    @property
+    def panels(self) -> list[str]:
+        return distinct(each.panel for each in self.mentions)
+
+    @property
+    def no_id_reason(self) -> str:
+        if self.identifiers:
+            return ""
+        decided = [each for each in self.mentions if each.status == "decision"]
+        reasons = distinct(each.detail("no_id_reason") for each in decided or self.mentions)
+        return "|".join(reasons) or "no reason given"
+
+    @property
+    def gene_ids(self) -> list[str]:
+        own = (entry.gene_id or "" for entry in self.entries)
+        return distinct((*own, *self._bare(GENE, self._unknown)))
+
+    @property
+    def accessions(self) -> list[str]:
+        """Those that were chosen, or else each entry's first."""
+        first = (entry.accessions[0] for entry in self.entries if entry.accessions)
+        return distinct(self._bare(UNIPROT, self.identifiers)) or distinct(first)
+
+    @property
+    def model_organism_ids(self) -> list[str]:
+        foreign = (each for each in self._unknown if not each.startswith((GENE, UNIPROT)))
+        given = (curie(known) if (known := parse_cross_reference(e)) else e for e in foreign)
+        return distinct((*map(model_organism_id, self.entries), *given))
+
+    @property
+    def _unknown(self) -> list[str]:
+        return [] if self.entries else self.identifiers
+
+    @staticmethod
+    def _bare(prefix: str, identifiers: Iterable[str]) -> list[str]:
+        return [each.removeprefix(prefix) for each in identifiers if each.startswith(prefix)]
+
+
+def distinct(values: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(filter(None, values)))

@@ -1,0 +1,71 @@
+"""Gathers an article's mentions into rows."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from bioid_core.genes.confidence import estimate
+from bioid_core.genes.mentions import GeneMention, mentions_of
+from bioid_core.genes.rows import GeneRow
+from bioid_core.kb.entry import Entry
+from bioid_core.kb.lookup.base import KnowledgeBase
+from bioid_core.kb.lookup.identified import entry_of
+from bioid_core.text.article import Article
+from bioid_core.text.captions import USES
+from bioid_core.text.folding import fold
+
+
+def gene_rows(article: Article, kb: KnowledgeBase, *, tags: bool = False) -> list[GeneRow]:
+    """Studied genes, tools and then controls, each in the order of first mention.
+
+    Tags and reporters are no genes of the paper, and have rows only with `tags`.
+    """
+    rows: dict[str, GeneRow] = {}
+    answers = cache(lambda *said: list(_answers(kb, *said)))
+    for mention in mentions_of(article):
+        said = map(mention.detail, ("symbol", "tax_id", "family"))
+        for answer in answers(mention.annotation.identifiers, *said) or [_unlinked(mention)]:
+            if answer.key not in rows:
+                symbol = answer.symbol or mention.spelling
+                rows[answer.key] = GeneRow(answer.key, symbol, answer.tax_id, answer.family)
+            row = rows[answer.key]
+            row.entries += (each for each in answer.entries if each not in row.entries)
+            row.identifiers += (each for each in answer.identifiers if each not in row.identifiers)
+            # A mention may name both a gene and its protein.
+            if not row.mentions or row.mentions[-1] is not mention:
+                row.mentions.append(mention)
+    estimate(list(rows.values()))
+    kept = (row for row in rows.values() if tags or not row.is_tag)
+    return sorted(kept, key=lambda row: USES.index(row.use))
+
+
+def _unlinked(mention: GeneMention) -> GeneRow:
+    name = mention.detail("gene") or mention.spelling
+    return GeneRow(f"name:{fold(name)}", name)
+
+
+def _answers(
+    kb: KnowledgeBase, identifiers: tuple[str, ...], symbol: str, tax_id: str, family: str
+) -> Iterator[GeneRow]:
+    """A row without mentions for each gene that the identifiers mean, or one for their family."""
+    symbols = symbol.split("|")
+    found = [(each, _entries(kb, each, symbols)) for each in identifiers]
+    # What a decision stored speaks for an identifier that the knowledge base no longer has.
+    stored_organism = int(tax_id) if tax_id.isdecimal() and len(tax_id) < 10 else 0
+    if family and identifiers:
+        members = [entry for _, entries in found for entry in entries]
+        organism = members[0].tax_id if members else stored_organism
+        name = known.name if (known := kb.family(family)) else family.partition(":")[2]
+        yield GeneRow(f"{family}@{organism}", name, organism, family, members, list(identifiers))
+        return
+    for at, (identifier, entries) in enumerate(found):
+        for entry in entries:
+            yield GeneRow(entry.key, entry.symbol, entry.tax_id, "", [entry], [identifier])
+        if not entries:
+            stored = symbols[at] if len(symbols) == len(identifiers) else ""
+            yield GeneRow(identifier, stored, stored_organism, identifiers=[identifier])
+
+
+def _entries(kb: KnowledgeBase, identifier: str, symbols: list[str]) -> list[Entry]:
+    # Several genes may have been chosen that encode one protein, as histones do.
+    named = {e.symbol: e for e in reversed(kb.identified(identifier)) if e.symbol in symbols}
+    return list(named.values()) or list(filter(None, [entry_of(kb, identifier)]))
