@@ -1,10 +1,11 @@
-"""From a file of any format to its captions, and what holds for all of them."""
+"""From a file of any format to its articles, and what holds for all of them."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import islice
+from functools import reduce
+from itertools import chain, groupby, islice
 from pathlib import Path
 
 from bioid_core.formats import limits
@@ -15,7 +16,8 @@ from bioid_core.formats.files.decoding import find_encoding, read_lines
 from bioid_core.formats.files.paths import open_sources
 from bioid_core.formats.files.recognition import recognise
 from bioid_core.formats.files.sources import Source, paste_name
-from bioid_core.formats.files.unpacking import UNPACKING_ERRORS
+from bioid_core.formats.files.unpacking import UNPACKING_ERRORS, Failed
+from bioid_core.formats.holding import held_back
 from bioid_core.formats.lists.bioc import read_bioc_xml
 from bioid_core.formats.lists.json_records import read_json
 from bioid_core.formats.lists.plain_text import read_plain_text
@@ -29,10 +31,11 @@ from bioid_core.formats.papers.web_page import read_web_page
 from bioid_core.formats.papers.word import read_word
 from bioid_core.formats.spans import Notice
 from bioid_core.support.errors import InputError
-from bioid_core.text.captions import Caption
+from bioid_core.text.article import Article
+from bioid_core.text.captions import Caption, article_of
 
 
-def _read_pdf(source: Source, report: Notice, *, images: bool = False) -> Iterator[Caption]:
+def _read_pdf(source: Source, report: Notice, *, images: bool = False) -> Iterator[Article]:
     # PDFium, NumPy and Pillow are slow to load, and no other format waits for them.
     from bioid_core.formats.pdf import read_pdf
 
@@ -47,38 +50,85 @@ _DOCUMENTS = {
     "word": read_word,
     "pdf": _read_pdf,
 }
-_KEPT_CAPTIONS = 5000
+_LONGEST_PART = 2500
+_NO_LEGENDS = (
+    'no figure legends were found. A legend starts a paragraph with a label such as "Figure 1." '
+    "You can also paste the legends or, if this is a supplement, add it to its article."
+)
+
+Inputs = Iterable[str | Path | Source]
 
 
 def ignore(message: str) -> None:
     pass
 
 
+def read_articles(
+    inputs: Inputs,
+    *,
+    failed: Failed | None = None,
+    report: Notice = ignore,
+    images: bool = False,
+    supplements: bool = False,
+) -> Iterator[Article]:
+    """The articles of each file. One that cannot be read to its end gives none, and its error
+    goes to `failed`, or else is raised. See `read_file` for the rest."""
+    for batch in _whole_files(inputs, failed, report, images, supplements):
+        yield from _joined(batch)
+
+
+def read_file(
+    source: Source,
+    *,
+    columns: Mapping[str, str] | None = None,
+    report: Notice = ignore,
+    images: bool = False,
+    supplements: bool = False,
+) -> Iterator[Article]:
+    """One file's articles. An InputError comes before the first of them.
+
+    `columns` gives a table's header for a role, or "" for none. `report` gets a message for each
+    thing that is left out. With `images`, `figures` are filled. With `supplements`, a paper
+    without legends is no error. In a list of over 5,000 captions, an article can come in parts.
+    """
+    for batch in held_back(_articles(source, report, columns, images, supplements)):
+        yield from _joined(batch)
+
+
+def read_pasted(text: str, *, article: str = "") -> list[Article]:
+    """From text that was typed or pasted, which may be cells from a spreadsheet."""
+    content = storable(text).strip().encode()
+    source = replace(Source.of_bytes("The pasted text", content), short_name=paste_name(content))
+    articles = list(read_file(source))
+    if not (name := article_name(article=storable(article))):
+        return articles
+    paper, ids = named_paper(article), UniqueIds()
+    captions = [
+        replace(caption, id=ids.claim(caption.id), doi="")
+        for each in articles
+        for caption in each.captions
+    ]
+    known = reduce(Article.filled_from, articles, paper)
+    return [replace(known, name=name, doi=paper.doi).holding(captions)]
+
+
+def read_paste(text: str, *, article: str = "") -> list[Caption]:
+    return [caption for each in read_pasted(text, article=article) for caption in each.captions]
+
+
 def read_captions(
-    inputs: Iterable[str | Path | Source], *, report: Notice = ignore, images: bool = False
+    inputs: Inputs, *, report: Notice = ignore, images: bool = False
 ) -> Iterator[Caption]:
-    for source in open_sources(inputs):
+    for source in _named_apart(open_sources(inputs)):
         yield from read_source(source, report=report, images=images)
 
 
 def read_whole_files(
-    inputs: Iterable[str | Path | Source],
-    *,
-    failed: Callable[[InputError], None],
-    report: Notice = ignore,
-    images: bool = False,
+    inputs: Inputs, *, failed: Failed, report: Notice = ignore, images: bool = False
 ) -> Iterator[Caption]:
-    """The captions of the files that can be read to their end; the others go to `failed`."""
-    for source in open_sources(inputs, failed=failed):
-        try:
-            captions = read_source(source, report=report, images=images)
-            first = list(islice(captions, _KEPT_CAPTIONS))
-            is_long = sum(1 for _ in captions) > 0
-        except InputError as error:
-            failed(error)
-        else:
-            # Reading twice costs far less than the models do, and keeps memory flat.
-            yield from read_source(source, images=images) if is_long else first
+    """The captions of `read_articles`, in the order that the files have them."""
+    for article in chain.from_iterable(_whole_files(inputs, failed, report, images, False)):
+        yield from article.captions
 
 
 def read_source(
@@ -88,33 +138,9 @@ def read_source(
     report: Notice = ignore,
     images: bool = False,
 ) -> Iterator[Caption]:
-    """One file's captions. An InputError can come after some have been yielded.
-
-    `columns` gives a table's header for a role, or "" for none. `report` gets a message for each
-    thing that is left out. With `images`, each caption's `paper.figures` is filled.
-    """
-
-    def named(message: str) -> None:
-        report(storable(f"{source.name}: {message}"))
-
-    with _naming(source.name):
-        captions = _read(source, columns or {}, named, images)
-        yield from _finished(captions, source.short_name, named)
-
-
-def read_paste(text: str, *, article: str = "") -> list[Caption]:
-    """Captions from text that was typed or pasted, which may be cells from a spreadsheet."""
-    content = storable(text).strip().encode()
-    source = Source.of_bytes("The pasted text", content)
-    with _naming(source.name):
-        captions = _read(source, {}, ignore, False)
-        if name := article_name(article=storable(article)):
-            paper = named_paper(article)
-            captions = (
-                replace(each, article=name, paper=paper.filled_from(each.paper), doi=paper.doi)
-                for each in captions
-            )
-        return list(_finished(captions, paste_name(content), ignore))
+    """The captions of `read_file`, in order. An InputError can come after some of them."""
+    for article in _articles(source, report, columns, images, False):
+        yield from article.captions
 
 
 def table_layout(source: Source) -> TableLayout | None:
@@ -144,14 +170,70 @@ def _tables(source: Source, format: str) -> list[Table]:
     return [table] if table else []
 
 
-def _read(
-    source: Source, columns: Mapping[str, str], report: Notice, images: bool
+def _whole_files(
+    inputs: Inputs, failed: Failed | None, report: Notice, images: bool, supplements: bool
+) -> Iterator[list[Article]]:
+    for source in _named_apart(open_sources(inputs, failed=failed)):
+        try:
+            yield from held_back(_articles(source, report, None, images, supplements))
+        except InputError as error:
+            if failed is None:
+                raise
+            failed(error)
+
+
+def _named_apart(sources: Iterable[Source]) -> Iterator[Source]:
+    """Two files that are both called manuscript.pdf must not name one article."""
+    names = UniqueIds()
+    return (replace(source, short_name=names.claim(source.short_name)) for source in sources)
+
+
+def _joined(articles: list[Article]) -> Iterator[Article]:
+    """A list may be sorted so that the rows of an article lie apart."""
+    parts: dict[tuple[str, int], list[Article]] = {}
+    for at, article in enumerate(articles):
+        parts.setdefault((article.name, at if article.document else -1), []).append(article)
+    for same in parts.values():
+        captions = chain.from_iterable(part.captions for part in same)
+        yield reduce(Article.filled_from, same).holding(captions) if same[1:] else same[0]
+
+
+def _articles(
+    source: Source,
+    report: Notice,
+    columns: Mapping[str, str] | None,
+    images: bool,
+    supplements: bool,
+) -> Iterator[Article]:
+    """A list gives one for each run of captions that name the same article."""
+
+    def named(message: str) -> None:
+        report(storable(f"{source.name}: {message}"))
+
+    with _naming(source.name):
+        format, file_name = recognise(source), storable(source.short_name)
+        if format in _DOCUMENTS:
+            papers = _DOCUMENTS[format](source, named, images=images)
+            articles = (
+                replace(paper, name=paper.pmcid or paper.doi or paper.pmid, document=file_name)
+                for paper in papers
+            )
+        else:
+            articles = _runs(_listed(source, format, columns or {}, named))
+        is_manuscript, is_empty = format in ("pdf", "word", "html"), True
+        for article in _finished(articles, file_name, named):
+            if article.captions or (supplements and is_manuscript and article.passages):
+                is_empty = False
+                yield article
+        if is_empty:
+            raise InputError(_NO_LEGENDS if is_manuscript else "it holds no captions.")
+
+
+def _listed(
+    source: Source, format: str, columns: Mapping[str, str], report: Notice
 ) -> Iterator[Caption]:
-    format = recognise(source)
     if format in _LISTS:
         yield from _LISTS[format](source, report)
-    elif format in _DOCUMENTS:
-        yield from _of_document(_DOCUMENTS[format](source, report, images=images), source)
     elif tables := _tables(source, format):
         for table in tables:
             fits = set(filter(None, columns.values())) <= set(table.headers)
@@ -164,42 +246,46 @@ def _read(
         yield from read(read_lines(source, find_encoding(source)), report)
 
 
-def _of_document(captions: Iterable[Caption], source: Source) -> Iterator[Caption]:
-    given = paper = None
-    for caption in captions:
-        if paper is None or caption.paper is not given:
-            given = caption.paper
-            paper = replace(given, document=storable(source.short_name))
-        yield replace(caption, paper=paper)
+def _runs(captions: Iterable[Caption]) -> Iterator[Article]:
+    for _, run in groupby(captions, lambda caption: caption.article):
+        while part := list(islice(run, _LONGEST_PART)):
+            yield article_of(part)
 
 
 def _is_like(table: Table, first: Table) -> bool:
     return table.headers == first.headers or "caption" in named_columns(tuple(table.headers))
 
 
-def _finished(captions: Iterable[Caption], file_name: str, report: Notice) -> Iterator[Caption]:
+def _finished(articles: Iterable[Article], file_name: str, report: Notice) -> Iterator[Article]:
+    """With names, and with ids that differ within an article."""
     ids = UniqueIds()
-    found = False
     numbers: Counter[str] = Counter()
-    for caption in captions:
-        article = caption.article or file_name
-        numbers[article] += 1
-        name = caption.id or f"Caption {numbers[article]}"
-        if not caption.text.strip():
-            report(f'left out "{name}", which has no text.')
-            continue
-        limits.check_caption_length(len(caption.text), f'"{name}"')
-        if storable(caption.text) != caption.text:
-            report(f'"{name}": replaced NUL or half a surrogate pair by \ufffd.')
-        name = ids.claim(storable(name), storable(article))
-        found = True
-        yield _storable_caption(replace(caption, id=name, article=article))
-    if not found:
-        raise InputError("it holds no captions.")
+    for article in articles:
+        article = replace(article, name=article.name or file_name, file_name=file_name)
+        captions = []
+        for caption in article.captions:
+            numbers[article.name] += 1
+            name = caption.id or f"Caption {numbers[article.name]}"
+            if not caption.text.strip():
+                report(f'left out "{name}", which has no text.')
+                continue
+            limits.check_caption_length(len(caption.text), f'"{name}"')
+            if storable(caption.text) != caption.text:
+                report(f'"{name}": replaced NUL or half a surrogate pair by \ufffd.')
+            name = ids.claim(storable(name), article.name)
+            captions.append(caption if name == caption.id else replace(caption, id=name))
+        yield _storable_article(article).holding(map(_storable_caption, captions))
+
+
+def _storable_article(article: Article) -> Article:
+    texts = {name: getattr(article, name) for name in ("name", "title", "abstract", "doi")}
+    if storable(everything := "".join(texts.values())) == everything:
+        return article
+    return replace(article, **{name: storable(text) for name, text in texts.items()})
 
 
 def _storable_caption(caption: Caption) -> Caption:
-    names = ("article", "text", "figure", "organism", "title", "abstract", "doi")
+    names = ("text", "figure", "organism", "title", "abstract", "doi")
     texts = {name: getattr(caption, name) for name in names}
     labels = [entity.label for entity in caption.other_entities]
     for annotation in caption.annotations:

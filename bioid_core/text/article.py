@@ -1,7 +1,8 @@
 """A paper as a whole: its captions, its other text and its figures."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
     from bioid_core.text.captions import Annotation, Caption
@@ -32,8 +33,26 @@ class Passage:
 @dataclass(frozen=True, slots=True)
 class Figure:
     label: str
-    """As in the `figure` of its captions."""
+    """As in the `figure` of its captions; empty for a picture that no legend got."""
     image: bytes = field(repr=False)
+    page: int = 0
+    """The page of a PDF that it was cut from, counted from 1."""
+
+
+class Region(NamedTuple):
+    page: int
+    """Counted from 1."""
+    turn: int
+    size: tuple[float, float]
+    boxes: tuple[tuple[float, float, float, float], ...]
+    """For each column its left, top, right and bottom, in points on the page as it is read."""
+
+
+class LegendPlace(NamedTuple):
+    """Where a legend stands in a PDF, for a person to check."""
+
+    regions: tuple[Region, ...]
+    doubts: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -52,10 +71,27 @@ class Article:
     """Those that the file states for the whole paper, by name or taxonomy id."""
     figures: tuple[Figure, ...] = ()
     """Those that have an image, where the reader was asked for images."""
+    unpaired_figures: tuple[Figure, ...] = ()
+    """The paper's other pictures, from which a person may choose a better one for a legend."""
+    places: tuple[LegendPlace, ...] = field(default=(), compare=False, repr=False)
+    """One for each caption, where the file is a PDF."""
     document: str = field(default="", compare=False)
     """The name of the file, where that was the paper itself and not a list of captions."""
+    file_name: str = field(default="", compare=False)
+    """The `name` that it gets if its file states none."""
+
+    @property
+    def is_named_by_file(self) -> bool:
+        """Such a name says nothing about which paper this is."""
+        return bool(self.file_name) and self.name == self.file_name
 
     def filled_from(self, other: "Article") -> "Article":
         """With what the other copy has and this one lacks."""
         lacking = (each.name for each in fields(self) if not getattr(self, each.name))
         return replace(self, **{name: getattr(other, name) for name in lacking})
+
+    def holding(self, captions: Iterable["Caption"]) -> "Article":
+        """With these captions, each of which gets its name and has it as its `paper`."""
+        paper = replace(self, captions=(), unpaired_figures=(), places=())
+        own = (replace(caption, article=self.name, paper=paper) for caption in captions)
+        return replace(self, captions=tuple(own))

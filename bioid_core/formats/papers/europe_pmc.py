@@ -15,7 +15,7 @@ from bioid_core.formats.article_names import as_doi, as_pmcid, as_pmid, as_prepr
 from bioid_core.formats.files.sources import Source
 from bioid_core.formats.files.unpacking import UNPACKING_ERRORS, images_in_zip
 from bioid_core.formats.papers.jats import read_jats_figures
-from bioid_core.formats.reading import ignore, read_source
+from bioid_core.formats.reading import ignore, read_file
 from bioid_core.formats.spans import Notice
 from bioid_core.support.errors import BioidError, InputError
 from bioid_core.text.article import Article, Figure
@@ -30,6 +30,12 @@ _INSTEAD = "Paste its captions or upload the manuscript instead."
 
 
 def fetch_article(identifier: str, *, base_url: str | None = None) -> list[Caption]:
+    return list(fetch_published(identifier, base_url=base_url).captions)
+
+
+def fetch_published(
+    identifier: str, *, base_url: str | None = None, report: Notice = ignore
+) -> Article:
     """Fetch by PMCID, PMID, DOI or preprint id. Only that identifier leaves the machine."""
     base, identifier = _base(base_url), identifier.strip()
     record = _find(base, identifier)
@@ -44,20 +50,22 @@ def fetch_article(identifier: str, *, base_url: str | None = None) -> list[Capti
             f"Europe PMC lists {identifier} as open access but did not give its full text. "
             "Try again later."
         )
-    captions = list(read_source(Source.of_bytes(text_id, content)))
+    article = next(read_file(Source.of_bytes(text_id, content), report=report))
     listed = Article(
         pmid=as_pmid(str(record.get("pmid")), bare=True), doi=as_doi(str(record.get("doi")))
     )
-    paper = replace(captions[0].paper.filled_from(listed), pmcid=as_pmcid(text_id))
-    name = paper.pmcid or paper.doi or text_id
-    return [replace(caption, article=name, paper=paper) for caption in captions]
+    article = replace(article.filled_from(listed), pmcid=as_pmcid(text_id), file_name="")
+    return replace(article, name=article.pmcid or article.doi or text_id).holding(article.captions)
 
 
 def fetch_figures(
-    captions: Sequence[Caption], *, base_url: str | None = None, report: Notice = ignore
+    article: Article | Sequence[Caption], *, base_url: str | None = None, report: Notice = ignore
 ) -> tuple[Figure, ...]:
-    """The images for a fetched article's captions. This often fails, which is only reported."""
-    base, pmcid = _base(base_url), captions[0].paper.pmcid if captions else ""
+    """The images for a fetched article. This often fails, which is only reported."""
+    base, pmcid = (
+        _base(base_url),
+        (article if isinstance(article, Article) else article[0].paper).pmcid,
+    )
     if not pmcid:
         return ()
     figures: tuple[Figure, ...] = ()

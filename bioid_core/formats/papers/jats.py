@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from bioid_core.formats import limits
-from bioid_core.formats.article_names import article_name, as_doi, as_pmcid, as_pmid
+from bioid_core.formats.article_names import as_doi, as_pmcid, as_pmid
 from bioid_core.formats.files.sources import Source
 from bioid_core.formats.files.xml_parsing import (
     Element,
@@ -17,6 +17,7 @@ from bioid_core.formats.files.xml_parsing import (
     whole_tree,
 )
 from bioid_core.formats.papers.figure_files import image_beside, read_figures
+from bioid_core.formats.papers.legends import figure_caption
 from bioid_core.formats.spans import Notice
 from bioid_core.text.article import Article, Figure, Passage
 from bioid_core.text.captions import Caption
@@ -41,14 +42,14 @@ _ORGANISM_GROUP = re.compile("organism|species", re.IGNORECASE)
 _NO_ORGANISM = ("none", "other")
 
 
-def read_jats(source: Source, report: Notice, *, images: bool = False) -> Iterator[Caption]:
+def read_jats(source: Source, report: Notice, *, images: bool = False) -> Iterator[Article]:
     limits.check_size(source.size(), limits.MAX_WHOLE_FILE_SIZE, "a JATS file")
     with source.open() as stream:
         for article in stream_elements(stream, "article"):
             paper = _paper(article)
             if images:
                 paper = replace(paper, figures=_figures(article, source, report))
-            yield from _captions(article, paper, report)
+            yield replace(paper, captions=tuple(_captions(article, report)))
 
 
 def read_jats_figures(source: Source, report: Notice) -> tuple[Figure, ...]:
@@ -61,19 +62,16 @@ def _figures(article: Element, source: Source, report: Notice) -> tuple[Figure, 
     return read_figures(_graphics(article), partial(image_beside, source), report)
 
 
-def _captions(article: Element, paper: Article, report: Notice) -> Iterator[Caption]:
-    name = article_name(pmcid=paper.pmcid, doi=paper.doi) or paper.pmid
+def _captions(article: Element, report: Notice) -> Iterator[Caption]:
     for figure in article.iter("{*}fig", "{*}fig-group"):
         label = _label(figure)
-        text, markup = _styled(figure.find("{*}caption"))
+        styled = _styled(figure.find("{*}caption"))
         where = f"line {figure.sourceline}"
         if _is_in_review(figure):
             if local_name(figure) == "fig":
                 report(f'{where}: left out "{label}", which belongs to the peer review.')
-        elif text:
-            yield Caption(
-                id=label, article=name, figure=label, text=text, markup=markup, paper=paper
-            )
+        elif styled.text:
+            yield figure_caption(label, styled)
         elif local_name(figure) == "fig":
             report(f'{where}: left out "{label}", which has no caption.')
 

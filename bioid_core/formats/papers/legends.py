@@ -11,8 +11,6 @@ from bioid_core.formats.cleaning import clean_styled
 from bioid_core.formats.lists.plain_text import label_key, split_label
 from bioid_core.formats.papers.manuscript import Block, opens_legends, opens_section
 from bioid_core.formats.spans import Notice
-from bioid_core.support.errors import InputError
-from bioid_core.text.article import Article
 from bioid_core.text.captions import Caption
 from bioid_core.text.markup import Styled
 
@@ -40,12 +38,12 @@ class Legend:
         self.length += len(line.text.strip())
         limits.check_caption_length(self.length, self.place)
 
-    def caption(self, article: str, paper: Article) -> Caption:
-        text, markup = clean_styled(self.lines)
-        label = self.figure
-        return Caption(
-            id=label, article=article, figure=label, text=text, markup=markup, paper=paper
-        )
+    def caption(self) -> Caption:
+        return figure_caption(self.figure, clean_styled(self.lines))
+
+
+def figure_caption(label: str, styled: Styled) -> Caption:
+    return Caption(id=label, article="", figure=label, text=styled.text, markup=styled.markup)
 
 
 def opened(place: str, line: Styled, previous: str = "") -> Legend | None:
@@ -66,11 +64,6 @@ def find_legends(blocks: Sequence[Block], report: Notice) -> tuple[list[Legend],
     for legend in legends:
         if legend.length:
             described.setdefault(label_key(legend.figure), legend)
-    if not described:
-        raise InputError(
-            'no figure legends were found. A legend starts a paragraph with a label such as "Figure'
-            ' 1." You can also paste the legends.'
-        )
     _pair_images(finder.order)
     for legend in legends:
         if legend.length:

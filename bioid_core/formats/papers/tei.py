@@ -15,7 +15,6 @@ from bioid_core.formats.papers.legends import Legend, opened
 from bioid_core.formats.papers.manuscript import Block, described_paper
 from bioid_core.formats.spans import Notice
 from bioid_core.text.article import Article
-from bioid_core.text.captions import Caption
 from bioid_core.text.markup import Run, Style, Styled
 
 _STYLES: dict[str, Style] = {
@@ -27,7 +26,7 @@ _STYLES: dict[str, Style] = {
 _LABEL = re.compile(FIGURE)
 
 
-def read_tei(source: Source, report: Notice, *, images: bool = False) -> Iterator[Caption]:
+def read_tei(source: Source, report: Notice, *, images: bool = False) -> Iterator[Article]:
     limits.check_size(source.size(), limits.MAX_WHOLE_FILE_SIZE, "a TEI file")
     with source.open() as stream:
         for article in stream_elements(stream, "TEI"):
@@ -38,8 +37,7 @@ def read_tei(source: Source, report: Notice, *, images: bool = False) -> Iterato
                 wanted = ((legend.figure, legend.images) for legend in legends)
                 found = read_figures(wanted, lambda link: image_beside(source, link), report)
                 paper = replace(paper, figures=found)
-            for legend in legends:
-                yield legend.caption(paper.pmcid or paper.doi or paper.pmid, paper)
+            yield replace(paper, captions=tuple(legend.caption() for legend in legends))
 
 
 def _legend(figure: Element, report: Notice) -> Legend | None:

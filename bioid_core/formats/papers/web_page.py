@@ -24,7 +24,6 @@ from bioid_core.formats.papers.manuscript import Block, described_paper
 from bioid_core.formats.spans import Notice
 from bioid_core.support.errors import InputError
 from bioid_core.text.article import Article
-from bioid_core.text.captions import Caption
 from bioid_core.text.markup import Run, Style, Styled
 
 Load = Callable[[str], bytes | None]
@@ -47,7 +46,7 @@ _MOST_CONTROL_PARTS = 40
 _SMALLEST_IMAGE = 80
 
 
-def read_web_page(source: Source, report: Notice, *, images: bool = False) -> Iterator[Caption]:
+def read_web_page(source: Source, report: Notice, *, images: bool = False) -> Iterator[Article]:
     limits.check_size(source.size(), limits.MAX_WHOLE_FILE_SIZE, "a web page")
     is_mhtml = source.head(5) in (b"From:", b"MIME-")
     page, load = _unpacked(source) if is_mhtml else (source, partial(image_beside, source))
@@ -63,8 +62,7 @@ def read_web_page(source: Source, report: Notice, *, images: bool = False) -> It
     if images:
         wanted = ((legend.figure, legend.images) for legend in legends)
         paper = replace(paper, figures=read_figures(wanted, partial(_image, load), report))
-    for legend in legends:
-        yield legend.caption(paper.pmcid or paper.doi or paper.pmid, paper)
+    yield replace(paper, captions=tuple(legend.caption() for legend in legends))
 
 
 def _parsed(page: Source) -> Element:

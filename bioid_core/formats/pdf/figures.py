@@ -57,7 +57,7 @@ def cut_figures(document: Document, layout: Layout, legends: list[Legend]) -> It
             scale = min(_MAX_SCALE, images.LONGEST_SIDE / max(box.width, box.height))
             crop = tuple(max(0, margin) for margin in margins)
             picture = document.picture(page.number, page.turn, scale, crop)
-            yield Figure(legend.figure, images.encoded(picture))
+            yield Figure(legend.figure, images.encoded(picture), page.number)
 
 
 class _Finder:

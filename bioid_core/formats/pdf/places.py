@@ -1,7 +1,6 @@
 """Where on its pages each legend stands, for a person to check."""
 
 from itertools import groupby
-from typing import NamedTuple
 
 from PIL import ImageDraw
 
@@ -10,24 +9,11 @@ from bioid_core.formats.files.sources import Source
 from bioid_core.formats.pdf.document import opened
 from bioid_core.formats.pdf.extents import Legend
 from bioid_core.formats.pdf.lines import Box
+from bioid_core.text.article import LegendPlace, Region
 
 _PICTURE_SIDE = 1100
 _OUTLINE = (213, 94, 0)
 _PADDING = 3
-
-
-class Region(NamedTuple):
-    page: int
-    """Counted from 1."""
-    turn: int
-    size: tuple[float, float]
-    boxes: tuple[Box, ...]
-    """One for each column, in points from the top left of the page as it is read."""
-
-
-class LegendPlace(NamedTuple):
-    regions: tuple[Region, ...]
-    doubts: tuple[str, ...]
 
 
 def place_of(legend: Legend) -> LegendPlace:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from bioid_core.formats.article_names import UniqueIds
 from bioid_core.formats.files.recognition import is_pdf
 from bioid_core.formats.files.sources import Source
+from bioid_core.formats.papers.legends import figure_caption
 from bioid_core.formats.pdf.document import opened
 from bioid_core.formats.pdf.extents import Legend
 from bioid_core.formats.pdf.figures import cut_figures
@@ -14,22 +15,22 @@ from bioid_core.formats.pdf.front_matter import read_article
 from bioid_core.formats.pdf.glyphs import UNREADABLE
 from bioid_core.formats.pdf.layout import Layout
 from bioid_core.formats.pdf.legends import find_legends, missing_figures
-from bioid_core.formats.pdf.places import LegendPlace, place_of
+from bioid_core.formats.pdf.places import place_of
 from bioid_core.formats.spans import Notice
 from bioid_core.support.errors import InputError
-from bioid_core.text.captions import Caption
+from bioid_core.text.article import Article, LegendPlace
 
 _SUPPLEMENT = re.compile(r"Figure supplement [0-9]+\.")
 _LEAST_TEXT = 10
 """Characters a page, once the furniture is gone; a scan may carry a library's stamp."""
 
 
-def read_pdf(source: Source, report: Notice, *, images: bool = False) -> Iterator[Caption]:
+def read_pdf(source: Source, report: Notice, *, images: bool = False) -> Iterator[Article]:
     with opened(source) as document:
         layout = Layout(document)
         legends = find_legends(layout)
         if not legends:
-            raise InputError(_why_none(layout))
+            _check_readable(layout)
         properties = {key: document.stated(key) for key in ("Title", "Subject")}
         paper = read_article(layout, {b for legend in legends for b in legend.blocks}, properties)
         if images:
@@ -39,12 +40,8 @@ def read_pdf(source: Source, report: Notice, *, images: bool = False) -> Iterato
                 report(f"left out the images: {error}")
     for warning in _warnings(legends, layout):
         report(warning)
-    for legend in legends:
-        text, markup = legend.styled()
-        label = legend.figure
-        yield Caption(
-            id=label, article=paper.doi, figure=label, text=text, markup=markup, paper=paper
-        )
+    captions = tuple(figure_caption(legend.figure, legend.styled()) for legend in legends)
+    yield replace(paper, captions=captions, places=tuple(map(place_of, legends)))
 
 
 def locate_legends(source: Source) -> dict[str, LegendPlace]:
@@ -70,17 +67,13 @@ def _warnings(legends: list[Legend], layout: Layout) -> Iterator[str]:
             yield f'page {legend.blocks[0].page.number}: check "{legend.figure}". {doubt}'
 
 
-def _why_none(layout: Layout) -> str:
+def _check_readable(layout: Layout) -> None:
     text = "".join(block.text for block in layout.blocks)
     remedy = "Run it through text recognition (OCR), or paste the legends."
-    if (
-        len(text) < _LEAST_TEXT * len(layout.pages)
-        or len(layout.without_text) > len(layout.pages) / 2
-    ):
-        return f"the PDF holds no text; it looks scanned. {remedy}"
+    is_bare = len(text) < _LEAST_TEXT * len(layout.pages)
+    if is_bare or len(layout.without_text) > len(layout.pages) / 2:
+        raise InputError(f"the PDF holds no text; it looks scanned. {remedy}")
     if text.count(UNREADABLE) > 0.1 * len(text):
-        return f"the PDF's fonts do not name their characters, so its text cannot be read. {remedy}"
-    return (
-        'no figure legends were found. A legend starts a paragraph with a label such as "Figure 1."'
-        " You can also paste the legends."
-    )
+        raise InputError(
+            f"the PDF's fonts do not name their characters, so its text cannot be read. {remedy}"
+        )

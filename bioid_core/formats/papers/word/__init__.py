@@ -15,11 +15,10 @@ from bioid_core.formats.papers.word.numbering import Numbering
 from bioid_core.formats.papers.word.paragraphs import ParagraphReader
 from bioid_core.formats.papers.word.styles import Styles
 from bioid_core.formats.spans import Notice
-from bioid_core.text.article import Figure
-from bioid_core.text.captions import Caption
+from bioid_core.text.article import Article, Figure
 
 
-def read_word(source: Source, report: Notice, *, images: bool = False) -> Iterator[Caption]:
+def read_word(source: Source, report: Notice, *, images: bool = False) -> Iterator[Article]:
     with source.open() as stream, zipfile.ZipFile(stream) as archive:
         styles, numbering = _part(archive, "styles.xml"), _part(archive, "numbering.xml")
         reader = ParagraphReader(Styles(styles), Numbering(numbering))
@@ -27,8 +26,7 @@ def read_word(source: Source, report: Notice, *, images: bool = False) -> Iterat
         paper = described_paper(rest)
         if images:
             paper = replace(paper, figures=_figures(source, archive, legends, report))
-    for legend in legends:
-        yield legend.caption("", paper)
+    yield replace(paper, captions=tuple(legend.caption() for legend in legends))
 
 
 def _part(archive: zipfile.ZipFile, name: str) -> Element | None:
