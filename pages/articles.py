@@ -5,7 +5,7 @@ from textwrap import shorten
 import pandas as pd
 import streamlit as st
 
-from bioid_app.articles import projects
+from bioid_app.articles import editing, projects
 from bioid_app.articles.counting import complete_captions
 from bioid_app.articles.projects import ArticleProgress
 from bioid_app.articles.resources import current_knowledge_base
@@ -35,7 +35,8 @@ def confirm_deletion(chosen: list[ArticleProgress]) -> None:
 
 @st.dialog("Remove captions", width="medium")
 def choose_captions(article: ArticleProgress) -> None:
-    free = projects.removable_captions(here.store, article.id)
+    captions, taken = editing.captions_of(here.store, article.id)
+    free = {at: caption for at, caption in captions.items() if at not in taken}
     decided = article.captions - len(free)
     st.markdown(
         f"Tick the captions that do not belong to **{plain(article.key)}**."
@@ -52,7 +53,7 @@ def choose_captions(article: ArticleProgress) -> None:
         st.caption(f"The first {LISTED} are shown.")
     if st.button(f"Remove {count(len(ticked), 'caption')}", type="primary", disabled=not ticked):
         with session.explained():
-            projects.remove_captions(here.store, here.user, article.id, ticked)
+            editing.remove_captions(here.store, here.user, article.id, ticked)
             suggester.wake()
             session.go_to("articles", news=f"Removed {count(len(ticked), 'caption')}.")
 

@@ -5,7 +5,6 @@ from sqlalchemy import Connection
 from bioid_app.access.users import User
 from bioid_app.articles.images import delete_unused
 from bioid_core.support.errors import InputError
-from bioid_core.text.captions import Caption
 from db.queries.decisions import overview
 from db.queries.decisions.overview import ArticleProgress
 from db.queries.papers import articles
@@ -24,8 +23,6 @@ __all__ = [
     "delete_articles",
     "open_projects",
     "project_named",
-    "removable_captions",
-    "remove_captions",
     "rename_project",
     "set_blind_share",
 ]
@@ -98,42 +95,6 @@ def delete_articles(store: Store, user: User, article_ids: list[int]) -> None:
     with store.writing() as db:
         shown = {name for each in article_ids for name in articles.delete_article(db, each)}
     delete_unused(store, shown)
-    store.scrub()
-
-
-def removable_captions(store: Store, article_id: int) -> dict[int, Caption]:
-    """Those without a decision."""
-    with store.reading() as db:
-        article = articles.read_article(db, article_id, body=False)
-        decided = articles.decided_captions(db, article_id)
-    return {at: c for at, c in article.captions.items() if at not in decided} if article else {}
-
-
-def remove_captions(store: Store, user: User, article_id: int, caption_ids: list[int]) -> None:
-    """Any curator may, as no decision is lost. An article goes with its last caption."""
-    user.require_access()
-    with store.writing() as db:
-        there = articles.lock_article(db, article_id)
-        if not there or not (article := articles.read_article(db, article_id, body=False)):
-            raise InputError("The article has been deleted.")
-        gone, decided = (
-            article.captions.keys() & caption_ids,
-            articles.decided_captions(db, article_id),
-        )
-        if taken := gone & decided:
-            caption = article.captions[min(taken)]
-            raise InputError(
-                f'"{caption.figure or caption.id}" has decisions, so nothing was removed.'
-            )
-        if gone != article.captions.keys():
-            articles.delete_captions(db, article_id, gone)
-        elif decided:
-            raise InputError(
-                "An organism was set for this article. Keep a caption, or delete the article."
-            )
-        else:
-            articles.delete_article(db, article_id)
-    delete_unused(store, set(article.images.values()))
     store.scrub()
 
 

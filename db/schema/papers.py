@@ -38,7 +38,7 @@ class ArticleRow(Base):
 
 
 class AliasRow(Base):
-    """What an article is known again by. See `db.articles.aliases`."""
+    """What an article is known again by. See `db.queries.papers.identities`."""
 
     __tablename__ = "aliases"
 
@@ -53,7 +53,7 @@ class BodyRow(Base):
 
     article_id: Mapped[int] = part_of("articles", primary_key=True)
     paragraphs: Mapped[list[Any]]
-    """Pairs of section and text."""
+    """Each passage's section, text, kind and label. A paragraph may lack the last two."""
 
 
 class CaptionRow(Base):
@@ -74,6 +74,32 @@ class CaptionRow(Base):
     """Likewise, of those that the models found."""
     image: Mapped[LaterText] = mapped_column(index=True)
     """The file name of its figure's image."""
+    position: Mapped[int] = mapped_column(server_default="0")
+    """An article is read in the order of position, and then of id."""
+    as_read: Mapped[LaterList]
+    """The label and text that its file had, where they were corrected in the preview."""
+
+
+class FingerprintRow(Base):
+    """Finds a caption again in slightly other words. It follows from the caption's text."""
+
+    __tablename__ = "fingerprints"
+
+    caption_id: Mapped[int] = part_of("captions", primary_key=True)
+    value: Mapped[int] = mapped_column(primary_key=True, index=True)
+
+
+class AwaitedImageRow(Base):
+    """An image that has still to be fetched, or to be written to its file."""
+
+    __tablename__ = "awaited_images"
+
+    caption_id: Mapped[int] = part_of("captions", primary_key=True)
+    pmcid: Mapped[str]
+    figure: Mapped[str]
+    """These two say what to fetch."""
+    image: Mapped[bytes | None]
+    failure: Mapped[str]
 
 
 class PriorityRow(Base):

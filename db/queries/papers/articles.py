@@ -34,6 +34,8 @@ class StoredArticle:
     suggested_with: str
     captions: dict[int, Caption]
     """By id, in reading order."""
+    passages: dict[int, Passage] = field(default_factory=dict)
+    """By `passage_id`, in reading order."""
     images: dict[int, str] = field(default_factory=dict)
     """The file name of each caption's image, where it has one."""
     found_entities: dict[int, tuple[Entity, ...]] = field(default_factory=dict)
@@ -46,6 +48,17 @@ class StoredArticle:
 def draw(*parts: str) -> float:
     """A number from 0 to 1 that looks random, and is the same for these texts on every machine."""
     return int(_digest(*parts)[:12], 16) / 16**12
+
+
+def passage_id(passage: Passage) -> int:
+    """Stands for a caption's id in a decision's place. It is negative, and follows from the content
+    alone, so that it holds when other passages are inserted and when articles are merged."""
+    return -1 - int(_digest(passage.kind, passage.label, passage.text)[:8], 16) // 2
+
+
+def read_passages(db: Connection, article_id: int) -> tuple[Passage, ...]:
+    stored = db.scalar(select(BodyRow.paragraphs).filter_by(article_id=article_id))
+    return tuple(Passage(*each) for each in stored or ())
 
 
 def aliases(key: str, paper: Article) -> list[str]:
@@ -169,12 +182,9 @@ def read_article(db: Connection, article_id: int, *, body: bool = True) -> Store
     row = db.execute(select(ArticleRow).filter_by(id=article_id)).first()
     if row is None:
         return None
-    paper = _paper(row)
-    if body:
-        paragraphs = db.scalar(select(BodyRow.paragraphs).filter_by(article_id=row.id)) or ()
-        paper = replace(paper, passages=tuple(Passage(*each) for each in paragraphs))
-    query = select(CaptionRow).filter_by(article_id=row.id).order_by(CaptionRow.id)
-    captions = db.execute(query).all()
+    paper = replace(_paper(row), passages=read_passages(db, row.id) if body else ())
+    query = select(CaptionRow).filter_by(article_id=row.id)
+    captions = db.execute(query.order_by(CaptionRow.position, CaptionRow.id)).all()
     return StoredArticle(
         id=row.id,
         project_id=row.project_id,
@@ -196,6 +206,7 @@ def read_article(db: Connection, article_id: int, *, body: bool = True) -> Store
             )
             for each in captions
         },
+        passages={passage_id(each): each for each in paper.passages},
         images={each.id: each.image for each in captions if each.image},
         found_entities={
             each.id: tuple(Entity(*entity) for entity in each.found_entities) for each in captions
@@ -219,8 +230,11 @@ def lock_article(db: Connection, article_id: int) -> bool:
 
 
 def caption_texts(db: Connection, article_id: int, ids: set[int]) -> dict[int, str]:
+    """A negative id is a passage's."""
     query = select(CaptionRow.id, CaptionRow.text).filter_by(article_id=article_id)
-    return {at: text for at, text in db.execute(query.where(CaptionRow.id.in_(ids)))}
+    texts = {at: text for at, text in db.execute(query.where(CaptionRow.id.in_(ids)))}
+    passages = read_passages(db, article_id) if min(ids, default=0) < 0 else ()
+    return texts | {at: each.text for each in passages if (at := passage_id(each)) in ids}
 
 
 def delete_article(db: Connection, article_id: int) -> set[str]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from bioid_app.articles import projects
+from bioid_app.articles import editing, projects
 from bioid_app.articles.images import FOLDER, image_path
 from bioid_app.importing.adding import add_captions
 from bioid_app.importing.matching import figure_number
@@ -191,10 +191,10 @@ def test_a_caption_without_a_decision_can_be_removed(any_lab):
     lab.decide(article, "p62", 8878, user=lab.other)
     lab.decide(article, "ULK1", 8408)
     lab.undo(article)
-    assert list(projects.removable_captions(lab.store, article.id)) == [undone, wrong]
+    assert editing.captions_of(lab.store, article.id)[1] == {decided}
     with pytest.raises(InputError, match="has decisions, so nothing was removed"):
-        projects.remove_captions(lab.store, lab.user, article.id, [decided, wrong])
-    projects.remove_captions(lab.store, lab.user, article.id, [undone, wrong])
+        editing.remove_captions(lab.store, lab.user, article.id, [decided, wrong])
+    editing.remove_captions(lab.store, lab.user, article.id, [undone, wrong])
     lab.undo(article, "redo")
     with lab.store.reading() as db:
         assert list(articles.read_article(db, article.id).captions) == [decided]
@@ -203,7 +203,7 @@ def test_a_caption_without_a_decision_can_be_removed(any_lab):
 
 def test_an_article_goes_with_its_last_caption(lab):
     article = lab.add(ONE)
-    projects.remove_captions(lab.store, lab.user, article.id, list(article.captions))
+    editing.remove_captions(lab.store, lab.user, article.id, list(article.captions))
     assert projects.article_keys(lab.store, lab.project()) == {}
 
 
@@ -212,7 +212,7 @@ def test_a_caption_removed_while_the_models_run_gets_no_suggestions(lab, monkeyp
     find = type(lab.pipeline).find
 
     def find_and_remove(pipeline, captions):
-        projects.remove_captions(lab.store, lab.user, article.id, [max(article.captions)])
+        editing.remove_captions(lab.store, lab.user, article.id, [max(article.captions)])
         return find(pipeline, captions)
 
     monkeypatch.setattr(type(lab.pipeline), "find", find_and_remove)
