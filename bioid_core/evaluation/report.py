@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from bioid_core.evaluation.classes import Classes
+from bioid_core.evaluation.genes import GeneTally
 from bioid_core.evaluation.matching import Tally
 from bioid_core.evaluation.scoring import BINS, ArticleScore, Mistake, Scorer, count_entities
 from bioid_core.evaluation.statistics import name_statistics
@@ -23,6 +24,7 @@ from bioid_core.text.gold import decided_only, gold_only
 
 _PRF = ("strict", "overlap", "micro", "linked", "linked_known", "no_id")
 _ACCURACIES = ("top1", "top2", "top3", "top4", "top5", "top1_told_organism")
+_GENES = ("genes", "studied_genes")
 _RESAMPLES = 1000
 
 
@@ -76,10 +78,12 @@ def _score_article(scorer: Scorer, article: Sequence[Caption], *, thorough: bool
     pipeline, score = scorer.pipeline, ArticleScore()
     blind = article_of(list(map(_without_answers, article)))
     stated = Evidence(organisms=pipeline.stated_organisms(blind))
-    for gold, each in zip(article, pipeline.annotate_article(blind, evidence=stated), strict=True):
-        if gold.complete:
-            scorer.end_to_end(score, gold, each.mentions)
-            count_entities(score, gold.other_entities, each.entities)
+    found = zip(article, pipeline.annotate_article(blind, evidence=stated), strict=True)
+    complete = [(gold, each) for gold, each in found if gold.complete]
+    for gold, each in complete:
+        scorer.end_to_end(score, gold, each.mentions)
+        count_entities(score, gold.other_entities, each.entities)
+    scorer.gene_table(score, [g for g, _ in complete], [each.suggested() for _, each in complete])
     passes = [(scorer.on_gold_spans, stated)]
     if thorough:
         passes.append((scorer.told_organism, Evidence(organisms=scorer.main_organism(article))))
@@ -119,6 +123,7 @@ def summarize(scores: Sequence[ArticleScore]) -> dict[str, Any]:
     macro = [each for score in scores for each in score.macro] or [Tally(0, 0, 0).scores()]
     errors = Counter(mistake.kind for score in scores for mistake in score.mistakes)
     return {
+        **{name: GeneTally.total(_gene_tallies(scores, name)).scores() for name in _GENES},
         **{name: totals[name].scores() for name in _PRF},
         "macro": {key: fmean(each[key] for each in macro) for key in ("p", "r", "f1")},
         **{name: accuracy(name) for name in _ACCURACIES},
@@ -166,15 +171,21 @@ def _intervals(rows: dict[str, np.ndarray], scores: Sequence[ArticleScore]) -> d
     # A mean is a tally too: the sum of the captions' F1s, out of their number.
     macro = [(sum(each["f1"] for each in s.macro), len(s.macro), len(s.macro)) for s in scores]
     rows = rows | {"macro": np.array(macro, float)}
-    return {name: _interval(rows[name]) for name in (*_PRF, "macro", *_ACCURACIES) if name in rows}
+    names = (name for name in (*_PRF, "macro", *_ACCURACIES) if name in rows)
+    genes = {name: _interval(np.array(_gene_tallies(scores, name)), GeneTally) for name in _GENES}
+    return genes | {name: _interval(rows[name], Tally) for name in names}
 
 
-def _interval(rows: np.ndarray) -> list[float]:
+def _gene_tallies(scores: Sequence[ArticleScore], name: str) -> list[GeneTally]:
+    return [getattr(score, name) for score in scores]
+
+
+def _interval(rows: np.ndarray, tally: type[Tally | GeneTally]) -> list[float]:
     """95% of the F1s of seeded resamples of the articles."""
     draws = np.random.default_rng(0).multinomial(
         len(rows), np.full(len(rows), 1 / len(rows)), _RESAMPLES
     )
-    f1s = [Tally(*totals).scores()["f1"] for totals in (draws @ rows).tolist()]
+    f1s = [tally(*totals).scores()["f1"] for totals in (draws @ rows).tolist()]
     return [float(bound) for bound in np.percentile(f1s, [2.5, 97.5])]
 
 

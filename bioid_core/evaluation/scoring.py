@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bioid_core.evaluation.classes import Classes
+from bioid_core.evaluation.genes import GeneTally, GoldGenes
 from bioid_core.evaluation.matching import (
     Placed,
     Tally,
@@ -15,10 +16,11 @@ from bioid_core.evaluation.matching import (
     tally_links,
 )
 from bioid_core.formats.spans import whole_number
+from bioid_core.genes import gene_rows
 from bioid_core.kb.organisms import HUMAN, MOUSE
 from bioid_core.pipeline import Pipeline
 from bioid_core.recognizer.entities import FOUND_TYPES
-from bioid_core.text.captions import Annotation, Caption, Entity
+from bioid_core.text.captions import Annotation, Caption, Entity, article_of
 from bioid_core.text.folding import fold
 from bioid_core.text.mentions import Mention
 
@@ -51,6 +53,8 @@ class ArticleScore:
     bins: list[tuple[int, float, bool]] = field(default_factory=list)
     """For each gold span, the first candidate's bin, score and rightness."""
     mistakes: list[Mistake] = field(default_factory=list)
+    genes: GeneTally = field(default_factory=GeneTally)
+    studied_genes: GeneTally = field(default_factory=GeneTally)
 
     def add(self, name: str, *more: float) -> None:
         self.tallies[name] = Tally(*map(sum, zip(self.tallies[name], more, strict=True)))
@@ -107,7 +111,7 @@ class Scorer:
             score.add(f"{self._novelty(caption, mention)}/strict", 0, 1, 0)
         wanted = [self.classes.of(each.identifiers) for each in gold]
         given = [self.classes.of(mention.identifiers) for mention in found]
-        identifiers = tally_identifiers(wanted, frozenset().union(*given))
+        identifiers = tally_identifiers(wanted, frozenset().union(*given) - _spare(gold, wanted))
         score.add("micro", *identifiers)
         if any(identifiers):
             score.macro.append(identifiers.scores())
@@ -118,13 +122,24 @@ class Scorer:
                 _count_role(score, role, found[to].role)
         score.mistakes += self._mistakes(caption, found, pairs)
 
+    def gene_table(
+        self, score: ArticleScore, gold: Sequence[Caption], suggested: Sequence[Caption]
+    ) -> None:
+        rows, genes = (
+            gene_rows(article_of(suggested), self.pipeline.kb),
+            GoldGenes(gold, self.classes),
+        )
+        score.genes, score.studied_genes = genes.tally(rows), genes.tally(rows, studied=True)
+
     def on_gold_spans(
         self, score: ArticleScore, caption: Caption, linked: Sequence[Mention]
     ) -> None:
         for gold, mention in _with_gold(caption, linked):
             rights = self._rights(gold, mention)
             if rights:
-                first = mention.candidates[0].score
+                first = (
+                    mention.score if _is_its_family(gold, mention) else mention.candidates[0].score
+                )
                 score.bins.append((min(BINS - 1, int(first * BINS)), first, rights[0]))
             else:
                 score.bins.append((0, 0.0, False))
@@ -154,6 +169,8 @@ class Scorer:
 
     def _rights(self, gold: Annotation, mention: Mention) -> list[bool]:
         wanted = self.classes.of(gold.identifiers)
+        if _is_its_family(gold, mention) and wanted & self.classes.of(mention.identifiers):
+            return [True]
         return [bool(wanted & self.classes.of(c.entry.identifiers)) for c in mention.candidates]
 
     def _organism(self, gold: Annotation) -> int | None:
@@ -182,11 +199,11 @@ class Scorer:
         paired = set(pairs.values())
         for to, mention in enumerate(found):
             if to not in paired:
-                yield mistake("spurious", mention, "", self._label(mention.identifiers))
+                yield mistake("spurious", mention, "", self._label(mention.as_suggestion()))
         for at, gold in enumerate(caption.annotations):
             wanted = self.classes.of(gold.identifiers)
             if at not in pairs:
-                yield mistake("missed", gold, self._label(gold.identifiers), "")
+                yield mistake("missed", gold, self._label(gold), "")
                 continue
             mention = found[pairs[at]]
             if overlap(gold, mention) < 1:
@@ -194,11 +211,13 @@ class Scorer:
             given = self.classes.of(mention.identifiers)
             if (wanted or given) and wanted.isdisjoint(given):
                 offered = not wanted or any(self._rights(gold, mention))
-                labels = self._label(gold.identifiers), self._label(mention.identifiers)
+                labels = self._label(gold), self._label(mention.as_suggestion())
                 yield mistake("incorrect_id" if offered else "missed_id", gold, *labels)
 
-    def _label(self, identifiers: Sequence[str]) -> str:
-        kb = self.pipeline.kb
+    def _label(self, answer: Annotation) -> str:
+        kb, identifiers = self.pipeline.kb, answer.identifiers
+        if (family := kb.family(answer.details.get("family", ""))) and identifiers:
+            return f"{family.name} family ({kb.organisms.label(self._organism(answer) or 0)})"
         labels = (
             next(
                 (f"{e.symbol} ({kb.organisms.label(e.tax_id)})" for e in kb.identified(each)), each
@@ -206,6 +225,17 @@ class Scorer:
             for each in identifiers
         )
         return " | ".join(labels) or "no ID"
+
+
+def _is_its_family(gold: Annotation, mention: Mention) -> bool:
+    return bool(mention.family and mention.family.identifier == gold.details.get("family"))
+
+
+def _spare(gold: Sequence[Annotation], wanted: Sequence[frozenset[str]]) -> set[str]:
+    """All but one member of each family that the gold names, so that the family counts once."""
+    pairs = list(zip(gold, wanted, strict=True))
+    members = {one for a, ids in pairs if a.details.get("family") for one in sorted(ids)[1:]}
+    return members.difference(*(ids for a, ids in pairs if not a.details.get("family")))
 
 
 def _stated_organism(gold: Annotation, otherwise: int | None) -> int | None:

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 from bioid_core.support.wording import count
 
 MEASURES = {
+    "genes": "Gene table",
+    "studied_genes": "Gene table, studied genes",
     "strict": "Spans, strict",
     "overlap": "Spans, overlap",
     "micro": "IDs, micro",
@@ -47,6 +49,8 @@ def scores(figures: Figures) -> Table:
     rows = [
         (label, *figures[name].values(), interval(figures, name))
         for name, label in MEASURES.items()
+        # Gold without roles does not say which genes are studied.
+        if name != "studied_genes" or figures["roles"]
     ]
     return Table(("Measure", "Precision", "Recall", "F1", "95% interval"), rows)
 

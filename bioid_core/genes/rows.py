@@ -47,6 +47,11 @@ class GeneRow:
         return is_open and not self.is_tag and (self.confidence or 0) < SURE
 
     @property
+    def worth(self) -> float:
+        """How much a decision on it is expected to mend."""
+        return 1 - (self.confidence or 0)
+
+    @property
     def use(self) -> Use:
         stated = Counter(use for each in self.mentions if (use := each.stated_use))
         if stated:

@@ -28,13 +28,13 @@ class Glossary:
         self, legends: tuple[Passage, ...], prose: tuple[Passage, ...], kb: KnowledgeBase
     ) -> None:
         self._kb = kb
-        self._said: dict[str, dict[tuple[str, str, bool], tuple[Statement, Passage]]]
+        self._said: dict[str, dict[tuple[str, str, str], tuple[Statement, Passage]]]
         self._said = defaultdict(dict)
         self._glosses: dict[str, list[Gloss]] = {}
         for at, passage in enumerate((*legends, *prose)):
             for each in self._statements(passage, is_legend=at < len(legends)):
                 if len(name := fold(each.name)) > 1 and name != fold(each.value):
-                    key = each.kind, fold(each.value), each.is_explicit
+                    key = each.kind, fold(each.value), each.needs
                     self._said[name].setdefault(key, (each, passage))
 
     def of(self, name: str) -> list[Gloss]:
@@ -66,7 +66,7 @@ class Glossary:
                 return None
             tax_id = organism.tax_id
         # An identifier that the knowledge base lacks is still worth a curator's look.
-        elif not (entries or (said.is_explicit and said.kind in ("identifier", "coined"))):
+        elif not (entries or said.kind == "coined" or self._is_unknown_identifier(said)):
             return None
         if passage.kind == "row":
             words = " · ".join(filter(None, passage.text.split(CELL_BREAK)))[:LONGEST_QUOTE]
@@ -80,11 +80,19 @@ class Glossary:
         is_identifier = said.kind == "identifier"
         found = identifiers.entries_of(said.value, self._kb) if is_identifier else None
         entries = self._bearers(said.value) if found is None else found
-        if not entries or (said.is_explicit and said.kind != "synonym"):
-            return entries
-        own = {entry.family for entry in self._bearers(said.name)}
-        shared = [entry for entry in entries if entry.family in own]
-        return shared or (entries if said.is_explicit else [])
+        if not entries:
+            return []
+        own = self._bearers(said.name)
+        families = {entry.family for entry in own}
+        if shared := [entry for entry in entries if entry.family in families]:
+            return shared
+        rivals = {entry.tax_id for entry in own if fold(entry.symbol) == fold(said.name)}
+        is_refuted = said.needs == "no rival" and any(e.tax_id in rivals for e in entries)
+        return [] if is_refuted or said.needs == "agreement" else entries
+
+    def _is_unknown_identifier(self, said: Statement) -> bool:
+        is_stated = said.kind == "identifier" and said.needs != "agreement"
+        return is_stated and not identifiers.entries_of(said.value, self._kb)
 
     def _bearers(self, name: str) -> list[Entry]:
         return list({each.entry.key: each.entry for each in self._kb.named(name)}.values())

@@ -11,6 +11,7 @@ from bioid_core.linker.names.glossary.statements import (
     NAME,
     NAMING,
     Statement,
+    Support,
     names_ending,
     names_starting,
 )
@@ -59,6 +60,7 @@ _RESPECTIVELY = re.compile(
     rf"((?:{NAME}, ){{0,8}}{NAME},? and {NAME})(?: genes| proteins)? \(([^()]*respectively)\)"
 )
 _DATABASE = re.compile("uniprot|swiss-?prot|accession", re.IGNORECASE)
+_LISTED = re.compile("^[,;] |/")
 _LONGEST_CELL = 60
 
 
@@ -80,7 +82,11 @@ def in_prose(text: str) -> Iterator[Statement]:
         limit = following.start() if following else len(text)
         names = [paired[match.start()]] if match.start() in paired else _beside(text, match, limit)
         around = text[max(0, match.start() - _REACH) : match.end()]
-        yield from (_statement(name, match, around) for name in names)
+        # Brackets say "that is", while a comma or a slash may only list two genes.
+        is_listed = bool(_LISTED.search(text[max(0, match.start() - 2) : match.end() + 1]))
+        for name in names:
+            if not IDENTIFIER.fullmatch(name):
+                yield _statement(name, match, around, "no rival" if is_listed else "nothing")
 
 
 def in_row(text: str) -> Iterator[Statement]:
@@ -94,13 +100,14 @@ def in_row(text: str) -> Iterator[Statement]:
         for cell in text.split(CELL_BREAK):
             if len(cell) <= _LONGEST_CELL:
                 names = {cell, *re.split(r" ?[/()] ?", cell)}
-                yield from (_statement(name, match, text) for name in sorted(names))
+                yield from (_statement(name, match, text, "no rival") for name in sorted(names))
 
 
-def _statement(name: str, match: re.Match[str], around: str) -> Statement:
+def _statement(name: str, match: re.Match[str], around: str, needs: Support) -> Statement:
     # A catalogue number or a mutation may look like an accession.
-    is_explicit = not match["accession"] or bool(_DATABASE.search(around))
-    return Statement(name, "identifier", match[0], *match.span(), is_explicit)
+    if match["accession"] and not _DATABASE.search(around):
+        needs = "agreement"
+    return Statement(name, "identifier", match[0], *match.span(), needs)
 
 
 def _beside(text: str, match: re.Match[str], limit: int) -> list[str]:
@@ -110,7 +117,7 @@ def _beside(text: str, match: re.Match[str], limit: int) -> list[str]:
     if joint := _SURE_JOINTS.search(before):
         return given + _names_before(before[: joint.start()])
     if joint := _ITS_NAME.match(text, end):
-        return given + list(names_starting(text, joint.end()))
+        return list(names_starting(text, joint.end()))
     # In a list, semicolons part the pairs, and a comma or a colon joins each.
     joint, is_closed = _LIST_JOINT.search(before), text[end : end + 1] in ("", *";.)]")
     if joint and (is_closed or joint[0][0] == ":") and _OPENS_PAIR.search(before, 0, joint.start()):

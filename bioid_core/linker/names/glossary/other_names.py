@@ -31,10 +31,13 @@ def glosses(text: str) -> Iterator[Statement]:
         if before := _GLOSSED.search(text, max(0, match.start() - 50), match.start()):
             name, other, span = before["name"], match["other"], (before.start(), match.end())
             is_given = bool(match["said"]) and not re.match(ALSO, match["said"])
-            yield Statement(name, "synonym", other, *span, bool(before["noun"]))
-            yield Statement(other, "synonym", name, *span, is_given)
-            if match["said"] and not is_given:
-                yield Statement(name, "synonym", other, *span)
+            is_sure = before["noun"] or (match["said"] and not is_given)
+            yield Statement(name, "synonym", other, *span, "nothing" if is_sure else "agreement")
+            # A plain word may be only the end of a long name.
+            if not (name.isalpha() and name.islower()) and name not in other:
+                yield Statement(
+                    other, "synonym", name, *span, "nothing" if is_given else "agreement"
+                )
 
 
 def abbreviations(legend: str) -> Iterator[Statement]:

@@ -17,7 +17,8 @@ _CONSTRUCT = re.compile(
 _REAGENT = re.compile(r"anti|[ms]i?RNA|s[hg]RNA|guide RNA|qPCR|qRT")
 _QUALITIES = r"(?:(?:full[- ]length|wild[- ]?type|recombinant|WT|mutant) ){0,2}"
 _NAMES = re.compile(
-    rf" {_QUALITIES}((?:{NAME}(?: \([^()]{{1,40}}\))?(?:,? and |, | or )){{0,8}}{NAME})"
+    rf"(?: (?:and|or) [a-z]+)? {_QUALITIES}"
+    rf"((?:{NAME}(?: \([^()]{{1,40}}\))?(?:,? and |, | or )){{0,8}}{NAME})"
 )
 _SOURCE_OF = re.compile(rf"({NAME})(?: (?:cDNA|gene|ORF|protein))? (?:from |\()$")
 _GENE_ROW = re.compile(r"(?:gene|peptide, recombinant protein) \(([^()]+)\)", re.IGNORECASE)

@@ -24,6 +24,9 @@ _WORD = re.compile(NAME)
 _LONG_AND_SHORT = re.compile(rf"[\"'“‘]?((?:{NAME} ){{0,7}}{NAME})[\"'”’]?(?: \(({NAME})[),;])?")
 
 GlossKind = Literal["identifier", "synonym", "abbreviation", "species", "coined"]
+Support = Literal["nothing", "no rival", "agreement"]
+"""What words that may mean something else need from the knowledge base: that the name is no other
+gene's symbol in that organism, or that it is one of this gene's names."""
 
 
 class Statement(NamedTuple):
@@ -33,8 +36,7 @@ class Statement(NamedTuple):
     """The identifier, the other name or the species, as written."""
     start: int
     end: int
-    is_explicit: bool = True
-    """False where the words may mean something else, and the knowledge base has to agree."""
+    needs: Support = "nothing"
 
 
 class Gloss(NamedTuple):

@@ -63,6 +63,11 @@ def test_a_name_merely_near_an_identifier_is_not(kb, prose):
     assert keys(glossary(kb, prose).of("Wisk1")) == []
 
 
+def test_a_list_of_two_genes_does_not_rename_the_first(kb):
+    assert glossary(kb, "Two were found late (ImpL2, CG4005).").of("ImpL2") == []
+    assert keys(glossary(kb, "We use ImpL2 (CG4005).").of("ImpL2")) == [YKI]
+
+
 def test_a_row_of_a_table_gives_the_entry_and_the_species(kb):
     row = ("Gene (D. melanogaster)", "Wisk1", "FlyBase", "FLYB:FBgn0034970")
     entry, species = glossary(kb, row=row).of("Wisk1")
