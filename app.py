@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import StopException
 
 from bioid_app.articles.resources import current_store
-from bioid_app.web import identity, server, session
+from bioid_app.web import buttons, identity, server, session
 
 PAGES = {
     "": [
@@ -34,6 +34,7 @@ def main() -> None:
     st.set_page_config(page_title="BioID Curator", page_icon=session.ICON, layout="wide")
     st.logo(session.LOGO, size="large")
     st.html(session.STYLE)
+    buttons.ignore_double_clicks()
     folder = Path(__file__).parent / "pages"
     pages = {
         section: [

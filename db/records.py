@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, NamedTuple
 
+from bioid_core.text.article import Passage
 from bioid_core.text.captions import Kind
 
 ADJUDICATION = 0
@@ -13,7 +14,7 @@ MentionOutcome = Literal["linked", "no_id", "rejected", "skipped", "flagged", "o
 """`open` is a span of the curator's own that waits for its link."""
 Outcome = MentionOutcome | Literal["replaced", "complete", "reopened", "organisms"]
 How = Literal["direct", "applied", "listed", "bulk", "imported"]
-"""`applied` spread from another mention, and `listed` was ticked in the list of a name's uses.
+"""`applied` spread from another mention, and `listed` was ticked in the list of a gene's uses.
 `bulk` was accepted without a look."""
 
 GENES = ("linked", "no_id")
@@ -25,12 +26,21 @@ class Place(NamedTuple):
     """A span; without one, the caption; without that, the article."""
 
     caption_id: int = 0
+    """Negative for a passage."""
     start: int = -1
     end: int = -1
 
     @property
     def is_span(self) -> bool:
         return self.start >= 0
+
+    @property
+    def in_passage(self) -> bool:
+        return self.caption_id < 0
+
+    def characters(self) -> list[tuple[int, int]]:
+        """In a set, these find overlaps among thousands of spans at once."""
+        return [(self.caption_id, at) for at in range(self.start, self.end)]
 
     def overlaps(self, other: "Place") -> bool:
         same = self.caption_id == other.caption_id
@@ -92,6 +102,15 @@ class Decision:
     """Of one accepted in bulk: the estimated chance, then, that it was wrong."""
     audited: str = ""
     """Of a mention that an audit drew: the answer that it had been given in bulk."""
+    as_proposed: bool | None = None
+    """Whether the answer is the one that was proposed; None where that was not said."""
+    variant: str = ""
+    use: str = ""
+    """These two are the curator's word, and outrank the models'. The variant `-` is none."""
+    gene: str = ""
+    """Of a span without an ID: the name of the gene table's row that the curator put it in."""
+    passage: Passage | None = None
+    """The one that the span stands in, if it is in no caption."""
 
     # The store fills these in.
     id: int = 0

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from bioid_app.articles.resolving import answer
@@ -13,6 +14,7 @@ AUDIT = "audit"
 ROUND = 10
 
 _Z = 1.96
+_WRONG_SPAN = "wrong span"
 
 
 class Finding(NamedTuple):
@@ -24,10 +26,20 @@ class Finding(NamedTuple):
     """These two bound the rate with 95% confidence."""
 
 
+def under_audit(held: Decision, *, is_resized: bool) -> Decision:
+    """With what a later answer is compared to. A mended span is an error, whatever its gene."""
+    if is_resized and (held.how == "bulk" or held.audited):
+        return replace(held, audited=_WRONG_SPAN)
+    return replace(held, audited=answer(held)) if held.how == "bulk" else held
+
+
 def outcomes(decisions: Iterable[Decision]) -> list[bool]:
     """For each that an audit settled, whether its answer had been wrong."""
-    settled = (each for each in decisions if each.audited and each.outcome in (*GENES, "rejected"))
-    return [answer(each) != each.audited for each in settled]
+    return [
+        answer(each) != each.audited
+        for each in decisions
+        if each.audited == _WRONG_SPAN or (each.audited and each.outcome in (*GENES, "rejected"))
+    ]
 
 
 def drawn(article: str, states: States) -> list[Place]:

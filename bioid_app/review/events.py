@@ -7,7 +7,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter
 
-from bioid_core.text.captions import MAX_CAPTION_LENGTH, Kind, Role
+from bioid_core.text.captions import MAX_CAPTION_LENGTH, Kind, Role, Use
 from db.records import MentionOutcome, Place
 
 
@@ -16,6 +16,9 @@ def _storable(text: str) -> str:
 
 
 Number = Annotated[int, Field(ge=0, lt=2**31)]
+Source = Annotated[int, Field(gt=-(2**31), lt=2**31)]
+"""A caption's id, or a passage's negative number."""
+SentPlace = tuple[Source, Number, Number]
 Short = Annotated[str, Field(max_length=200), AfterValidator(_storable)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Organisms = Annotated[list[Number], Field(max_length=20)]
@@ -26,7 +29,7 @@ class _Message(BaseModel):
 
 
 class Span(_Message):
-    caption: Number
+    caption: Source
     start: Number
     end: Number
     text: str = Field(max_length=MAX_CAPTION_LENGTH)
@@ -60,9 +63,15 @@ class Verdict(_Message):
     """Where the whole family is the answer. The chosen are then its members."""
     reason: Short = ""
     """Why there is no ID. One that came with a file may have any words."""
+    gene: Short = ""
+    """Spans without an ID that have the same name here share a row of the gene table."""
     note: Annotated[str, Field(max_length=5000), AfterValidator(_storable)] = ""
     shown: list[tuple[Short, Share]] = Field([], max_length=10)
     no_id_score: Share | None = None
+    score: Share | None = None
+    """The probability of what was proposed."""
+    as_proposed: bool | None = None
+    """Whether this is the answer that was proposed."""
     doubt: Share | None = None
     """The estimated chance that it is wrong. It is kept for what is accepted in bulk."""
 
@@ -84,7 +93,7 @@ class Decide(_Event):
     type: Literal["decide"] = "decide"
     verdict: Verdict
     also: list[Span] = []
-    """Mentions of the same name that the verdict applies to."""
+    """The other uses that the verdict applies to."""
     listed: bool = False
     """Whether the curator ticked those one by one, and so means to replace any answer there."""
     reopens: list[Span] = []
@@ -98,10 +107,19 @@ class AcceptAll(_Event):
     verdicts: list[Verdict]
 
 
+class TakeBack(_Event):
+    """Of these spans, those that still stand as accepted in bulk become undecided."""
+
+    type: Literal["take back"] = "take back"
+    spans: list[Span]
+
+
 class Complete(_Event):
     type: Literal["complete"] = "complete"
     captions: list[Number]
     done: bool = True
+    decided: list[SentPlace] = []
+    """What the curator saw as decided there. It is refused unless all of these are."""
 
 
 class SetOrganisms(_Event):
@@ -121,8 +139,25 @@ class SetRole(_Event):
     span: Span
 
 
+class Change(_Message):
+    """What is left out stays. The span's kind holds, with the identifier that goes with it."""
+
+    span: Span
+    role: Role | None = None
+    use: Use | None = None
+    variant: Short | None = None
+    """`-` for none; empty leaves it to the nomenclature."""
+
+
+class Edit(_Event):
+    type: Literal["edit"] = "edit"
+    changes: list[Change]
+
+
 class Step(_Event):
     type: Literal["undo", "redo"]
+    at: tuple[Source, int, int] | None = None
+    """A place that the curator saw change. It is refused if it would change others instead."""
 
 
 class Unreadable(NamedTuple):
@@ -132,7 +167,15 @@ class Unreadable(NamedTuple):
 
 
 Event = Annotated[
-    Decide | AcceptAll | Complete | SetOrganisms | SetLocalOrganisms | SetRole | Step,
+    Decide
+    | AcceptAll
+    | TakeBack
+    | Complete
+    | SetOrganisms
+    | SetLocalOrganisms
+    | SetRole
+    | Edit
+    | Step,
     Field(discriminator="type"),
 ]
 EVENT: TypeAdapter[Event] = TypeAdapter(Event)

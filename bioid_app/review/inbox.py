@@ -48,7 +48,6 @@ class Inbox:
             for client, events in message.outboxes.items():
                 receipt = record(self._store, kb, self._user, client, [*map(_read, events)])
                 self.reply.setdefault("saved", {})[client] = receipt.last_number
-                self.reply["changed"] = receipt.changed[:1]
                 self._refusals |= {f"{client}:{n}": why for n, why in receipt.refusals.items()}
         except (StoreError, AccessError) as error:
             self.reply["error"] = str(error)

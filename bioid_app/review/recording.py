@@ -1,20 +1,21 @@
 """Turns events into decisions: exactly once, in order, and never over another tab's work."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from sqlalchemy import Connection
 
 from bioid_app.access.users import AccessError, User
-from bioid_app.articles.resolving import answer, is_complete
+from bioid_app.articles.resolving import is_complete
 from bioid_app.review import events
-from bioid_app.review.audits import AUDIT
+from bioid_app.review.audits import AUDIT, under_audit
 from bioid_app.review.events import Event, Span, Unreadable, Verdict
+from bioid_app.review.passages import passages_of
 from bioid_app.review.rulings import adjudicators_states
-from bioid_app.review.spreading import SPREADING, UNSEEN, standing
-from bioid_app.suggesting.linked_ids import pick_for
+from bioid_app.suggesting.linked_ids import pick_for as linked_id
 from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.support.errors import InputError
+from bioid_core.text.article import Passage
 from bioid_core.text.identifiers import UNIPROT, parse_identifier
 from db.queries.decisions import log
 from db.queries.papers import articles
@@ -37,7 +38,7 @@ TAXON = "NCBI taxon:"
 
 # A curator should hear of a locked database soon; the desk keeps the events and tries again.
 _WAIT_SECONDS = 3.0
-_REACHED = {held for rule in SPREADING.values() for held in rule}
+_UNSEEN = ("applied", "bulk")
 
 
 @dataclass
@@ -45,8 +46,6 @@ class Receipt:
     last_number: int
     """Every event up to this one is on disk, or refused for good."""
     refusals: dict[int, str] = field(default_factory=dict)
-    changed: list[Place] = field(default_factory=list)
-    """What the last undo or redo changed."""
 
 
 def record(
@@ -73,7 +72,7 @@ def record(
                     raise InputError(event.cause)
                 if event.article not in there:
                     raise InputError("Its article has been deleted.")
-                receipt.changed = _Recorder(db, kb, user, client, event).apply()
+                _Recorder(db, kb, user, client, event).apply()
             except (InputError, AccessError) as error:
                 receipt.refusals[event.number] = str(error)
         log.set_last_number(db, client, user.id, receipt.last_number)
@@ -98,31 +97,29 @@ class _Recorder:
             strategy=event.strategy,
         )
         self.elsewhere = log.changed_elsewhere(db, self.author, event.seen)
+        self.passages: dict[int, Passage] = {}
+        self.states: States = {}
+        self._covered: dict[tuple[int, int], Decision] = {}
 
-    def apply(self) -> list[Place]:
+    def apply(self) -> None:
         match event := self.event:
             case events.Step():
-                if self.elsewhere:
-                    raise InputError(
-                        f"Another tab changed this article, so {event.type} was not done."
-                    )
-                return log.step(self.db, self.author, event.type) or []
+                self._step(event)
+                return
             case events.Decide():
-                decisions = self._decide(event)
+                decisions = self._reopening(self._decide(event))
             case events.AcceptAll():
-                states = self._states([verdict.span for verdict in event.verdicts])
+                self._read([verdict.span for verdict in event.verdicts])
                 decisions = [
-                    self._decision(verdict, verdict.span, "bulk", states.get(verdict.span.place))
+                    self._decision(verdict, verdict.span, "bulk")
                     for verdict in event.verdicts
-                    if self._is_free(verdict.span.place, states, ["undecided"])
+                    if self._is_free(verdict.span.place, ["undecided"])
                 ]
+            case events.TakeBack():
+                self._read(event.spans)
+                decisions = self._reopening(self._undecided(event.spans, ["bulk"]))
             case events.Complete():
-                self._texts(set(event.captions))
-                done = event.done
-                decisions = [
-                    Decision(place=Place(caption), outcome="complete" if done else "reopened")
-                    for caption in event.captions
-                ]
+                decisions = self._complete(event)
             case events.SetOrganisms():
                 self._refuse_if_changed(Place(), "The organism")
                 label, tax_ids = self.kb.organisms.label, self._tax_ids(event.organisms)
@@ -131,56 +128,88 @@ class _Recorder:
             case events.SetLocalOrganisms():
                 decisions = [self._local_organisms(event)]
             case events.SetRole():
-                decisions = [self._role(event.span)]
+                decisions = self._edit(
+                    [events.Change(span=event.span, role=event.span.role or None)]
+                )
+            case events.Edit():
+                decisions = self._edit(event.changes)
         # Even an action that changes nothing is logged, so that undo counts as the desk does.
         log.append(self.db, self.author, event.type, decisions)
-        return []
+
+    def _step(self, event: events.Step) -> None:
+        if self.elsewhere:
+            raise InputError(f"Another tab changed this article, so {event.type} was not done.")
+        places = event.at and log.next_places(self.db, self.author, event.type)
+        if places and event.at not in places:
+            raise InputError(f"The step that it was to {event.type} is not the last one.")
+        log.step(self.db, self.author, event.type)
 
     def _decide(self, event: events.Decide) -> list[Decision]:
         verdict, old = event.verdict, event.replaces
         span = verdict.span
-        states = self._states([span, *event.also, *event.reopens, *([old] if old else [])])
+        self._read([span, *event.also, *event.reopens, *([old] if old else [])])
         self._refuse_if_changed(span.place, f'"{span.text}"')
-        held = states.get((old or span).place)
-        if held and held.how == "bulk" and event.strategy == AUDIT:
-            held = replace(held, audited=answer(held))
+        held, is_resized = self.states.get((old or span).place), old and old.place != span.place
+        if held and event.strategy == AUDIT:
+            held = under_audit(held, is_resized=bool(is_resized))
         decisions = [self._decision(verdict, span, "direct", held)]
-        if old and old.place != span.place:
+        if old and is_resized:
             self._refuse_if_changed(old.place, f'"{old.text}"')
-            decisions.append(Decision(place=old.place, outcome="replaced", text=old.text))
-            states.pop(old.place, None)
-        # A file may have brought overlapping spans; only a new span must stand free.
-        is_new = span.place not in states or states[span.place].outcome in GONE
-        if is_new and verdict.outcome != "rejected" and (other := _in_the_way(span.place, states)):
+            passage = self.passages.get(old.caption)
+            gone = Decision(place=old.place, outcome="replaced", text=old.text, passage=passage)
+            decisions.append(self._put(gone))
+        if verdict.outcome != "rejected" and (other := self._in_the_way(span.place)):
             raise InputError(f'"{span.text}" overlaps "{other.text}". Resize or reject that first.')
-        states[span.place] = decisions[0]
-        how: How = "listed" if event.listed else "applied"
-        for each in event.also:
+        self._put(decisions[0])
+        # An audit's answer stands alone, or it would mend what the audit has yet to count.
+        for each in () if event.strategy == AUDIT else event.also:
             if event.listed:
                 self._refuse_if_changed(each.place, f'A ticked "{each.text}"')
-            held = states.get(each.place)
-            if self._is_free(each.place, states, [standing(held)] if event.listed else _REACHED):
-                states[each.place] = self._decision(verdict, each, how, held)
-                decisions.append(states[each.place])
-        for each in event.reopens:
-            if self._is_free(each.place, states, UNSEEN):
-                undecided = Verdict(span=each, outcome="open")
-                decisions.append(self._decision(undecided, each, "direct", states[each.place]))
-        # No caption stays complete around a span that waits for its link.
+            takeable = [self._standing(each.place)] if event.listed else ["undecided", *_UNSEEN]
+            if self._is_free(each.place, takeable):
+                how: How = "listed" if event.listed else "applied"
+                decisions.append(self._put(self._decision(verdict, each, how)))
+        return decisions + self._undecided(event.reopens, _UNSEEN)
+
+    def _undecided(self, spans: Iterable[Span], takeable: Collection[str]) -> list[Decision]:
+        return [self._open(span) for span in spans if self._is_free(span.place, takeable)]
+
+    def _open(self, span: Span) -> Decision:
+        return self._decision(Verdict(span=span, outcome="open"), span, "direct")
+
+    def _reopening(self, decisions: list[Decision]) -> list[Decision]:
+        """No caption stays complete around a span that waits for its link."""
         waiting = {each.place.caption_id for each in decisions if each.outcome == "open"}
-        reopened = (Place(at) for at in sorted(waiting) if is_complete(at, states))
+        reopened = (Place(at) for at in sorted(waiting) if is_complete(at, self.states))
         return decisions + [Decision(place=place, outcome="reopened") for place in reopened]
 
-    def _role(self, span: Span) -> Decision:
-        """The answer stays as it is, and so does the way that it came about."""
-        states = self._states([span])
-        if self.event.adjudicating:
-            states = adjudicators_states(self.db, self.author.article_id)
-        self._refuse_if_changed(span.place, f'"{span.text}"')
-        held = states.get(span.place)
-        if held is None or held.outcome == "open":
-            held = self._decision(Verdict(span=span, outcome="open"), span, "direct", None)
-        return replace(held, role=span.role, role_confirmed=bool(span.role))
+    def _complete(self, event: events.Complete) -> list[Decision]:
+        """A complete caption hides what is undecided, so a lost decision would lose its gene."""
+        self._load(self._texts(set(event.captions)), with_agreed=True)
+        if any(self._standing(Place(*each)) == "undecided" for each in event.decided):
+            raise InputError("A mention that was shown as decided is not. Decide it first.")
+        return [
+            Decision(place=Place(caption), outcome="complete" if event.done else "reopened")
+            for caption in event.captions
+        ]
+
+    def _edit(self, changes: Sequence[events.Change]) -> list[Decision]:
+        """The answers stay as they are, and so does the way that each came about."""
+        self._read([each.span for each in changes], with_agreed=True)
+        decisions = []
+        for change in changes:
+            span = change.span
+            self._refuse_if_changed(span.place, f'"{span.text}"')
+            is_open = self._standing(span.place) == "undecided"
+            held = self._open(span) if is_open else self.states[span.place]
+            if held.kind != span.kind and isinstance(self.event, events.Edit):
+                picks = (linked_id(self.kb, p.key, span.kind) if p.key else p for p in held.picks)
+                held = replace(held, kind=span.kind, picks=tuple(picks))
+            if change.role:
+                held = replace(held, role=change.role, role_confirmed=True)
+            variant = held.variant if change.variant is None else change.variant.strip()
+            decisions.append(replace(held, use=change.use or held.use, variant=variant))
+        return decisions
 
     def _local_organisms(self, event: events.SetLocalOrganisms) -> Decision:
         length = len(self._texts({event.caption})[event.caption])
@@ -197,16 +226,34 @@ class _Recorder:
         found = (organisms.get(at) or organisms.described(at) or organisms.find(at) for at in sent)
         return tuple(dict.fromkeys(each.tax_id for each in found))
 
-    def _is_free(self, place: Place, states: States, takeable: Collection[str]) -> bool:
+    def _standing(self, place: Place) -> str:
+        held = self.states.get(place)
+        return "undecided" if held is None or held.outcome == "open" else held.how
+
+    def _is_free(self, place: Place, takeable: Collection[str]) -> bool:
         """Whether a decision that the curator did not make here directly may land here."""
-        is_takeable = standing(states.get(place)) in takeable
-        return is_takeable and place not in self.elsewhere and not _in_the_way(place, states)
+        is_takeable = self._standing(place) in takeable
+        return is_takeable and place not in self.elsewhere and not self._in_the_way(place)
+
+    def _in_the_way(self, place: Place) -> Decision | None:
+        """A file may have brought overlapping spans; only a new span must stand free."""
+        if place in self.states and self.states[place].outcome not in GONE:
+            return None
+        others = filter(None, map(self._covered.get, place.characters()))
+        return next((each for each in others if self.states[each.place].outcome not in GONE), None)
+
+    def _put(self, decision: Decision) -> Decision:
+        self.states[decision.place] = decision
+        if decision.outcome not in GONE:
+            self._covered |= dict.fromkeys(decision.place.characters(), decision)
+        return decision
 
     def _refuse_if_changed(self, place: Place, what: str) -> None:
         if place in self.elsewhere:
             raise InputError(f"{what} was changed in another tab, and that change stands.")
 
-    def _states(self, spans: Sequence[Span]) -> States:
+    def _read(self, spans: Sequence[Span], *, with_agreed: bool = False) -> None:
+        """Check the spans, and read what stands around them."""
         texts = self._texts({span.caption for span in spans})
         for span in spans:
             text = texts[span.caption]
@@ -215,23 +262,42 @@ class _Recorder:
                 raise InputError(
                     f'The caption does not have "{span.text}" from {span.start} to {span.end}.'
                 )
-        states = log.read_states(self.db, self.author.article_id, self.author.layer, captions=texts)
-        if self.event.adjudicating:  # A ruling that was taken back is in nobody's way.
-            here = {span.place for span in spans}
-            return {at: d for at, d in states.items() if d.outcome != "open" or at in here}
-        return states
+        self._load(texts, {span.place for span in spans}, with_agreed=with_agreed)
 
-    def _texts(self, captions: set[int]) -> dict[int, str]:
-        texts = articles.caption_texts(self.db, self.author.article_id, captions)
-        if missing := captions - texts.keys():
+    def _load(
+        self, captions: Iterable[int], named: Collection[Place] = (), *, with_agreed: bool
+    ) -> None:
+        """An adjudicator also sees what the curators agree on, which is in no layer of theirs."""
+        article_id, is_ruling = self.author.article_id, self.event.adjudicating
+        if is_ruling and with_agreed:
+            states = adjudicators_states(self.db, article_id)
+        else:
+            states = log.read_states(self.db, article_id, self.author.layer, captions=captions)
+        for place, decision in states.items():
+            # A ruling that was taken back is in nobody's way.
+            if not is_ruling or decision.outcome != "open" or place in named:
+                self._put(decision)
+
+    def _texts(self, sources: set[int]) -> dict[int, str]:
+        article_id = self.author.article_id
+        texts = articles.caption_texts(self.db, article_id, sources)
+        if min(sources, default=0) < 0 and (article := articles.read_article(self.db, article_id)):
+            layers = log.read_layers(self.db, article_id).values()
+            self.passages = passages_of(article.paper, (d for s in layers for d in s.values()))
+            texts |= {at: self.passages[at].text for at in sources & self.passages.keys()}
+        if missing := sources - texts.keys():
             raise InputError(f"The article has no caption {min(missing)}.")
         return texts
 
-    def _decision(self, verdict: Verdict, span: Span, how: How, held: Decision | None) -> Decision:
+    def _decision(
+        self, verdict: Verdict, span: Span, how: How, held: Decision | None = None
+    ) -> Decision:
+        """What the curator has said of the span itself, as against its answer, stays."""
+        held = held or self.states.get(span.place) or Decision(place=span.place, outcome="open")
         if (verdict.outcome == "linked") != bool(verdict.chosen) and verdict.outcome != "flagged":
             raise InputError("A linked mention needs an identifier, and no other takes one.")
         picks = tuple(dict.fromkeys(self._pick(chosen, span) for chosen in verdict.chosen))
-        confirmed = held.role if held and held.role_confirmed else ""
+        confirmed = held.role if held.role_confirmed else ""
         decision = Decision(
             place=span.place,
             outcome=verdict.outcome,
@@ -248,7 +314,11 @@ class _Recorder:
             model=self.event.model,
             knowledge_base=self.event.knowledge_base,
             doubt=verdict.doubt if how == "bulk" else None,
-            audited=held.audited if held else "",
+            audited=held.audited,
+            variant=held.variant,
+            use=held.use,
+            gene=verdict.gene.strip(),
+            passage=self.passages.get(span.caption),
         )
         if how in ("applied", "listed") or verdict.no_id_score is None:
             return decision
@@ -258,17 +328,13 @@ class _Recorder:
         if verdict.outcome == "no_id" and verdict.no_id_score > best:
             ranks = [0]
         rank = ranks[0] if ranks and verdict.outcome in GENES else None
-        score = max(best, verdict.no_id_score)
-        return replace(decision, shown=tuple(verdict.shown), rank=rank, score=score)
+        score = max(best, verdict.no_id_score) if verdict.score is None else verdict.score
+        shown, as_proposed = tuple(verdict.shown), verdict.as_proposed
+        return replace(decision, shown=shown, rank=rank, score=score, as_proposed=as_proposed)
 
     def _pick(self, chosen: events.SentEntry, span: Span) -> LinkedId:
         accession = parse_identifier(UNIPROT + chosen.accession) if chosen.accession else ""
         if (key := parse_identifier(chosen.key)) is None:
             raise InputError(f'"{chosen.key}" is neither a GeneID nor a UniProt accession.')
-        pick = pick_for(self.kb, key, span.kind, (accession or "").removeprefix(UNIPROT))
+        pick = linked_id(self.kb, key, span.kind, (accession or "").removeprefix(UNIPROT))
         return pick if pick.key else pick._replace(symbol=chosen.symbol, tax_id=chosen.tax_id)
-
-
-def _in_the_way(place: Place, states: States) -> Decision | None:
-    others = (d for at, d in states.items() if at != place and at.overlaps(place))
-    return next((decision for decision in others if decision.outcome not in GONE), None)

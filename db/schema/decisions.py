@@ -87,6 +87,12 @@ class DecisionRow(Base):
     stretches: Mapped[LaterList]
     doubt: Mapped[float | None]
     audited: Mapped[LaterText]
+    variant: Mapped[LaterText]
+    use: Mapped[LaterText]
+    gene: Mapped[LaterText]
+    passage: Mapped[LaterList]
+    """Section, text, kind and label."""
+    as_proposed: Mapped[bool | None]
 
 
 class StateRow(Base):

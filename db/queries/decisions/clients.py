@@ -6,5 +6,5 @@ from db.schema.decisions import ClientRow
 
 
 def last_applied(db: Connection, client: str, curator_id: int) -> int:
-    """Unlike `db.log.last_number`, this takes no lock."""
+    """Unlike `log.last_number`, this takes no lock."""
     return db.scalar(select(ClientRow.last_number).filter_by(id=client, curator_id=curator_id)) or 0

@@ -1,14 +1,16 @@
 """The append-only log of decisions, and the present state that follows from it.
 
-Writers hold the article's lock (`db.articles.lock_article`).
+Writers hold the article's lock (`articles.lock_article`).
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, astuple, dataclass
 from typing import Any, Literal
 
 from sqlalchemy import Connection, Row, Select, delete, insert, select, update
 
+from bioid_core.text.article import Passage
 from db.dialects import upsert
 from db.records import ADJUDICATION, GENES, Author, Decision, LinkedId, Place, States, Stretch
 from db.schema.decisions import ActionRow, ClientRow, DecisionRow, StateRow
@@ -18,9 +20,8 @@ Step = Literal["undo", "redo"]
 
 _STORED = (
     "outcome text kind picks reason note how added shown rank score model knowledge_base "
-    "role role_confirmed family stretches doubt audited"
+    "role role_confirmed family stretches doubt audited as_proposed variant use gene"
 ).split()
-_TEACHING = (*GENES, "rejected")
 
 DECISIONS = (
     select(DecisionRow, CuratorRow.name.label("curator"), ActionRow.at)
@@ -40,11 +41,19 @@ class Stacks:
     latest: int
 
 
+@dataclass(frozen=True, slots=True)
+class Action:
+    kind: str
+    changes: list[tuple[Decision | None, Decision]]
+    """What held each of its places before, and what it put there."""
+
+
 def to_decision(row: Row[*tuple[Any, ...]]) -> Decision:
     values = {name: getattr(row, name) for name in (*_STORED, "id", "action_id", "curator", "at")}
     values["picks"] = tuple(LinkedId(*pick) for pick in row.picks)
     values["shown"] = tuple(map(tuple, row.shown))
     values["stretches"] = tuple(Stretch(a, b, tuple(tax_ids)) for a, b, tax_ids in row.stretches)
+    values["passage"] = Passage(*row.passage) if row.passage else None
     return Decision(place=Place(row.caption_id, row.start, row.end), **values)
 
 
@@ -96,6 +105,7 @@ def append(db: Connection, author: Author, kind: str, decisions: Sequence[Decisi
     rows = [
         {name: getattr(decision, name) for name in _STORED}
         | place._asdict()
+        | {"passage": astuple(decision.passage)[:4] if decision.passage else ()}
         | {"action_id": action_id, "replaces_id": before.get(place)}
         for place, decision in by_place.items()
     ]
@@ -121,18 +131,31 @@ def stacks(db: Connection, article_id: int, layer: int) -> Stacks:
     return Stacks(undo, redo, action_id)
 
 
-def step(db: Connection, author: Author, direction: Step) -> list[Place] | None:
-    """Undo or redo with one more row, and say which places changed; None if nothing is left."""
+def actions(db: Connection, article_id: int, layer: int) -> dict[int, Action]:
+    """By id, for a desk that draws an undo before the server has it."""
+    own = ActionRow.article_id == article_id, ActionRow.layer == layer
+    rows = db.execute(DECISIONS.where(*own).order_by(DecisionRow.id)).all()
+    decisions = {row.id: to_decision(row) for row in rows}
+    changes = defaultdict(list)
+    for row in rows:
+        changes[row.action_id].append((decisions.get(row.replaces_id), decisions[row.id]))
+    kinds = db.execute(select(ActionRow.id, ActionRow.kind).where(*own))
+    return {at: Action(kind, changes[at]) for at, kind in kinds}
+
+
+def next_places(db: Connection, author: Author, direction: Step) -> set[Place]:
+    """Those that an undo or a redo would change."""
+    stack = getattr(stacks(db, author.article_id, author.layer), direction)
+    return _places(db, stack[-1:])
+
+
+def step(db: Connection, author: Author, direction: Step) -> None:
+    """Undo or redo with one more row, if anything is left to."""
     stack = getattr(stacks(db, author.article_id, author.layer), direction)
     if not stack:
-        return None
+        return
     _add_action(db, author, direction, stack[-1])
     of_target = DecisionRow.action_id == stack[-1]
-    columns = DecisionRow.caption_id, DecisionRow.start, DecisionRow.end
-    places = [
-        Place(*row)
-        for row in db.execute(select(*columns).where(of_target).order_by(DecisionRow.id))
-    ]
     if direction == "undo":
         db.execute(
             delete(StateRow).where(
@@ -143,7 +166,6 @@ def step(db: Connection, author: Author, direction: Step) -> list[Place] | None:
         _hold(db, author, DecisionRow.id.in_(replaced))
     else:
         _hold(db, author, of_target)
-    return places
 
 
 def changed_elsewhere(db: Connection, author: Author, since: int) -> set[Place]:
@@ -153,11 +175,7 @@ def changed_elsewhere(db: Connection, author: Author, since: int) -> set[Place]:
         .filter_by(article_id=author.article_id, layer=author.layer)
         .where(ActionRow.id > since, ActionRow.client != author.client)
     ).all()
-    if not newer:
-        return set()
-    places = select(DecisionRow.caption_id, DecisionRow.start, DecisionRow.end)
-    actions = {target or action for action, target in newer}
-    return {Place(*row) for row in db.execute(places.where(DecisionRow.action_id.in_(actions)))}
+    return _places(db, [target or action for action, target in newer]) if newer else set()
 
 
 def history(
@@ -193,9 +211,19 @@ def _decisions(db: Connection, query: Select[*tuple[Any, ...]]) -> list[Decision
     return [to_decision(row) for row in db.execute(query)]
 
 
+def _places(db: Connection, action_ids: Sequence[int]) -> set[Place]:
+    places = select(DecisionRow.caption_id, DecisionRow.start, DecisionRow.end)
+    return {Place(*row) for row in db.execute(places.where(DecisionRow.action_id.in_(action_ids)))}
+
+
 def _add_action(db: Connection, author: Author, kind: str, target_id: int | None = None) -> int:
     values = asdict(author) | {"kind": kind, "target_id": target_id}
     return db.execute(insert(ActionRow).returning(ActionRow.id), values).scalar_one()
+
+
+def _teaches(caption_id: int, outcome: str, how: str) -> bool:
+    """A name that was added in a passage would be marked in other articles' legends."""
+    return caption_id > 0 and outcome in (*GENES, "rejected") and how in ("direct", "imported")
 
 
 def _hold(db: Connection, author: Author, which: Any) -> None:
@@ -211,7 +239,7 @@ def _hold(db: Connection, author: Author, which: Any) -> None:
             "end": end,
             "decision_id": decision_id,
             "outcome": outcome,
-            "name": text if outcome in _TEACHING and how in ("direct", "imported") else None,
+            "name": text if _teaches(caption_id, outcome, how) else None,
         }
         for decision_id, caption_id, start, end, outcome, text, how in db.execute(
             found.where(which)
