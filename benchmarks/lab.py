@@ -1,4 +1,4 @@
-"""What the learning benchmarks share: a scratch data folder, the real commands, and plots."""
+"""What the learning benchmarks share: a scratch data folder, and the real commands."""
 
 import os
 import subprocess
@@ -8,9 +8,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-import plotly.graph_objects as go
-
-from benchmarks.harness import chromium
 from bioid_core import formats
 from bioid_core.kb import open_knowledge_base
 from bioid_core.text.captions import Caption
@@ -38,12 +35,3 @@ def import_as_decisions(captions: Sequence[Caption], folder: Path) -> None:
     with (folder / "decisions.jsonl").open("wb") as file:
         formats.write_captions(captions, "jsonl", file)
     bioid("import", folder / "decisions.jsonl", "--as-decisions", "simulated curator")
-
-
-def save_plot(figure: go.Figure, path: Path, *, width: int = 1000, height: int = 400) -> None:
-    figure.update_layout(template="simple_white", width=width, height=height)
-    with chromium() as browser:
-        page = browser.new_page(viewport={"width": width + 40, "height": height + 40})
-        page.set_content(figure.to_html(config={"staticPlot": True}))
-        page.wait_for_selector(".main-svg")
-        page.locator(".plotly-graph-div").screenshot(path=path)

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from bioid_app.review.desk import Desk
-from bioid_app.review.doubts import situation_of
-from bioid_app.suggesting.doubts.estimating import estimate
+from bioid_app.suggesting.errors import error_chances
 from bioid_app.suggesting.names_to_ask import doubtful_names
 from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.support.errors import InputError
@@ -83,8 +82,11 @@ def next_name(
 def estimate_again(desks: Desks, article_id: int) -> None:
     """Only the order depends on this, so a deleted article or a busy store is no error."""
     with suppress(InputError, StoreError):
-        situation = situation_of(desks.at(article_id))
-        found = doubtful_names(situation, estimate(situation))
+        desk = desks.at(article_id)
+        chances = error_chances(desk.pipeline, list(desk.mentions.values()), desk.evidence)
+        errors = dict(zip(desk.mentions, chances, strict=True))
+        undecided = {at: desk.mentions[at] for at in desk.shown() if at not in desk.states}
+        found = doubtful_names(undecided, errors)
         with desks.store.writing(wait=_WAIT_SECONDS) as db:
             if articles.lock_article(db, article_id):
                 name_errors.replace_own_names(db, article_id, desks.curator_id, found)

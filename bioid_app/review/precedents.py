@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from sqlalchemy import Connection
 
-from bioid_app.suggesting.linked_ids import entry_of
 from bioid_core.kb.lookup.base import KnowledgeBase
+from bioid_core.kb.lookup.identified import entry_of
 from bioid_core.linker.evidence import Precedent
 from bioid_core.text.tokens import WORD
 from db.queries.decisions.precedents import Vote, votes
@@ -38,8 +38,8 @@ def _precedent(kb: KnowledgeBase, articles: Iterable[list[Vote]]) -> Precedent:
             weight = times / len(cast)
             totals[vote.outcome] += weight
             totals["added"] += weight * (vote.added and vote.outcome != "rejected")
-            for pick in vote.picks:
-                keys[pick.key or pick.identifier] += weight / len(vote.picks)
+            for linked in vote.linked_ids:
+                keys[linked.key or linked.identifier] += weight / len(vote.linked_ids)
     return Precedent(
         entries=tuple((e, n) for key, n in sorted(keys.items()) if (e := entry_of(kb, key))),
         no_id=totals["no_id"],

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from bioid_app.suggesting.linked_ids import pick_as_given
+from bioid_app.suggesting.linked_ids import linked_as_given
 from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.text.mentions import Mention
 from db.records import LinkedId
@@ -24,14 +24,14 @@ class StoredAnswer(NamedTuple):
 
     @property
     def identifiers(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(pick.identifier for pick in self.picks))
+        return tuple(dict.fromkeys(each.identifier for each in self.picks))
 
 
 def stored_answer(kb: KnowledgeBase, mention: Mention, given: Sequence[str] = ()) -> StoredAnswer:
     """The identifiers that a file gave for the span, or else the models' answer."""
     role = mention.role or ""
     if given:
-        return StoredAnswer(tuple(pick_as_given(kb, identifier) for identifier in given), role=role)
+        return StoredAnswer(tuple(linked_as_given(kb, each) for each in given), role=role)
     picks = tuple(
         LinkedId(entry.identifier(mention.kind), entry.symbol, entry.tax_id, entry.key)
         for entry in mention.entries

@@ -9,7 +9,7 @@ from bioid_core.text.identifiers import UNIPROT
 from db.records import LinkedId
 
 
-def pick_as_given(kb: KnowledgeBase, identifier: str, hints: Collection[str] = ()) -> LinkedId:
+def linked_as_given(kb: KnowledgeBase, identifier: str, hints: Collection[str] = ()) -> LinkedId:
     """The identifier stays as it is, whether or not the knowledge base has it."""
     entry = entry_of(kb, identifier, hints)
     return (
@@ -19,9 +19,12 @@ def pick_as_given(kb: KnowledgeBase, identifier: str, hints: Collection[str] = (
     )
 
 
-def pick_for(kb: KnowledgeBase, key: str, kind: Kind, accession: str = "") -> LinkedId:
+def linked_id(kb: KnowledgeBase, key: str, kind: Kind, accession: str = "") -> LinkedId:
     """The entry's identifier for a gene or a protein. A protein may name its accession."""
     named = UNIPROT + accession if accession and kind == "protein" else ""
     if (entry := entry_of(kb, key)) is None:
         return LinkedId(named or key)
     return LinkedId(named or entry.identifier(kind), entry.symbol, entry.tax_id, entry.key)
+
+
+pick_as_given, pick_for = linked_as_given, linked_id

@@ -1,20 +1,25 @@
-"""An article's doubts, as the queue of names across the project keeps them."""
+"""An article's doubtful names, as the queue of names across the project keeps them."""
 
-from bioid_app.suggesting.doubts.asking import doubts
-from bioid_app.suggesting.doubts.estimating import Estimate
-from bioid_app.suggesting.doubts.situation import UNDECIDED, Situation
+from collections import defaultdict
+from collections.abc import Mapping
+
+from bioid_core.text.mentions import Mention
 from db.queries.papers.name_errors import Name
+from db.records import Place
 
 LEAST_WORTH = 0.2
 """Less is not worth leaving one article for another."""
 
 
-def doubtful_names(situation: Situation, found: Estimate) -> list[Name]:
-    """Those that wait for their first answer in the article, near misses included."""
-    texts = {use.place: use.mention.text for use in situation.uses if use.standing == UNDECIDED}
-    texts |= {each.place: each.text for each in situation.near_misses}
-    return [
-        Name(texts[each.place], each.place, each.errors, each.worth)
-        for each in doubts(situation, found)
-        if each.place in texts and each.worth >= LEAST_WORTH
-    ]
+def doubtful_names(undecided: Mapping[Place, Mention], errors: Mapping[Place, float]) -> list[Name]:
+    """`errors` has each mention's chance of being wrong."""
+    uses = defaultdict(list)
+    for place, mention in undecided.items():
+        uses[mention.text, mention.entries].append(place)
+    names = []
+    for (name, entries), places in uses.items():
+        typical = sorted(places, key=errors.__getitem__)[len(places) // 2]
+        expected = sum(errors[place] for place in places)
+        # A wrong gene counts twice: it adds a false one, and hides the true one.
+        names.append(Name(name, typical, expected, expected * (2 if entries else 1)))
+    return [each for each in names if each.worth >= LEAST_WORTH]

@@ -20,7 +20,7 @@ class Vote(NamedTuple):
     article_id: int
     layer: int
     outcome: str
-    picks: tuple[LinkedId, ...]
+    linked_ids: tuple[LinkedId, ...]
     added: bool
 
 

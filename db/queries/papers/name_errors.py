@@ -19,7 +19,7 @@ from sqlalchemy import (
 from sqlalchemy.orm import aliased
 
 from db.queries.decisions.precedents import is_answered
-from db.queries.papers.queue import COUNTED, Filters, open_articles
+from db.queries.papers.queue import Filters, open_articles
 from db.records import Place
 from db.schema.base import LONGEST_NAME
 from db.schema.decisions import StateRow
@@ -30,6 +30,7 @@ MODELS = -1
 
 # The share of a name's errors in other articles that its first answer is taken to correct.
 _CARRIED = 0.5
+_LISTED_USES = 200
 
 
 class Name(NamedTuple):
@@ -137,7 +138,7 @@ def most_worthwhile(
 def uses_elsewhere(
     db: Connection, project_id: int, curator_id: int, name: str, *, besides: int
 ) -> list[Use]:
-    """An undecided one from each article that the queue might serve, among `COUNTED` uses."""
+    """An undecided one from each article that the queue might serve, among the first uses."""
     row, article = SuggestionRow, CaptionRow.article_id
     query = (
         select(ArticleRow.key, ArticleRow.tax_id, CaptionRow.text, row.start, row.end)
@@ -150,7 +151,7 @@ def uses_elsewhere(
             ~_is_decided(curator_id, article, row),
         )
     )
-    found = sorted(Use(*each) for each in db.execute(query.limit(COUNTED)))
+    found = sorted(Use(*each) for each in db.execute(query.limit(_LISTED_USES)))
     return list({use.article: use for use in found}.values())
 
 

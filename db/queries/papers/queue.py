@@ -1,22 +1,20 @@
 """The captions that wait for a curator."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Select, bindparam, case, exists, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Select, case, exists, func, or_, select
 
-from db.queries.decisions.precedents import is_answered
 from db.schema.base import now
-from db.schema.decisions import StateRow
-from db.schema.papers import ArticleRow, CaptionRow, PriorityRow, SuggestionRow
+from db.schema.decisions import ActionRow, StateRow
+from db.schema.papers import ArticleRow, CaptionRow, PriorityRow
 from db.schema.team import AssignmentRow, HoldRow
 
 Order = Literal["reading", "random", "uncertain"]
 State = Literal["not complete", "skipped or flagged", "complete"]
 
 MAYBE_MISSED = 0.15
-COUNTED = 200
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -28,31 +26,31 @@ class Filters:
     below: float = 1.0
     """Only captions with a mention whose confidence is under this."""
     maybe_missed: bool = False
+    own: Literal["", "assigned", "assigned or begun"] = ""
+    """Only the curator's own articles."""
 
 
 class Waiting(NamedTuple):
     caption_id: int
     article_id: int
-    uncertainty: float | None
     confidence: float | None
     missed: float | None
-    """These three are None until the caption has suggestions."""
+    """These two are None until the caption has suggestions."""
 
 
-def waiting(
+def first_waiting(
     db: Connection,
     project_id: int,
     curator_id: int,
     *,
     order: Order,
     filters: Filters,
-    limit: int,
     passed_captions: Collection[int] = (),
     passed_articles: Collection[int] = (),
-) -> list[Waiting]:
+) -> Waiting | None:
     """Articles that others claimed or hold are left out, unless a blind reader is missing."""
     priority = PriorityRow
-    scores = priority.uncertainty, priority.confidence, priority.missed
+    scores = priority.confidence, priority.missed
     if order == "reading":
         caption, article = CaptionRow.id, CaptionRow.article_id
         query = select(caption, article, *scores).outerjoin(priority).order_by(caption)
@@ -80,7 +78,7 @@ def waiting(
         query = query.where(priority.confidence < filters.below)
     if filters.maybe_missed:
         query = query.where(priority.missed >= MAYBE_MISSED)
-    return [Waiting(*row) for row in db.execute(query.limit(limit))]
+    return next((Waiting(*row) for row in db.execute(query.limit(1))), None)
 
 
 def _is_unfinished(curator_id: int) -> ColumnElement[bool]:
@@ -123,76 +121,32 @@ def _has_room(curator_id: int) -> ColumnElement[bool]:
     return or_(taken < case((ArticleRow.blind, 2), else_=1), mine > 0)
 
 
+def has_open_articles(db: Connection, project_id: int, curator_id: int, filters: Filters) -> bool:
+    query = open_articles(project_id, curator_id, filters)
+    if filters.state == "not complete":
+        query = query.where(_is_unfinished(curator_id))
+    return db.scalar(query.limit(1)) is not None
+
+
+def _own_articles(curator_id: int, filters: Filters) -> Select[Any]:
+    claim, action = AssignmentRow, ActionRow
+    query = select(claim.article_id).filter_by(curator_id=curator_id)
+    # A first decision claims its article too, so such a claim is younger than that decision.
+    begun = exists().where(
+        action.article_id == claim.article_id, action.layer == curator_id, action.at <= claim.at
+    )
+    return query.where(~begun) if filters.own == "assigned" else query
+
+
 def open_articles(
     project_id: int, curator_id: int, filters: Filters, passed: Collection[int] = ()
 ) -> Select[Any]:
     query = select(ArticleRow.id).where(
         ArticleRow.project_id == project_id, ArticleRow.id.not_in(passed), _has_room(curator_id)
     )
+    if filters.own:
+        query = query.where(ArticleRow.id.in_(_own_articles(curator_id, filters)))
     if text := filters.article.strip():
         columns = ArticleRow.key, ArticleRow.title
         query = query.where(or_(*(column.icontains(text, autoescape=True) for column in columns)))
     return query.where(ArticleRow.tax_id == filters.tax_id) if filters.tax_id else query
-
-
-class Undecided(NamedTuple):
-    caption_id: int
-    name: str
-    suggested: bool
-    """False for a span that the recognizer nearly suggested."""
-    confidence: float
-    scores: list[float]
-    """Of the candidates and of "no ID"."""
-
-
-def undecided(db: Connection, curator_id: int, captions: Sequence[int]) -> list[Undecided]:
-    """The suggestions on which the curator has no decision, not even an applied one."""
-    row, state = SuggestionRow, StateRow
-    decided = exists().where(
-        state.article_id == PriorityRow.article_id,
-        state.layer == curator_id,
-        state.caption_id == row.caption_id,
-        state.start == row.start,
-        state.end == row.end,
-    )
-    query = (
-        select(row.caption_id, row.text, row.origin, row.confidence, row.no_id_score)
-        .add_columns(row.candidates)
-        .join(PriorityRow, PriorityRow.caption_id == row.caption_id)
-        .where(row.caption_id.in_(captions), ~decided)
-    )
-    return [
-        Undecided(at, name, origin != "doubtful", sure, [no_id, *(score for _, score in listed)])
-        for at, name, origin, sure, no_id, listed in db.execute(query)
-    ]
-
-
-def recurrence(db: Connection, project_id: int, names: set[str]) -> dict[str, tuple[int, int]]:
-    """How often, and in how many articles, each name is suggested; counted up to `COUNTED`."""
-    some = (
-        select(CaptionRow.article_id)
-        .select_from(SuggestionRow)
-        .join(CaptionRow)
-        .join(ArticleRow)
-        .where(SuggestionRow.text == bindparam("name"), ArticleRow.project_id + 0 == project_id)
-        .limit(COUNTED)
-        .subquery()
-    )
-    query = select(func.count(), func.count(some.c.article_id.distinct()))
-    counts = {name: db.execute(query, {"name": name}).one() for name in names}
-    return {name: (row[0], row[1]) for name, row in counts.items()}
-
-
-def decided_names(db: Connection, project_id: int, curator_id: int, names: set[str]) -> set[str]:
-    query = select(is_answered(bindparam("name"), project_id, curator_id))
-    return {name for name in names if db.scalar(query, {"name": name})}
-
-
-def texts(db: Connection, captions: Sequence[int]) -> dict[int, str]:
-    query = select(CaptionRow.id, CaptionRow.text).where(CaptionRow.id.in_(captions))
-    return {caption: text for caption, text in db.execute(query)}
-
-
-def recently_completed(db: Connection, curator_id: int, limit: int) -> list[int]:
-    query = select(StateRow.caption_id).filter_by(outcome="complete", layer=curator_id)
-    return list(db.scalars(query.order_by(StateRow.decision_id.desc()).limit(limit)))

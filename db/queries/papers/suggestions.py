@@ -31,7 +31,7 @@ class Suggestion:
     family: str = ""
     no_id_reason: str = ""
     expected_errors: float = 0.0
-    """How many errors a decision on this span is expected to remove."""
+    """The chance that it is wrong; for a span that was nearly suggested, that it is a gene."""
 
     @property
     def place(self) -> Place:

@@ -6,11 +6,10 @@ import pytest
 from bioid_app.review import queue
 from bioid_app.review.queue import STRATEGIES, Filters, next_item
 from bioid_app.suggesting.storing import priority
-from bioid_core.recognizer.spans import FoundSpan
 from bioid_core.support.errors import InputError
-from bioid_core.text.mentions import Mention
 from db.queries.papers.articles import draw
 from db.queries.papers.suggestions import Suggestion, replace_suggestions
+from db.queries.team.assignments import add_holder
 
 
 def scored(lab, *captions, tax_id=9606, **options):
@@ -19,12 +18,18 @@ def scored(lab, *captions, tax_id=9606, **options):
     rows, priorities = [], []
     for at, (text, confidence) in zip(article.captions, captions, strict=True):
         name, found = text.split()[0], confidence >= 0.5
-        span = FoundSpan(0, len(name), "gene", confidence)
-        origin = "model" if found else "doubtful"
-        fields = span._asdict() | {"role": ""}
-        rows.append(Suggestion(caption_id=at, text=name, origin=origin, no_id_score=1.0, **fields))
-        seen = ([Mention(text=name, **span._asdict())], []) if found else ([], [span])
-        priorities.append(priority(at, draw(article.key, text), *seen))
+        row = Suggestion(
+            caption_id=at,
+            start=0,
+            end=len(name),
+            text=name,
+            kind="gene",
+            origin="model" if found else "doubtful",
+            confidence=confidence,
+            expected_errors=1 - confidence if found else confidence,
+        )
+        rows.append(row)
+        priorities.append(priority(at, draw(article.key, text), [row]))
     with lab.store.writing() as db:
         replace_suggestions(db, article.id, rows, priorities, made_with="test", tax_id=tax_id)
     return article
@@ -72,29 +77,23 @@ def test_most_uncertain_comes_first_and_says_why(lab, no_random_share):
     assert items[1].why == "A mention may have been missed (20%)"
 
 
-def test_a_recurring_name_goes_first_until_it_is_decided(lab, no_random_share):
-    rare = scored(lab, ("Zip9 in the gut", 0.6))
-    common = [scored(lab, (f"Hub1 {rest}", 0.65)) for rest in ("blot", "by qPCR", "stained red")]
-    assert take(lab, "uncertain").article_id == rare.id
-    item = take(lab, "informative")
-    assert "Hub1 is undecided, and occurs 3 times in 3 articles" in item.why
-    lab.decide(common[0], "Hub1", "no_id")
-    assert take(lab, "informative").article_id == rare.id
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_assigned_articles_come_before_free_ones(any_lab, strategy):
+    lab = any_lab
+    free, assigned, last = (scored(lab, ("ATG5 blot", each)) for each in (0.5, 0.99, 0.6))
+    with lab.store.writing() as db:
+        add_holder(db, assigned.id, lab.user.id)
+    first, *others = (item.article_id for item in served(lab, strategy))
+    assert (first, sorted(others)) == (assigned.id, [free.id, last.id])
+    lab.complete(assigned)
+    assert take(lab, strategy).article_id != assigned.id
 
 
-def test_doubt_that_an_applied_decision_removed_does_not_count(lab, no_random_share):
-    article = scored(lab, ("Hub1 blot", 0.5), ("Hub1 stain", 0.5), ("Zip9 in the gut", 0.95))
-    lab.decide(article, "Hub1", "no_id")
-    assert take(lab, "informative").caption_id == list(article.captions)[2]
-
-
-def test_a_near_duplicate_of_a_completed_caption_waits(lab, no_random_share):
-    text = "was measured in three independent experiments by immunoblot"
-    article = scored(lab, (f"Hub1 {text}", 0.5), (f"Hub2 {text}", 0.5), ("Zip9 in gut", 0.8))
-    first, twin, other = article.captions
-    assert take(lab, "informative").caption_id in (first, twin)
-    lab.complete(article, [first])
-    assert take(lab, "informative").caption_id == other
+def test_an_article_that_was_merely_begun_does_not_catch_the_uncertain_order(lab, no_random_share):
+    free, begun = scored(lab, ("ULK1 blot", 0.6)), scored(lab, ("ATG5 blot", 0.99))
+    lab.decide(begun, "ATG5", 9474)
+    assert take(lab, "uncertain").article_id == free.id
+    assert take(lab, "reading").article_id == begun.id
 
 
 def test_a_tenth_is_drawn_at_random_and_marked_so(lab):
@@ -139,5 +138,5 @@ def test_captions_without_suggestions_are_still_served(lab):
 
 def test_an_unknown_order_is_refused_with_the_choices(lab):
     lab.add("ATG5 blot")
-    with pytest.raises(InputError, match="reading, names, random, informative"):
-        take(lab, "best")
+    with pytest.raises(InputError, match="reading, names, random, uncertain"):
+        take(lab, "informative")

@@ -7,23 +7,15 @@ import pytest
 
 from bioid_app.learning.insights import insights
 from bioid_app.review import audits, events
-from bioid_app.review.doubts import situation_of
 from bioid_app.review.simulation import simulate
-from bioid_app.suggesting.doubts.asking import doubts
-from bioid_app.suggesting.doubts.estimating import estimate, predict
+from bioid_app.suggesting.errors import chance, error_chances
 from bioid_core.evaluation.classes import Classes
 from bioid_core.support.errors import InputError
-from db.queries.papers.suggestions import read_suggestions
-from tools.fit_doubts import Example, fit_head
+from tools.fit_errors import Example, fit
 
 CLEAR = "HeLa cells depleted of ULK1 were blotted for ULK1 and TBK1."
 UNCLEAR = "Lysates were blotted for p38 and Cdc2. Levels of p38 are shown below those of p38."
 NO_ORGANISM = "Blots of ATG5, ATG7, ULK1 and TBK1. ATG5, ATG7, ULK1 and TBK1 levels are shown."
-
-
-def asked(desk):
-    situation = situation_of(desk)
-    return doubts(situation, estimate(situation))
 
 
 def accept_all(lab, article, doubt=0.1):
@@ -38,53 +30,32 @@ def accept_all(lab, article, doubt=0.1):
     return desk
 
 
-def test_an_ambiguous_name_comes_first_and_its_answer_lowers_the_estimate(lab):
-    article = lab.add(CLEAR, UNCLEAR)
-    desk = lab.desk(article)
-    names = [desk.text(each.place) for each in asked(desk) if each.kind == "name"]
-    assert names[0] == "p38" and names.index("Cdc2") < names.index("ULK1")
-    before = estimate(situation_of(desk)).total
-    lab.decide(article, "p38", 1432)
-    assert estimate(situation_of(lab.desk(article))).total < before - 0.2
-    lab.undo(article)
-    assert estimate(situation_of(lab.desk(article))).total == pytest.approx(before)
+def chances(desk):
+    found = error_chances(desk.pipeline, list(desk.mentions.values()), desk.evidence)
+    return dict(zip(desk.mentions, found, strict=True))
 
 
-def test_one_confirmed_gene_lowers_the_doubt_about_the_whole_articles_organism(lab):
-    article = lab.add(NO_ORGANISM)
-    desk = lab.desk(article)
-    before = estimate(situation_of(desk))
-    assert before.organism > estimate(situation_of(lab.desk(lab.add(CLEAR)))).organism
-    assert "organism" in [each.kind for each in asked(desk)]
-    lab.decide(article, "ATG5", 9474)
-    after = estimate(situation_of(lab.desk(article)))
-    others = [place for place in desk.mentions if desk.text(place) != "ATG5"]
-    assert all(after.uses[at].organism < before.uses[at].organism for at in others)
-    lab.send(events.SetOrganisms, article, organisms=[9606])
-    assert "organism" not in [each.kind for each in asked(lab.desk(article))]
-
-
-def test_the_stored_suggestions_carry_the_desks_first_estimate(lab):
+def test_an_ambiguous_name_is_more_in_doubt_than_a_clear_one(lab):
     desk = lab.desk(lab.add(CLEAR, UNCLEAR))
-    with lab.store.reading() as db:
-        stored = {s.place: s.expected_errors for s in read_suggestions(db, desk.article.id)}
-    found = estimate(situation_of(desk))
-    assert len(found.uses) >= 6
-    for place, chances in found.uses.items():
-        assert stored[place] == pytest.approx(sum(chances), abs=1e-3)
+    by_name = {desk.text(place): each for place, each in chances(desk).items()}
+    assert min(by_name["p38"], by_name["Cdc2"]) > max(by_name["ULK1"], by_name["TBK1"])
 
 
-@pytest.mark.parametrize("kinds", [["gene"], ["span", "gene"]])
-def test_a_fitted_head_gives_back_the_rates_that_it_was_shown(kinds):
+def test_one_confirmed_gene_lowers_the_doubt_about_the_others(lab):
+    article = lab.add(NO_ORGANISM)
+    before = chances(desk := lab.desk(article))
+    lab.decide(article, "ATG5", 9474)
+    after = chances(lab.desk(article))
+    others = [place for place in desk.mentions if desk.text(place) != "ATG5"]
+    assert len(others) == 6 and all(after[at] < before[at] for at in others)
+
+
+def test_the_fitted_weights_give_back_the_rates_that_they_were_shown():
     lots, rates = random.Random(0), {100.0: 0.1, 103.0: 0.6}
-    examples = [
-        Example({"x": x}, lots.choice(kinds) if lots.random() < rate else "", 1.0)
-        for x, rate in rates.items()
-        for _ in range(1000)
-    ]
-    head = fit_head(examples)
-    for found, rate in zip(predict(head, [{"x": x} for x in rates]), rates.values(), strict=True):
-        assert found == pytest.approx(dict.fromkeys(kinds, rate / len(kinds)), abs=0.04)
+    weights = fit(
+        [Example("", {"x": x}, lots.random() < p) for x, p in rates.items() for _ in range(1000)]
+    )
+    assert {x: chance({"x": x}, weights) for x in rates} == pytest.approx(rates, abs=0.04)
 
 
 def test_the_audits_interval_is_wilsons_and_a_large_article_weighs_more():
@@ -132,11 +103,12 @@ def test_an_audit_keeps_its_draw_and_counts_only_its_own_standing_answers(any_la
 def test_the_dashboard_expects_errors_only_in_what_is_undecided(any_lab):
     lab = any_lab
     first, second = lab.add(CLEAR), lab.add(UNCLEAR)
-    open_errors = estimate(situation_of(lab.desk(second)))
+    desk = lab.desk(second)
+    expected = sum(chances(desk).values()) + sum(each.confidence for each in desk.doubtful)
     accept_all(lab, first)
     lab.complete(first)
     found = insights(lab.store, lab.kb, lab.user, lab.project()).errors
-    assert found.undecided == pytest.approx(open_errors.total - open_errors.unmarked, abs=0.1)
+    assert found.undecided == pytest.approx(expected, abs=0.01)
     assert found.audited is None
 
 
