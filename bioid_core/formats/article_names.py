@@ -26,12 +26,13 @@ _DOI_IN_LINK = re.compile(
     rf"{_LINK}(?:\S*?(?:[/=]|doi:))??(10\.[0-9]{{4,9}}(?:/|%2F)[^\s?#&]+)(?:[?#&]\S*)?", re.I
 )
 _VIEW = re.compile(r"(?:/(?:full|abstract|e?pdf|html|figures(?:/[0-9]+)?)|\.pdf)?/?$")
-# bioRxiv and medRxiv add the version and the view, and their older links hold no prefix.
+# bioRxiv and medRxiv add the version and the view, and some of their links hold no prefix.
 _RXIV = re.compile(
-    r"(?:https?://)?(?:www\.)?(?:bio|med)rxiv\.org/content/(?:\w+/)?"
-    r"(?:(10\.[0-9]{4,9})/|early/[0-9/]{11})([0-9]+(?:\.[0-9]+)*)\S*",
+    r"(?:https?://)?(?:www\.)?(?:bio|med)rxiv\.org/(?:cgi/)?(?:content|lookup)/(?:(?!early)[a-z]+/)?"
+    r"(?:(10\.[0-9]{4,9})(?:/|%2F)|early/[0-9/]{11})?([0-9]{4,}(?:\.[0-9]+)*)\S*",
     re.IGNORECASE,
 )
+_NEW_RXIV_PREFIX_SINCE = "2025.12"
 _LONGEST = 500
 
 
@@ -66,7 +67,9 @@ def as_doi(value: str) -> str:
     if _DOI.fullmatch(value):
         return value
     if match := _RXIV.fullmatch(value):
-        return f"{match[1] or '10.1101'}/{match[2]}"
+        # The number starts with the day of the first version, whose prefix later ones keep.
+        is_new = "." in match[2] and match[2] >= _NEW_RXIV_PREFIX_SINCE
+        return f"{match[1] or ('10.64898' if is_new else '10.1101')}/{match[2]}"
     match = _DOI_IN_LINK.fullmatch(value)
     return _VIEW.sub("", unquote(match[1])) if match else ""
 

@@ -21,7 +21,7 @@ def held_back(articles: Iterable[Article]) -> Iterator[list[Article]]:
     config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
     stored = TypeAdapter(list[Article], config=config)
     stored.rebuild(_types_namespace=globals())
-    without_papers = {"__all__": {"captions": {"__all__": {"paper"}}}}
+    without_papers = {"__all__": {"captions": {"__all__": {"paper", "title", "abstract"}}}}
     with TemporaryFile() as file:
         while batch:
             file.write(stored.dump_json(batch, exclude=without_papers) + b"\n")

@@ -104,9 +104,7 @@ def read_pasted(text: str, *, article: str = "") -> list[Article]:
         return articles
     paper, ids = named_paper(article), UniqueIds()
     captions = [
-        replace(caption, id=ids.claim(caption.id), doi="")
-        for each in articles
-        for caption in each.captions
+        replace(caption, id=ids.claim(caption.id)) for each in articles for caption in each.captions
     ]
     known = reduce(Article.filled_from, articles, paper)
     return [replace(known, name=name, doi=paper.doi).holding(captions)]
@@ -205,7 +203,7 @@ def _articles(
     images: bool,
     supplements: bool,
 ) -> Iterator[Article]:
-    """A list gives one for each run of captions that name the same article."""
+    """A list gives one for each run of captions that say the same of their article."""
 
     def named(message: str) -> None:
         report(storable(f"{source.name}: {message}"))
@@ -247,7 +245,7 @@ def _listed(
 
 
 def _runs(captions: Iterable[Caption]) -> Iterator[Article]:
-    for _, run in groupby(captions, lambda caption: caption.article):
+    for _, run in groupby(captions, lambda caption: (caption.article, caption.paper)):
         while part := list(islice(run, _LONGEST_PART)):
             yield article_of(part)
 
@@ -285,7 +283,7 @@ def _storable_article(article: Article) -> Article:
 
 
 def _storable_caption(caption: Caption) -> Caption:
-    names = ("text", "figure", "organism", "title", "abstract", "doi")
+    names = ("text", "figure", "organism")
     texts = {name: getattr(caption, name) for name in names}
     labels = [entity.label for entity in caption.other_entities]
     for annotation in caption.annotations:

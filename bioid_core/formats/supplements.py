@@ -8,10 +8,14 @@ from bioid_core.text.article import Article, Passage
 _SUPPLEMENTARY = re.compile(r"supp|appendix|extended|expanded|(?<![a-z])(?:S|EV?)[0-9]", re.I)
 
 
+def is_supplementary(label: str) -> bool:
+    return bool(_SUPPLEMENTARY.search(label))
+
+
 def is_supplement(article: Article) -> bool:
     """Whether it is a document that has the legend of no main figure."""
     labels = (caption.figure for caption in article.captions)
-    return bool(article.document) and all(map(_SUPPLEMENTARY.search, labels))
+    return bool(article.document) and all(map(is_supplementary, labels))
 
 
 def as_supplement(article: Article) -> Article:
@@ -21,5 +25,4 @@ def as_supplement(article: Article) -> Article:
         replace(passage, label=passage.label or "Supplement")
         for passage in (*opening, *article.passages)
     )
-    captions = (replace(caption, title="", abstract="") for caption in article.captions)
-    return replace(article, title="", abstract="", passages=passages).holding(captions)
+    return replace(article, title="", abstract="", passages=passages).holding(article.captions)

@@ -93,5 +93,8 @@ class Article:
     def holding(self, captions: Iterable["Caption"]) -> "Article":
         """With these captions, each of which gets its name and has it as its `paper`."""
         paper = replace(self, captions=(), unpaired_figures=(), places=())
-        own = (replace(caption, article=self.name, paper=paper) for caption in captions)
+        own = (
+            replace(caption, article=self.name, paper=paper, title="", abstract="", doi="")
+            for caption in captions
+        )
         return replace(self, captions=tuple(own))

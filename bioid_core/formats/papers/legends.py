@@ -9,7 +9,8 @@ from itertools import groupby
 from bioid_core.formats import limits
 from bioid_core.formats.cleaning import clean_styled
 from bioid_core.formats.lists.plain_text import label_key, split_label
-from bioid_core.formats.papers.manuscript import Block, opens_legends, opens_section
+from bioid_core.formats.papers.manuscript import Block
+from bioid_core.formats.papers.sections import opens_section, section_kind
 from bioid_core.formats.spans import Notice
 from bioid_core.text.captions import Caption
 from bioid_core.text.markup import Styled
@@ -113,7 +114,7 @@ class _Finder:
     def _take_line(self, block: Block, line: Styled, previous: str) -> bool:
         text = line.text
         is_mid_sentence = text.lstrip()[0].islower() or (previous and previous[-1] not in ".!?")
-        if opens_legends(text):
+        if section_kind(text) == "legends":
             self._under_heading = True
         elif opens_section(text) and not (self._legend and is_mid_sentence):
             self._under_heading = False
@@ -130,7 +131,7 @@ class _Finder:
 
     def _continues(self, legend: Legend, block: Block) -> bool:
         first = self._first
-        if block.role == "cell" and first.role != "cell":
+        if block.cell is not None and first.cell is None:
             return False
         if not legend.length:
             return True

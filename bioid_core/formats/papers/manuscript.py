@@ -1,35 +1,20 @@
 """A paper as a run of paragraphs, as Word, a web page and TEI give it: its title and sections."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby, islice, zip_longest
 
 from bioid_core.formats.cleaning import clean_lines
-from bioid_core.formats.lists.plain_text import LEGENDS_HEADING, split_label
+from bioid_core.formats.files.xml_parsing import Element
+from bioid_core.formats.lists.plain_text import split_label
+from bioid_core.formats.papers.sections import is_kept, item_label, opens_section, section_kind
+from bioid_core.formats.papers.tables import ROWS, grid, row_passages
 from bioid_core.text.article import Article, Passage
 from bioid_core.text.markup import Styled
 
-_NUMBER = r"\s*(?:(?:[0-9]+|[IVX]+)(?:\.|\s*\|)?\s*)?"
 _ABSTRACT = re.compile(r"\s*(?:abstract|summary)\s*(?:[:.—–]\s*|$)", re.IGNORECASE)
-_PROSE = re.compile(
-    rf"{_NUMBER}(?:introduction|background|main(?: text)?|results(?: (?:and|&) discussion)?"
-    r"|discussion|conclusions?|(?:materials? (?:and|&) |star.|online )?methods"
-    r"|methods (?:and|&) materials|experimental (?:procedures|section))[\s:.]*",
-    re.IGNORECASE,
-)
-_OTHER = re.compile(
-    rf"{_NUMBER}(?:references(?: and notes)?|bibliography|literature cited|acknowledge?ments?"
-    r"|tables?(?: legends)?|funding|grants?(?: information)?|disclosures?|abbreviations|key ?words"
-    r"|authors?[’'s]* contributions|data availability(?: statement)?"
-    r"|(?:competing|conflicts? of|declaration of) interests?"
-    r"|(?:supplement(?:ary|al)|supporting) (?:information|materials?|tables?|data|methods))[\s:.]*",
-    re.IGNORECASE,
-)
-_OTHER_LEGEND = re.compile(
-    r"\s*(?:supplement(?:ary|al) )?(?:table|movie|video) (?:S|EV)?[0-9]+\s*(?:[.:|]|$)",
-    re.IGNORECASE,
-)
-_END = re.compile("references|bibliography|literature", re.IGNORECASE)
 _TITLE_LABEL = re.compile(r"\s*(?:full |manuscript |article )?title\s*:\s*", re.IGNORECASE)
 _CITATION = re.compile(r"[0-9][0-9,–\s-]*")
 _LONGEST_HEADING = 200
@@ -46,7 +31,9 @@ class Block:
     level: int = 0
     """Of a heading, from 1."""
     role: str = ""
-    """`title`, `caption`, a lettered or bulleted `item` or a `cell`, where the file says so."""
+    """`title`, `caption`, or a lettered or bulleted `item`, where the file says so."""
+    cell: Element | None = None
+    """The cell of a table that it stands in."""
     look: object = None
     """Equal for paragraphs that are set alike."""
     images: tuple[str, ...] = ()
@@ -61,37 +48,58 @@ class Block:
         return bool(self.level) and len(self.text) <= _LONGEST_HEADING
 
 
-def opens_legends(line: str) -> bool:
-    return bool(LEGENDS_HEADING.fullmatch(re.sub(f"^{_NUMBER}", "", line[:100])))
-
-
-def opens_section(line: str) -> bool:
-    """Whether it is a usual heading, or the legend of a table or a movie."""
-    line = line[:100]
-    return bool(_PROSE.fullmatch(line) or _OTHER.fullmatch(line) or _OTHER_LEGEND.match(line))
-
-
 def described_paper(blocks: Sequence[Block], top: int | None = None) -> Article:
     """From the paragraphs that are no figure's legend. `top` is the main headings' level."""
-    blocks = [block for block in blocks if block.text.strip() and block.role != "cell"]
-    title = _title(blocks)
-    if top is None:
-        top = min((b.level for b in blocks if b.level and _PROSE.fullmatch(b.text)), default=1)
-    start = next((at for at, b in enumerate(blocks) if _ABSTRACT.match(b.text)), None)
+    blocks = [block for block in blocks if block.text.strip()]
+    mains = [at for at, block in enumerate(blocks) if section_kind(block.text) == "main"]
+    top = top or min((blocks[at].level for at in mains if blocks[at].level), default=1)
+    title = _title([block for block in blocks if block.cell is None])
+    # A "Summary" that follows the results is no abstract.
+    front = blocks[: mains[0]] if mains else blocks
+    start = next((at for at, block in enumerate(front) if _ABSTRACT.match(block.text)), None)
     abstract, rest = _abstract(blocks[start:]) if start is not None else ("", blocks)
-    body, section, is_prose, is_past_end = [], "", True, False
-    for block in rest:
-        text = unmarked(block.styled)
-        if _OTHER.fullmatch(text[:100]) or opens_legends(text):
-            is_prose, is_past_end = False, is_past_end or bool(_END.search(text))
-        elif _PROSE.fullmatch(text[:100]) or (block.is_heading and block.level <= top):
-            # Methods may follow the references; a page's comments and notices do too.
-            if block is not title and (not is_past_end or _PROSE.fullmatch(text)):
-                section, is_prose = text, True
-        elif is_prose and not (block.is_heading or block is title or _OTHER_LEGEND.match(text)):
-            body.append(Passage(section, text))
     named = _TITLE_LABEL.sub("", unmarked(title.styled), count=1) if title else ""
-    return Article(title=named, abstract=abstract, passages=tuple(body))
+    passages = _passages([block for block in rest if block is not title], top)
+    return Article(title=named, abstract=abstract, passages=tuple(passages))
+
+
+def _passages(blocks: Sequence[Block], top: int) -> Iterator[Passage]:
+    section, table, is_past_end = "", "", False
+    runs = [list(run) for _, run in groupby(blocks, _table_of)]
+    for run, following in zip_longest(runs, runs[1:]):
+        if run[0].cell is not None:
+            # Few authors put a table's legend under it.
+            label = table or item_label(following[0].text if following else "")
+            yield from row_passages(_rows(run), section if is_kept(section) else "", label)
+            table = ""
+            continue
+        for block in run:
+            text = unmarked(block.styled)
+            kind, item = section_kind(text), item_label(text)
+            if item or block.is_heading or kind:
+                table = item or (text if re.search("(?i)table$", text) else "")
+            if item:
+                yield Passage(section if is_kept(section) else "", text, label=item)
+            # Methods may follow the references; a page's comments and notices do too.
+            elif kind or (block.is_heading and block.level <= top and not is_past_end):
+                section, is_past_end = text, is_past_end or kind == "references"
+            elif is_kept(section) and not block.is_heading:
+                yield Passage(section, text)
+
+
+def _table_of(block: Block) -> Element | None:
+    return (
+        None if block.cell is None else next(block.cell.iterancestors("{*}tbl", "{*}table"), None)
+    )
+
+
+def _rows(blocks: Sequence[Block]) -> Iterator[list[str]]:
+    texts: dict[Element, list[str]] = defaultdict(list)
+    for block in blocks:
+        if block.cell is not None:
+            texts[block.cell].append(unmarked(block.styled))
+    rows = dict.fromkeys(row for cell in texts for row in islice(cell.iterancestors(*ROWS), 1))
+    return grid(rows, lambda cell: " ".join(texts.get(cell, ())))
 
 
 def _title(blocks: Sequence[Block]) -> Block | None:
@@ -101,7 +109,7 @@ def _title(blocks: Sequence[Block]) -> Block | None:
             return block
     for block in opening:
         text = block.text.strip()
-        if _ABSTRACT.match(text) or opens_section(text) or opens_legends(text):
+        if _ABSTRACT.match(text) or opens_section(text):
             break
         # Above the title there may be a few words, such as "Research Article".
         if len(text.split()) > 3:
@@ -118,7 +126,7 @@ def _abstract(blocks: Sequence[Block]) -> tuple[str, Sequence[Block]]:
         text = unmarked(block.styled)
         # A structured abstract has its own "Methods", below its level or before any text.
         is_part = 0 < heading.level < block.level or not any(parts)
-        is_heading = block.is_heading or opens_section(text)
+        is_heading = block.is_heading or opens_section(text) or block.cell is not None
         # A letter has no heading after its abstract.
         is_full = any(parts) and sum(map(len, parts)) + len(text) > _LONGEST_ABSTRACT
         if is_full or (is_heading and not is_part) or re.match("(?i)key ?words", text):

@@ -13,6 +13,8 @@ from bioid_core.formats.lists.plain_text import FIGURE, label_key
 from bioid_core.formats.papers.figure_files import image_beside, read_figures
 from bioid_core.formats.papers.legends import Legend, opened
 from bioid_core.formats.papers.manuscript import Block, described_paper
+from bioid_core.formats.papers.sections import item_label
+from bioid_core.formats.papers.tables import ROWS, grid, row_passages
 from bioid_core.formats.spans import Notice
 from bioid_core.text.article import Article
 from bioid_core.text.markup import Run, Style, Styled
@@ -74,6 +76,9 @@ def _paper(article: Element) -> Article:
         for each in article.iterfind(described + "{*}sourceDesc//{*}idno")
     }
     body = described_paper(list(_blocks(article)), top=1).passages
+    for table in article.iterfind(".//{*}figure[@type='table']"):
+        rows = grid(table.iter(*ROWS), lambda cell: _styled(cell).text)
+        body += tuple(row_passages(rows, "", item_label(_styled(table.find("{*}head")).text)))
     return Article(
         pmcid=as_pmcid(ids.get("PMCID", ""), bare=True),
         pmid=as_pmid(ids.get("PMID", ""), bare=True),
@@ -87,7 +92,8 @@ def _paper(article: Element) -> Article:
 def _blocks(article: Element) -> Iterator[Block]:
     # The title is known, and so no paragraph is taken for it.
     yield Block(place="", styled=Styled("Title"), role="title")
-    for element in article.iterfind("{*}text/{*}body/{*}div/{*}*"):
+    parts = ("{*}body", "{*}back/{*}div[@type='annex']")
+    for element in (e for part in parts for e in article.iterfind(f"{{*}}text/{part}/{{*}}div/*")):
         if local_name(element) == "head":
             # GROBID's sections are flat; only a number or a usual name marks a main one.
             is_main = element.get("n", "").rstrip(".").isdecimal()

@@ -234,13 +234,13 @@ class _Flattener:
         if self._is_all_link and not (self._links or level or split_label(styled.text)):
             styled = Styled()
         if styled.text or self._images:
-            in_table = next(block.iterancestors("table"), None) is not None
+            cells = (each for each in (block, *block.iterancestors()) if each.tag in ("td", "th"))
             self._blocks.append(
                 Block(
                     place=f"line {block.sourceline}",
                     styled=styled,
                     level=level,
-                    role="cell" if in_table else "",
+                    cell=next(cells, None),
                     images=tuple(self._images),
                 )
             )

@@ -3,8 +3,8 @@
 import re
 from typing import Literal, NamedTuple
 
-from bioid_core.formats.lists.plain_text import FIGURE, LEGENDS_HEADING, split_label
-from bioid_core.formats.papers.manuscript import opens_section
+from bioid_core.formats.lists.plain_text import FIGURE, split_label
+from bioid_core.formats.papers.sections import item_label, opens_section, section_kind
 
 # Letter-spaced labels come as "F I G U R E 1 2", and an arrow may point to the figure.
 _SPELLED_OUT = re.compile(r"F ?I ?G(?: ?U ?R ?E)?(?= |\.|[0-9])(?P<number> ?[0-9] [0-9]\b)?")
@@ -41,13 +41,6 @@ _TRAILER = re.compile(
     r"|the following (?:\w+ ){1,6}(?:is|are) available for"
     r"|the online version of this article includes"
     rf"|(?:{FIGURE} ?[-–—] ?(?!figure supp)|(?-i:(?=[A-Z]))){_ATTACHMENT}+\.",
-    re.IGNORECASE,
-)
-_OTHER_ITEM = re.compile(
-    r"(?:(?:supplement(?:ary|al)|extended data|appendix) )?"
-    r"(?:t ?a ?b ?l ?e|movie|video|scheme|box|text|data ?(?:set|file)?|file|note|protocol) "
-    r"(?:S|EV)?(?:[0-9]+|[IVX]+)(?:\s*[.:|]|$|\s+(?-i:[A-Z]))"
-    r"|S[0-9]+ (?:table|movie|video|text|data|dataset|file|appendix)\b",
     re.IGNORECASE,
 )
 _SENTENCE_END = re.compile(r"[.!?][)\]\"”’]*(?:[0-9]+(?:[,–-][0-9]+)*)?$")
@@ -126,12 +119,11 @@ def is_note(line: str) -> bool:
 
 def is_heading(line: str) -> bool:
     """Of a section, a table or the like."""
-    known = opens_section(line) or _OTHER_ITEM.match(line) or is_legends_heading(line)
-    return bool(known) and not line[0].islower()
+    return opens_section(line) and not line[0].islower()
 
 
 def is_legends_heading(line: str) -> bool:
-    return bool(LEGENDS_HEADING.fullmatch(re.sub(r"^[0-9]+\.? ", "", line[:100])))
+    return section_kind(line) == "legends"
 
 
 def ends_sentence(line: str) -> bool:
@@ -145,4 +137,4 @@ def leads_to_reference(line: str) -> bool:
 
 def is_item(line: str) -> bool:
     """The label of a table, a video or the like."""
-    return bool(_OTHER_ITEM.match(line))
+    return bool(item_label(line))

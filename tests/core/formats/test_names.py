@@ -36,6 +36,15 @@ TYPED = {
         "medrxiv.org/content/10.1101/2024.01.24.243017",
         "https://www.biorxiv.org/content/biorxiv/early/2024/01/26/2024.01.24.243017.full.pdf",
     ],
+    "10.64898/2025.12.03.691234": [
+        "https://www.biorxiv.org/content/10.64898/2025.12.03.691234v1",
+        "https://www.biorxiv.org/content/biorxiv/early/2025/12/05/2025.12.03.691234.full.pdf",
+        "https://biorxiv.org/cgi/content/short/2025.12.03.691234v1",
+    ],
+    "10.1101/2025.06.03.651234": [
+        "https://www.biorxiv.org/content/biorxiv/early/2026/02/05/2025.06.03.651234.full.pdf",
+    ],
+    "10.1101/571462": ["https://www.biorxiv.org/content/early/2019/03/08/571462"],
     "PPR7": ["ppr7", "https://europepmc.org/article/PPR/PPR7"],
     "10.1000/pmc123": ["10.1000/pmc123", "https://doi.org/10.1000/pmc123"],
     "": ["123", "PMC", "My draft", "PMC123.xml", "papers/PMC123", "old.papers/PMC123/main.xml"],

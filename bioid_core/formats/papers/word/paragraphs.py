@@ -65,11 +65,9 @@ class ParagraphReader:
             above = set(map(local_name, paragraph.iterancestors()))
             properties = self._styles.of_paragraph(paragraph)
             if above.isdisjoint(_NOT_TEXT) and not _LISTINGS.fullmatch(properties["name"].lower()):
-                yield self._block(paragraph, properties, f"paragraph {number}", "tc" in above)
+                yield self._block(paragraph, properties, f"paragraph {number}")
 
-    def _block(
-        self, paragraph: Element, properties: Properties, place: str, is_cell: bool
-    ) -> Block:
+    def _block(self, paragraph: Element, properties: Properties, place: str) -> Block:
         content = _Content()
         for child in paragraph.iterchildren("{*}*"):
             self._walk(child, properties, content)
@@ -87,7 +85,8 @@ class ParagraphReader:
             place=place,
             styled=styled,
             level=level,
-            role="cell" if is_cell else role,
+            role=role,
+            cell=next(paragraph.iterancestors("{*}tc"), None),
             look=(style, max(content.sizes, key=content.sizes.__getitem__, default="")),
             images=tuple(content.images),
         )

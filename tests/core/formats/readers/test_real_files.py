@@ -13,7 +13,7 @@ from bioid_core.formats import read_captions
     [
         ("jats/elife04953.xml", "10.7554/eLife.04953", 25, 0),
         ("jats/elife05031.xml", "10.7554/eLife.05031", 6, 0),
-        ("jats/journal.pbio.1001199.xml", "10.1371/journal.pbio.1001199", 8, 0),
+        ("jats/journal.pbio.1001199.xml", "10.1371/journal.pbio.1001199", 20, 0),
         ("jats/pone.0046493.nxml", "PMC3460867", 4, 0),
         ("articles/oai-bmc-sysbiol.xml", "PMC2789071", 4, 0),
         ("articles/grobid-jner.tei.xml", "10.1186/s12984-016-0129-6", 4, 0),

@@ -49,11 +49,11 @@ def test_the_paper(read, encoding):
     paper = caption.paper
     assert (caption.article, paper.pmid, paper.title) == ("10.1000/x1", "123", "On Atg5")
     assert paper.abstract == "In 5 µM."
-    assert (paper.passages[0].section, paper.passages[0].text) == (
-        "Results",
-        "Figure 1 Shows it in mice.",
-    )
-    assert len(paper.passages) == 1
+    assert [(passage.where, passage.text) for passage in paper.passages] == [
+        ("Results", "Figure 1 Shows it in mice."),
+        ("Table 1", "Table 1. Primers."),
+        ("Table 1", "ACGT"),
+    ]
 
 
 def test_a_page_saved_with_its_folder(tmp_path, picture, colours):

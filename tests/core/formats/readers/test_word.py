@@ -1,6 +1,13 @@
 import pytest
 
-from bioid_core.formats import Source, limits, read_captions
+from bioid_core.formats import (
+    Source,
+    as_supplement,
+    is_supplement,
+    limits,
+    read_captions,
+    read_file,
+)
 from bioid_core.support.errors import InputError
 
 BODY = "Cells were grown to mid-log phase, starved for four hours and then frozen at once. " * 4
@@ -315,3 +322,51 @@ def test_a_file_that_unpacks_too_far_is_refused(read, word, monkeypatch):
         InputError, match=r"unpacks to more than .* the limit for this kind of file"
     ):
         read(word("p" * 2000))
+
+
+def table(*rows):
+    def cell(text):
+        properties, _, text = text.rpartition("|")
+        return f"<tc><tcPr>{properties}</tcPr><p>{run(text)}</p></tc>"
+
+    return "<tbl>" + "".join(f"<tr>{''.join(map(cell, row))}</tr>" for row in rows) + "</tbl>"
+
+
+STRAINS = table(
+    ["Kind", "Name", "Source"],
+    ['<vMerge val="restart"/>|Strain', "daf-2(e1370)", "CGC"],
+    ["<vMerge/>|", "", "This paper"],
+    ['<gridSpan val="2"/>|Plasmids', "Addgene"],
+)
+ROWS = ["Kind\tName\tSource", "Strain\tdaf-2(e1370)\tCGC", "Strain\t\tThis paper"]
+
+
+@pytest.mark.parametrize(
+    ("parts", "label"),
+    [
+        (["Table S1. Strains.", STRAINS], "Table S1"),
+        ([STRAINS, "Table 2: Strains."], "Table 2"),
+        (["KEY RESOURCES TABLE", STRAINS], "KEY RESOURCES TABLE"),
+        ([STRAINS], "Table"),
+    ],
+)
+def test_tables_and_methods_after_the_references(read, word, parts, label):
+    end = ["References", "Smith 2001.", *parts, "STAR★METHODS", "Worms were fed."]
+    (caption,) = read(word("Figure 1. Blot.", "Acknowledgements", "We thank.", *end))
+    passages = caption.paper.passages
+    rows = [(p.label, p.text) for p in passages if p.kind == "row"]
+    assert rows == [(label, row) for row in (*ROWS, "Plasmids\t\tAddgene")]
+    assert [(p.where, p.text) for p in passages if not p.label] == [
+        ("STAR★METHODS", "Worms were fed.")
+    ]
+
+
+@pytest.mark.parametrize("legends", [[], ["Figure S1. Blot of DAF-16."]])
+def test_a_supplement_with_or_without_legends(word, legends):
+    opening = ["Supplementary Information for On ageing", "Supplementary Methods", BODY]
+    source = Source.of_bytes("si.docx", word(*opening, "Table S1. Strains.", STRAINS, *legends))
+    (article,) = read_file(source, supplements=True)
+    assert is_supplement(article)
+    added = as_supplement(article)
+    assert [passage.where for passage in added.passages] == ["Supplement", *["Table S1"] * 5]
+    assert (added.title, [caption.title for caption in added.captions]) == ("", [""] * len(legends))
