@@ -1,8 +1,9 @@
-"""Made the files in `0.1.0/` with that release, from model-written captions. Never run it again
+"""Made the files in `0.2.0/` with that release, from model-written captions. Never run it again
 for that folder: it is kept to show what the files hold, and as a start for the next release's.
+`0.1.0/` holds the same, except for the whole paper.
 
-    git worktree add ../release 12c212c && cd ../release
-    PYTHONPATH=. python PATH/TO/make.py PATH/TO/0.1.0
+    git worktree add ../release 5d6c89a && cd ../release
+    PYTHONPATH=. python PATH/TO/make.py PATH/TO/0.2.0
 
 Its imports are the release's. It needs Chromium and PostgreSQL.
 """
@@ -19,24 +20,24 @@ import tempfile
 from itertools import count, islice
 from pathlib import Path
 
-import readings
-from surface import bioid, surface
+from bioid_app.learning.material import is_held_out
+from PIL import Image
+from readings import bioid, lines, scores, spans
 
 from benchmarks.harness import AppServer, chromium
 from benchmarks.postgres import Postgres, postgres_binaries
-from bioid_app import projects
-from bioid_app.access import OPERATOR, user_named
-from bioid_app.learning.training_sets import is_held_out
+from bioid_app.access.users import OPERATOR, user_named
+from bioid_app.articles import projects
+from bioid_app.learning import automatic
 from bioid_app.review import events
 from bioid_app.review.recording import record
 from bioid_app.team import adjudicating, assigning
-from bioid_core.kb import open_knowledge_base
-from bioid_core.kb.index import starter
-from db.queries.papers import articles
+from bioid_core.kb import open_knowledge_base, starter
+from db import articles
 from db.store import Store
 
 RELEASE, OUT = Path.cwd(), Path(sys.argv[1]).resolve()
-KB_DATA = RELEASE / "tests/kb/data"
+KB_DATA = RELEASE / "tests/core/kb/data"
 HUMAN = {"ATG5": 9474, "ULK1": 8408, "p62": 8878, "p53": 7157, "MDM2": 4193, "EGFR": 1956}
 MOUSE = {"Atg5": 11793, "p62": 18412, "p53": 22059, "Becn1": 56208}
 SENTENCES = (
@@ -56,6 +57,21 @@ PAPERS = {
     "Unsent b": ("HeLa cells lacking MDM2 were blotted for EGFR and ULK1 after 3 h.",),
     "Read twice": ("ATG5 and p62 in HeLa cells.", "p53 binds MDM2 in HeLa cells."),
 }
+WHOLE_PAPER = """<article xmlns:xlink="http://www.w3.org/1999/xlink"><front><article-meta>
+<article-id pub-id-type="pmc">9000003</article-id>
+<article-id pub-id-type="pmid">99000003</article-id>
+<article-id pub-id-type="doi">10.1000/invented.3</article-id>
+<title-group><article-title>An invented paper on cargo in mouse cells</article-title></title-group>
+<abstract><p>Mouse fibroblasts need <italic>Atg5</italic> to clear p62.</p></abstract>
+</article-meta></front><body><sec><title>Results</title>
+<p>Sequestosome 1 (p62) piled up in the mutant cells (Figure 1).</p>
+<fig id="f1"><label>Figure 1</label><caption><p>(<bold>A</bold>) p62 and Cargo receptors in
+<italic>Atg5</italic><sup>−/−</sup> mouse fibroblasts. (<bold>B</bold>) ULK1 and EGFR in HeLa
+cells.</p></caption><graphic xlink:href="figure1.png"/></fig>
+<fig id="f2"><label>Figure 2</label><caption><p>Levels of Becn1 and p53 in lysates of mouse
+fibroblasts.</p></caption><graphic xlink:href="figure2.png"/></fig></sec>
+<sec><title>Methods</title><p>A cDNA of human ULK1 was cloned behind GFP.</p></sec>
+</body></article>"""
 PROBES = (
     ("A", "Blot of [p62] and [p53]."),
     ("B", "[Atg5] and [P53] in human cells and in mice."),
@@ -83,18 +99,19 @@ def knowledge_base():
     """A small starter, two updates of it, and the lab's own names."""
     folder = Path("package/kb")
     folder.mkdir(parents=True)
-    wanted = {"9474", "8408", "4193", "1956", "LOC101883894"}
-    more = ["\t".join(row) + "\n" for row in starter._rows("genes.tsv.xz") if row[1] in wanted]
-    header, *rows = (KB_DATA / "starter/genes.tsv").read_text().splitlines(keepends=True)
-    rows = sorted(rows + more, key=lambda row: not row.startswith("9606"))
-    (folder / "genes.tsv.xz").write_bytes(lzma.compress("".join([header, *rows]).encode()))
-    secondary = (KB_DATA / "starter/secondary_accessions.tsv").read_bytes()
-    (folder / "secondary_accessions.tsv.xz").write_bytes(lzma.compress(secondary))
-    organisms = (KB_DATA / "starter/organisms.tsv").read_text()
-    (folder / "organisms.tsv").write_text(f"{organisms}7955\tDanio rerio\tzebrafish\tDANRE\t\n")
+    tables = {path.name: path.read_text() for path in (KB_DATA / "starter").iterdir()}
+    header, *rows = tables["genes.tsv"].splitlines(keepends=True)
+    for columns in starter.table("genes.tsv.xz"):
+        for row in zip(*(columns[name] for name in header.split()), strict=True):
+            rows += ["\t".join(row) + "\n"] * (row[1] in ("9474", "8408", "4193", "1956"))
+    tables["genes.tsv"] = "".join([header, *sorted(rows, key=lambda row: row[:4] != "9606")])
+    (folder / "organisms.tsv").write_text(tables.pop("organisms.tsv"))
+    for name, text in tables.items():
+        (folder / f"{name}.xz").write_bytes(lzma.compress(text.encode()))
     starter.PACKAGE_DATA = folder.parent.resolve()
     files = "mouse.gene_info", "mouse_uniprot.tsv", "gene_history", "sec_ac.txt"
-    bioid("kb", "build", *(KB_DATA / name for name in files), "--organism", "mouse")
+    Path("gene_summary").write_text("#tax_id\tGeneID\tSummary\n10090\t11793\tAn invented one.\n")
+    bioid("kb", "build", *(KB_DATA / f for f in files), "gene_summary", "--organism", "mouse")
     header = (KB_DATA / "mouse_uniprot.tsv").read_text().splitlines()[0]
     row = "Q0ZZY1|RGRW1_AMBME|reviewed|Invented regrowth factor|Rgrw1||||8296|Ambystoma mexicanum|"
     Path("axolotl.tsv").write_text("\n".join([header, row.replace("|", "\t"), ""]))
@@ -104,8 +121,8 @@ def knowledge_base():
     bioid("kb", "add-entry", *entry, "--organism", "999001", "--organism-name", "Inventus novus")
 
 
-def write_lines(path, lines):
-    Path(path).write_text("".join(f"{json.dumps(line)}\n" for line in lines))
+def write_lines(path, records):
+    Path(path).write_text("".join(f"{json.dumps(each)}\n" for each in records))
 
 
 def gold(prefix, number, *, held_out=False):
@@ -122,6 +139,8 @@ def gold(prefix, number, *, held_out=False):
                 | {"identifiers": [f"NCBI gene:{genes[found[0]]}"] if found[0] in genes else []}
                 for found in re.finditer("|".join([*genes, "GFP"]), text)
             ]
+            for mention, role in zip(mentions, ("intervention", "assayed"), strict=False):
+                mention["role"] = role
             yield {"id": f"Figure {figure}", "article": name, "text": text, "mentions": mentions}
 
 
@@ -141,15 +160,14 @@ def trained_models():
     write_lines("train.jsonl", gold("train", 8))
     write_lines(OUT / "gold.jsonl", gold("test", 2))
     changes = {
-        "recognizer": "word_width=16 whole_word_width=8 character_width=16 hidden_width=32 rank=48"
+        "recognizer": "word_width=12 whole_word_width=8 character_width=12 hidden_width=20 rank=24"
         " learning_rate=0.008 epochs=24 batch_captions=4 dropout=0.1 word_dropout=0.2 name_swaps=0",
-        "linker": "word_width=8 hidden_width=8 learning_rate=0.002 epochs=2 batch_mentions=16"
+        "linker": "word_width=8 hidden_width=8 learning_rate=0.002 epochs=6 batch_mentions=16"
         " dropout=0.1 embedding_steps=2",
     }
     small = [f"{part}.{each}" for part, written in changes.items() for each in written.split()]
     options = [word for change in small for word in ("--set", change)]
     bioid("train", "train.jsonl", "-o", "trained", *options)
-    shutil.copytree("trained", OUT / "trained")
     bioid("train", "train.jsonl", "--what", "language-model", "--width", 8, "-o", "context")
     for part in ("recognizer", "linker"):
         options += "--set", f"{part}.context=context/language_model.safetensors"
@@ -163,13 +181,13 @@ def trained_models():
 
 
 def add(project, *keys):
-    lines = [
+    captions = [
         {"id": f"Figure {at}", "figure": f"Figure {at}", "article": key, "text": text}
         for key in keys
         for at, text in enumerate(PAPERS[key], 1)
     ]
-    lines[0] |= {"title": "An invented paper", "abstract": "Cells were starved."}
-    write_lines("captions.jsonl", lines)
+    captions[0] |= {"title": f"An invented paper: {keys[0]}", "abstract": "Cells were starved."}
+    write_lines("captions.jsonl", captions)
     bioid("import", "captions.jsonl", "--project", project)
 
 
@@ -206,10 +224,31 @@ class Reader:
 
     def send(self, kind, **fields):
         kb = open_knowledge_base()
-        fields |= {"seconds": 2.5, "strategy": "order", "model": "v1", "knowledge_base": kb.version}
-        event = {"type": kind, "number": 1, "article": self.article.id, **fields}
+        usual = {"seconds": 2.5, "strategy": "order", "model": "v1", "knowledge_base": kb.version}
+        event = {"type": kind, "number": 1, "article": self.article.id, **usual, **fields}
         event = events.EVENT.validate_python(event)
-        assert not record(self.store, kb, self.user, f"tab-{next(_clients)}", [event]).refusals
+        receipt = record(self.store, kb, self.user, f"tab-{next(_clients)}", [event])
+        assert not receipt.refusals, receipt
+
+
+def half_done_paper(store):
+    """With its prose and figures. Figure 2 is still open."""
+    Path("jats").mkdir()
+    Path("jats/paper.xml").write_text(WHOLE_PAPER)
+    for number, colour in enumerate(("teal", "orange"), 1):
+        Image.new("RGB", (240, 160), colour).save(f"jats/figure{number}.png")
+    bioid("import", "jats", "--project", "Whole")
+    a = Reader(store, "curator-a", "PMC9000003")
+    text = a.article.captions[a.captions[0]].text
+    panel = text.index("(B)"), len(text), [9606]
+    a.send("local organisms", caption=a.captions[0], stretches=[panel])
+    a.decide("Cargo receptors", [18412, 11793], family="FamPlex:Receptors", added=True)
+    a.decide("Atg5", [11793], kind="gene")
+    a.send("role", span=a.spans("Atg5", "gene", role="intervention")[0])
+    answers = {"p62": 18412, "ULK1": 8408, "EGFR": 4193}
+    a.send("bulk", verdicts=[a.verdict(n, [gene], doubt=0.1) for n, gene in answers.items()])
+    a.send("decide", verdict=a.verdict("EGFR", [1956]), strategy="audit")
+    a.send("complete", captions=a.captions[:1])
 
 
 def every_kind_of_action(store):
@@ -255,6 +294,8 @@ def every_kind_of_action(store):
     write_lines("given.jsonl", gold("given", 1))
     bioid("import", "given.jsonl", "--project", "Archived")
     bioid("project", "archive", "Archived")
+    half_done_paper(store)
+    automatic.choose(store, OPERATOR, 5_000)
     add("Unsent by curator-a", "Unsent a")
     add("Unsent by curator-β", "Unsent b")
     add("Autophagy", "A paper that was deleted")
@@ -312,26 +353,21 @@ def main():
     bioid("kb", "live", "on")
     (OUT / "access.toml").write_text(ACCESS)
     (OUT / "unsent.json").write_text(json.dumps(unsent, indent=1) + "\n")
-    (OUT / "surface.txt").write_text("".join(f"{x}\n" for x in sorted(surface(OUT / "gold.jsonl"))))
     bioid("training-data", "-o", OUT / "training-data.jsonl")
     bioid("backup", OUT / "backup.zip")
     (OUT / "postgresql.sql.xz").write_bytes(lzma.compress(postgresql_dump().encode()))
-
-    def lines(*arguments):
-        return [json.loads(line) for line in bioid(*arguments).splitlines()]
-
-    models = {"trained": OUT / "trained", "trained-paper": OUT / "trained-paper"}
+    models = {"trained": home / "models/1", "trained-paper": OUT / "trained-paper"}
     models["retrained"] = home / "models/2"
     said = {
         "tokens": tokens,
         "export": {
             name: lines("export", "--project", name)
-            for name in ("Autophagy", "Blind", "Imported", "Archived")
+            for name in ("Autophagy", "Blind", "Imported", "Archived", "Whole")
         },
         "agreement": lines("agreement", "--project", "Blind", "--json")[0],
         "models": lines("models", "--json")[0][1:],
-        "spans": {name: readings.spans(at, OUT / "gold.jsonl") for name, at in models.items()},
-        "scores": {name: readings.scores(at, OUT / "probes.jsonl") for name, at in models.items()},
+        "spans": {name: spans(at, OUT / "gold.jsonl") for name, at in models.items()},
+        "scores": {name: scores(at, OUT / "probes.jsonl") for name, at in models.items()},
         "lab": json.loads(bioid("kb", "lab", "--json")),
         "status": json.loads(bioid("kb", "status", "--json")),
     }

@@ -1,7 +1,23 @@
-"""What a model says, unrounded. Runs in any release."""
+"""What the commands and a model say. Runs in any release."""
+
+import json
+
+from typer.testing import CliRunner
 
 import bioid_core
+from bioid_app.cli.main import cli
 from bioid_core.formats import read_captions
+
+
+def bioid(*arguments):
+    """Runs a command in this process, and gives its standard output."""
+    result = CliRunner().invoke(cli, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.stdout
+
+
+def lines(*arguments):
+    return [json.loads(line) for line in bioid(*arguments).splitlines()]
 
 
 def spans(model, path):

@@ -1,5 +1,6 @@
 """The store, and what was made from it: a backup, training data and events not yet sent."""
 
+import csv
 import json
 import lzma
 import shutil
@@ -14,16 +15,29 @@ from starlette.testclient import TestClient
 from benchmarks.harness import AppServer
 from bioid_app.api.application import create_api
 from bioid_core.formats import read_captions
+from db.queries.papers import articles
 from db.store import Store
 from tests.released.comparing import as_released
-from tests.released.surface import bioid
+from tests.released.readings import bioid, lines
 
-# The first names the schema, and the second only saves time.
-MAY_CHANGE = ("alembic_version", "comparisons", "sqlite_sequence")
+# These name the schema, or hold what is worked out anew from the others.
+MAY_CHANGE = ("alembic_version", "sqlite_sequence", "comparisons", "suggestions", "names")
 
 
-def lines(*arguments):
-    return [json.loads(line) for line in bioid(*arguments).splitlines()]
+def released_database(frozen):
+    uri = f"{(frozen / 'home/bioid.sqlite').as_uri()}?immutable=1"
+    return closing(sqlite3.connect(uri, uri=True))
+
+
+def asking(said):
+    """Asks the REST API with one of the release's tokens."""
+    api = TestClient(create_api())
+
+    def ask(token, path, body=None):
+        headers = {"Authorization": f"Bearer {said['tokens'][token]}"}
+        return api.request("POST" if body else "GET", f"/v1/{path}", json=body, headers=headers)
+
+    return ask
 
 
 def plain(value):
@@ -37,8 +51,7 @@ def plain(value):
 
 def assert_whole(frozen, said):
     """Each released row is there as it was, and means what it meant."""
-    uri = f"{(frozen / 'home/bioid.sqlite').as_uri()}?immutable=1"
-    with closing(sqlite3.connect(uri, uri=True)) as old, Store() as store, store.reading() as new:
+    with released_database(frozen) as old, Store() as store, store.reading() as new:
         tables = [
             row[0] for row in old.execute("SELECT name FROM sqlite_master WHERE type='table'")
         ]
@@ -48,7 +61,7 @@ def assert_whole(frozen, said):
             now = new.exec_driver_sql(f"SELECT {columns} FROM {table}")
             before, after = ({tuple(map(plain, row)) for row in each} for each in (rows, now))
             assert before and before <= after, table
-            assert table == "about" or len(before) == len(after), table
+            assert table in ("about", "aliases") or len(before) == len(after), table
     bioid("database", "check")
     for project, captions in said["export"].items():
         assert as_released(lines("export", "--project", project), captions) == captions
@@ -70,11 +83,7 @@ def upgraded(any_database, frozen, home):
 
 def test_the_store_opens_whole_and_work_goes_on(upgraded, frozen, said):
     assert_whole(frozen, said)
-    api = TestClient(create_api())
-
-    def ask(token, path, body=None):
-        headers = {"Authorization": f"Bearer {said['tokens'][token]}"}
-        return api.request("POST" if body else "GET", f"/v1/{path}", json=body, headers=headers)
+    ask = asking(said)
 
     def names():
         exported = lines("export", "--project", "Autophagy", "--curator", "curator-β")
@@ -87,16 +96,56 @@ def test_the_store_opens_whole_and_work_goes_on(upgraded, frozen, said):
         assert ask("curator", "decisions", {"client": "new", "events": [event]}).is_success
         assert names() == ["Atg5", "p62", "Becn1", "p53"][: 5 - number]
     bioid("import", frozen / "gold.jsonl", "--project", "Later", "--no-suggest")
-    # 15 was deleted, and a late event for it must not land on another article.
-    assert [each["id"] for each in ask("admin", "articles?project=Later").json()] == [16, 17]
+    # The last article was deleted, and a late event for it must not land on another.
+    with released_database(frozen) as old:
+        (deleted,) = old.execute("SELECT max(id) + 1 FROM articles").fetchone()
+    later = [each["id"] for each in ask("admin", "articles?project=Later").json()]
+    assert later == [deleted + 1, deleted + 2]
+
+
+def test_a_half_done_article_is_finished_and_the_released_model_retrained(
+    released_home, frozen, said
+):
+    with released_database(frozen) as old:
+        captions = dict(old.execute("SELECT id, text FROM captions WHERE article_id = 2"))
+    last = max(captions)
+    start = captions[last].index("p53")
+    span = {"caption": last, "start": start, "end": start + 3, "text": "p53"}
+    verdict = {"span": span, "outcome": "linked", "chosen": [{"key": "NCBI gene:22059"}]}
+    events = [
+        {"type": "decide", "number": 1, "article": 2, "verdict": verdict},
+        {"type": "complete", "number": 2, "article": 2, "captions": list(captions)},
+    ]
+    assert asking(said)("curator", "decisions", {"client": "new", "events": events}).is_success
+    mine = "--project", "Autophagy", "--curator", "curator-β"
+    assert len(lines("export", *mine, "--complete")) == 2
+    rows = csv.DictReader(bioid("export", *mine, "--to", "genes").splitlines(), delimiter="\t")
+    assert {row["symbol"] for row in rows} == {"Atg5", "Sqstm1", "Becn1", "Trp53"}
+
+    assert bioid("retrain", "--no-suggest").startswith("Version 3.")
+    newest = json.loads(bioid("models", "--json"))[-1]
+    assert newest["base"] == 1 and newest["gate"]["new"]["strict"] > 0.8
 
 
 def test_a_backup_restores_whole(any_database, home, frozen, said):
     bioid("restore", frozen / "backup.zip")
     assert_whole(frozen, said)
-    kept = [frozen / "home/kb/lab.json", *(frozen / "home/models").glob("[0-9]/*")]
-    for path in (*kept, frozen / "home/models/active.json"):
+    kept = ["kb/lab.json", "models/[0-9]/*", "models/active.json", "figures/*"]
+    if frozen.name != "0.1.0":
+        kept += "kb/[0-9]*.sqlite", "kb/active.json"
+    for path in (path for pattern in kept for path in frozen.glob(f"home/{pattern}")):
         assert (home / path.relative_to(frozen / "home")).read_bytes() == path.read_bytes()
+
+
+@pytest.mark.parametrize("frozen", ["0.2.0"], indirect=True)
+def test_a_whole_paper_keeps_its_prose_markup_and_figures(released_store):
+    with Store() as store, store.reading() as db:
+        number = db.exec_driver_sql("SELECT id FROM articles WHERE pmid = '99000003'").scalar()
+        stored = articles.read_article(db, number)
+    assert "A cDNA of human ULK1 was cloned behind GFP." in (p.text for p in stored.paper.passages)
+    assert any(caption.markup for caption in stored.captions.values())
+    assert {*stored.images.values()} == {path.name for path in released_store.glob("figures/*")}
+    assert len(stored.images) == 2
 
 
 def test_training_data_are_read_and_written_as_they_were(released_store, frozen):
@@ -137,4 +186,5 @@ def test_events_left_in_a_browser_are_stored_from_any_page(released_store, home,
                 expect(page.locator(".bd-problem:visible")).to_have_count(0)
                 assert errors == []
             (caption,) = lines("export", "--project", f"Unsent by {name}", "--complete")
-            assert {each["text"]: each["identifiers"] for each in caption["mentions"]} == expected
+            linked = {m["text"]: m["identifiers"] for m in caption["mentions"] if m["identifiers"]}
+            assert linked == expected

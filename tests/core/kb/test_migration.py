@@ -8,9 +8,7 @@ import pytest
 
 from bioid_core.kb import open_knowledge_base
 from bioid_core.kb.index.versions import roll_back
-from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.kb.updating.building import build
-from bioid_core.kb.updating.revising.migration import convert
 
 NAME = "2026-11-01-0a1b2c3d"
 FORMAT_1 = f"""
@@ -80,10 +78,3 @@ def test_it_can_be_rolled_back_to_and_built_on(old_index, data):
         "Sqstm1",
         "Pink1",
     ]
-
-
-def test_a_conversion_holds_exactly_the_old_contents(old_index, tmp_path):
-    convert(old_index, tmp_path / "same.sqlite")
-    kb = KnowledgeBase(tmp_path / "same.sqlite")
-    assert [entry.symbol for entry in kb.entries()] == ["SQSTM1", "Sqstm1", "bad", "E", "Prod1"]
-    assert (kb.version, len(kb.organisms.all()), len(kb.retirements())) == (NAME, 4, 2)

@@ -9,7 +9,6 @@ from pathlib import Path
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.index.reading import IndexFile
 from bioid_core.kb.index.versions import IndexVersion
-from bioid_core.kb.index.writing import Contents, write_index
 from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.kb.organisms import Organism
 from bioid_core.kb.updating.revising.refresh import News, Refresh
@@ -17,7 +16,7 @@ from bioid_core.kb.updating.revising.retirement import Retirements
 from bioid_core.kb.updating.revising.revision import Revision
 from bioid_core.kb.updating.revising.spool import Spool
 from bioid_core.support.files import scratch
-from bioid_core.support.progress import Progress, silent
+from bioid_core.support.progress import Progress
 
 
 def migrate(
@@ -53,19 +52,6 @@ def migrate(
         revision.write(
             version.name, version.path, organisms=organisms, retired=retired, progress=progress
         )
-
-
-def convert(old_path: Path, path: Path) -> None:
-    """An index in today's format with exactly an older one's contents, to compare releases."""
-    with closing(IndexFile(old_path)) as old:
-        contents = Contents(
-            version=old.about["version"],
-            organisms=old.organisms(),
-            entries=old.entries(),
-            entry_count=1,
-            retired=old.retirements(),
-        )
-        write_index(contents, path, silent)
 
 
 def _as_main(organism: Organism, starter: KnowledgeBase) -> Organism:
