@@ -2,21 +2,24 @@
 
 import uuid
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from bioid_app.articles.resolving import answer, is_complete
+from bioid_app.review.passages import passages_of
 from bioid_app.review.precedents import gather_precedents
 from bioid_app.review.quotes import Quotes
 from bioid_app.review.rulings import adjudicators_states
-from bioid_app.suggesting.linked_ids import entry_of
+from bioid_app.suggesting.answers import StoredAnswer, stored_answer
 from bioid_app.suggesting.storing import suggest
+from bioid_core.kb.lookup.identified import entry_of
 from bioid_core.linker.evidence import Evidence, LocalOrganisms
 from bioid_core.pipeline import apply_precedents
 from bioid_core.recognizer.spans import FoundSpan, add_free, occurrences
 from bioid_core.support.errors import InputError
-from bioid_core.text.captions import ROLES
+from bioid_core.text.captions import MAX_CAPTION_LENGTH, ROLES, Caption
 from bioid_core.text.folding import fold, squeeze
 from bioid_core.text.mentions import Mention
 from db.queries.decisions import log
@@ -31,6 +34,8 @@ if TYPE_CHECKING:
 # An organism with this share of an article's links makes it a mixed article.
 SECOND_ORGANISM = 0.15
 _DISAGREEMENT = 0.5
+# Beyond this many mentions, ranking again after a mere confirmation takes too long for its gain.
+_MANY_MENTIONS = 500
 
 
 class Desk:
@@ -60,6 +65,9 @@ class Desk:
             )
             for at, caption in article.captions.items()
         }
+        self._suggested_places = {
+            Place(at, span.start, span.end) for at, row in self._suggested.items() for span in row
+        }
         self.states: States = {}
         self.mentions: dict[Place, Mention] = {}
         """Every span that the desk may show, in reading order."""
@@ -72,6 +80,7 @@ class Desk:
         self._ranked_spans: object = None
         self.stacks = log.Stacks([], [], -1)
         self.reload()
+        self.passages = passages_of(article.paper, self.states.values())
         self.rank()
 
     def reload(self) -> None:
@@ -112,22 +121,19 @@ class Desk:
         paper = next(iter(self.article.captions.values())).paper
         return Quotes(paper, self.pipeline.organism_cues)
 
-    @property
-    def is_ranked(self) -> bool:
-        return (self.evidence, self._ranked_spans) == (self._evidence(), self._spans())
-
     def rank(self) -> None:
         """Rank again if the spans, the organisms or the choices changed."""
         evidence, spans = self._evidence(), self._spans()
-        if (evidence, spans) == (self.evidence, self._ranked_spans):
+        if spans == self._ranked_spans and self._is_ranked_for(evidence):
             return
         captions = self.article.captions
-        linked = self.pipeline.link(self.article.paper, spans, evidence)
+        linked = self.pipeline.link(self.article.paper, [spans[at] for at in captions], evidence)
         self.mentions = {
             Place(at, mention.start, mention.end): mention
             for at, each in zip(captions, linked, strict=True)
             for mention in each.mentions
         }
+        self.mentions |= self._link_passages({at: s for at, s in spans.items() if at < 0})
         self.organisms, self.named_organisms = linked[0].organisms, linked[0].named_organisms
         chosen = {entry.tax_id for _, entry in evidence.choices}
         likely = {tax_id for tax_id, share in self.organisms if share >= SECOND_ORGANISM}
@@ -136,10 +142,25 @@ class Desk:
 
     def rank_new(self, place: Place) -> Mention:
         """Candidates for a span that the curator is about to add."""
-        spans = self._spans()
-        at = list(self.article.captions).index(place.caption_id)
-        spans[at] = [FoundSpan(place.start, place.end, "protein"), *spans[at]]
-        return self.pipeline.link(self.article.paper, spans, self._evidence())[at].mentions[0]
+        span = FoundSpan(place.start, place.end, "protein")
+        if place.in_passage:
+            return self._link_passages({place.caption_id: [span]})[place]
+        spans, ids = self._spans(), list(self.article.captions)
+        spans[place.caption_id].insert(0, span)
+        linked = self.pipeline.link(self.article.paper, [spans[at] for at in ids], self._evidence())
+        return linked[ids.index(place.caption_id)].mentions[0]
+
+    @cached_property
+    def headlined(self) -> dict[Place, Mention]:
+        """What the models find in the title and in the figures' lettering."""
+        ids = [
+            at
+            for at, each in self.passages.items()
+            if (each.kind == "lettering" or each.text == self.article.title)
+            and len(each.text) <= MAX_CAPTION_LENGTH
+        ]
+        found = self.pipeline.find(replace(self.article.paper, captions=(*map(self.source, ids),)))
+        return self._link_passages({at: each.spans for at, each in zip(ids, found, strict=True)})
 
     def free_occurrences(self, place: Place) -> list[Place]:
         """Where else a new span's text stands unmarked, in captions that are not complete."""
@@ -153,11 +174,29 @@ class Desk:
             if self.group(other) == self.group(place)
         ]
 
+    def source(self, at: int) -> Caption:
+        """The caption of this id, or the passage as one."""
+        if at in self.article.captions:
+            return self.article.captions[at]
+        if at not in self.passages:  # Another tab has a passage that this desk never saw.
+            self.passages = passages_of(self.article.paper, self.states.values())
+        passage = self.passages[at]
+        return Caption(id=passage.where, article=self.article.key, text=passage.text)
+
     def text(self, place: Place) -> str:
-        return self.article.captions[place.caption_id].text[place.start : place.end]
+        return self.source(place.caption_id).text[place.start : place.end]
 
     def is_suggested(self, place: Place) -> bool:
-        return any(span[:2] == place[1:] for span in self._suggested[place.caption_id])
+        return place in self._suggested_places
+
+    def proposal(self, place: Place) -> StoredAnswer:
+        """For the kind that the curator gave the span, if any."""
+        mention, held = self.mentions[place], self.states.get(place)
+        mention = replace(mention, kind=held.kind) if held else mention
+        return stored_answer(self.pipeline.kb, mention, self.given.get(place, ()))
+
+    def is_decided(self, place: Place) -> bool:
+        return place in self.states and self.states[place].outcome != "open"
 
     def is_complete(self, caption_id: int) -> bool:
         return is_complete(caption_id, self.states)
@@ -195,6 +234,28 @@ class Desk:
                 found.append(place)
         return found
 
+    def _is_ranked_for(self, evidence: Evidence) -> bool:
+        old = self.evidence
+        if len(self.mentions) <= _MANY_MENTIONS or evidence == old:
+            return evidence == old
+        proposed = {(m.text, entry.key) for m in self.mentions.values() for entry in m.entries}
+        before, now = ({(name, entry.key) for name, entry in e.choices} for e in (old, evidence))
+        is_confirmation = before <= now <= before | proposed
+        return is_confirmation and replace(evidence, choices=old.choices) == old
+
+    def _link_passages(self, spans: Mapping[int, Sequence[FoundSpan]]) -> dict[Place, Mention]:
+        """Apart from the legends, whose candidates a mention here should not move by its prose."""
+        if not (spans := {at: found for at, found in spans.items() if found}):
+            return {}
+        article = replace(self.article.paper, captions=(*map(self.source, spans),))
+        evidence = replace(self._evidence(), local_organisms=())
+        linked = self.pipeline.link(article, list(spans.values()), evidence)
+        return {
+            Place(at, mention.start, mention.end): mention
+            for at, each in zip(spans, linked, strict=True)
+            for mention in each.mentions
+        }
+
     def _evidence(self) -> Evidence:
         named = {
             (decision.text, pick.key): None
@@ -217,31 +278,30 @@ class Desk:
         decision = self.states.get(organisms_place(caption_id))
         return decision.stretches if decision else ()
 
-    def _spans(self) -> list[list[FoundSpan]]:
+    def _spans(self) -> dict[int, list[FoundSpan]]:
         """The suggested spans and the curator's own. The desk hides those that give way."""
         spans = {
             at: {(span.start, span.end): span for span in suggested}
             for at, suggested in self._suggested.items()
         }
         for place, decision in self.states.items():
-            if place.is_span and decision.outcome != "replaced" and place.caption_id in spans:
+            is_here = place.in_passage or place.caption_id in spans
+            if place.is_span and decision.outcome != "replaced" and is_here:
                 own = FoundSpan(place.start, place.end, "protein")
-                spans[place.caption_id].setdefault((place.start, place.end), own)
-        return [sorted(found.values()) for found in spans.values()]
+                spans.setdefault(place.caption_id, {}).setdefault((place.start, place.end), own)
+        return {at: sorted(found.values()) for at, found in spans.items()}
 
     def shown(self) -> list[Place]:
         """What is on the screen: decided spans, and the suggestions that they leave room for."""
-        standing = defaultdict(list)
-        for place, decision in self.states.items():
-            if place.is_span and decision.outcome not in GONE:
-                standing[place.caption_id].append(place)
+        standing = (place for place, each in self.states.items() if each.outcome not in GONE)
+        taken = {character for place in standing for character in place.characters()}
 
         def is_shown(place: Place) -> bool:
             decision = self.states.get(place)
             if decision and decision.outcome != "rejected":
                 return decision.outcome != "replaced"
-            covered = any(map(place.overlaps, standing[place.caption_id]))
-            return not covered and (decision is not None or not self.is_complete(place.caption_id))
+            is_wanted = self.is_suggested(place) and not self.is_complete(place.caption_id)
+            return (is_wanted or decision is not None) and taken.isdisjoint(place.characters())
 
         return list(filter(is_shown, self.mentions))
 

@@ -13,11 +13,11 @@ def desk_suggestions(store: Store, article_id: int, layer: int) -> dict[Place, A
     """Unlike the stored ones, these follow the organisms and genes that the curator chose."""
     # Imported late, as most exports need no models.
     from bioid_app.review.desk import Desk
-    from bioid_app.review.gene_list import annotated_captions
+    from bioid_app.review.gene_list import shown_article
 
     desk = Desk(store, current_pipeline(), article_id, layer)
     found = {}
-    for at, caption in zip(desk.article.captions, annotated_captions(desk), strict=True):
+    for at, caption in zip(desk.article.captions, shown_article(desk).captions, strict=True):
         for each in filter(is_suggestion, caption.annotations):
             place = Place(at, each.start, each.end)
             model = "imported file" if desk.given.get(place) else desk.pipeline.version

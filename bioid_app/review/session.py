@@ -123,8 +123,10 @@ class ReviewSession:
         item, is_active = visit.item, time.monotonic() - self._active_at < _IDLE_SECONDS
         holds = is_active and not visit.ruling
         presence = colleagues.presence(self.store, self.user, item.article_id, hold=holds)
+        if not is_saving:
+            desk.rank()
         is_known = self._ranking_in_browser == desk.ranking_id
-        is_stale = is_saving or not desk.is_ranked
+        is_stale = is_saving
         return common | {
             "visit": visit.id,
             "item": {
