@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,14 +13,14 @@ from bioid_core.linker.candidates.better_studied import better_sense, move_sense
 from bioid_core.linker.candidates.name_evidence import NameEvidence
 from bioid_core.linker.candidates.retrieval import Retrieved
 from bioid_core.linker.evidence import Evidence
-from bioid_core.linker.inputs import LinkerInput, Sides
+from bioid_core.linker.inputs import LinkerInput
 from bioid_core.linker.names.spellings import prefix_organism
 from bioid_core.linker.ranking import curator_evidence as rules
 from bioid_core.linker.ranking.features.name_shapes import REPORTER, TAG
 from bioid_core.linker.ranking.network import Output
 from bioid_core.linker.ranking.reasons import OrganismReasons, name_reasons
 from bioid_core.support.wording import count
-from bioid_core.text.mentions import Attention, Candidate, NoIdReason, ProposedFamily
+from bioid_core.text.mentions import Candidate, NoIdReason, ProposedFamily
 
 SHOWN = 5
 
@@ -38,7 +38,7 @@ class Link:
     family: ProposedFamily | None = None
 
 
-class Answers:
+class LinkMaker:
     def __init__(
         self,
         given: LinkerInput,
@@ -51,33 +51,31 @@ class Answers:
         self._evidence, self._kb = evidence, kb
         self._own_cues = [given.about.own_cue(position) for position in given.positions]
         self._reasons = OrganismReasons(given.about)
-        self._attention = output.attention.numpy()
 
     def links(self) -> list[Link]:
         name_of = self._given.tensors["name_of"].numpy()
         links: dict[int, Link] = {}
         for at, listed in enumerate(self._output.listed.tolist()):
             name, mentions = self._given.names[at], np.flatnonzero(name_of == at).tolist()
-            hits = [name.hits[place] for place in listed if place < len(name.hits)]
-            links.update(zip(mentions, self._link_name(name, hits, mentions), strict=True))
+            retrieved = [name.retrieved[place] for place in listed if place < len(name.retrieved)]
+            links.update(zip(mentions, self._link_name(name, retrieved, mentions), strict=True))
         return [links[at] for at in range(len(links))]
 
     def _link_name(
-        self, name: NameEvidence, hits: list[Retrieved], mentions: list[int]
+        self, name: NameEvidence, retrieved: list[Retrieved], mentions: list[int]
     ) -> list[Link]:
-        entries = [hit.entry for hit in hits]
-        reasons = [name_reasons(hit, name, self._kb.organisms) for hit in hits]
-        chances = self._chances[mentions][:, [*range(len(hits)), -1]]
-        if hits:
-            chances = self._with_sense(chances, name, hits, reasons)
+        entries = [found.entry for found in retrieved]
+        reasons = [name_reasons(found, name, self._kb.organisms) for found in retrieved]
+        chances = self._chances[mentions][:, [*range(len(retrieved)), -1]]
+        if retrieved:
+            chances = self._with_sense(chances, name, retrieved, reasons)
             chances = self._with_others_words(chances, name.name, entries, reasons)
-            self._follow_organisms(chances, name.name, hits, mentions)
+            self._follow_organisms(chances, name.name, retrieved, mentions)
         orders = np.argsort(-chances[:, :-1], 1, kind="stable")[:, :SHOWN].tolist()
         families: dict[int, ProposedFamily | None] = {}
         links = []
         for mention, row, order in zip(mentions, chances.tolist(), orders, strict=True):
-            position, sides = self._given.positions[mention], self._given.sides[mention]
-            offset = self._given.about.passages[position.text].offset
+            position = self._given.positions[mention]
             by_organism = self._reasons.at(position, self._own_cues[mention])
             candidates = []
             for at in order:
@@ -88,12 +86,11 @@ class Answers:
                         entries[at],
                         row[at],
                         (*reasons[at], why.words) if why else tuple(reasons[at]),
-                        partial(_attention, sides, offset, self._attention, mention, at),
-                        why.cue if why else None,
+                        cue=why.cue if why else None,
                     )
                 )
             if order and order[0] not in families:
-                families[order[0]] = self._family(name.name, hits[order[0]])
+                families[order[0]] = self._family(name.name, retrieved[order[0]])
             family = families[order[0]] if order else None
             wins = not order or row[-1] > row[order[0]]
             reason = _why_no_id(name, family) if wins else ""
@@ -101,12 +98,16 @@ class Answers:
         return links
 
     def _with_sense(
-        self, chances: Array, name: NameEvidence, hits: list[Retrieved], reasons: list[list[str]]
+        self,
+        chances: Array,
+        name: NameEvidence,
+        retrieved: list[Retrieved],
+        reasons: list[list[str]],
     ) -> Array:
-        leader = hits[int(chances[:, :-1].sum(0).argmax())]
+        leader = retrieved[int(chances[:, :-1].sum(0).argmax())]
         if not (sense := better_sense(name, leader, self._given.about.bag)):
             return chances
-        moved = move_sense(chances, hits, leader.entry.family, sense)
+        moved = move_sense(chances, retrieved, leader.entry.family, sense)
         for at in np.flatnonzero((moved > chances).any(0)):
             reasons[at].append(
                 f"far better studied than {leader.entry.symbol}, whose topic is absent"
@@ -140,14 +141,14 @@ class Answers:
         return chances
 
     def _follow_organisms(
-        self, chances: Array, name: str, hits: list[Retrieved], mentions: list[int]
+        self, chances: Array, name: str, retrieved: list[Retrieved], mentions: list[int]
     ) -> None:
         """A stated organism wins, except over a mention's own words."""
         about = self._given.about
         if not (about.told or about.told_locally or about.chosen):
             return
         # `mTOR` is a symbol, but the `h` of `hMOF` speaks of its organism.
-        announced = None if any(hit.is_symbol for hit in hits) else prefix_organism(name)
+        announced = None if any(found.is_symbol for found in retrieved) else prefix_organism(name)
         rows = defaultdict(list)
         for row, mention in enumerate(mentions):
             cue, stated = self._own_cues[mention], about.stated(self._given.positions[mention])
@@ -157,10 +158,10 @@ class Answers:
         for stated, each in rows.items():
             if stated:
                 chances[each] = rules.follow_organisms(
-                    chances[each], name, hits, stated, self._kb.organisms
+                    chances[each], name, retrieved, stated, self._kb.organisms
                 )
             else:
-                entries = [hit.entry for hit in hits]
+                entries = [found.entry for found in retrieved]
                 chances[each] = rules.favour_chosen(chances[each], entries, about.chosen)
 
     def _family(self, name: str, best: Retrieved) -> ProposedFamily | None:
@@ -189,15 +190,7 @@ def _why_no_id(name: NameEvidence, family: ProposedFamily | None) -> NoIdReason:
         return "tag or reporter"
     if family:
         return "family"
-    plausible = (hit for hit in name.hits if hit.entry.tax_id in name.organisms)
-    return "" if any("exact" in hit.routes for hit in plausible) else "not in the knowledge base"
-
-
-def _attention(
-    sides: Sides, offset: int, weights: NDArray[np.float32], mention: int, place: int
-) -> Attention:
-    return tuple(
-        (offset + word.start, offset + word.end, weight)
-        for words, row in zip(sides, weights[mention, place].tolist(), strict=True)
-        for word, weight in zip(words, row[len(row) - len(words) :], strict=True)
+    plausible = (found for found in name.retrieved if found.entry.tax_id in name.organisms)
+    return (
+        "" if any("exact" in found.routes for found in plausible) else "not in the knowledge base"
     )

@@ -1,10 +1,10 @@
 """One article's mentions and candidates, as the linker's network takes them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import torch
@@ -16,25 +16,22 @@ from bioid_core.kb.organisms import HUMAN
 from bioid_core.linker.candidates.name_evidence import NameEvidence, gather
 from bioid_core.linker.evidence import Evidence
 from bioid_core.linker.memory import Memory
-from bioid_core.linker.names.prose import Prose, ProseModel
 from bioid_core.linker.organisms.classifier import OrganismClassifier
 from bioid_core.linker.organisms.cues import CueFinder, Word
 from bioid_core.linker.organisms.evidence import OrganismEvidence
+from bioid_core.linker.organisms.prose import Prose, ProseModel
+from bioid_core.linker.panel_texts import MentionPosition, cut
 from bioid_core.linker.ranking.contexts import content_words, sides
-from bioid_core.linker.ranking.entry_vectors import EntryReader
+from bioid_core.linker.ranking.descriptions import Descriptions
 from bioid_core.linker.ranking.features import Features
 from bioid_core.linker.ranking.features.candidates import Candidates
 from bioid_core.linker.ranking.features.mentions import Mentions
 from bioid_core.linker.ranking.features.organisms import Rivals
 from bioid_core.linker.settings import LinkerSettings
-from bioid_core.linker.stretches import MentionPosition, cut
 from bioid_core.networks.vocabulary import ALPHABET_SIZE, Vocabulary
 from bioid_core.support.numbering import number
 from bioid_core.text.abbreviations import Definition, definitions
 from bioid_core.text.article import Article
-from bioid_core.text.captions import Caption
-from bioid_core.text.tokens import tokenize
-from bioid_core.zhou2020.embeddings.context import Context
 
 _CACHED_NAMES = 4_000
 _CACHED_PAPERS = 8
@@ -44,20 +41,30 @@ Sides = tuple[list[Word], list[Word]]
 
 class _Weighed(NamedTuple):
     evidence: NameEvidence
-    hit_columns: NDArray[np.float32]
+    match_columns: NDArray[np.float32]
     name_columns: NDArray[np.float32]
 
 
 @dataclass(frozen=True)
 class LinkerInput:
     positions: Sequence[MentionPosition]
-    """Within the passages."""
+    """Within the panels."""
     names: list[NameEvidence]
     organisms: list[int]
     about: OrganismEvidence
     sides: list[Sides]
     """For each mention."""
     tensors: dict[str, torch.Tensor]
+
+
+@dataclass(frozen=True)
+class TrainingExample:
+    tensors: dict[str, torch.Tensor]
+    entries: list[list[Entry]]
+    """Those retrieved for each name."""
+    right: torch.Tensor
+    """Mentions × entries and then "no ID"."""
+    weights: torch.Tensor
 
 
 @dataclass(eq=False)
@@ -69,19 +76,47 @@ class InputBuilder:
     memory: Memory
     classifier: OrganismClassifier
     words: Vocabulary
-    context: Context | None
     prose_model: ProseModel | None = None
     hidden: frozenset[str] = field(default=frozenset(), init=False)
     """In training, the keys of remembered entries that only the present article showed."""
 
     def __post_init__(self) -> None:
         self.features = Features(self.settings.features)
-        self.entries = EntryReader(self.kb, self.words)
+        self.descriptions = Descriptions(self.kb.organisms, self.words)
         self.cues = CueFinder(self.kb.organisms)
         if self.settings.cues == "learned":
             self.cues.learn(self.kb.organisms, self.memory)
         self._weigh = lru_cache(_CACHED_NAMES)(self._weigh_name)
         self._prose = lru_cache(_CACHED_PAPERS)(self._read_prose)
+
+    @classmethod
+    def stored(
+        cls,
+        settings: LinkerSettings,
+        kb: KnowledgeBase,
+        tensors: dict[str, torch.Tensor],
+        about: Mapping[str, Any],
+    ) -> Self:
+        """Takes its weights out of `tensors`, and leaves the network's."""
+        memory, prose_model = Memory(**about["memory"]), None
+        if "clue_weights" in tensors:
+            by_prose = OrganismClassifier.stored("prose_organism", tensors, about)
+            prose_model = ProseModel(by_prose, tensors.pop("clue_weights").float())
+        classifier = OrganismClassifier.stored("organism", tensors, about)
+        words = Vocabulary(about["words"])
+        return cls(settings, memory.extend(kb), memory, classifier, words, prose_model)
+
+    def to_stored(self) -> tuple[dict[str, torch.Tensor], dict[str, Any]]:
+        tensors, about = self.classifier.to_stored("organism")
+        if self.prose_model:
+            weights, words = self.prose_model.classifier.to_stored("prose_organism")
+            tensors |= {**weights, "clue_weights": self.prose_model.weights}
+            about |= words
+        return tensors, about | {
+            "settings": self.settings.model_dump(),
+            "words": self.words.article_counts,
+            "memory": self.memory.to_json(),
+        }
 
     def forget(self) -> None:
         """Call this after changing the memory or a classifier."""
@@ -89,34 +124,35 @@ class InputBuilder:
         self._prose.cache_clear()
 
     def build(
-        self, captions: Sequence[Caption], mentions: Sequence[MentionPosition], given: Evidence
+        self, article: Article, mentions: Sequence[MentionPosition], evidence: Evidence
     ) -> LinkerInput:
-        passages, positions = cut(captions, mentions, by_panel=self.settings.passages == "panels")
-        paper = captions[0].paper
-        prose = self._prose(
-            Article(title=paper.title, abstract=paper.abstract, passages=paper.passages)
+        panels, positions = cut(
+            article.captions, mentions, by_panel=self.settings.reads == "panels"
         )
-        about = OrganismEvidence(passages, paper, prose, given, self.cues, self.classifier)
+        prose = self._prose(
+            Article(title=article.title, abstract=article.abstract, passages=article.passages)
+        )
+        about = OrganismEvidence(panels, article, prose, evidence, self.cues, self.classifier)
         written, name_of = number(about.texts[at][start:end] for at, start, end in positions)
-        found = [(text, each) for text in about.texts for each in definitions(text)]
-        defined = _long_and_short(found + (prose.definitions if prose else []))
+        abbreviated = [(text, each) for text in about.texts for each in definitions(text)]
+        defined = _long_and_short(abbreviated + (prose.definitions if prose else []))
         weighed = [
-            self._weigh(name, about.plausible, defined.get(name, ()), self._chosen(name, given))
+            self._weigh(name, about.plausible, defined.get(name, ()), self._chosen(name, evidence))
             for name in written
         ]
         names = [each.evidence for each in weighed]
-        entries = [hit.entry for each in names for hit in each.hits]
+        entries = [found.entry for each in names for found in each.retrieved]
         organisms, organism_of = number([HUMAN, *(entry.tax_id for entry in entries)])
         organism_of = organism_of[1:]
-        sizes = np.array([len(each.hits) for each in names])
+        sizes = np.array([len(each.retrieved) for each in names])
         owner = np.repeat(np.arange(len(names)), sizes)
         counts = np.bincount(name_of)
 
         features, rivals = self.features, Rivals(organisms, about, positions, self.kb.organisms)
         local = features.local(rivals, len(positions), len(organisms))
-        surroundings = features.mention(Mentions(passages, positions), len(positions))
-        by_hit = [
-            np.concatenate([each.hit_columns for each in weighed]),
+        surroundings = features.mention(Mentions(panels, positions), len(positions))
+        by_entry = [
+            np.concatenate([each.match_columns for each in weighed]),
             features.organism(rivals, len(organisms))[organism_of],
             _means(local, name_of, counts)[owner, organism_of],
             features.candidate(Candidates(names, owner, organism_of, about), len(entries)),
@@ -138,21 +174,19 @@ class InputBuilder:
         around = [sides(content[at], start, end, count) for at, start, end in positions]
         arrays = {
             "present": present,
-            "candidates": np.hstack(by_hit, dtype=np.float32),
+            "candidates": np.hstack(by_entry, dtype=np.float32),
             "organism_of": padded(organism_of),
             "family_of": padded(number(entry.family for entry in entries)[1]),
             "names": np.hstack(by_name, dtype=np.float32),
             "name_of": name_of,
-            "passage_of": number(at for at, _, _ in positions)[1],
-            "figure_of": number(passages[at].figure for at, _, _ in positions)[1],
+            "panel_of": number(at for at, _, _ in positions)[1],
+            "figure_of": number(panels[at].figure for at, _, _ in positions)[1],
             "local": local,
             "surroundings": surroundings,
             "neighbours": np.array([_neighbours(about.texts[at], s, e) for at, s, e in positions]),
             "words": self._word_numbers(around),
         }
         tensors = {name: torch.from_numpy(array) for name, array in arrays.items()}
-        if self.context:
-            tensors["context"] = self._context_layers(self.context, about.texts, positions, around)
         return LinkerInput(positions, names, organisms, about, around, tensors)
 
     def _read_prose(self, paper: Article) -> Prose | None:
@@ -182,8 +216,8 @@ class InputBuilder:
             hidden=self.hidden,
             limit=self.settings.candidates,
         )
-        hits = self.features.hit(evidence, len(evidence.hits))
-        return _Weighed(evidence, hits, self.features.name(evidence))
+        columns = self.features.match(evidence, len(evidence.retrieved))
+        return _Weighed(evidence, columns, self.features.name(evidence))
 
     def _word_numbers(self, around: list[Sides]) -> NDArray[np.int64]:
         """Mentions × sides × words, with padding before the farthest word."""
@@ -194,26 +228,6 @@ class InputBuilder:
             [word.text for pair in around for side in pair for word in side]
         )
         return numbers
-
-    def _context_layers(
-        self,
-        context: Context,
-        texts: Sequence[str],
-        positions: Sequence[MentionPosition],
-        around: list[Sides],
-    ) -> torch.Tensor:
-        """Mentions × sides × words × layers × width; a word has its first token's states."""
-        shape = self.settings.context_words, context.encoder.layer_count, context.encoder.width
-        layers = torch.zeros(len(positions), 2, *shape, dtype=torch.half)
-        read = {
-            at: (context.layers(texts[at]), {t.start: n for n, t in enumerate(tokenize(texts[at]))})
-            for at in {position.text for position in positions}
-        }
-        for row, position, pair in zip(layers, positions, around, strict=True):
-            states, tokens = read[position.text]
-            for side, words in zip(row, pair, strict=True):
-                side[len(side) - len(words) :] = states[[tokens[word.start] for word in words]]
-        return layers
 
 
 def _means(

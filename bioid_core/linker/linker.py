@@ -1,27 +1,24 @@
 """The trained linker: an article's spans in, ranked candidates out."""
 
-from collections.abc import Sequence
+import random
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, Self
 
 import torch
 
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.lookup.base import KnowledgeBase
-from bioid_core.linker.answers import Answers, Link
+from bioid_core.linker.answers import Link, LinkMaker
 from bioid_core.linker.evidence import Evidence
-from bioid_core.linker.inputs import InputBuilder, LinkerInput
-from bioid_core.linker.memory import Memory
-from bioid_core.linker.names.prose import ProseModel
-from bioid_core.linker.organisms.classifier import OrganismClassifier
+from bioid_core.linker.inputs import InputBuilder, LinkerInput, TrainingExample
+from bioid_core.linker.organisms.cues import words_of
+from bioid_core.linker.panel_texts import MentionPosition
 from bioid_core.linker.ranking.network import Network, Output, Tensors
 from bioid_core.linker.settings import LinkerSettings
-from bioid_core.linker.stretches import MentionPosition
-from bioid_core.networks.vocabulary import Vocabulary
 from bioid_core.networks.weights import read_weights, write_weights
 from bioid_core.text.article import Article
-from bioid_core.zhou2020.embeddings.context import open_context
 
 FILE_NAME = "linker.safetensors"
 
@@ -40,15 +37,42 @@ class Linker:
 
     @classmethod
     def untrained(cls, builder: InputBuilder) -> "Linker":
-        return cls(builder, Network(builder.settings, len(builder.words), builder.context))
+        return cls(builder, Network(builder.settings, len(builder.words)))
+
+    @classmethod
+    def load(cls, folder: Path, kb: KnowledgeBase) -> "Linker":
+        """Raises `OtherLinker` for one with parts that only Zhou et al.'s linker has."""
+        tensors, about = read_weights(folder / FILE_NAME)
+        settings = LinkerSettings.stored(about["settings"])
+        linker = cls.untrained(InputBuilder.stored(settings, kb, tensors, about))
+        linker.network.load(tensors)
+        return linker
+
+    def save(self, folder: Path) -> None:
+        tensors, about = self.builder.to_stored()
+        write_weights(folder / FILE_NAME, {**self.network.state_dict(), **tensors}, about)
 
     @property
     def settings(self) -> LinkerSettings:
         return self.builder.settings
 
-    def with_settings(self, settings: LinkerSettings) -> "Linker":
+    @property
+    def kb(self) -> KnowledgeBase:
+        """With the entries that it remembers from training."""
+        return self.builder.kb
+
+    @property
+    def curated_names(self) -> Mapping[str, Mapping[str, float]]:
+        """For each folded name, the votes of the articles that it was trained on."""
+        return self.builder.memory.names
+
+    def organism_cues(self, text: str) -> list[tuple[int, int]]:
+        """Where the words stand that it reads as pointing to an organism."""
+        return [(cue.start, cue.end) for cue in self.builder.cues.find(text, words_of(text))]
+
+    def with_settings(self, settings: LinkerSettings) -> Self:
         """The same weights with other settings for training or scoring."""
-        return Linker(replace(self.builder, settings=settings), self.network)
+        return replace(self, builder=replace(self.builder, settings=settings))
 
     @torch.inference_mode()
     def link(
@@ -56,13 +80,11 @@ class Linker:
     ) -> Linked:
         if not mentions:
             return Linked([])
-        given = self.builder.build(article.captions, mentions, evidence)
-        entries = [[hit.entry for hit in name.hits] for name in given.names]
+        given = self.builder.build(article, mentions, evidence)
+        entries = [[found.entry for found in name.retrieved] for name in given.names]
         output = self.score(given.tensors, entries, self._pinned(given, evidence))
-        scores = output.scores.double() / self.settings.temperature
-        scores[:, -1] += self.settings.no_id_bias if self.settings.generic_id else -100
-        answers = Answers(given, output, scores.softmax(1).numpy(), evidence, self.builder.kb)
-        return Linked(answers.links(), given.about.named())
+        maker = LinkMaker(given, output, self.chances(output).numpy(), evidence, self.kb)
+        return Linked(maker.links(), given.about.named())
 
     def score(
         self,
@@ -70,74 +92,50 @@ class Linker:
         entries: Sequence[Sequence[Entry]],
         pinned: torch.Tensor | None = None,
     ) -> Output:
-        """`entries` are each name's hits, and `pinned` marks those that must be shortlisted."""
-        device, reader = self.network.words.weight.device, self.builder.entries
+        """`entries` are those retrieved for each name; `pinned` ones must be shortlisted."""
+        device = self.network.words.weight.device
         inputs = {name: tensor.to(device) for name, tensor in inputs.items()}
         ranking, listed = self.network.rank(inputs, pinned)
         rows = zip(entries, listed.tolist(), strict=True)
-        shortlisted = [hits[at] for hits, row in rows for at in row if at < len(hits)]
-        if self.settings.entry_vectors == "autoencoder":
-            read = reader.embeddings(shortlisted, self.network.id_embeddings)
-        else:
-            read = reader.descriptions(shortlisted)
+        read = self.describe([own[at] for own, row in rows for at in row if at < len(own)])
         return self.network(inputs, ranking, listed, {k: v.to(device) for k, v in read.items()})
 
+    def describe(self, entries: Sequence[Entry]) -> Tensors:
+        return self.builder.descriptions.of(entries)
+
+    def chances(self, output: Output) -> torch.Tensor:
+        return (output.scores.double() / self.settings.temperature).softmax(1)
+
+    def batches(
+        self, examples: Sequence[TrainingExample], chance: random.Random
+    ) -> Sequence[Iterable[TrainingExample]]:
+        """For one epoch of training. Articles stay whole, since their names are ranked jointly."""
+        batches: list[list[TrainingExample]] = [[]]
+        for example in chance.sample(examples, len(examples)):
+            if sum(len(each.weights) for each in batches[-1]) >= self.settings.batch_mentions:
+                batches.append([])
+            batches[-1].append(example)
+        return batches
+
     def _pinned(self, given: LinkerInput, evidence: Evidence) -> torch.Tensor:
-        """The hits that curators' words may move probability to."""
+        """The entries that curators' words may move probability to."""
         about = given.about
         stated = {*about.told, *(o for each in about.told_locally for o in each.organisms)}
         pinned = torch.zeros_like(given.tensors["present"])
         for at, name in enumerate(given.names):
-            own = self.builder.kb.lab_entries(name.name)
+            own = self.kb.lab_entries(name.name)
             precedent = evidence.precedents.get(name.name)
             taught = [entry for entry, _ in precedent.entries] if precedent else []
+            entries = [found.entry for found in name.retrieved]
             if families := {entry.family for entry in (*own, *taught)}:
-                pinned[at, : len(name.hits)] = torch.tensor(
+                pinned[at, : len(entries)] = torch.tensor(
                     [
                         entry in own
                         or (entry.family in families and entry.tax_id in about.plausible)
-                        for entry in (hit.entry for hit in name.hits)
+                        for entry in entries
                     ]
                 )
             for tax_id in sorted(stated)[:3]:
-                places = [n for n, hit in enumerate(name.hits) if hit.entry.tax_id == tax_id]
+                places = [n for n, entry in enumerate(entries) if entry.tax_id == tax_id]
                 pinned[at, places[:_PINNED_FOR_AN_ORGANISM]] = True
         return pinned
-
-    def save(self, folder: Path) -> None:
-        builder, tensors = self.builder, dict(self.network.state_dict())
-        about: dict[str, Any] = {
-            "settings": self.settings.model_dump(),
-            "words": builder.words.article_counts,
-            "memory": builder.memory.to_json(),
-        }
-        classifiers = {"organism": builder.classifier}
-        if builder.prose_model:
-            classifiers["prose_organism"], tensors["clue_weights"] = builder.prose_model
-        for name, classifier in classifiers.items():
-            weights, words = classifier.to_stored(name)
-            tensors |= weights
-            about |= words
-        write_weights(folder / FILE_NAME, tensors, about)
-
-    @classmethod
-    def load(cls, folder: Path, kb: KnowledgeBase) -> "Linker":
-        tensors, about = read_weights(folder / FILE_NAME)
-        settings, memory = LinkerSettings.stored(about["settings"]), Memory(**about["memory"])
-        prose_model = None
-        if "clue_weights" in tensors:
-            classifier = OrganismClassifier.stored("prose_organism", tensors, about)
-            prose_model = ProseModel(classifier, tensors.pop("clue_weights").float())
-        builder = InputBuilder(
-            settings,
-            memory.extend(kb),
-            memory,
-            OrganismClassifier.stored("organism", tensors, about),
-            Vocabulary(about["words"]),
-            open_context(settings.context, folder),
-            prose_model,
-        )
-        linker = cls.untrained(builder)
-        linker.network.load_state_dict(tensors)
-        linker.network.eval()
-        return linker

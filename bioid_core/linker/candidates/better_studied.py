@@ -25,7 +25,9 @@ def better_sense(name: NameEvidence, leader: Retrieved, bag: set[str]) -> str | 
     if not leader.is_symbol or entry.tax_id not in (HUMAN, MOUSE):
         return None
     namesakes = (
-        hit.entry for hit in name.hits if "exact" in hit.routes and hit.entry.tax_id == entry.tax_id
+        found.entry
+        for found in name.retrieved
+        if "exact" in found.routes and found.entry.tax_id == entry.tax_id
     )
     rival = max(namesakes, key=lambda each: each.papers)
     if rival.papers <= _TIMES_THE_PAPERS * max(1, entry.papers):
@@ -36,16 +38,16 @@ def better_sense(name: NameEvidence, leader: Retrieved, bag: set[str]) -> str | 
 
 
 def move_sense(
-    chances: NDArray[np.float64], hits: list[Retrieved], source: str, target: str
+    chances: NDArray[np.float64], retrieved: list[Retrieved], source: str, target: str
 ) -> NDArray[np.float64]:
     """From one ortholog group to another, within each organism."""
     targets = defaultdict(list)
-    for at, hit in enumerate(hits):
-        if hit.entry.family == target:
-            targets[hit.entry.tax_id].append(at)
+    for at, found in enumerate(retrieved):
+        if found.entry.family == target:
+            targets[found.entry.tax_id].append(at)
     moved = chances.copy()
-    for at, hit in enumerate(hits):
-        if hit.entry.family == source and (places := targets[hit.entry.tax_id]):
+    for at, found in enumerate(retrieved):
+        if found.entry.family == source and (places := targets[found.entry.tax_id]):
             moved[:, places[0]] += _MOVED_SHARE * chances[:, at]
             moved[:, at] *= 1 - _MOVED_SHARE
     return moved

@@ -42,7 +42,7 @@ class NameEvidence:
     name: str
     organisms: Sequence[int]
     """Those that are plausible in its article."""
-    hits: list[Retrieved]
+    retrieved: list[Retrieved]
     votes: Votes
     related: Votes
     """For the name without its affixes."""
@@ -68,7 +68,7 @@ def gather(
 ) -> NameEvidence:
     """`also` are entries that curators chose, and always come; the keys in `hidden` never do."""
     votes, related = Votes.of([fold(name)], memory, kb), Votes.of(bare_names(name), memory, kb)
-    hits = retrieve(
+    retrieved = retrieve(
         kb,
         name,
         organisms=organisms,
@@ -77,6 +77,6 @@ def gather(
         routes=routes,
     )
     if hidden:
-        hits = [hit for hit in hits if hit.entry.key not in hidden]
-    hits = hits[:limit] + [hit for hit in hits[limit:] if hit.entry in also]
-    return NameEvidence(name, organisms, hits, votes, related, kb, memory)
+        retrieved = [found for found in retrieved if found.entry.key not in hidden]
+    retrieved = retrieved[:limit] + [found for found in retrieved[limit:] if found.entry in also]
+    return NameEvidence(name, organisms, retrieved, votes, related, kb, memory)

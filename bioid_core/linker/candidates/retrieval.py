@@ -74,12 +74,12 @@ def retrieve(
     routes: Collection[str] = ROUTES,
 ) -> list[Retrieved]:
     """The most promising first. Only exact names are looked for outside `organisms`."""
-    hits: dict[str, Retrieved] = {}
+    retrieved: dict[str, Retrieved] = {}
 
     def add(route: str, matches: Iterable[NameMatch]) -> None:
         for match in matches if route in routes else ():
             key = match.entry.key
-            best = (hits.get(key) or hits.setdefault(key, Retrieved(match.entry))).routes
+            best = (retrieved.get(key) or retrieved.setdefault(key, Retrieved(match.entry))).routes
             if route not in best or _quality(match, name) > _quality(best[route], name):
                 best[route] = match
 
@@ -87,7 +87,7 @@ def retrieve(
         add(route, (match for each in names for match in kb.named(each, organisms=organisms)))
 
     def settled() -> bool:
-        return any(hit.entry.papers >= _WELL_KNOWN_PAPERS for hit in hits.values())
+        return any(found.entry.papers >= _WELL_KNOWN_PAPERS for found in retrieved.values())
 
     if not (folded := fold(name)):
         return []
@@ -95,14 +95,14 @@ def retrieve(
     if "rare" in routes and (rare := kb.rare_bearers(name)):
         if pointed_to := [tax_id for tax_id in rare if tax_id in organisms]:
             add("exact", kb.named(name, organisms=pointed_to))
-        elif len(hits) < _RARE_BEARERS and len(rare) <= _RARE_BEARERS:
+        elif len(retrieved) < _RARE_BEARERS and len(rare) <= _RARE_BEARERS:
             add("rare", kb.named(name, organisms=rare))
     add("remembered", (NameMatch(entry, "", name) for entry in remembered))
     look_up("respelled", respelled := respellings(name))
     look_up("bare", bare := bare_names(name))
     look_up("defined", definitions)
     add("member", _family_members(kb, name, organisms))
-    if not hits:
+    if not retrieved:
         look_up("part", parts(name))
     known = settled()
     for stem in (folded, *respelled[:1], *([] if known else bare[:1])):
@@ -111,20 +111,20 @@ def retrieve(
         look_up("shorter", [cut for cut in beginnings(name) if kb.bearers(cut)][:2])
     if re.search("[a-z]{5}", name) or (not known and " " in name):
         spelled = " ".join(map(squeeze, re.findall(r"[A-Za-z]+|[0-9]+|[^\W_]", name)))
-        found = kb.described(spelled, organisms=organisms, limit=12)
-        add("described", (NameMatch(entry, "name", entry.name) for entry in found))
+        described = kb.described(spelled, organisms=organisms, limit=12)
+        add("described", (NameMatch(entry, "name", entry.name) for entry in described))
     if not known and len(folded) > 3:
         look_up("similar", _similar(kb, folded, organisms))
 
     seeds: dict[str, Retrieved] = {}
-    for hit in sorted(hits.values(), key=lambda hit: -hit.promise):
-        if hit.entry.families and len(seeds) < _ORTHOLOG_SEEDS:
-            seeds.setdefault(hit.entry.family, hit)
+    for found in sorted(retrieved.values(), key=lambda found: -found.promise):
+        if found.entry.families and len(seeds) < _ORTHOLOG_SEEDS:
+            seeds.setdefault(found.entry.family, found)
     for seed in seeds.values():
         for entry in kb.orthologs(seed.entry, organisms=organisms)[:12]:
-            hit = hits.setdefault(entry.key, Retrieved(entry))
-            hit.ortholog_of = hit.ortholog_of or Retrieved(seed.entry, seed.routes)
-    return sorted(hits.values(), key=lambda h: -h.promise - 3 * (h.entry.tax_id in organisms))
+            found = retrieved.setdefault(entry.key, Retrieved(entry))
+            found.ortholog_of = found.ortholog_of or Retrieved(seed.entry, seed.routes)
+    return sorted(retrieved.values(), key=lambda h: -h.promise - 3 * (h.entry.tax_id in organisms))
 
 
 def _quality(match: NameMatch, name: str) -> tuple[bool, bool]:
@@ -156,7 +156,7 @@ def _similar(kb: KnowledgeBase, folded: str, organisms: Sequence[int]) -> list[s
     slack = 1 + len(folded) // 7
     lengths = len(folded) - slack, len(folded) + slack
     names = kb.names_starting(folded[: 1 + slack], lengths=lengths, organisms=organisms)
-    found = process.extract(folded, names, scorer=OSA.distance, score_cutoff=slack, limit=12)
+    close = process.extract(folded, names, scorer=OSA.distance, score_cutoff=slack, limit=12)
     # Another number is another gene, not a slip of the pen.
     digits = re.sub(r"\D", "", folded)
-    return [name for name, _, _ in found if re.sub(r"\D", "", name) in (digits, "")][:5]
+    return [name for name, _, _ in close if re.sub(r"\D", "", name) in (digits, "")][:5]

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from bioid_core.kb.organisms import HUMAN, MOUSE
 from bioid_core.linker.evidence import Evidence
-from bioid_core.linker.names.prose import Prose
 from bioid_core.linker.organisms.classifier import OrganismClassifier, bag_of
 from bioid_core.linker.organisms.cues import Cue, CueFinder, words_of
-from bioid_core.linker.stretches import MentionPosition, Stretch
+from bioid_core.linker.organisms.prose import Prose
+from bioid_core.linker.panel_texts import MentionPosition, PanelText
 from bioid_core.text.article import Article
 
 _PLAUSIBLE = 0.04
@@ -29,19 +29,19 @@ Array = NDArray[np.float32]
 class OrganismEvidence:
     def __init__(
         self,
-        passages: Sequence[Stretch],
+        panels: Sequence[PanelText],
         paper: Article,
         prose: Prose | None,
         evidence: Evidence,
         finder: CueFinder,
         classifier: OrganismClassifier,
     ) -> None:
-        self.passages, self.prose = passages, prose
+        self.panels, self.prose = panels, prose
         self.told = evidence.organisms
         self.told_locally = evidence.local_organisms
         self.chosen = Counter(entry.tax_id for _, entry in evidence.choices)
-        # The title and abstract are read as one more passage, the last.
-        self.texts = [passage.text for passage in passages] + [f"{paper.title} {paper.abstract}"]
+        # The title and abstract are read as one more panel, the last.
+        self.texts = [panel.text for panel in panels] + [f"{paper.title} {paper.abstract}"]
         self.words = [words_of(text) for text in self.texts]
         pairs = list(zip(self.texts, self.words, strict=True))
         self.cues = [list(finder.find(*pair)) for pair in pairs]
@@ -79,12 +79,12 @@ class OrganismEvidence:
 
     def stated(self, position: MentionPosition) -> tuple[int, ...]:
         """The organisms stated for the mention's panel or figure, or else for the article."""
-        passage = self.passages[position.text]
+        panel = self.panels[position.text]
         for caption, start, end, organisms in reversed(self.told_locally):
             if (
                 organisms
-                and caption == passage.caption
-                and start <= passage.offset + position.start < end
+                and caption == panel.caption
+                and start <= panel.offset + position.start < end
             ):
                 return organisms
         return self.told
@@ -139,7 +139,7 @@ class OrganismEvidence:
         return counts
 
     def guessed(self, organisms: Sequence[int]) -> Array:
-        """The classifier's word on each passage, and last on the whole article."""
+        """The classifier's word on each panel, and last on the whole article."""
         return self._guesses[:, [self._classifier.column(tax_id) for tax_id in organisms]]
 
     def has_guess(self, tax_id: int) -> bool:

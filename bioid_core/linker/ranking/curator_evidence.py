@@ -1,7 +1,7 @@
 """Applies what curators and authors said to the network's probabilities.
 
 The network has learned how far stated organisms and choices predict the answer. These rules add
-what a curator is promised whatever it learned. `chances` is mentions × hits and then "no ID".
+what a curator is promised whatever it learned. `chances` is mentions × entries and then "no ID".
 """
 
 from collections.abc import Collection, Sequence
@@ -28,19 +28,25 @@ _GUESTS = ("virus", "phage", "bacterium", "archaeon")
 
 
 def follow_organisms(
-    chances: Array, name: str, hits: Sequence[Retrieved], stated: Collection[int], known: Organisms
+    chances: Array,
+    name: str,
+    retrieved: Sequence[Retrieved],
+    stated: Collection[int],
+    known: Organisms,
 ) -> Array:
     """Move each gene's probability to the same gene in the stated organisms, where they have it."""
-    inside = np.array([hit.entry.tax_id in stated for hit in hits])
+    inside = np.array([found.entry.tax_id in stated for found in retrieved])
     if not inside.any():
         return chances
-    literal = np.array([hit.is_symbol or _is_spelled(hit, name) for hit in hits]) & inside
-    is_guest = [(o := known.get(hit.entry.tax_id)) and o.group in _GUESTS for hit in hits]
+    literal = (
+        np.array([found.is_symbol or _is_spelled(found, name) for found in retrieved]) & inside
+    )
+    is_guest = [(o := known.get(found.entry.tax_id)) and o.group in _GUESTS for found in retrieved]
     moved = chances.copy()
     for at in np.flatnonzero(~inside).tolist():
         # HIV's Tat is not human TAT, though a fly's Rab5 is a human's whatever the tables say.
         comparable = np.array([guest == is_guest[at] for guest in is_guest])
-        same = np.array([_is_same_gene(hits[at].entry, hit.entry) for hit in hits])
+        same = np.array([_is_same_gene(retrieved[at].entry, found.entry) for found in retrieved])
         same &= inside & comparable
         targets = np.flatnonzero(same if same.any() else literal & comparable)
         if len(targets):
@@ -51,8 +57,8 @@ def follow_organisms(
     return moved
 
 
-def _is_spelled(hit: Retrieved, name: str) -> bool:
-    return "exact" in hit.routes and squeeze(hit.routes["exact"].name) == squeeze(name)
+def _is_spelled(found: Retrieved, name: str) -> bool:
+    return "exact" in found.routes and squeeze(found.routes["exact"].name) == squeeze(name)
 
 
 def _is_same_gene(one: Entry, other: Entry) -> bool:

@@ -9,15 +9,14 @@ from typing import NamedTuple
 import torch
 from torch import nn
 
+from bioid_core.linker.inputs import TrainingExample
 from bioid_core.linker.ranking import shortlist
+from bioid_core.linker.ranking.descriptions import ORGANISM_CLASSES
 from bioid_core.linker.ranking.disambiguator import ContextReader
-from bioid_core.linker.ranking.entry_vectors import ORGANISM_CLASSES
 from bioid_core.linker.ranking.features import Features
-from bioid_core.linker.ranking.id_embeddings import IdEmbeddings, Tuning
 from bioid_core.linker.ranking.shortlist import IMPOSSIBLE, Ranking, Shortlist, sum_votes
 from bioid_core.linker.settings import LinkerSettings
 from bioid_core.networks.vocabulary import ALPHABET_SIZE, PADDING, UNKNOWN
-from bioid_core.zhou2020.embeddings.context import Context, LayerMix
 
 SHORTLIST_LENGTH = 10
 
@@ -30,15 +29,13 @@ Tensors = Mapping[str, torch.Tensor]
 
 class Output(NamedTuple):
     listed: torch.Tensor
-    """Names × places: which of the name's hits were judged."""
+    """Names × places: which of the name's entries were judged."""
     scores: torch.Tensor
     """Mentions × places and then "no ID"."""
-    attention: torch.Tensor
-    """Mentions × places × sides × words."""
     rounds: list[torch.Tensor]
 
 
-def _classifier(width: int, dropout: float) -> nn.Sequential:
+def perceptron(width: int, dropout: float) -> nn.Sequential:
     return nn.Sequential(
         nn.Dropout(dropout),
         nn.Linear(width, _CLASSIFIER_WIDTH),
@@ -50,85 +47,73 @@ def _classifier(width: int, dropout: float) -> nn.Sequential:
 
 
 class Network(nn.Module):
-    def __init__(self, settings: LinkerSettings, word_count: int, context: Context | None) -> None:
+    def __init__(self, settings: LinkerSettings, word_count: int) -> None:
         super().__init__()
-        self.settings, features = settings, Features(settings.features)
-        self.nearby = settings.architecture == "rounds-2"
+        features, dropout = Features(settings.features), settings.dropout
         self.words = nn.Embedding(word_count, settings.word_width, padding_idx=PADDING)
         nn.init.normal_(self.words.weight, std=0.3)
-        if settings.entry_vectors == "autoencoder":
-            self.id_embeddings = IdEmbeddings(word_count, settings.word_width)
-            if settings.tune_embeddings:
-                self.tuning = Tuning(settings.word_width)
-        else:
-            self.organisms = nn.Embedding(len(ORGANISM_CLASSES), settings.word_width)
-            nn.init.normal_(self.organisms.weight, std=0.2)
-        input_width = settings.word_width
-        if context:
-            self.mix = LayerMix(context.encoder.layer_count)
-            input_width += context.encoder.width
-        self.reader = ContextReader(settings, input_width)
-        width = self.reader.width + settings.word_width
-        if settings.evidence:
-            widths = features.candidate_width, features.name_width
-            self.shortlist = Shortlist(*widths, settings.dropout, nearby=self.nearby)
-            self.neighbours = nn.Embedding(ALPHABET_SIZE, _NEIGHBOUR_WIDTH)
-            mention_width = features.mention.width + 4 * _NEIGHBOUR_WIDTH + features.name_width + 1
-            self.no_id = _classifier(self.reader.width + mention_width, settings.dropout)
-            width += shortlist.WIDTH + features.local.width + 3
-            width += self.nearby * (1 + features.mention.width + features.local.width)
-        self.classifier = _classifier(width, settings.dropout)
+        self.organisms = nn.Embedding(len(ORGANISM_CLASSES), settings.word_width)
+        nn.init.normal_(self.organisms.weight, std=0.2)
+        self.reader = ContextReader(settings.word_width, settings.hidden_width)
+        self.shortlist = Shortlist(features.candidate_width, features.name_width, dropout)
+        self.neighbours = nn.Embedding(ALPHABET_SIZE, _NEIGHBOUR_WIDTH)
+        about_mention = features.mention.width + 4 * _NEIGHBOUR_WIDTH + features.name_width + 1
+        self.no_id = perceptron(self.reader.width + about_mention, dropout)
+        evidence = shortlist.WIDTH + 2 * features.local.width + features.mention.width + 4
+        self.classifier = perceptron(self.reader.width + settings.word_width + evidence, dropout)
 
-    def rank(
-        self, inputs: Tensors, pinned: torch.Tensor | None
-    ) -> tuple[Ranking | None, torch.Tensor]:
-        """The ranking of each name's hits, and its shortlist, which `pinned` hits must reach."""
-        present = inputs["present"]
-        if not self.settings.evidence:
-            return None, torch.arange(present.shape[1], device=present.device).expand_as(present)
+    def load(self, stored: Tensors) -> None:
+        """The first release's layers lack the last inputs of today's, which then weigh nothing."""
+        weights, own = dict(stored), self.state_dict()
+        for name in weights.keys() & {"shortlist.votes.weight", "classifier.1.weight"}:
+            lacking = max(0, own[name].shape[1] - weights[name].shape[1])
+            weights[name] = nn.functional.pad(weights[name], (0, lacking))
+        self.load_state_dict(weights)
+        self.eval()
+
+    def rank(self, inputs: Tensors, pinned: torch.Tensor | None) -> tuple[Ranking, torch.Tensor]:
+        """The ranking of each name's entries, and its shortlist, which `pinned` ones must reach."""
         ranking = self.shortlist(inputs)
         order = ranking.rounds[-1][:, :-1].detach()
-        order = order if pinned is None else order + 100 * pinned.to(present.device)
-        return ranking, order.topk(min(SHORTLIST_LENGTH, present.shape[1])).indices
+        order = order if pinned is None else order + 100 * pinned.to(order.device)
+        return ranking, order.topk(min(SHORTLIST_LENGTH, order.shape[1])).indices
 
     def forward(
-        self, inputs: Tensors, ranking: Ranking | None, listed: torch.Tensor, entries: Tensors
+        self, inputs: Tensors, ranking: Ranking, listed: torch.Tensor, entries: Tensors
     ) -> Output:
-        """`entries` describe the shortlisted hits, name by name."""
+        """`entries` describe the shortlisted entries, name by name."""
         name_of, real = inputs["name_of"], inputs["present"].gather(1, listed)
-        embeddings = self.words.weight.new_zeros(*listed.shape, self.settings.word_width)
-        embeddings[real] = self._embed_entries(entries)
+        embeddings = self.words.weight.new_zeros(*listed.shape, self.words.embedding_dim)
+        embeddings[real] = self.embed_entries(entries)
         embeddings = embeddings.index_select(0, name_of)
-        z, attention = self.reader(self._embed(inputs), inputs["words"] != PADDING, embeddings)
-        if ranking:
-            scores, no_id = self._with_evidence(inputs, ranking, listed, z, embeddings)
-        else:
-            # The paper's two-way softmax; "no ID" wins where every candidate is under one half.
-            scores = self.classifier(torch.cat([z, embeddings], 2))[..., 0]
-            no_id = torch.zeros_like(scores[:, :1])
+        z = self.reader(self.embed_words(inputs), inputs["words"] != PADDING, embeddings)
+        scores, no_id = self.judge(inputs, ranking, listed, z, embeddings)
         scores = torch.cat([scores.masked_fill(~real[name_of], IMPOSSIBLE), no_id], 1)
-        return Output(listed, scores, attention, ranking.rounds if ranking else [])
+        return Output(listed, scores, ranking.rounds)
 
-    def _embed_entries(self, entries: Tensors) -> torch.Tensor:
-        if self.settings.entry_vectors == "description":
-            words = nn.functional.normalize(self.words(entries["words"]).sum(1))
-            return self.organisms(entries["organisms"]) + words / 2
-        known = nn.functional.normalize(entries["vectors"])
-        if self.settings.tune_embeddings:
-            return known + self.tuning(entries["shifts"], entries["groups"])
-        return known
+    def loss(self, output: Output, example: TrainingExample) -> torch.Tensor:
+        """Of the final scores, and of each round's."""
+        device = output.scores.device
+        name_of = example.tensors["name_of"].to(device)
+        right, weights = example.right.to(device), example.weights.to(device)
+        listed = torch.cat([right.gather(1, output.listed[name_of]), right[:, -1:]], 1)
+        loss = _list_loss(output.scores, listed, weights)
+        for scores in output.rounds:
+            loss = loss + _list_loss(scores[name_of], right, weights) / len(output.rounds)
+        return loss
 
-    def _embed(self, inputs: Tensors) -> torch.Tensor:
+    def embed_entries(self, entries: Tensors) -> torch.Tensor:
+        words = nn.functional.normalize(self.words(entries["words"]).sum(1))
+        return self.organisms(entries["organisms"]) + words / 2
+
+    def embed_words(self, inputs: Tensors) -> torch.Tensor:
         numbers = inputs["words"]
-        if self.training and self.settings.evidence:
+        if self.training:
             hidden = (torch.rand_like(numbers, dtype=torch.float) < _WORD_DROPOUT) & (numbers > 0)
             numbers = numbers.masked_fill(hidden, UNKNOWN)
-        vectors = self.words(numbers)
-        if "context" in inputs:
-            return torch.cat([vectors, self.mix(inputs["context"])], 3)
-        return vectors
+        return self.words(numbers)
 
-    def _with_evidence(
+    def judge(
         self,
         inputs: Tensors,
         ranking: Ranking,
@@ -154,15 +139,12 @@ class Network(nn.Module):
         evidence = [
             states.index_select(0, name_of),
             here,
-            torch.stack([others_in(inputs["passage_of"]), chances, fused], 2),
+            torch.stack([others_in(inputs["panel_of"]), chances, fused], 2),
+            others_in(inputs["figure_of"])[..., None],
+            surroundings[:, None].expand(-1, listed.shape[1], -1),
+            # The name's scores already hold the mean, so the difference is what is new.
+            here - _mean_by(here, name_of),
         ]
-        if self.nearby:
-            evidence += [
-                others_in(inputs["figure_of"])[..., None],
-                surroundings[:, None].expand(-1, listed.shape[1], -1),
-                # The name's scores already hold the mean, so the difference is what is new.
-                here - _mean_by(here, name_of),
-            ]
         scores = prior + self.classifier(torch.cat([z, embeddings, *evidence], 2))[..., 0]
         about_mention = [
             z[:, 0],
@@ -172,6 +154,13 @@ class Network(nn.Module):
             prior_no_id.detach().exp(),
         ]
         return scores, prior_no_id + self.no_id(torch.cat(about_mention, 1))
+
+
+def _list_loss(scores: torch.Tensor, right: torch.Tensor, weights: torch.Tensor) -> torch.Tensor:
+    """Any right answer will do; where none is listed, "no ID" is right."""
+    right = torch.cat([right[:, :-1], right[:, -1:] | ~right.any(1, keepdim=True)], 1)
+    losses = scores.logsumexp(1) - scores.masked_fill(~right, IMPOSSIBLE).logsumexp(1)
+    return (losses * weights).sum()
 
 
 def _mean_by(values: torch.Tensor, groups: torch.Tensor) -> torch.Tensor:

@@ -12,7 +12,7 @@ from bioid_core.linker.candidates.name_evidence import NameEvidence
 from bioid_core.linker.candidates.retrieval import Retrieved
 from bioid_core.linker.organisms.cues import Cue
 from bioid_core.linker.organisms.evidence import OrganismEvidence
-from bioid_core.linker.stretches import MentionPosition
+from bioid_core.linker.panel_texts import MentionPosition
 from bioid_core.support.wording import count
 
 _SOURCES = {
@@ -38,22 +38,22 @@ _WORDING = {
 }
 
 
-def name_reasons(hit: Retrieved, evidence: NameEvidence, organisms: Organisms) -> list[str]:
-    reasons = _matched(hit)
-    if (other := hit.ortholog_of) and not reasons:
+def name_reasons(found: Retrieved, evidence: NameEvidence, organisms: Organisms) -> list[str]:
+    reasons = _matched(found)
+    if (other := found.ortholog_of) and not reasons:
         ortholog = f"ortholog of {organisms.label(other.entry.tax_id)} {other.entry.symbol}"
         reasons = [", ".join([ortholog, *_matched(other)])]
     votes = evidence.votes.families
-    own = votes.get(hit.entry.family, 0)
+    own = votes.get(found.entry.family, 0)
     if (articles := round(own)) and 2 * own >= max(votes.values()):
         reasons.append(f"this name meant this gene in {count(articles, 'curated article')}")
     return reasons or ["chosen for this or a similar name before"]
 
 
-def _matched(hit: Retrieved) -> list[str]:
+def _matched(found: Retrieved) -> list[str]:
     return [
         _WORDING[route].format(source=_SOURCES[match.source], name=match.name)
-        for route, match in hit.routes.items()
+        for route, match in found.routes.items()
         if route in _WORDING
     ][:1]
 
@@ -89,9 +89,9 @@ class OrganismReasons:
 
     def _quoting(self, at: int, cue: Cue) -> OrganismReason:
         if (at, cue) not in self._quoted:
-            passage = self._about.passages[at]
-            place = passage.offset + cue.start, passage.offset + cue.end
-            words = f'organism from "{passage.text[cue.start : cue.end]}"'
+            panel = self._about.panels[at]
+            place = panel.offset + cue.start, panel.offset + cue.end
+            words = f'organism from "{panel.text[cue.start : cue.end]}"'
             self._quoted[at, cue] = OrganismReason(words, place)
         return self._quoted[at, cue]
 

@@ -14,6 +14,7 @@ WIDTH = 64
 IMPOSSIBLE = -1e4
 
 _ROUNDS = 3
+_VOTE_COLUMNS = 8
 
 
 class Ranking(NamedTuple):
@@ -29,13 +30,11 @@ def sum_votes(chances: torch.Tensor, groups: torch.Tensor, count: int) -> torch.
 
 
 class Shortlist(nn.Module):
-    def __init__(self, candidate_width: int, name_width: int, dropout: float, *, nearby: bool):
-        """With `nearby`, the votes of sure names and of those in the same passages also count."""
+    def __init__(self, candidate_width: int, name_width: int, dropout: float) -> None:
         super().__init__()
-        self.nearby = nearby
         self.candidate = nn.Linear(candidate_width, 2 * WIDTH)
         self.name = nn.Linear(name_width, 2 * WIDTH)
-        self.votes = nn.Linear(5 + 3 * nearby, 2 * WIDTH)
+        self.votes = nn.Linear(_VOTE_COLUMNS, 2 * WIDTH)
         self.hidden = nn.Sequential(nn.ReLU(), nn.Linear(2 * WIDTH, WIDTH), nn.ReLU())
         self.score = nn.Linear(WIDTH, 1)
         self.direct = nn.Linear(candidate_width, 1)
@@ -49,7 +48,7 @@ class Shortlist(nn.Module):
         kept = self.dropout(torch.ones_like(base)) if self.training else None
         direct, no_id = self.direct(inputs["candidates"]), self.no_id(inputs["names"])
         votes = base.new_zeros(len(base), self.votes.in_features)
-        together = _together(inputs) if self.nearby else None
+        together = _together(inputs)
         rounds: list[torch.Tensor] = []
         for _ in range(_ROUNDS):
             if rounds:
@@ -64,15 +63,15 @@ class Shortlist(nn.Module):
 
 
 def _together(inputs: Mapping[str, torch.Tensor]) -> torch.Tensor:
-    """Names × other names: the share of a name's passages that the other is in."""
-    name_of, passage_of = inputs["name_of"], inputs["passage_of"]
-    occurs = inputs["names"].new_zeros(len(inputs["names"]), int(passage_of.max()) + 1)
-    occurs[name_of, passage_of] = 1
+    """Names × other names: the share of a name's panels that the other is in."""
+    name_of, panel_of = inputs["name_of"], inputs["panel_of"]
+    occurs = inputs["names"].new_zeros(len(inputs["names"]), int(panel_of.max()) + 1)
+    occurs[name_of, panel_of] = 1
     return (occurs @ occurs.T / occurs.sum(1, keepdim=True)).fill_diagonal_(0)
 
 
 def _votes(
-    chances: torch.Tensor, inputs: Mapping[str, torch.Tensor], together: torch.Tensor | None
+    chances: torch.Tensor, inputs: Mapping[str, torch.Tensor], together: torch.Tensor
 ) -> torch.Tensor:
     organism_of, family_of = inputs["organism_of"], inputs["family_of"]
     organisms = sum_votes(chances, organism_of, inputs["local"].shape[1])
@@ -87,9 +86,9 @@ def _votes(
         (families.sum(0) - families).gather(1, family_of).clamp(0, 2),
         families.gather(1, family_of),
     ]
-    if together is not None:
-        sure = organisms**4
-        for votes in (together @ organisms, (sure.sum(0) - sure).clamp(min=0)):
-            columns.append(votes.gather(1, organism_of) / (votes.sum(1, keepdim=True) + 0.3))
-        columns.append(organisms.gather(1, organism_of))
+    # The votes of the names in the same panels, and those of the sure names.
+    sure = organisms**4
+    for votes in (together @ organisms, (sure.sum(0) - sure).clamp(min=0)):
+        columns.append(votes.gather(1, organism_of) / (votes.sum(1, keepdim=True) + 0.3))
+    columns.append(organisms.gather(1, organism_of))
     return torch.stack(columns, 2)

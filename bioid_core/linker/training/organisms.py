@@ -1,30 +1,31 @@
 """Fits the classifiers that guess an organism from words."""
 
 import random
-import warnings
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 import torch
-from torch.nn.utils.rnn import pad_sequence
+from scipy.sparse import csr_array
 
 from bioid_core.kb.lookup.base import KnowledgeBase
-from bioid_core.linker.names.prose import CLUE_COUNT, Prose, body_of, prose_bag
 from bioid_core.linker.organisms.classifier import Bag, OrganismClassifier, bag_of
 from bioid_core.linker.organisms.cues import CueFinder, words_of
+from bioid_core.linker.organisms.prose import CLUE_COUNT, Prose, body_of, prose_bag
+from bioid_core.linker.training.regression import choice_weights, fitted
 from bioid_core.networks.vocabulary import Vocabulary
 from bioid_core.text.article import Article
 from bioid_core.text.captions import Caption
 
-Example = tuple[Bag, Mapping[int, float]]
+LabelledBag = tuple[Bag, Mapping[int, float]]
 """Some words, and how much of what they speak of belongs to each organism."""
 
 _LEAST_ARTICLES = 3
 _BAG_SIZES = (1, 1, 1, 1, 3, 3, 8, 1000)
-_STEPS, _CLUE_STEPS = 80, 250
-_RATE, _PENALTY = 0.25, 5e-6
+_STEPS, _PENALTY = 60, 1e-5
+_NEXT_TO_NOTHING = 1e-3
 
 
 def stated_in(paper: Article, kb: KnowledgeBase) -> set[int]:
@@ -37,16 +38,14 @@ def linked_in(captions: Sequence[Caption], kb: KnowledgeBase) -> Counter[int]:
     return Counter(entries[0].tax_id for entries in found if entries)
 
 
-def caption_examples(
-    article: Sequence[Caption], kb: KnowledgeBase, chance: random.Random
-) -> list[Example]:
+def caption_bags(article: Article, kb: KnowledgeBase, chance: random.Random) -> list[LabelledBag]:
     """From one caption up to the whole article; without annotations, its stated organisms count."""
-    examples: list[Example] = [
-        (bag_of(c.text, words_of(c.text)), linked_in([c], kb)) for c in article
+    examples: list[LabelledBag] = [
+        (bag_of(c.text, words_of(c.text)), linked_in([c], kb)) for c in article.captions
     ]
     if not any(found for _, found in examples):
-        stated = dict.fromkeys(stated_in(article[0].paper, kb), 1.0)
-        sizes = (1, 1, len(article)) if stated else ()
+        stated = dict.fromkeys(stated_in(article, kb), 1.0)
+        sizes = (1, 1, len(examples)) if stated else ()
         return [(_joined(chance.sample(examples, size))[0], stated) for size in sizes]
     linked = [example for example in examples if example[1]]
     pools = ((examples if size > len(linked) else linked, size) for size in _BAG_SIZES)
@@ -54,7 +53,7 @@ def caption_examples(
     return [example for example in drawn if example[1]]
 
 
-def prose_examples(paper: Article, kb: KnowledgeBase) -> list[Example]:
+def prose_bags(paper: Article, kb: KnowledgeBase) -> list[LabelledBag]:
     """With the body and without, as a table or PubTator brings only the abstract."""
     if not (paper.abstract or paper.passages) or not (stated := stated_in(paper, kb)):
         return []
@@ -62,7 +61,7 @@ def prose_examples(paper: Article, kb: KnowledgeBase) -> list[Example]:
     return [(prose_bag(front, each), dict.fromkeys(stated, 1.0)) for each in (words, ())]
 
 
-def _joined(examples: Sequence[Example]) -> Example:
+def _joined(examples: Sequence[LabelledBag]) -> LabelledBag:
     found: Counter[int] = Counter()
     for _, each in examples:
         found.update(each)
@@ -76,7 +75,7 @@ class Folds:
     """Each has not seen the articles whose number leaves its own as the remainder."""
 
 
-def train_classifiers(articles: Sequence[Sequence[Example]], folds: int) -> Folds:
+def train_classifiers(articles: Sequence[Sequence[LabelledBag]], folds: int) -> Folds:
     least = 2 if len(articles) < 1000 else 3
     words = Vocabulary.of(
         ((word for bag, _ in each for word in bag) for each in articles), least=least
@@ -87,65 +86,44 @@ def train_classifiers(articles: Sequence[Sequence[Example]], folds: int) -> Fold
     start = OrganismClassifier(words, organisms, torch.zeros(len(words), len(organisms) + 1))
     examples = [example for each in articles for example in each]
     fold_of = np.repeat(np.arange(len(articles)) % folds, [len(each) for each in articles])
-    fit = _fitter(start, examples)
-
-    def without(fold: int) -> OrganismClassifier:
-        counted = torch.from_numpy(fold_of != fold).float()
-        return fit(counted / counted.sum().clamp(min=1))
-
-    return Folds(without(-1), [without(fold) for fold in range(folds)])
+    counted = [fold_of != fold for fold in range(-1, folds)]
+    whole, *without = (_fit(start, list(compress(examples, each))) for each in counted)
+    return Folds(whole, without)
 
 
 def weigh_clues(
     papers: Sequence[Article], folds: Folds, finder: CueFinder, kb: KnowledgeBase
 ) -> torch.Tensor:
     """The weights that best pick the papers' stated organisms; `folds` were made from them."""
-    clues, right = [], []
+    choices = []
     for at, paper in enumerate(papers):
         if (paper.abstract or paper.passages) and (stated := stated_in(paper, kb)):
             for each in (paper, replace(paper, passages=())):
                 unseen = folds.without[at % len(folds.without)]
                 organisms, rows = Prose(each, finder, None).clues(unseen)
-                clues.append(torch.from_numpy(rows))
-                right.append(torch.tensor([tax_id in stated for tax_id in organisms]).float())
-    padded, targets = (pad_sequence(each, batch_first=True) for each in (clues, right))
-    absent = pad_sequence([torch.zeros(len(each)) for each in right], True, -1e4)
-    targets /= targets.sum(1, keepdim=True).clamp(min=1)
-    weights = torch.zeros(CLUE_COUNT, requires_grad=True)
-    optimizer = torch.optim.Adam([weights], 0.05)
-    for _ in range(_CLUE_STEPS):
-        optimizer.zero_grad()
-        torch.nn.functional.cross_entropy(padded @ weights + absent, targets).backward()
-        optimizer.step()
-    return weights.detach()
+                choices.append((rows, np.isin(organisms, list(stated))))
+    return torch.from_numpy(choice_weights(choices, CLUE_COUNT)).float()
 
 
-def _fitter(
-    start: OrganismClassifier, examples: Sequence[Example]
-) -> Callable[[torch.Tensor], OrganismClassifier]:
-    """Logistic regression on sparse rows, with the gradient by hand: autograd is far slower."""
-    if not examples:
-        return lambda *_: start
-    targets = torch.zeros(len(examples), len(start.organisms) + 1)
-    for row, (_, found) in zip(targets.numpy(), examples, strict=True):
-        for tax_id, number in found.items():
-            row[start.column(tax_id)] += number / sum(found.values())
-    numbers, starts, scales = start.encode([bag for bag, _ in examples])
-    bounds = torch.cat([starts, torch.tensor([len(numbers)])])
-    values = scales[:, 0].repeat_interleave(bounds.diff())
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", UserWarning)  # That sparse tensors are in beta.
-        rows = torch.sparse_csr_tensor(bounds, numbers, values, (len(examples), len(start.words)))
-        columns = rows.t().to_sparse_csr()
-
-    def fit(counts: torch.Tensor) -> OrganismClassifier:
-        weights = start.weights.clone()
-        optimizer = torch.optim.Adam([weights], _RATE, fused=True)
-        for _ in range(_STEPS):
-            errors = ((rows @ weights + weights[0]).softmax(1) - targets) * counts[:, None]
-            weights.grad = columns @ errors + 2 * _PENALTY * weights
-            weights.grad[0] = errors.sum(0)
-            optimizer.step()
-        return OrganismClassifier(start.words, start.organisms, weights)
-
-    return fit
+def _fit(start: OrganismClassifier, examples: Sequence[LabelledBag]) -> OrganismClassifier:
+    """A bag is one row for each of its organisms, which weighs that organism's share."""
+    if not (examples and start.organisms):
+        return start
+    # An empty bag for each class keeps the classes that these examples lack.
+    classes = len(start.organisms) + 1
+    labelled = [(len(examples), column, _NEXT_TO_NOTHING) for column in range(classes)]
+    for at, (_, found) in enumerate(examples):
+        total = sum(found.values())
+        labelled += ((at, start.column(o) % classes, n / total) for o, n in found.items())
+    bag_of_row, labels, shares = map(list, zip(*labelled, strict=True))
+    bags = [*(bag for bag, _ in examples), ()]
+    numbers, starts, scales = (each.numpy() for each in start.encode(bags))
+    bounds = np.r_[starts, len(numbers)]
+    values = scales[:, 0].repeat(np.diff(bounds))
+    rows = csr_array((values, numbers, bounds), (len(bags), len(start.words)))[bag_of_row]
+    model = fitted(rows, labels, shares, C=1 / (_PENALTY * len(examples)), max_iter=_STEPS)
+    # Of two classes, scikit-learn weighs only the second.
+    weights = torch.zeros_like(start.weights)
+    weights[:, -len(model.coef_) :] = torch.from_numpy(model.coef_.T)
+    weights[0, -len(model.coef_) :] = torch.from_numpy(model.intercept_)
+    return OrganismClassifier(start.words, start.organisms, weights)

@@ -28,7 +28,7 @@ _CAPTIONS = 10
 _CUE = Annotation(0, 0, "gene", details={"cue": "yes"}, weight=0)
 
 
-def transplanted(
+def in_other_vertebrate(
     article: Sequence[Caption], builder: InputBuilder, chance: random.Random
 ) -> list[Caption]:
     """Some of its captions about another organism; none where nothing would say so."""

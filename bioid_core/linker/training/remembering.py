@@ -8,7 +8,7 @@ from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.linker.inputs import InputBuilder
 from bioid_core.linker.memory import Memory
 from bioid_core.linker.organisms.cues import words_of
-from bioid_core.text.captions import Caption
+from bioid_core.text.article import Article
 from bioid_core.text.folding import fold
 from bioid_core.text.identifiers import GENE, UNIPROT, without_isoform
 
@@ -16,10 +16,10 @@ _AGREEMENT = 0.9
 _LEAST_LIFT, _TOPIC_WORDS = 2.5, 12
 
 
-def unknown_entries(captions: Sequence[Caption], kb: KnowledgeBase) -> list[tuple[str, str, int]]:
+def unknown_entries(articles: Sequence[Article], kb: KnowledgeBase) -> list[tuple[str, str, int]]:
     """The identifiers that the knowledge base lacks, where the corpus gives their organism."""
     names: dict[tuple[str, int], Counter[str]] = defaultdict(Counter)
-    for caption in captions:
+    for caption in (caption for article in articles for caption in article.captions):
         for each in caption.annotations:
             tax_ids = set(each.details.get("tax_id", "").split("|"))
             if len(tax_ids) > 1 or not (stated := tax_ids.pop()).isdecimal():
@@ -42,13 +42,13 @@ def unknown_entries(captions: Sequence[Caption], kb: KnowledgeBase) -> list[tupl
     ]
 
 
-def cell_lines(articles: Sequence[Sequence[Caption]], kb: KnowledgeBase) -> dict[str, int]:
+def cell_lines(articles: Sequence[Article], kb: KnowledgeBase) -> dict[str, int]:
     """The names that curators tied to a cell line, with its organism."""
     found: dict[str, Counter[int]] = defaultdict(Counter)
     for article in articles:
         lines = {
             (fold(caption.text[each.start : each.end]), organism.tax_id)
-            for caption in article
+            for caption in article.captions
             for each in caption.other_entities
             if each.label.startswith("CVCL") and (organism := kb.organisms.get(each.tax_id))
         }
@@ -71,14 +71,14 @@ def _is_telling(name: str, articles: int, kb: KnowledgeBase) -> bool:
     return articles > 1 and not name.isalpha()
 
 
-def topics(articles: Sequence[Sequence[Caption]], kb: KnowledgeBase) -> dict[str, str]:
+def topics(articles: Sequence[Article], kb: KnowledgeBase) -> dict[str, str]:
     """For each ortholog group, the words that several of its articles used far more than others."""
     everywhere: Counter[str] = Counter()
     beside: dict[str, Counter[str]] = defaultdict(Counter)
     counts: Counter[str] = Counter()
     for article in articles:
         bags: dict[str, set[str]] = defaultdict(set)
-        for caption in article:
+        for caption in article.captions:
             words = {
                 w.text for w in words_of(caption.text) if len(w.text) > 1 and w.text[0].isalpha()
             }
@@ -104,7 +104,7 @@ def topics(articles: Sequence[Sequence[Caption]], kb: KnowledgeBase) -> dict[str
     return found
 
 
-def remember(builder: InputBuilder, articles: Sequence[Sequence[Caption]]) -> None:
+def remember(builder: InputBuilder, articles: Sequence[Article]) -> None:
     for article in articles:
-        builder.memory.add(Memory.of_article(article, builder.kb))
+        builder.memory.add(Memory.of_article(article.captions, builder.kb))
     builder.forget()

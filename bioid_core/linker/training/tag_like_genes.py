@@ -22,7 +22,7 @@ _BEFORE_TAG = re.compile(r"(?:[-‐‑–:]|anti.?|α.?)$", re.IGNORECASE)
 _AFTER_TAG = re.compile(r"[-‐‑–:][A-Za-z]| ?(?:antibod|tag|IP|immunopre)")
 
 
-def with_namesake(
+def with_tag_like_gene(
     article: Sequence[Caption], kb: KnowledgeBase, chance: random.Random
 ) -> list[Caption]:
     """Some captions in which one gene is renamed, and only the new name counts; or none."""

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from bioid_core.linker.ranking.features import candidates, hits, mentions, name_shapes, organisms
+from bioid_core.linker.ranking.features import candidates, matches, mentions, name_shapes, organisms
 from bioid_core.linker.ranking.features.part import Level
 from bioid_core.support.errors import InputError
 
 _KNOWN = [
-    *hits.PARTS,
+    *matches.PARTS,
     *name_shapes.PARTS,
     *organisms.ARTICLE_PARTS,
     *organisms.LOCAL_PARTS,
@@ -23,13 +23,13 @@ class Features:
                 f'The linker has no feature "{unknown[0]}". The features are: {", ".join(_KNOWN)}. '
                 "For a model from a newer release, upgrade BioID Curator."
             )
-        self.hit = Level(hits.PARTS, parts)
+        self.match = Level(matches.PARTS, parts)
         self.name = Level(name_shapes.PARTS, parts)
         self.organism = Level(organisms.ARTICLE_PARTS, parts)
         self.local = Level(organisms.LOCAL_PARTS, parts)
         self.mention = Level(mentions.PARTS, parts)
         self.candidate = Level(candidates.PARTS, parts)
-        levels = self.hit, self.organism, self.local, self.candidate
+        levels = self.match, self.organism, self.local, self.candidate
         self.candidate_width = sum(level.width for level in levels)
         """A candidate also has its organism's columns, and the mean of its mentions' local ones."""
         self.name_width = self.name.width + self.mention.width + 1

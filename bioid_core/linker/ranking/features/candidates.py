@@ -1,4 +1,4 @@
-"""What the rest of the article says for each hit of each name: all hits × columns."""
+"""What the rest of the article says for each entry of each name: all entries × columns."""
 
 import re
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ class Candidates(NamedTuple):
     names: Sequence[NameEvidence]
     name_of: NDArray[np.int64]
     organism_of: NDArray[np.int64]
-    """These two have a value for each hit."""
+    """These two have a value for each entry."""
     about: OrganismEvidence
 
 
@@ -29,15 +29,15 @@ def _coverage(candidates: Candidates) -> ArrayLike:
     """How many of the other names the organism has too, and whether the full name's words occur."""
     names, name_of, organism_of, about = candidates
     matched = [
-        ("exact" in hit.routes, bool(hit.match and squeeze(hit.match.name) == written))
+        ("exact" in found.routes, bool(found.match and squeeze(found.match.name) == written))
         for each in names
         for written in [squeeze(each.name)]
-        for hit in each.hits
+        for found in each.retrieved
     ]
     coverage = np.zeros((len(names), organism_of.max() + 1, 2))
     np.maximum.at(coverage, (name_of, organism_of), np.array(matched, dtype=float))
     others = (coverage.sum(0) - coverage) / len(names)
-    described = [_described(hit.entry, about.bag) for each in names for hit in each.hits]
+    described = [_described(found.entry, about.bag) for each in names for found in each.retrieved]
     return np.hstack(
         [
             others[name_of, organism_of],
@@ -51,10 +51,10 @@ def _article_names(candidates: Candidates) -> ArrayLike:
     """Whether the article also calls the entry by its symbol, and how it writes its other names."""
     words, rows = candidates.about.vocabulary, []
     for each in candidates.names:
-        for hit in each.hits:
-            symbol = hit.entry.symbol
+        for found in each.retrieved:
+            symbol = found.entry.symbol
             other = len(symbol) > 2 and symbol != each.name
-            folded = other and not hit.is_symbol and symbol.lower() in words
+            folded = other and not found.is_symbol and symbol.lower() in words
             rows.append((folded, other and symbol in words))
     stems = [next(iter(_LETTERS.findall(each.name)), "") for each in candidates.names]
     styles = np.array([(stem.isupper(), stem.istitle(), stem.islower()) for stem in stems], float)

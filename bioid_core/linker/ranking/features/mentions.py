@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from numpy.typing import ArrayLike
 
+from bioid_core.linker.panel_texts import MentionPosition, PanelText
 from bioid_core.linker.ranking.features.part import Part
-from bioid_core.linker.stretches import MentionPosition, Stretch
 
 _JOINERS = "-‐‑–:"
 _GENETIC = re.compile(r"\s?(?:[−–+-]/|Δ|∆|fl|KO|knock|si|sh|RNAi|mRNA|mutant|deficien)")
@@ -24,7 +24,7 @@ _DRIVER = re.compile(r"[ ‐:-]{0,2}(?:>|(?i:cre|gal4))")
 
 
 class Mentions(NamedTuple):
-    passages: Sequence[Stretch]
+    panels: Sequence[PanelText]
     positions: Sequence[MentionPosition]
 
 
@@ -35,7 +35,7 @@ def _surroundings(mentions: Mentions) -> ArrayLike:
     crowds = Counter(at for at, _, _ in mentions.positions)
     rows = []
     for at, start, end in mentions.positions:
-        text = mentions.passages[at].text
+        text = mentions.panels[at].text
         before, after = text[max(0, start - 6) : start], text[end : end + 14]
         rows.append(
             [
@@ -56,25 +56,23 @@ def _surroundings(mentions: Mentions) -> ArrayLike:
 
 def _constructs(mentions: Mentions) -> ArrayLike:
     """What tells the cells' own gene from one that was brought in, and may be another species'."""
-    by_passage: dict[int, list[bool]] = {}
+    by_panel: dict[int, list[bool]] = {}
     rows = []
     for at, start, end in mentions.positions:
-        _, offset, text, _, markup = mentions.passages[at]
-        if at not in by_passage:
-            by_passage[at] = [
-                bool(each.search(text)) for each in (_BROUGHT_IN, _PURIFIED, *_ASSAYS)
-            ]
+        _, offset, text, _, markup = mentions.panels[at]
+        if at not in by_panel:
+            by_panel[at] = [bool(each.search(text)) for each in (_BROUGHT_IN, _PURIFIED, *_ASSAYS)]
         first, last = offset + start, offset + end
         rows.append(
             [
                 bool(_SILENCED.search(text, max(0, start - 18), start)),
-                by_passage[at][0] and bool(_BROUGHT_IN.search(text, max(0, start - 60), start)),
-                by_passage[at][1] and bool(_PURIFIED.search(text, max(0, start - 40), start)),
+                by_panel[at][0] and bool(_BROUGHT_IN.search(text, max(0, start - 60), start)),
+                by_panel[at][1] and bool(_PURIFIED.search(text, max(0, start - 40), start)),
                 bool(_VARIANT.match(text, end)),
                 bool(_DRIVER.match(text, end)),
                 any(m.start <= first < m.end and m.style == "italic" for m in markup),
                 any(m.start == last and m.style == "sup" for m in markup),
-                *by_passage[at],
+                *by_panel[at],
             ]
         )
     return rows

@@ -53,8 +53,8 @@ def _name(evidence: NameEvidence) -> ArrayLike:
         bool(re.search(r"[0-9]p$", name)),
         " " in name,
         math.log1p(len(folded)) - 1.5,
-        math.log1p(sum("exact" in hit.routes for hit in evidence.hits)) / 2,
-        not evidence.hits,
+        math.log1p(sum("exact" in found.routes for found in evidence.retrieved)) / 2,
+        not evidence.retrieved,
     ]
 
 
@@ -63,8 +63,8 @@ def _shapes(evidence: NameEvidence) -> ArrayLike:
     return [
         *(bool(shape.fullmatch(evidence.name)) for shape in _SHAPES),
         bool(prefix(evidence.name)),
-        any("member" in hit.routes for hit in evidence.hits),
-        any(hit.is_symbol for hit in evidence.hits),
+        any("member" in found.routes for found in evidence.retrieved),
+        any(found.is_symbol for found in evidence.retrieved),
     ]
 
 

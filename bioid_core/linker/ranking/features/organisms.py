@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 from bioid_core.kb.organisms import MODEL_ORGANISMS, Organism, Organisms
 from bioid_core.linker.organisms.cues import Cue
 from bioid_core.linker.organisms.evidence import OrganismEvidence
+from bioid_core.linker.panel_texts import MentionPosition
 from bioid_core.linker.ranking.features.part import Part
-from bioid_core.linker.stretches import MentionPosition
 from bioid_core.text.folding import fold
 
 GROUPS = (
@@ -84,7 +84,7 @@ def _article_cues(rivals: Rivals) -> ArrayLike:
         np.log1p(about.chosen.total() - chosen),
         chosen / (about.chosen.total() + 0.5),
         everywhere * math.log1p(counts.sum()) / 2,
-        everywhere * math.log(len(about.passages)) / 3,
+        everywhere * math.log(len(about.panels)) / 3,
         *np.equal.outer(MODEL_ORGANISMS, organisms),
     ]
     return np.stack(columns, 1)
@@ -145,7 +145,7 @@ def _caption_cues(rivals: Rivals) -> ArrayLike:
     either = counts.sum(2)
     padded = np.pad(either, ((2, 2), (0, 0)))
     around = padded[1:-3] + padded[3:-1] + (padded[:-4] + padded[4:]) / 2
-    by_passage = np.stack(
+    by_panel = np.stack(
         [
             *counts.transpose(2, 0, 1),
             either.sum(1, keepdims=True) - either,
@@ -157,7 +157,7 @@ def _caption_cues(rivals: Rivals) -> ArrayLike:
         2,
         dtype=np.float32,
     )
-    features = by_passage[[at for at, _, _ in rivals.positions]]
+    features = by_panel[[at for at, _, _ in rivals.positions]]
     columns = {tax_id: at for at, tax_id in enumerate(rivals.tax_ids)}
     for row, (at, start, end) in zip(features, rivals.positions, strict=True):
         for cue in rivals.about.cues[at]:
@@ -171,12 +171,12 @@ def _caption_cues(rivals: Rivals) -> ArrayLike:
 def _nearest_cues(rivals: Rivals) -> ArrayLike:
     """The cues nearest to a mention, those of its figure, and its own words."""
     about, species = rivals.about, np.array(rivals.species)
-    passage_of, starts, ends = np.array(rivals.positions).T
-    figure_of = np.array([passage.figure for passage in about.passages])
-    features = np.zeros((len(passage_of), len(species), 9), dtype=np.float32)
+    panel_of, starts, ends = np.array(rivals.positions).T
+    figure_of = np.array([panel.figure for panel in about.panels])
+    features = np.zeros((len(panel_of), len(species), 9), dtype=np.float32)
     figures = np.equal.outer(np.arange(figure_of.max() + 1), figure_of)
     features[..., 0] = (figures @ rivals.guesses[:-1] / figures.sum(1)[:, None])[
-        figure_of[passage_of]
+        figure_of[panel_of]
     ]
 
     rows = [
@@ -185,24 +185,24 @@ def _nearest_cues(rivals: Rivals) -> ArrayLike:
         for c in cues
     ]
     if rows:
-        cue_passage, cue_starts, cue_ends, cued = np.array(rows).T
+        cue_panel, cue_starts, cue_ends, cued = np.array(rows).T
         points = np.equal.outer(cued, species).astype(np.float32)
-        in_figure = np.equal.outer(np.arange(len(figures)), figure_of[cue_passage])
+        in_figure = np.equal.outer(np.arange(len(figures)), figure_of[cue_panel])
         features[..., 1] = (in_figure @ points / (in_figure.sum(1)[:, None] + 0.5))[
-            figure_of[passage_of]
+            figure_of[panel_of]
         ]
         # The cues before and after each mention, in reading order through the whole article.
-        step = max(len(passage.text) for passage in about.passages) + 1
-        following = np.searchsorted(cue_passage * step + cue_starts, passage_of * step + starts)
+        step = max(len(panel.text) for panel in about.panels) + 1
+        following = np.searchsorted(cue_panel * step + cue_starts, panel_of * step + starts)
         for column, nearest in ((2, following - 1), (4, following)):
             exists = (nearest >= 0) & (nearest < len(rows))
             nearest = nearest.clip(0, len(rows) - 1)
             gap = np.maximum(cue_starts[nearest] - ends, starts - cue_ends[nearest]).clip(0)
-            close = np.exp(-gap / _REACH) * (cue_passage[nearest] == passage_of)
+            close = np.exp(-gap / _REACH) * (cue_panel[nearest] == panel_of)
             features[..., column] = points[nearest] * exists[:, None]
             features[..., column + 1] = features[..., column] * close[:, None]
 
-    names = [fold(about.passages[at].text[start:end]) for at, start, end in rivals.positions]
+    names = [fold(about.panels[at].text[start:end]) for at, start, end in rivals.positions]
     introduced = about.introductions(rivals.positions, names)
     for row, name, own in zip(features, names, about.own_organisms(rivals.positions), strict=True):
         if own:

@@ -1,4 +1,4 @@
-"""What a name alone says for each entry that it reaches: hits × columns."""
+"""What a name alone says for each entry that it reaches: entries × columns."""
 
 import math
 import re
@@ -31,21 +31,25 @@ _RELATIVES = frozenset(
 def _matches(evidence: NameEvidence) -> ArrayLike:
     """How the name matches the entry, and how at best it matches one of the entry's family."""
     written = squeeze(evidence.name)
-    own = np.array([_match(hit, evidence.name, written) for hit in evidence.hits], np.float32)
+    own = np.array(
+        [_match(found, evidence.name, written) for found in evidence.retrieved], np.float32
+    )
     numbers: dict[str, int] = {}
-    family_of = np.array([numbers.setdefault(h.entry.family, len(numbers)) for h in evidence.hits])
+    family_of = np.array(
+        [numbers.setdefault(h.entry.family, len(numbers)) for h in evidence.retrieved]
+    )
     best = np.zeros((len(numbers), _MATCH_WIDTH), np.float32)
-    hits, columns = own.nonzero()  # Few are set, and `at` is quick only on a flat array.
-    np.maximum.at(best.ravel(), family_of[hits] * _MATCH_WIDTH + columns, own[hits, columns])
+    rows, columns = own.nonzero()  # Few are set, and `at` is quick only on a flat array.
+    np.maximum.at(best.ravel(), family_of[rows] * _MATCH_WIDTH + columns, own[rows, columns])
     return np.concatenate([own, best[family_of]], 1)
 
 
-def _match(hit: Retrieved, name: str, written: str) -> list[float]:
+def _match(found: Retrieved, name: str, written: str) -> list[float]:
     row = [0.0] * _MATCH_WIDTH
-    for route in hit.routes:
+    for route in found.routes:
         if route in _COLUMNS:
             row[_COLUMNS[route]] = 1
-    if match := hit.match:
+    if match := found.match:
         listed = squeeze(match.name)
         row[_COLUMNS[match.source]] = 1
         row[len(_COLUMNS) :] = (
@@ -64,13 +68,13 @@ def _standing(evidence: NameEvidence) -> ArrayLike:
     articles, related = evidence.memory.articles, evidence.related.families
     linked, linked_related = sum(votes.families.values()) + 0.5, sum(related.values()) + 0.5
     most_papers: dict[int, int] = defaultdict(int)
-    for hit in evidence.hits:
-        most_papers[hit.entry.tax_id] = max(most_papers[hit.entry.tax_id], hit.entry.papers)
+    for found in evidence.retrieved:
+        most_papers[found.entry.tax_id] = max(most_papers[found.entry.tax_id], found.entry.papers)
     announced, digits = prefix_organism(name), _NOT_DIGITS.sub("", folded)
     seen: dict[int, int] = defaultdict(int)
     rows = []
-    for hit in evidence.hits:
-        entry = hit.entry
+    for found in evidence.retrieved:
+        entry = found.entry
         key, family, tax_id = entry.key, entry.family, entry.tax_id
         symbol, symbol_digits = _symbol(entry.symbol)
         papers = math.log1p(entry.papers)
@@ -78,8 +82,8 @@ def _standing(evidence: NameEvidence) -> ArrayLike:
         seen[tax_id] += 1
         rows.append(
             [
-                hit.ortholog_of is not None,
-                hit.ortholog_of is not None and hit.ortholog_of.entry.family == family,
+                found.ortholog_of is not None,
+                found.ortholog_of is not None and found.ortholog_of.entry.family == family,
                 fuzz.ratio(folded, symbol) / 100,
                 symbol.startswith(folded),
                 digits == symbol_digits,
@@ -111,22 +115,22 @@ def _name_kinds(evidence: NameEvidence) -> ArrayLike:
     """Families, compound names, organisms' initials, rivals, and a hormone against its receptor."""
     votes, initials, words = evidence.votes, prefix(evidence.name), _words(evidence.name)
     linked = sum(votes.organisms.values()) + 0.5
-    exact = Counter(hit.entry.tax_id for hit in evidence.hits if "exact" in hit.routes)
-    official = {hit.entry.tax_id for hit in evidence.hits if hit.is_symbol}
+    exact = Counter(found.entry.tax_id for found in evidence.retrieved if "exact" in found.routes)
+    official = {found.entry.tax_id for found in evidence.retrieved if found.is_symbol}
     rows = []
-    for hit in evidence.hits:
-        tax_id, full = hit.entry.tax_id, _words(hit.entry.name)
+    for found in evidence.retrieved:
+        tax_id, full = found.entry.tax_id, _words(found.entry.name)
         organism = evidence.kb.organisms.get(tax_id) if initials else None
         extra = full - words if full & words else frozenset()
         rows.append(
             [
-                "member" in hit.routes,
-                "part" in hit.routes,
-                "rare" in hit.routes,
+                "member" in found.routes,
+                "part" in found.routes,
+                "rare" in found.routes,
                 organism is not None and _initials(organism.scientific_name) == initials,
-                math.log1p(exact.get(tax_id, 0) - ("exact" in hit.routes)),
-                hit.is_symbol,
-                tax_id in official and not hit.is_symbol,
+                math.log1p(exact.get(tax_id, 0) - ("exact" in found.routes)),
+                found.is_symbol,
+                tax_id in official and not found.is_symbol,
                 votes.organisms.get(tax_id, 0) / linked,
                 "receptor" in extra,
                 not extra.isdisjoint(_RELATIVES),

@@ -1,8 +1,8 @@
-"""Reads from the knowledge base what the network makes a shortlisted entry's vector of."""
+"""The inputs that only Zhou et al.'s linker has: ID embeddings, and a language model's states."""
 
-import re
 import zlib
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -10,32 +10,61 @@ import torch
 
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.lookup.base import KnowledgeBase
-from bioid_core.kb.organisms import MODEL_ORGANISMS
-from bioid_core.linker.ranking import id_embeddings
-from bioid_core.linker.ranking.features.organisms import GROUPS
-from bioid_core.linker.ranking.id_embeddings import SHORT_SOURCES, Graph, IdEmbeddings, group
-from bioid_core.networks.vocabulary import PADDING, UNKNOWN, Vocabulary
+from bioid_core.linker.evidence import Evidence
+from bioid_core.linker.inputs import InputBuilder, LinkerInput
+from bioid_core.linker.panel_texts import MentionPosition
+from bioid_core.networks.vocabulary import UNKNOWN, Vocabulary
 from bioid_core.support.numbering import number
-
-ORGANISM_CLASSES = (*MODEL_ORGANISMS, *GROUPS, "other")
+from bioid_core.text.article import Article
+from bioid_core.text.tokens import tokenize
+from bioid_core.zhou2020.embeddings.context import Context
+from bioid_core.zhou2020.linker import id_embeddings
+from bioid_core.zhou2020.linker.id_embeddings import SHORT_SOURCES, Graph, IdEmbeddings, group
+from bioid_core.zhou2020.linker.settings import PaperLinkerSettings
 
 _CACHED_ENTRIES = 15_000
-_DESCRIBING_WORDS = 6
-_WORD = re.compile("[a-z]{3,}")
 
 
-class EntryReader:
+@dataclass(eq=False)
+class PaperInputBuilder(InputBuilder):
+    settings: PaperLinkerSettings
+    context: Context | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.variants = VariantReader(self.kb, self.words)
+
+    def build(
+        self, article: Article, mentions: Sequence[MentionPosition], evidence: Evidence
+    ) -> LinkerInput:
+        given = super().build(article, mentions, evidence)
+        if self.context:
+            given.tensors["context"] = _layers(self.context, given)
+        return given
+
+
+def _layers(context: Context, given: LinkerInput) -> torch.Tensor:
+    """Mentions × sides × words × layers × width; a word has its first token's states."""
+    shape = *given.tensors["words"].shape, context.encoder.layer_count, context.encoder.width
+    layers, texts = torch.zeros(shape, dtype=torch.half), given.about.texts
+    read = {
+        at: (context.layers(texts[at]), {t.start: n for n, t in enumerate(tokenize(texts[at]))})
+        for at in {position.text for position in given.positions}
+    }
+    for row, position, pair in zip(layers, given.positions, given.sides, strict=True):
+        states, tokens = read[position.text]
+        for side, words in zip(row, pair, strict=True):
+            side[len(side) - len(words) :] = states[[tokens[word.start] for word in words]]
+    return layers
+
+
+class VariantReader:
+    """Reads entries' names from the knowledge base, as the autoencoder takes them."""
+
     def __init__(self, kb: KnowledgeBase, words: Vocabulary) -> None:
         self._kb, self._words = kb, words
         self._bearers = lru_cache(_CACHED_ENTRIES)(self._read_bearers)
-        self._description = lru_cache(_CACHED_ENTRIES)(self._describe)
         self._embedded: tuple[IdEmbeddings | None, dict[str, np.ndarray]] = None, {}
-
-    def descriptions(self, entries: Sequence[Entry]) -> dict[str, torch.Tensor]:
-        """Each entry's class of organism, and the words of its full name."""
-        rows = [self._description(entry.tax_id, entry.name) for entry in entries]
-        table = torch.from_numpy(np.array(rows, np.int64).reshape(-1, 1 + _DESCRIBING_WORDS))
-        return {"organisms": table[:, 0], "words": table[:, 1:]}
 
     def embeddings(
         self, entries: Sequence[Entry], trained: IdEmbeddings
@@ -82,13 +111,6 @@ class EntryReader:
         hashed = np.array([(_hash(name), _hash(name[:3])) for name in names], np.int64)
         rows = len(self._words) + hashed.reshape(-1, 2) % id_embeddings.HASHED_ROWS
         return np.where(known == UNKNOWN, rows, known)
-
-    def _describe(self, tax_id: int, name: str) -> list[int]:
-        organism = self._kb.organisms.get(tax_id)
-        kinds = tax_id, organism and organism.group, "other"
-        kind = next(ORGANISM_CLASSES.index(each) for each in kinds if each in ORGANISM_CLASSES)
-        words = [n for n in self._words.numbers(_WORD.findall(name.lower())) if n != UNKNOWN]
-        return [kind, *(words + [PADDING] * _DESCRIBING_WORDS)[:_DESCRIBING_WORDS]]
 
 
 def _hash(text: str) -> int:

@@ -43,7 +43,7 @@ class ProseModel(NamedTuple):
 
 
 def body_of(paper: Article) -> str:
-    return "\n".join(paragraph.text for paragraph in paper.passages)[:LONGEST_BODY]
+    return "\n".join(passage.text for passage in paper.passages)[:LONGEST_BODY]
 
 
 def prose_bag(front: str, body_words: Iterable[str]) -> Bag:

@@ -1,0 +1,1 @@
+"""Zhou et al.'s disambiguator with all its variants, as the shipped linker's subclass."""
