@@ -50,7 +50,7 @@ class GoldGenes:
         return None if is_unjudged else False
 
     def tally(self, rows: Sequence[GeneRow], *, studied: bool = False) -> GeneTally:
-        offered = [row for row in rows if not studied or row.use == "studied"]
+        offered = [r for r in rows if not r.is_doubtful and (not studied or r.use == "studied")]
         judged = [self.is_right(row, studied=studied) for row in offered]
         given = frozenset().union(*map(self._identifiers, offered))
         wanted = self._studied if studied else self._genes

@@ -28,6 +28,10 @@ class GeneMention:
     written: WrittenName
 
     @property
+    def order(self) -> tuple[bool, int, int]:
+        return self.caption is None, self.caption or self.passage or 0, self.annotation.start
+
+    @property
     def text(self) -> str:
         return self.source.text[self.annotation.start : self.annotation.end]
 

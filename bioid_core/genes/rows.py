@@ -13,6 +13,8 @@ from bioid_core.text.identifiers import GENE, UNIPROT
 TAG = "tag or reporter"
 SURE = 0.85
 """A row with less confidence is worth a curator's look."""
+DOUBTFUL = 0.3
+"""With less, the table gives no ID until a curator accepts it. Most such rows are wrong."""
 
 # One slip in the roles of a much-used control should not make it a subject of the paper.
 _STUDIED_SHARE = 0.2
@@ -31,7 +33,7 @@ class GeneRow:
     """As its mentions have them."""
     mentions: list[GeneMention] = field(default_factory=list)
     confidence: float | None = None
-    """The chance that it is right, until a curator has decided one of its mentions."""
+    """The chance that the models' answer is right, until a curator has decided a mention."""
 
     @property
     def is_tag(self) -> bool:
@@ -43,8 +45,12 @@ class GeneRow:
 
     @property
     def needs_check(self) -> bool:
-        is_open = all(each.status == "suggestion" for each in self.mentions)
-        return is_open and not self.is_tag and (self.confidence or 0) < SURE
+        return self._is_open and not self.is_tag and (self.confidence or 0) < SURE
+
+    @property
+    def is_doubtful(self) -> bool:
+        is_unlikely = self.confidence is not None and self.confidence < DOUBTFUL
+        return is_unlikely and bool(self.identifiers) and self._is_open
 
     @property
     def worth(self) -> float:
@@ -81,7 +87,7 @@ class GeneRow:
     @property
     def no_id_reason(self) -> str:
         if self.identifiers:
-            return ""
+            return "too doubtful" if self.is_doubtful else ""
         decided = [each for each in self.mentions if each.status == "decision"]
         reasons = distinct(each.detail("no_id_reason") for each in decided or self.mentions)
         return "|".join(reasons) or "no reason given"
@@ -102,6 +108,10 @@ class GeneRow:
         foreign = (each for each in self._unknown if not each.startswith((GENE, UNIPROT)))
         given = (curie(known) if (known := parse_cross_reference(e)) else e for e in foreign)
         return distinct((*map(model_organism_id, self.entries), *given))
+
+    @property
+    def _is_open(self) -> bool:
+        return all(each.status == "suggestion" for each in self.mentions)
 
     @property
     def _unknown(self) -> list[str]:

@@ -13,6 +13,8 @@ from bioid_core.text.article import Article
 from bioid_core.text.captions import USES
 from bioid_core.text.folding import fold
 
+_STRAY_TIMES, _STRAY_CONFIDENCE = 3, 0.6
+
 
 def gene_rows(article: Article, kb: KnowledgeBase, *, tags: bool = False) -> list[GeneRow]:
     """Studied genes, tools and then controls, each in the order of first mention.
@@ -34,8 +36,26 @@ def gene_rows(article: Article, kb: KnowledgeBase, *, tags: bool = False) -> lis
             if not row.mentions or row.mentions[-1] is not mention:
                 row.mentions.append(mention)
     estimate(list(rows.values()))
-    kept = (row for row in rows.values() if tags or not row.is_tag)
+    kept = (row for row in _without_strays(list(rows.values())) if tags or not row.is_tag)
     return sorted(kept, key=lambda row: USES.index(row.use))
+
+
+def _without_strays(rows: list[GeneRow]) -> list[GeneRow]:
+    """A few unsure uses of a name join its main row, and do not add a second organism's gene."""
+    main: dict[str, GeneRow] = {}
+    for row in sorted(rows, key=lambda row: len(row.mentions)):
+        if row.identifiers:
+            main |= dict.fromkeys(map(fold, row.spellings), row)
+    kept = []
+    for row in rows:
+        owners = {main.get(fold(name)) for name in row.spellings}
+        owner = owners.pop() if len(owners) == 1 else None
+        is_few = owner and _STRAY_TIMES * len(row.mentions) <= len(owner.mentions)
+        if owner and is_few and row.needs_check and (row.confidence or 1) < _STRAY_CONFIDENCE:
+            owner.mentions = sorted((*owner.mentions, *row.mentions), key=lambda each: each.order)
+        else:
+            kept.append(row)
+    return kept
 
 
 def _unlinked(mention: GeneMention) -> GeneRow:

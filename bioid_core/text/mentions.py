@@ -102,6 +102,7 @@ class Mention:
             "symbol": "|".join(entry.symbol for entry in entries),
             "tax_id": "|".join(dict.fromkeys(str(entry.tax_id) for entry in entries)),
             "score": f"{self.score:.4f}" if entries else "",
+            "no_id_score": "" if entries else f"{self.no_id_score:.4f}",
             "confidence": f"{self.confidence:.4f}",
             "role": self.role or "",
             "family": self.family.identifier if self.family else "",

@@ -18,6 +18,8 @@ HEADERS = (
     "use variants panels evidence confidence curators no_id_reason note"
 ).split()
 
+_OF_THE_ENTRY = "gene_id uniprot model_organism_id name family organism tax_id confidence".split()
+
 
 def write_gene_table(
     articles: Iterable[Article], format: str, stream: BinaryIO, kb: KnowledgeBase
@@ -32,7 +34,7 @@ def gene_table(article: Article, kb: KnowledgeBase) -> Iterator[dict[str, object
     paper, glossary = article.filled_from(named_paper(article.name)), glossary_of(article, kb)
     for row in gene_rows(article, kb):
         mentions = row.mentions
-        yield {
+        cells: dict[str, object] = {
             "article": article.name,
             "pmid": paper.pmid,
             "doi": paper.doi,
@@ -60,6 +62,11 @@ def gene_table(article: Article, kb: KnowledgeBase) -> Iterator[dict[str, object
             "no_id_reason": row.no_id_reason,
             "note": _joined(each.detail("note") for each in mentions),
         }
+        if row.is_doubtful:
+            guess = f"{row.no_id_reason}; perhaps {row.symbol} ({cells['organism']})"
+            cells |= dict.fromkeys(_OF_THE_ENTRY, "")
+            cells |= {"symbol": row.spellings[0], "no_id_reason": guess}
+        yield cells
 
 
 def _joined(values: Iterable[str]) -> str:
