@@ -10,8 +10,7 @@ from bioid_core.linker.answers import Link
 from bioid_core.linker.evidence import Evidence, Precedent
 from bioid_core.linker.linker import Linker
 from bioid_core.linker.names.nomenclature import read_name
-from bioid_core.linker.organisms.cues import words_of
-from bioid_core.linker.stretches import MentionPosition
+from bioid_core.linker.panel_texts import MentionPosition
 from bioid_core.recognizer.recognizer import Found, Recognizer
 from bioid_core.recognizer.spans import FoundSpan, add_free, occurrences
 from bioid_core.support.errors import InputError
@@ -125,11 +124,11 @@ class Pipeline:
     @property
     def curated_names(self) -> Mapping[str, Mapping[str, float]]:
         """For each folded name, the votes of the articles that the model was trained on."""
-        return self.linker.builder.memory.names
+        return self.linker.curated_names
 
     def organism_cues(self, text: str) -> list[tuple[int, int]]:
         """Where the words stand that the linker reads as pointing to an organism."""
-        return [(cue.start, cue.end) for cue in self.linker.builder.cues.find(text, words_of(text))]
+        return self.linker.organism_cues(text)
 
 
 def apply_precedents(

@@ -122,7 +122,6 @@ def annotate_packed(packed: bytes) -> bytes:
 
 
 def unpack(captions: Sequence[Caption], packed: bytes) -> Iterator[AnnotatedCaption]:
-    """Candidates come without their attention, which no file format holds."""
     result = json.loads(gzip.decompress(packed))
     entries = [Entry(**_with_tuples(each)) for each in result["entries"]]
 

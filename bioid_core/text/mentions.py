@@ -1,7 +1,6 @@
 """What the models propose."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from bioid_core.text.captions import Annotation, Caption, Entity, Kind, Role
@@ -10,8 +9,9 @@ from bioid_core.text.panels import find_panels
 if TYPE_CHECKING:
     from bioid_core.kb.entry import Entry
 
-Attention = tuple[tuple[int, int, float], ...]
-NoIdReason = Literal["", "tag or reporter", "family", "not in the knowledge base"]
+NoIdReason = Literal[
+    "", "tag or reporter", "family", "not in the knowledge base", "new gene", "ambiguous"
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,15 +20,8 @@ class Candidate:
     score: float
     """The probability that the mention means this entry."""
     reasons: tuple[str, ...] = ()
-    read_attention: Callable[[], Attention] = field(default=tuple, compare=False, repr=False)
     cue: tuple[int, int] | None = None
     """The words of this caption that a reason quotes, such as the cell line behind the organism."""
-
-    @property
-    def attention(self) -> Attention:
-        """Start, end and weight of the context words that the linker weighed for this entry."""
-        # Few are ever looked at, and making them all took a tenth of the time.
-        return self.read_attention()
 
     def to_dict(self) -> dict[str, Any]:
         return {
