@@ -1,11 +1,17 @@
 """Who is working, and what they may do. The shared functions check this, not only the pages."""
 
 import getpass
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from bioid_app.access.sign_in import read_sign_in
 from bioid_core.support.errors import BioidError
-from db.queries.team.projects import clean_name, curators, ensure_curator, read_about
+from db.queries.team.projects import (
+    clean_name,
+    curators,
+    ensure_curator,
+    known_spelling,
+    read_about,
+)
 from db.store import Store
 
 _LOCAL_CURATOR = "local curator"
@@ -37,15 +43,17 @@ OPERATOR = User(-1, "command line", is_admin=True)
 """Whoever runs a command on the data folder. It has every right, and makes no decisions."""
 
 
-def user_named(store: Store, name: str, *, is_admin: bool = True) -> User:
+def user_named(store: Store, name: str, *, is_admin: bool = True, listed: bool = False) -> User:
     """Whoever works on their own machine is its admin."""
     name = clean_name(name, "curator")
     with store.reading() as db:
-        curator_id = curators(db).get(name)
-    if curator_id is None:
+        known = curators(db)
+    if not listed:  # A typed name may differ in its capitals; a verified address is as it is.
+        name = known_spelling(name, known) or name
+    if name not in known:
         with store.writing() as db:
-            curator_id = ensure_curator(db, name)
-    return User(curator_id, name, is_admin)
+            known[name] = ensure_curator(db, name, exactly=listed)
+    return User(known[name], name, is_admin, listed)
 
 
 def allowed_user(store: Store, name: str) -> User:
@@ -55,7 +63,7 @@ def allowed_user(store: Store, name: str) -> User:
     email = name.strip()
     # Lowering some other letters gives ASCII ones, and so another person's address.
     email = email.lower() if email.isascii() else email
-    return replace(user_named(store, email, is_admin=_is_listed_admin(email)), listed=True)
+    return user_named(store, email, is_admin=_is_listed_admin(email), listed=True)
 
 
 def colleagues(store: Store) -> list[str]:

@@ -1,7 +1,5 @@
 """Projects, and the articles in them."""
 
-from sqlalchemy import Connection
-
 from bioid_app.access.users import User
 from bioid_app.articles.images import delete_unused
 from bioid_core.support.errors import InputError
@@ -53,13 +51,13 @@ def create_project(store: Store, user: User, name: str) -> Project:
     """Any curator may, as importing into a new name makes one too."""
     user.require_access()
     with store.writing() as db:
-        return projects.ensure_project(db, _free_name(db, name))
+        return projects.add_project(db, name)
 
 
 def rename_project(store: Store, user: User, project_id: int, name: str) -> Project:
     user.require_admin("rename a project")
     with store.writing() as db:
-        return projects.update_project(db, project_id, name=_free_name(db, name, project_id))
+        return projects.rename_project(db, project_id, name)
 
 
 def archive_project(store: Store, user: User, project_id: int, *, archived: bool = True) -> Project:
@@ -96,12 +94,3 @@ def delete_articles(store: Store, user: User, article_ids: list[int]) -> None:
         shown = {name for each in article_ids for name in articles.delete_article(db, each)}
     delete_unused(store, shown)
     store.scrub()
-
-
-def _free_name(db: Connection, name: str, own_id: int = 0) -> str:
-    name = projects.clean_name(name, "project")
-    for other in projects.projects(db):
-        if other.name == name and other.id != own_id:
-            kind = "an archived" if other.archived else "a"
-            raise InputError(f'There is {kind} project "{name}" already. Choose another name.')
-    return name

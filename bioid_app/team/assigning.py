@@ -33,6 +33,13 @@ def claim(store: Store, user: User, article_ids: Sequence[int]) -> None:
                     f"{key} is with {' and '.join(sorted(held.values()))}. They can release it, "
                     "or an admin can assign it anew."
                 )
+            visitors = {at: n for at, n in holds.held_by(db, article_id).items() if at not in held}
+            visitors.pop(user.id, None)
+            if user.id not in held and len(held) + len(visitors) >= assignments.seats(blind):
+                raise InputError(
+                    f"{key} is open on the desk of {' and '.join(sorted(visitors.values()))}. "
+                    "Try again when they have left it, or ask an admin to assign it."
+                )
             assignments.add_holder(db, article_id, user.id)
 
 
@@ -46,19 +53,23 @@ def release(store: Store, user: User, article_ids: Sequence[int]) -> None:
 
 
 def assign(store: Store, user: User, article_ids: Sequence[int], names: Sequence[str]) -> None:
-    """These curators replace the present ones. Naming two makes an article blind."""
+    """These curators replace the present ones. Naming two makes an article blind.
+
+    One in the place of two ends that. One for an article that the share drew is its first reader.
+    """
     user.require_admin("assign articles")
     if len(names) > 2:
         raise InputError("An article takes one curator, or two who are blind to each other.")
     chosen = {allowed_user(store, name).id for name in names}
     with store.writing() as db:
         for article_id in _locked(db, article_ids):
-            leaving = assignments.holders(db, article_id).keys() - chosen
-            assignments.remove_holders(db, article_id, leaving)
+            held = assignments.holders(db, article_id)
+            had_two = len(held) > 1 or assignments.was_assigned_blind(db, article_id)
+            assignments.remove_holders(db, article_id, held.keys() - chosen)
             for curator_id in chosen:
                 assignments.add_holder(db, article_id, curator_id)
-            if len(chosen) == 2:
-                assignments.make_blind(db, article_id)
+            if len(chosen) == 2 or (chosen and had_two):
+                assignments.set_blind(db, article_id, blind=len(chosen) == 2)
 
 
 def workloads(store: Store, project_id: int) -> list[Workload]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bioid_app.access.users import User, allowed_user
 from bioid_core.support.errors import InputError
 from db.queries.team import assignments, holds
-from db.queries.team.projects import clean_name, curators
+from db.queries.team.projects import clean_name, curators, known_spelling
 from db.store import Store
 
 
@@ -45,7 +45,8 @@ def plan(store: Store, user: User, project_id: int, names: Sequence[str]) -> Pla
         ids = curators(db)
         name_of = {at: name for name, at in ids.items()}
         standing = assignments.standing(db, project_id)
-        begun = assignments.worked_in(db, project_id) | holds.project_holds(db, project_id)
+        held = holds.project_holds(db, project_id)
+        begun = assignments.worked_in(db, project_id) | held
         readers, done = assignments.readers(db, project_id), assignments.completed_counts(db)
 
     def to_do(name: str, article_id: int) -> int:
@@ -54,10 +55,15 @@ def plan(store: Store, user: User, project_id: int, names: Sequence[str]) -> Pla
     def has_begun(name: str, article_id: int) -> bool:
         return (article_id, ids.get(name, -1)) in begun
 
-    left = {clean_name(name, "curator"): 0 for name in names}
+    left = {
+        known_spelling(name, ids) or name: 0 for name in (clean_name(n, "curator") for n in names)
+    }
     for article_id, own in readers.items():
         for name in own & left.keys():
             left[name] += to_do(name, article_id)
+    for article_id, curator_id in held:  # What is open on someone else's desk is not free.
+        if name_of[curator_id] not in left:
+            readers[article_id].add(name_of[curator_id])
     free = [at for at, each in standing.items() if len(readers[at]) < each.seats]
     wanted = [at for at in free if not standing[at].is_finished]
     # Whoever has read all of a blind article is one of its two, even after releasing it.
@@ -88,6 +94,10 @@ def share_out(store: Store, user: User, shown: Plan) -> None:
     with store.writing() as db:
         seats = assignments.lock_seats(db, shown.project_id)
         readers = assignments.readers(db, shown.project_id)
+        name_of = {at: name for name, at in curators(db).items()}
+        for article_id, curator_id in holds.project_holds(db, shown.project_id):
+            if name_of[curator_id] not in shown.left:
+                readers[article_id].add(name_of[curator_id])
         for share in shown.shares:
             if (at := share.article_id) not in seats:
                 raise _changed(f"{share.article} has been deleted")

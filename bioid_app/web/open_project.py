@@ -12,6 +12,7 @@ from bioid_app.articles.projects import Project
 from bioid_app.web.identity import this_browser
 from bioid_core.support.errors import BioidError
 from db.queries.papers import articles
+from db.queries.team.projects import project_called
 from db.store import Store
 
 _KEY = "project_id"
@@ -22,7 +23,7 @@ def current_project(store: Store, user: User) -> Project:
     """It may have been archived meanwhile."""
     known, browser = _by_id(store), this_browser(store)
     own = st.session_state.get(_KEY) or _number(_KEY)
-    linked = _linked(store, known)
+    linked = _linked(store)
     project = known.get(linked or own or browser.project_id or 0)
     project = project or projects.open_projects(store, user)[0]
     st.session_state[_KEY] = project.id
@@ -71,20 +72,19 @@ def chooser(store: Store, label: str, project: Project, *, collapsed: bool = Fal
     )
 
 
-def _linked(store: Store, known: dict[int, Project]) -> int | None:
+def _linked(store: Store) -> int | None:
     """The project of the link's article, or else the one that it names."""
-    name = st.query_params.pop("project", None)  # A name goes out of date, so it is used once.
-    if article_id := _number("article"):
-        with store.reading() as db:
-            if project_id := articles.project_of(db, article_id):
-                return project_id
-    found = next((at for at, each in known.items() if each.name == name), None)
+    name = st.query_params.pop("project", "")[:200]  # It must not undo a later choice.
+    with store.reading() as db:
+        if (article_id := _number("article")) and (own := articles.project_of(db, article_id)):
+            return own
+        found = project_called(db, name) if name else None
     if name and not found:
         st.session_state["problem"] = (
-            f'The link names a project "{name[:120]}", and there is none. It may have been '
-            "renamed. Check the project at the top right."
+            f'The link names a project "{name}", and there is none. '
+            "Check the project at the top right."
         )
-    return found
+    return found.id if found else None
 
 
 def _by_id(store: Store) -> dict[int, Project]:

@@ -2,9 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, and_, bindparam, delete, func, or_, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    and_,
+    bindparam,
+    delete,
+    exists,
+    func,
+    or_,
+    select,
+    update,
+)
+from sqlalchemy.orm import aliased
 
 from db.dialects import upsert
 from db.queries.papers.articles import draw
@@ -87,13 +99,53 @@ def remove_holders(db: Connection, article_id: int, curator_ids: Collection[int]
     db.execute(statement.where(AssignmentRow.curator_id.in_(curator_ids)))
 
 
-def make_blind(db: Connection, article_id: int) -> None:
-    db.execute(update(ArticleRow).filter_by(id=article_id).values(blind=True, assigned_blind=True))
+def blind_to(curator_id: int) -> ColumnElement[bool]:
+    """The article is blind, and this curator has still to read it, or may yet be given it."""
+    colleague = aliased(CuratorRow)
+    seated = select(func.count(colleague.id)).where(
+        or_(_is_assigned(colleague.id), ~_has_unread(colleague.id))
+    )
+    may_read = or_(_is_assigned(curator_id), seated.scalar_subquery() < seats(blind=True))
+    return and_(ArticleRow.blind, _has_unread(curator_id), may_read)
+
+
+def is_blind_to(db: Connection, article_id: int, curator_id: int) -> bool:
+    return bool(
+        db.scalar(select(ArticleRow.id).filter_by(id=article_id).where(blind_to(curator_id)))
+    )
+
+
+def _is_assigned(curator_id: Any) -> ColumnElement[bool]:
+    claim = aliased(AssignmentRow)
+    found = exists().where(claim.article_id == ArticleRow.id, claim.curator_id == curator_id)
+    return found.correlate_except(claim)
+
+
+def _has_unread(curator_id: Any) -> ColumnElement[bool]:
+    caption, mark = aliased(CaptionRow), aliased(StateRow)
+    read = exists().where(
+        mark.article_id == caption.article_id,
+        mark.layer == curator_id,
+        mark.caption_id == caption.id,
+        mark.outcome == "complete",
+    )
+    unread = exists().where(caption.article_id == ArticleRow.id, ~read.correlate_except(mark))
+    return unread.correlate_except(caption)
+
+
+def was_assigned_blind(db: Connection, article_id: int) -> bool:
+    return bool(db.scalar(select(ArticleRow.assigned_blind).filter_by(id=article_id)))
+
+
+def set_blind(db: Connection, article_id: int, *, blind: bool) -> None:
+    statement = update(ArticleRow).filter_by(id=article_id)
+    db.execute(statement.values(blind=blind, assigned_blind=blind))
 
 
 def redraw_blind(db: Connection, project_id: int, share: float) -> None:
     """Call this before the project takes the new share. The draw is that of `add_article`.
 
+    A higher share adds only what the old one did not draw, so what an admin gave to one stays so.
     A lower share frees only what the old one drew, and no article that two were given or worked in.
     """
     old = db.execute(select(ProjectRow.blind_share).filter_by(id=project_id).with_for_update())
@@ -111,7 +163,7 @@ def redraw_blind(db: Connection, project_id: int, share: float) -> None:
         query.filter_by(project_id=project_id).order_by(ArticleRow.id)
     ):
         drawn = draw("blind", key)
-        if (share <= drawn < old_share and not kept) if blind else drawn < share:
+        if (share <= drawn < old_share and not kept) if blind else old_share <= drawn < share:
             changes.append({"article": article_id, "blind": not blind})
     if changes:
         db.execute(update(ArticleRow).where(ArticleRow.id == bindparam("article")), changes)

@@ -9,7 +9,8 @@ from bioid_app.articles import projects
 from bioid_app.review import colleagues
 from bioid_app.review.colleagues import leave, presence
 from bioid_app.review.queue import STRATEGIES, next_item, resume
-from bioid_app.team import assigning
+from bioid_app.team import assigning, sharing
+from bioid_core.support.errors import InputError
 from db.schema.team import HoldRow
 
 
@@ -47,6 +48,20 @@ def test_curators_who_ask_at_once_get_only_the_free_places(group, monkeypatch, s
     with ThreadPoolExecutor(8) as pool:
         got = list(pool.map(lambda user: served(group, user), people))
     assert sorted(filter(None, got)) == sorted(readers * list(articles))
+
+
+def test_what_a_colleague_has_open_is_neither_claimed_nor_shared_out(group):
+    first, second = group.add(1, 1)
+    plan = sharing.plan(group.store, group.admin, group.project, ["curator-b"])
+    assert served(group, group.a) == first
+    with pytest.raises(InputError, match="open on the desk of curator-a"):
+        assigning.claim(group.store, group.b, [first])
+    with pytest.raises(InputError, match="gone to curator-a"):
+        sharing.share_out(group.store, group.admin, plan)
+    plan = sharing.plan(group.store, group.admin, group.project, ["curator-b"])
+    assert [each.article_id for each in plan.shares] == [second]
+    wait(group, 11)
+    assigning.claim(group.store, group.b, [first])
 
 
 def test_a_claim_and_a_hold_of_one_curator_take_one_place(group):

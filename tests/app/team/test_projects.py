@@ -3,6 +3,7 @@ import string
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from sqlalchemy import insert
 
 from bioid_app.access.users import AccessError, user_named
 from bioid_app.articles import projects
@@ -12,6 +13,7 @@ from bioid_app.suggesting.storing import suggest_stale
 from bioid_app.team import assigning, sharing
 from bioid_core.support.errors import InputError
 from bioid_core.text.captions import Annotation, Caption
+from db.schema.team import ProjectRow
 
 
 def holders(group):
@@ -148,3 +150,39 @@ def test_a_span_too_long_for_an_index_is_stored(group):
     (article,) = add_captions(group.store, group.kb, None, [caption]).article_ids
     group.review(group.a, article, {text: "18412"})
     assert group.exported() == [(text, "Uniprot:Q64337")]
+
+
+def test_one_curator_in_the_place_of_two_ends_the_blind(group):
+    drawn, begun = group.add(1, 1)
+    projects.set_blind_share(group.store, group.admin, group.project, 1)
+    assigning.assign(group.store, group.admin, [drawn], ["curator-a", "curator-b"])
+    assigning.assign(group.store, group.admin, [drawn, begun], ["curator-a"])
+    projects.set_blind_share(group.store, group.admin, group.project, 1)
+    assert blind(group) == {"Article 1"}, "the other only got its first reader"
+
+
+def test_a_project_is_found_whatever_the_capitals_and_by_its_former_names(group):
+    def post(name):
+        caption = Caption(id="1", article=name, text="p53")
+        return add_captions(group.store, group.kb, name, [caption]).project_id
+
+    first = post("Autophagy")
+    assert post("autophagy ") == first
+    with pytest.raises(InputError, match='a project "Autophagy" already'):
+        projects.create_project(group.store, group.a, "AUTOPHAGY")
+    for name in ("autophagy", "Mitophagy", "Pexophagy"):
+        assert projects.rename_project(group.store, group.admin, first, name).name == name
+    assert {post("Autophagy"), post("mitophagy")} == {first}
+    again = projects.create_project(group.store, group.a, "Autophagy").id
+    assert post("Autophagy") == again != first
+
+
+def test_two_spellings_of_an_earlier_store_stay_apart(group):
+    with group.store.writing() as db:
+        db.execute(insert(ProjectRow), [{"name": "Atg"}, {"name": "atg"}])
+    found = [projects.project_named(group.store, name).name for name in ("atg", "Atg", "ATG")]
+    assert found == ["atg", "Atg", "Atg"]
+
+
+def test_capitals_make_no_other_curator(group):
+    assert user_named(group.store, "Curator-A", is_admin=False) == group.a
