@@ -28,7 +28,8 @@ def faults(db: Connection) -> Iterator[str]:
         if held != _replayed(db, article_id):
             yield f"The present state of {key} does not follow from its log."
         captions = set(db.scalars(select(CaptionRow.id).filter_by(article_id=article_id)))
-        if {caption_id for _, caption_id, _, _ in held} - captions - {0}:
+        # 0 stands for the article, and a number below it for one of its passages.
+        if {caption_id for _, caption_id, _, _ in held if caption_id > 0} - captions:
             yield f"{key} has decisions on captions that are missing."
 
 

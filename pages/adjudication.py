@@ -53,8 +53,8 @@ def open_disputes(found: Agreement) -> None:
     shown = disputes.docket(here.store, here.user, article_id, grouped=grouped)
     if shown.hidden:
         st.info(
-            f"You are one of this article's blind curators. {count(shown.hidden, 'disagreement')} "
-            "will show here once you have completed the captions in Review.",
+            f"This article is read blind. Its {count(shown.hidden, 'disagreement')} will show "
+            "here once you have finished it in Review, or it is assigned to two others.",
             icon=":material/visibility_off:",
         )
     for group in shown.groups[:SHOWN]:

@@ -88,7 +88,8 @@ class Mention(BaseModel):
     end: int
     text: str
     kind: Kind
-    identifiers: list[str]
+    identifiers: list[str] = Field(description="The answer; for a family, its members'.")
+    variant: str | None = Field(description="The allele, mutation or mark written with the name.")
 
 
 class Family(BaseModel):
@@ -177,19 +178,28 @@ class Suggestion(Mention):
     candidates: list[tuple[str, float]] = Field(description="Entry keys and their scores.")
     model: str
     role: str
-    family: str = Field(description="Where one is proposed, `identifiers` are its members.")
+    family: str
     no_id_reason: str
 
 
 class Decision(Mention):
     outcome: str
-    how: str = Field(description="`bulk` was accepted without a look.")
+    how: str = Field(description="`bulk` was accepted without a look; `adjudicated` is a ruling.")
     role: str
     role_confirmed: bool
     family: str
+    use: str = Field(description="`studied`, `tool` or `control`, where a curator has said it.")
+    gene: str = Field(description="Spans without an ID that share it are one gene.")
 
 
-class StoredCaption(BaseModel):
+class PassageInReview(BaseModel):
+    id: int = Field(description="Negative; it stands for the caption in a span.")
+    where: str
+    text: str
+    decisions: list[Decision]
+
+
+class CaptionInReview(BaseModel):
     id: int
     name: str
     text: str
@@ -200,7 +210,7 @@ class StoredCaption(BaseModel):
     decisions: list[Decision] = Field(description="Those of the token's curator that stand.")
 
 
-class Article(BaseModel):
+class ArticleInReview(BaseModel):
     id: int
     key: str
     pmcid: str
@@ -208,7 +218,8 @@ class Article(BaseModel):
     doi: str
     has_suggestions: bool
     latest_action: int = Field(description="Send it as `seen`, to leave later changes standing.")
-    captions: list[StoredCaption]
+    captions: list[CaptionInReview]
+    passages: list[PassageInReview] = Field(description="Those in which a gene was added.")
 
 
 class Refusal(BaseModel):

@@ -133,7 +133,9 @@ def list_articles(user: Caller, project: ProjectName = None) -> list[projects.Ar
 
 
 @router.get("/articles/{number}")
-def read_article(user: Caller, number: Annotated[int, Path(ge=0, lt=2**31)]) -> messages.Article:
+def read_article(
+    user: Caller, number: Annotated[int, Path(ge=0, lt=2**31)]
+) -> messages.ArticleInReview:
     """An article's captions, with their suggestions and the decisions of the token's curator."""
     if (article := stored_article(current_store(), user, number)) is None:
         raise HTTPException(404, f"There is no article number {number}.")
@@ -194,7 +196,8 @@ def export(
 ) -> Response:
     """A project's captions with their settled decisions, as `bioid export` writes them.
 
-    In blind articles, a token that is no admin's gets only its own curator's decisions.
+    In blind articles it holds only the decisions of the token's curator, with the rulings on
+    them, unless the token is an admin's who has no more to read there.
     """
     store, notes = current_store(), cast(list[str], [])
     selection = Selection(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from bioid_app.articles.resources import current_knowledge_base
 from bioid_core.kb.lookup.base import KnowledgeBase
-from db.records import ADJUDICATION, GENES, UNSETTLED, Decision, LinkedId, Place, States
+from db.records import ADJUDICATION, GENES, GONE, UNSETTLED, Decision, LinkedId, Place, States
 
 
 @dataclass
@@ -43,6 +43,32 @@ def resolve(layers: Mapping[int, States]) -> Resolved:
             _resolve_caption(caption_id, by_layer, resolved)
     resolved.disputed.sort()
     return resolved
+
+
+def rulings_on(own: States, rulings: States) -> States:
+    """Those that bear on what a curator has said. The others would tell a blind reader too much."""
+    said = defaultdict(list)
+    for place, decision in own.items():
+        if decision.outcome in (*GENES, "rejected"):
+            said[place.caption_id].append(place)
+    return {
+        place: ruling
+        for place, ruling in rulings.items()
+        if ruling.outcome in (*GENES, *GONE)
+        and (is_complete(place.caption_id, own) or any(map(place.overlaps, said[place.caption_id])))
+    }
+
+
+def with_rulings(own: States, rulings: States) -> States:
+    """A curator's states, with what an admin ruled in the place of what was overruled."""
+    ruled = rulings_on(own, rulings)
+    genes = [place for place, ruling in ruled.items() if ruling.outcome in GENES]
+    resized = {
+        place: replace(decision, outcome="replaced", picks=())
+        for place, decision in own.items()
+        if place.is_span and any(map(place.overlaps, genes))
+    }
+    return own | resized | ruled
 
 
 def same_answer(one: Decision, other: Decision) -> bool:
@@ -116,6 +142,8 @@ def _agreed(genes: list[Decision]) -> Decision:
     # The latest has today's identifier where the knowledge base changed in between.
     current = (decision for decision in genes if answer(decision) == answer(latest))
     best = min(current, key=lambda decision: (decision.how == "bulk", decision.how != "direct"))
+    for other in genes:  # What only one of them has stated holds for both.
+        best = replace(best, variant=best.variant or other.variant, use=best.use or other.use)
     roles = {decision.role for decision in genes if decision.role_confirmed}
     if len(roles) == 1:
         return replace(best, role=roles.pop(), role_confirmed=True)

@@ -1,89 +1,135 @@
-"""A project's captions with their decisions, for files."""
+"""A project's articles with their decisions, for files."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Any
 
 from bioid_app.access.users import User
-from bioid_app.articles.resolving import Resolved, resolve
+from bioid_app.articles.resolving import Resolved, resolve, rulings_on
 from bioid_app.articles.resources import current_knowledge_base
 from bioid_app.suggesting.answers import StoredAnswer
-from bioid_app.suggesting.linked_ids import pick_as_given
+from bioid_app.suggesting.linked_ids import linked_as_given
 from bioid_core.formats.writers.jsonl import FoundEntity
 from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.support.wording import count
+from bioid_core.text.article import Article
 from bioid_core.text.captions import Annotation, Caption, Entity, Kind
 from db.queries.decisions import log
 from db.queries.papers import articles
 from db.queries.papers.articles import StoredArticle
 from db.queries.papers.suggestions import Suggestion, read_suggestions
-from db.records import ADJUDICATION, GENES, Decision, LinkedId, Place
+from db.queries.team.assignments import is_blind_to
+from db.records import ADJUDICATION, GENES, Decision, LinkedId, Place, States
 from db.store import Store
 
 Ranking = Callable[[Store, int, int], Mapping[Place, Annotation]]
 """The suggestions in an article, as the curator of a layer sees them."""
 
 
-def exported_captions(
-    store: Store,
-    project_id: int,
-    *,
-    article_id: int | None = None,
-    layer: int | None = None,
-    viewer: User | None = None,
-    suggestions: bool = False,
-    ranking: Ranking | None = None,
-    only_complete: bool = False,
-    found_entities: bool = False,
-    body: bool = False,
-    report: Callable[[str], None] = lambda message: None,
-) -> Iterator[Caption]:
-    """What is settled, or what the curator `layer` decided.
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Selection:
+    project_id: int
+    article_id: int | None = None
+    layer: int | None = None
+    """One curator's decisions with the rulings on them, instead of what is settled."""
+    viewer: User | None = None
+    """In a blind article, they get their own, unless they are an admin with no more to read."""
+    suggestions: bool = False
+    """Adds the undecided mentions, marked as such."""
+    ranking: Ranking | None = None
+    """Where those come from in an article that a curator has begun."""
+    only_complete: bool = False
+    found_entities: bool = False
+    body: bool = False
+    """With all passages, and not only those in which a curator added a gene."""
 
-    With `suggestions`, undecided mentions come too, and are marked as such; in an article that
-    a curator has begun, they come from `ranking`. In a blind article, a `viewer` who is no admin
-    gets only their own decisions.
-    """
+
+def exported_articles(
+    store: Store, selection: Selection, report: Callable[[str], None] = lambda message: None
+) -> Iterator[Article]:
+    """Each with its settled mentions as annotations."""
+    left_out = Counter[str]()
     with store.reading() as db:
-        ids = [at for at in articles.article_keys(db, project_id) if article_id in (None, at)]
-    disputed = 0
-    for each in ids:
-        with store.reading() as db:
-            article, layers = articles.read_article(db, each, body=body), log.read_layers(db, each)
-            stored = read_suggestions(db, each)
-        if article is None:
-            continue
-        if article.blind and viewer and not viewer.is_admin:
-            layers = {viewer.id: layers.get(viewer.id, {})}
-        if layer is not None:
-            layers = {layer: layers.get(layer, {})}
-        resolved = resolve(layers)
-        disputed += len(resolved.disputed)
-        annotations = defaultdict(list)
-        for place, annotation in _decided(resolved, stored):
-            annotations[place.caption_id].append(annotation)
-        if suggestions and not only_complete and article.captions.keys() - resolved.complete:
-            begun = sorted(at for at, states in layers.items() if states and at != ADJUDICATION)
-            reader = viewer.id if viewer and viewer.id in begun else next(iter(begun), None)
-            ranked = ranking(store, each, reader) if ranking and reader else None
-            for place, annotation in _undecided(resolved, stored, ranked):
-                annotations[place.caption_id].append(annotation)
-        for at, caption in article.captions.items():
-            if at in resolved.complete or not only_complete:
-                yield replace(
-                    caption,
-                    annotations=tuple(sorted(annotations[at], key=lambda a: (a.start, a.end))),
-                    other_entities=_entities(article, at)
-                    if found_entities
-                    else caption.other_entities,
-                    complete=at in resolved.complete,
-                )
-    if disputed:
-        report(disputes_note(disputed))
+        if (one := selection.article_id) is None:
+            ids = list(articles.article_keys(db, selection.project_id))
+        else:
+            ids = [one] if articles.project_of(db, one) == selection.project_id else []
+    for article_id in ids:
+        if article := _exported(store, selection, article_id, left_out):
+            yield article
+    if left_out["disputed"]:
+        spans = count(left_out["disputed"], "span")
+        report(f"Left out {spans} on which curators disagree. Adjudicate them.")
+    if left_out["blind"]:
+        report(
+            f"Left out what others decided in {count(left_out['blind'], 'blind article')}. An "
+            "admin who has finished them, or is none of their two readers, gets the settled result."
+        )
 
 
-def disputes_note(disputed: int) -> str:
-    return f"Left out {count(disputed, 'span')} on which curators disagree. Adjudicate them."
+def exported_captions(
+    store: Store, project_id: int, *, report: Callable[[str], None] = lambda _: None, **which: Any
+) -> Iterator[Caption]:
+    """`which` are the fields of a `Selection`."""
+    for article in exported_articles(store, Selection(project_id=project_id, **which), report):
+        yield from article.captions
+
+
+def _exported(
+    store: Store, selection: Selection, article_id: int, left_out: Counter[str]
+) -> Article | None:
+    viewer = selection.viewer
+    with store.reading() as db:
+        if (article := articles.read_article(db, article_id, body=selection.body)) is None:
+            return None
+        layers, stored = log.read_layers(db, article_id), read_suggestions(db, article_id)
+        is_blind = viewer and article.blind
+        if viewer and is_blind and (not viewer.is_admin or is_blind_to(db, article_id, viewer.id)):
+            left_out["blind"] += selection.layer != viewer.id and bool(
+                layers.keys() - {viewer.id, ADJUDICATION}
+            )
+            layers = _of_one(layers, viewer.id)
+    if selection.layer is not None:
+        layers = _of_one(layers, selection.layer)
+    resolved = resolve(layers)
+    left_out["disputed"] += len(resolved.disputed)
+    found = dict(_decided(resolved, stored))
+    is_open = article.captions.keys() - resolved.complete
+    if selection.suggestions and not selection.only_complete and is_open:
+        begun = sorted(at for at, states in layers.items() if states and at != ADJUDICATION)
+        reader = viewer.id if viewer and viewer.id in begun else next(iter(begun), None)
+        ranking = selection.ranking
+        ranked = ranking(store, article_id, reader) if ranking and reader else None
+        found |= _undecided(resolved, stored, ranked)
+    annotations = defaultdict(list)
+    for place in sorted(found):
+        annotations[place.caption_id].append(found[place])
+    captions = [
+        replace(
+            caption,
+            annotations=tuple(annotations[at]),
+            other_entities=_entities(article, at, found=selection.found_entities),
+            complete=at in resolved.complete,
+        )
+        for at, caption in article.captions.items()
+        if at in resolved.complete or not selection.only_complete
+    ]
+    # A decision keeps a copy of its passage, which outlasts a new reading of the paper.
+    held = (resolved.unlinked | resolved.decisions).items()
+    added = {place.caption_id: each.passage for place, each in held if each.passage}
+    passages = (
+        replace(passage, annotations=tuple(annotations[at])) if at in annotations else passage
+        for at, passage in (article.passages | added).items()
+    )
+    if not captions:
+        return None
+    return replace(article.paper, captions=tuple(captions), passages=tuple(passages))
+
+
+def _of_one(layers: Mapping[int, States], layer: int) -> dict[int, States]:
+    own = layers.get(layer, {})
+    return {layer: own, ADJUDICATION: rulings_on(own, layers.get(ADJUDICATION, {}))}
 
 
 def decision_annotation(decision: Decision, *, how: str = "", role: str = "") -> Annotation:
@@ -100,6 +146,9 @@ def decision_annotation(decision: Decision, *, how: str = "", role: str = "") ->
         "model": decision.model,
         **_of_role(role, decision.role_confirmed),
         "family": decision.family,
+        "variant": decision.variant,
+        "use": decision.use,
+        "gene": decision.gene,
     }
     return _annotation(decision.place, decision.kind, decision.identifiers, details)
 
@@ -111,6 +160,8 @@ def suggestion_annotation(
     *,
     model: str = "",
     held: Decision | None = None,
+    score: float | None = None,
+    confidence: float | None = None,
 ) -> Annotation:
     """`held` is what a curator has said there so far, which may include the role."""
     confirmed = held.role if held and held.role_confirmed else ""
@@ -118,16 +169,21 @@ def suggestion_annotation(
         "status": "suggestion",
         **_of_picks(proposed.picks),
         "no_id_reason": proposed.reason,
+        "score": f"{score:.4f}" if score is not None and proposed.picks else "",
+        "confidence": "" if confidence is None else f"{confidence:.4f}",
         "model": model,
         **_of_role(confirmed or proposed.role, bool(confirmed)),
         "family": proposed.family,
+        **({"variant": held.variant, "use": held.use} if held else {}),
     }
-    return _annotation(place, kind, proposed.identifiers, details)
+    return _annotation(place, held.kind if held else kind, proposed.identifiers, details)
 
 
 def _of_picks(picks: Sequence[LinkedId]) -> dict[str, str]:
+    symbols = [pick.symbol for pick in picks]
     return {
-        "symbol": "|".join(pick.symbol for pick in picks if pick.symbol),
+        # One for each identifier, to speak for it once the knowledge base no longer does.
+        "symbol": "|".join(symbols) if any(symbols) else "",
         "tax_id": "|".join(dict.fromkeys(str(pick.tax_id) for pick in picks if pick.tax_id)),
         "unverified": "|".join(pick.identifier for pick in picks if not pick.key),
     }
@@ -183,17 +239,28 @@ def _undecided(
 
 def _stored(kb: KnowledgeBase, each: Suggestion, held: Decision | None) -> Annotation:
     best = [key for key, _ in each.candidates[:1]]
-    picks = tuple(pick_as_given(kb, identifier, best) for identifier in each.identifiers)
+    picks = tuple(linked_as_given(kb, identifier, best) for identifier in each.identifiers)
     proposed = StoredAnswer(picks, each.family, each.no_id_reason, each.role)
-    model = each.model or "imported file"
-    return suggestion_annotation(each.place, each.kind, proposed, model=model, held=held)
+    if each.origin == "file":
+        model = "imported file"
+        return suggestion_annotation(each.place, each.kind, proposed, model=model, held=held)
+    keys = {pick.key or pick.identifier for pick in picks}
+    return suggestion_annotation(
+        each.place,
+        each.kind,
+        proposed,
+        model=each.model,
+        held=held,
+        score=min(1.0, sum(score for key, score in each.candidates if key in keys)),
+        confidence=each.confidence,
+    )
 
 
-def _entities(article: StoredArticle, caption_id: int) -> tuple[Entity, ...]:
+def _entities(article: StoredArticle, caption_id: int, *, found: bool) -> tuple[Entity, ...]:
     given = article.captions[caption_id].other_entities
-    found = (
+    others = (
         FoundEntity(each.start, each.end, each.label)
         for each in article.found_entities[caption_id]
         if all(each.end <= other.start or other.end <= each.start for other in given)
     )
-    return (*given, *found)
+    return (*given, *others) if found else given

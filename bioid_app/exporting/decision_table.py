@@ -26,7 +26,7 @@ __all__ = [
 
 HEADERS = (
     "Mention,Decision,Symbol,Organism,Identifiers,Kind,Article,Figure,Start,End,How,Rank,Note,"
-    "Curator,Time (UTC),Model,Role,Family"
+    "Curator,Time (UTC),Model,Role,Family,Variant,Use"
 ).split(",")
 OUTCOMES = {
     "linked": "Linked",
@@ -37,7 +37,7 @@ OUTCOMES = {
     "open": "Undecided",
 }
 
-_SEARCHED = ("Mention", "Symbol", "Organism", "Identifiers", "Article", "Figure", "Note", "Family")
+_SEARCHED = "Mention Symbol Organism Identifiers Article Figure Note Family Variant".split()
 
 
 def curators(store: Store) -> dict[str, int]:
@@ -85,9 +85,10 @@ def row_of(listed: Listed, kb: KnowledgeBase) -> tuple[object, ...]:
     decision = listed.decision
     symbols, organisms, identifiers, remarks = _of_picks(decision.picks, kb)
     is_gene = decision.outcome != "rejected"
+    standing = " (replaced by a ruling)" if listed.ruled_on else ""
     return (
         decision.text,
-        OUTCOMES[decision.outcome] + ("" if listed.holds else " (changed or undone)"),
+        OUTCOMES[decision.outcome] + (standing if listed.holds else " (changed or undone)"),
         symbols,
         organisms,
         identifiers,
@@ -106,6 +107,8 @@ def row_of(listed: Listed, kb: KnowledgeBase) -> tuple[object, ...]:
         if is_gene and decision.role
         else "",
         decision.family,
+        decision.variant,
+        decision.use,
     )
 
 

@@ -1,53 +1,50 @@
 """A project as a file: the same from the page, the API and the command line."""
 
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import BinaryIO
 
-from bioid_app.access.users import User
-from bioid_app.articles.counting import article_counts
-from bioid_app.exporting.captions import Ranking, exported_captions
-from bioid_core import formats
+from bioid_app.exporting.captions import Selection, exported_articles
 from bioid_core.formats.writers.options import Options
+from bioid_core.formats.writers.writing import find_format, write_articles
+from bioid_core.text.article import Article
 from db.store import Store
 
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Selection:
-    """See `exported_captions`."""
-
-    project_id: int
-    article_id: int | None = None
-    layer: int | None = None
-    viewer: User | None = None
-    suggestions: bool = False
-    ranking: Ranking | None = None
-    only_complete: bool = False
+__all__ = ["Selection", "write_export"]
 
 
 def write_export(
     store: Store, selection: Selection, format: str, stream: BinaryIO, options: Options
-) -> None:
-    """Whatever is left out is told to `options.report`."""
-    captions = exported_captions(
-        store,
-        selection.project_id,
-        article_id=selection.article_id,
-        layer=selection.layer,
-        viewer=selection.viewer,
-        suggestions=selection.suggestions,
-        ranking=selection.ranking,
-        only_complete=selection.only_complete,
-        found_entities=format == "jsonl",
-        report=options.report,
-    )
-    options = replace(options, suggestions=selection.suggestions)
-    formats.write_captions(captions, format, stream, options=options)
+) -> bool:
+    """Whether it had anything to write. What is left out, and why, goes to `options.report`."""
+    of_papers, found = find_format(format).takes_articles, Counter[str]()
+    selection = replace(selection, found_entities=format == "jsonl", body=of_papers)
+
+    def counted() -> Iterator[Article]:
+        for article in exported_articles(store, selection, options.report):
+            found["captions"] += len(article.captions)
+            found["mentions"] += sum(len(each.annotations) for each in article.captions)
+            found["mentions"] += sum(len(each.annotations) for each in article.passages)
+            yield article
+
+    write_articles(counted(), format, stream, replace(options, suggestions=selection.suggestions))
+    if not found["mentions"]:
+        options.report(why_empty(selection, has_captions=bool(found["captions"])))
+    return bool(found["mentions" if of_papers else "captions"])
 
 
-def disputed_spans(store: Store, user: User, project_id: int, article_id: int | None) -> int:
-    """How many this user's export will leave out, known before it is written."""
-    return sum(
-        each.disputed
-        for at, each in article_counts(store, project_id).items()
-        if article_id in (None, at) and (user.is_admin or not each.blind)
+def why_empty(selection: Selection, *, has_captions: bool) -> str:
+    if selection.only_complete and not has_captions:
+        return (
+            "The export is empty, since no caption is complete. Finish an article in Review, or "
+            "export the other captions too."
+        )
+    if not has_captions:
+        return "The export is empty, since the project has no captions. Add a paper first."
+    if selection.suggestions or selection.only_complete:
+        return "The export holds no gene, since none has been found or decided in these captions."
+    return (
+        "The export holds no gene, since none has been decided. Decide them in Review, or add "
+        "the suggestions to the export."
     )

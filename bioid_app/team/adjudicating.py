@@ -10,7 +10,7 @@ from dataclasses import replace
 from sqlalchemy import Connection
 
 from bioid_app.access.users import User
-from bioid_app.suggesting.linked_ids import pick_for
+from bioid_app.suggesting.linked_ids import linked_id
 from bioid_app.team.disputes import Dispute, Docket, Side, docket
 from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.support.errors import InputError
@@ -72,8 +72,10 @@ def relink(
         role = roles.pop() if len(roles) == 1 else ""
         yield replace(
             _bare(span, "linked" if key else "no_id"),
-            picks=(pick_for(kb, entry, span.kind),) if entry else (),
+            picks=(linked_id(kb, entry, span.kind),) if entry else (),
             role=role,
+            variant=span.variant,
+            use=span.use,
             role_confirmed=bool(role and confirmed),
             knowledge_base=kb.version,
         )
@@ -162,5 +164,10 @@ def _once(
 
 def _bare(span: Decision, outcome: Outcome) -> Decision:
     return Decision(
-        place=span.place, outcome=outcome, text=span.text, kind=span.kind, added=span.added
+        place=span.place,
+        outcome=outcome,
+        text=span.text,
+        kind=span.kind,
+        added=span.added,
+        passage=span.passage,
     )

@@ -61,7 +61,7 @@ class Docket:
     groups: list[list[Dispute]]
     """In each, the same curators say the same things of the same words."""
     hidden: int
-    """Those in captions that the user has yet to complete as a blind reader."""
+    """All of them, while the user has still to read the article blind."""
     seen: int
     """The adjudication's latest action."""
 
@@ -75,7 +75,7 @@ def docket(
         if (article := articles.read_article(db, article_id, body=False)) is None:
             raise InputError("The article has been deleted.")
         layers, seen = log.read_layers(db, article_id), log.stacks(db, article_id, ADJUDICATION)
-        reads_blind = article.blind and user.id in assignments.holders(db, article_id)
+        reads_blind = assignments.is_blind_to(db, article_id, user.id)
         by_name = {name: layers[at] for name, at in curators(db).items() if at in layers}
     resolved = resolve(layers)
     genes = {p: d for own in by_name.values() for p, d in own.items() if d.outcome in GENES}
@@ -84,13 +84,16 @@ def docket(
     groups: dict[object, list[Dispute]] = {}
     hidden = 0
     for places in _overlapping(sorted({*rulings, *overruled}) if ruled else resolved.disputed):
-        caption_id = places[0].caption_id
-        if reads_blind and not is_complete(caption_id, layers.get(user.id, {})):
+        if reads_blind:
             hidden += 1
             continue
+        spans = tuple(genes.get(place) or rulings[place] for place in places)
+        passage = spans[0].passage
         dispute = Dispute(
-            article.captions[caption_id],
-            tuple(genes.get(place) or rulings[place] for place in places),
+            Caption(id=passage.where, article=article.key, text=passage.text)
+            if passage
+            else article.captions[places[0].caption_id],
+            spans,
             tuple(filter(None, (_side(*each, places) for each in by_name.items()))),
             _ruling({place: rulings[place] for place in places if place in rulings}),
         )
@@ -148,7 +151,7 @@ def _likeness(dispute: Dispute) -> object:
         answer = decision.outcome, decision.identifiers, decision.family, decision.reason
         role = decision.role if decision.role_confirmed else ""
         start = decision.place.start - dispute.place.start
-        return start, decision.text, decision.kind, answer, role, decision.note
+        return start, decision.text, decision.kind, answer, role, decision.variant, decision.note
 
     return dispute.text, tuple(
         (side.curator, tuple(said(d) for d in side.decisions if d.outcome in GENES or d.note))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from html import escape
 
 from bioid_app.team.disputes import Dispute, Side
+from bioid_core.genes.mentions import NO_VARIANT
 from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.text.identifiers import identifier_url
 from db.records import Decision, LinkedId, Place
@@ -68,7 +69,10 @@ def _answer(kb: KnowledgeBase, gene: Decision) -> str:
         said = f"<b>{name} family</b> {escape(organisms)} <small>{escape(members)}</small>"
     how = {"applied": "applied from another mention", "bulk": "accepted in bulk"}.get(gene.how)
     role = gene.role if gene.role_confirmed else ""
-    remarks = filter(None, (gene.kind, role, gene.reason, how, gene.note and f"“{gene.note}”"))
+    variant = gene.variant.removeprefix(NO_VARIANT) and f"variant {gene.variant}"
+    remarks = filter(
+        None, (gene.kind, role, variant, gene.reason, how, gene.note and f"“{gene.note}”")
+    )
     return f"{said} <small>· {escape(' · '.join(remarks))}</small>"
 
 

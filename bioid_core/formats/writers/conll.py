@@ -7,12 +7,13 @@ from typing import BinaryIO, NamedTuple
 from bioid_core.formats.caption_fields import written_fields
 from bioid_core.formats.characters import on_one_line
 from bioid_core.formats.writers.options import LeftOut, Options
-from bioid_core.formats.writers.sentences import sentence_starts
 from bioid_core.text.captions import Annotation, Caption
 from bioid_core.text.gold import status_of
+from bioid_core.text.sentences import sentence_starts
 
 _TOKEN = re.compile(r"\w+|\S")
 _COMMENTS = ("id", "article", "pmcid", "pmid", "doi", "complete")
+_FINISH = "Finish them in Review, or add the suggestions to the export."
 
 
 class _Token(NamedTuple):
@@ -42,14 +43,14 @@ def write_iob(captions: Iterable[Caption], stream: BinaryIO, options: Options) -
     for caption in captions:
         if caption.complete is False and not options.suggestions:
             # Its undecided genes would be tagged as ordinary words.
-            left_out.add("caption", "not marked complete", caption.article)
+            left_out.add("caption", "not marked complete", caption.article, _FINISH)
             continue
-        lines, starts = ["-DOCSTART- -X- O O", ""], set(sentence_starts(caption))
+        lines, starts = ["-DOCSTART- -X- O O", ""], set(sentence_starts(caption.text))
         for each in _tagged(caption):
             if isinstance(each, Annotation):
                 left_out.add("mention", "overlapping another", caption.text[each.start : each.end])
                 continue
-            if each.start in starts and lines[-1]:
+            if each.start in starts and lines[-1] and not each.tag.startswith("I"):
                 lines.append("")
             lines.append(f"{each.text} - {_status(each.annotation)} {each.tag}")
         stream.write("\n".join([*lines, "", ""]).encode())

@@ -7,6 +7,7 @@ from typing import Any, BinaryIO
 
 from bioid_core.formats.labels import written_details
 from bioid_core.formats.writers.options import Options
+from bioid_core.genes.mentions import NO_VARIANT
 from bioid_core.text.captions import Annotation, Caption, Entity
 from bioid_core.text.mentions import AnnotatedCaption
 
@@ -48,7 +49,7 @@ def _record(caption: Caption) -> dict[str, Any]:
 
 def _mention(caption: Caption, annotation: Annotation) -> dict[str, Any]:
     details = written_details(annotation)
-    role, family = details.get("role"), details.get("family")
+    role, family, variant = map(details.get, ("role", "family", "variant"))
     return {
         "start": annotation.start,
         "end": annotation.end,
@@ -64,4 +65,7 @@ def _mention(caption: Caption, annotation: Annotation) -> dict[str, Any]:
         ),
         "family": family and {"identifier": family},
         "no_id_reason": details.get("no_id_reason", ""),
+        "variant": None if variant == NO_VARIANT else variant,
+        **({"no_variant": True} if variant == NO_VARIANT else {}),
+        **{name: float(details[name]) for name in ("score", "confidence") if name in details},
     }

@@ -30,7 +30,8 @@ _Cells = dict[str, object]
 def write_annotation_table(
     format: str, captions: Iterable[Caption], stream: BinaryIO, options: Options
 ) -> None:
-    headers = (*_NAMES, *_SPAN, *_DECIDED, *_CAPTION, "how", "role_confirmed", *_LATER, "entities")
+    headers = [*_NAMES, *_SPAN, *_DECIDED, *_CAPTION, "how", "role_confirmed", *_LATER, "entities"]
+    headers += ["variant", "use", "gene"]
     cells = (
         row
         for caption in captions
@@ -43,7 +44,8 @@ def write_suggestion_table(
     format: str, annotated: Iterable[tuple[Caption, Iterable["Mention"]]], stream: BinaryIO
 ) -> None:
     """Each caption has its mentions as annotations too."""
-    headers = (*_NAMES, *_SPAN, *_SUGGESTED, *_CANDIDATES, *_CAPTION, "no_id_reason", *_LATER)
+    headers = [*_NAMES, *_SPAN, *_SUGGESTED, *_CANDIDATES, *_CAPTION, "no_id_reason", *_LATER]
+    headers += ["variant"]
 
     def cells() -> Iterator[_Cells]:
         for caption, mentions in annotated:
@@ -79,14 +81,13 @@ def _cells(caption: Caption, annotation: Annotation) -> _Cells:
 
 
 def _scores(mention: "Mention") -> _Cells:
-    score = mention.candidates[0].score if mention.identifiers else mention.no_id_score
     candidates = (
         f"{c.entry.symbol} ({c.entry.identifier(mention.kind)}, taxon {c.entry.tax_id}) "
         f"{c.score:.4f}"
         for c in mention.candidates
     )
     return {
-        "score": round(score, 4),
+        "score": round(mention.score, 4),
         "no_id_score": round(mention.no_id_score, 4),
         "confidence": round(mention.confidence, 4),
         **dict(zip(_CANDIDATES, candidates, strict=False)),

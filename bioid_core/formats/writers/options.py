@@ -34,13 +34,14 @@ class LeftOut:
     """Counts and names what a format cannot take, in one message for each cause."""
 
     def __init__(self) -> None:
-        self._names: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+        self._names: dict[tuple[str, str, str], Counter[str]] = defaultdict(Counter)
 
-    def add(self, noun: str, cause: str, name: str) -> None:
-        self._names[noun, cause][" ".join(name.split())[:_LONGEST_NAME]] += 1
+    def add(self, noun: str, cause: str, name: str, remedy: str = "") -> None:
+        self._names[noun, cause, remedy][" ".join(name.split())[:_LONGEST_NAME]] += 1
 
     def tell(self, options: Options) -> None:
-        for (noun, cause), names in self._names.items():
+        for (noun, cause, remedy), names in self._names.items():
             listed = ", ".join(name for name, _ in names.most_common(_NAMED))
             more = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
-            options.report(f"Left out {count(names.total(), noun)} {cause}: {listed}{more}.")
+            said = f"Left out {count(names.total(), noun)} {cause}: {listed}{more}. {remedy}"
+            options.report(said.rstrip())

@@ -6,14 +6,25 @@ from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Select, Text, cast, exists, or_, select
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Select,
+    Text,
+    and_,
+    cast,
+    exists,
+    or_,
+    select,
+    true,
+)
 from sqlalchemy.orm import aliased
 
 from db.queries.decisions.log import DECISIONS, to_decision
-from db.records import ADJUDICATION, Decision, LinkedId
+from db.queries.team.assignments import blind_to
+from db.records import ADJUDICATION, GENES, Decision, LinkedId
 from db.schema.decisions import ActionRow, DecisionRow, StateRow
 from db.schema.papers import ArticleRow, CaptionRow
-from db.schema.team import AssignmentRow
 
 _PICKS = cast(DecisionRow.picks, Text)
 _MOST_LISTED = 5_000
@@ -36,6 +47,8 @@ class Listed(NamedTuple):
     article: str
     figure: str
     holds: bool
+    ruled_on: bool
+    """Whether an admin's ruling stands in its place."""
 
 
 def listed_decisions(
@@ -58,9 +71,10 @@ def listed_decisions(
             CaptionRow.figure,
             CaptionRow.name.label("caption"),
             StateRow.decision_id,
+            _is_ruled_on().label("ruled_on"),
         )
         .join(ArticleRow, ArticleRow.id == ActionRow.article_id)
-        .join(CaptionRow, CaptionRow.id == DecisionRow.caption_id)
+        .outerjoin(CaptionRow, CaptionRow.id == DecisionRow.caption_id)
         .outerjoin(StateRow, StateRow.decision_id == DecisionRow.id)
         .where(
             # Adding 0 makes the database walk back from the latest decision, and stop early.
@@ -75,29 +89,32 @@ def listed_decisions(
     query = _filtered(db, query, filters, may_match).order_by(DecisionRow.id.desc()).limit(limit)
     with db.execute(query.execution_options(yield_per=2000)) as rows:
         for row in rows:
-            figure, holds = row.figure or row.caption, row.decision_id is not None
-            yield Listed(to_decision(row), row.article_id, row.key, figure, holds)
+            decision, holds = to_decision(row), row.decision_id is not None
+            figure = decision.passage.where if decision.passage else row.figure or row.caption
+            yield Listed(decision, row.article_id, row.key, figure, holds, row.ruled_on)
 
 
 def visible_to(curator_id: int, *, as_admin: bool = False) -> ColumnElement[bool]:
-    """In a blind article, no other curator's decision.
+    """In a blind article, a curator's own decisions.
 
-    An admin sees those too, except in a caption that they have yet to complete as its reader.
+    Whoever need not read it any more also sees the rulings, and an admin then sees all.
     """
-    own = or_(~ArticleRow.blind, ActionRow.layer.in_((curator_id, ADJUDICATION)))
-    if not as_admin:
-        return own
-    mark = aliased(StateRow)
-    reads = exists().where(
-        AssignmentRow.article_id == ArticleRow.id, AssignmentRow.curator_id == curator_id
+    beside_own = true() if as_admin else ActionRow.layer == ADJUDICATION
+    own = or_(~ArticleRow.blind, ActionRow.layer == curator_id)
+    return or_(own, and_(beside_own, ~blind_to(curator_id)))
+
+
+def _is_ruled_on() -> ColumnElement[bool]:
+    ruling = aliased(StateRow)
+    return exists().where(
+        ActionRow.layer != ADJUDICATION,
+        ruling.article_id == ActionRow.article_id,
+        ruling.layer == ADJUDICATION,
+        ruling.caption_id == DecisionRow.caption_id,
+        ruling.start < DecisionRow.end,
+        ruling.end > DecisionRow.start,
+        ruling.outcome.in_((*GENES, "rejected")),
     )
-    has_read = exists().where(
-        mark.article_id == ArticleRow.id,
-        mark.layer == curator_id,
-        mark.caption_id == DecisionRow.caption_id,
-        mark.outcome == "complete",
-    )
-    return or_(own, ~reads, has_read)
 
 
 def _filtered(
@@ -124,6 +141,8 @@ def _filtered(
             row.note,
             row.reason,
             row.family,
+            row.variant,
+            cast(row.passage, Text),
             ArticleRow.key,
             CaptionRow.figure,
             CaptionRow.name,

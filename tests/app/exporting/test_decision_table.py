@@ -3,7 +3,6 @@ from dataclasses import replace
 import pytest
 
 from bioid_app.exporting.decision_table import DecisionFilters, decisions, hidden_decisions
-from bioid_app.exporting.files import disputed_spans
 from bioid_app.importing.adding import add_captions
 from bioid_core.text.captions import Annotation, Caption
 
@@ -56,19 +55,7 @@ def test_retired_ids_in_blind_articles_are_listed_or_counted(any_lab, retired):
         )
 
     assert listed(lab) == []
-    assert seen(lab.user) == (["p53"], 0)
+    assert seen(lab.user) == ([], 1), "its second place is free, and may go to this admin"
     assert seen(replace(lab.user, is_admin=False)) == ([], 1)
-    lab.decide(article, "blot", "rejected")
-    assert seen(lab.user) == ([], 1)
     lab.complete(article)
     assert seen(lab.user) == (["p53"], 0)
-
-
-def test_disputes_are_counted_before_the_export_is_written(lab, member):
-    for blind in (False, True):
-        article = lab.add("Blot of p62.", blind=blind)
-        lab.decide(article, "p62", 8878)
-        lab.decide(article, "p62", 18412, user=lab.other)
-    assert disputed_spans(lab.store, lab.user, lab.project(), None) == 2
-    assert disputed_spans(lab.store, lab.user, lab.project(), article.id) == 1
-    assert disputed_spans(lab.store, member, lab.project(), None) == 1

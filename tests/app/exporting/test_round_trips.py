@@ -1,6 +1,5 @@
 """What goes out and comes back means the same."""
 
-import csv
 import io
 import json
 from dataclasses import replace
@@ -10,7 +9,6 @@ import pytest
 from bioid_app.exporting.captions import exported_captions
 from bioid_app.exporting.files import Selection, write_export
 from bioid_app.review import events
-from bioid_app.review.gene_list import gene_table
 from bioid_app.review.proposing import desk_suggestions
 from bioid_core import formats
 from bioid_core.formats.writers.options import Options
@@ -181,7 +179,6 @@ def test_exported_suggestions_are_those_on_the_desk(lab):
     lab.send(events.Decide, article, verdict=lab.verdict(new, "open"), replaces=old)
     table = export(lab, "genes", suggestions=True, ranking=desk_suggestions).decode()
     rows = [row.split("\t") for row in table.splitlines()]
-    assert rows == list(csv.reader(gene_table(lab.desk(article)).lstrip("\ufeff").splitlines()))
     assert [row[6] for row in rows] == ["symbol", "Atg5", "Ulk1"]
 
 
@@ -189,3 +186,29 @@ def test_the_cell_lines_that_the_models_find_are_stored_and_exported(lab):
     lab.desk(lab.add("Immunoblot of ATG5 in HeLa cells."))
     (entity,) = json.loads(export(lab, "jsonl"))["entities"]
     assert (entity["text"], entity["identifiers"]) == ("HeLa", ["CVCL_0030"])
+
+
+def test_a_stored_suggestion_brings_its_score_to_the_gene_table(lab):
+    article = lab.add("p62 blot")
+    suggest(lab, article, 0, 3, confidence=0.9, candidates=[(P62[0], 0.6), ("NCBI gene:1", 0.3)])
+    (mention,) = json.loads(export(lab, "jsonl", suggestions=True))["mentions"]
+    assert (mention["score"], mention["confidence"], mention["variant"]) == (0.6, 0.9, None)
+    headers, row = (
+        line.split("\t") for line in export(lab, "genes", suggestions=True).decode().splitlines()
+    )
+    assert 0 < float(row[headers.index("confidence")]) < 0.9
+
+
+@pytest.mark.parametrize(
+    ("format", "which", "advice"),
+    [
+        ("genes-xlsx", {}, "none has been decided"),
+        ("alliance", {}, "none has been decided"),
+        ("jsonl", {"only_complete": True}, "no caption is complete"),
+    ],
+)
+def test_an_empty_export_says_why(lab, format, which, advice):
+    lab.add("p62 blot")
+    notes, chosen = [], Selection(project_id=lab.project(), **which)
+    assert not write_export(lab.store, chosen, format, io.BytesIO(), Options(report=notes.append))
+    assert advice in notes[-1]

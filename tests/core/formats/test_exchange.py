@@ -13,11 +13,12 @@ from bioc import biocxml
 
 from bioid_core.formats import write_captions, write_suggestions
 from bioid_core.formats.writers.options import Options
+from bioid_core.formats.writers.writing import write_articles
 from bioid_core.kb.entry import Entry
 from bioid_core.support.errors import InputError
-from bioid_core.text.article import Article
+from bioid_core.text.article import Article, Passage
 from bioid_core.text.captions import Annotation, Caption, Entity
-from bioid_core.text.mentions import AnnotatedCaption, Candidate, Mention, ProposedFamily
+from bioid_core.text.mentions import AnnotatedCaption, Mention, ProposedFamily
 
 
 def entry(gene_id, symbol, accession, reference="", tax_id=10090):
@@ -41,6 +42,9 @@ class Genes:
     """A knowledge base of these few entries."""
 
     organisms = SimpleNamespace(label={10090: "mouse", 7227: "fly"}.get)
+
+    def family(self, identifier):
+        return None
 
     def identified(self, identifier):
         return [e for e in (P62, *ERKS, YORKIE, *HISTONES) if identifier in e.identifiers]
@@ -68,7 +72,7 @@ CAPTIONS = [
     caption(
         "α-blot of GFP-p62 in E. coli. Then ERK was stained.",
         paper=Article(pmid="22", doi="10.1000/a"),
-        GFP=((), {}),
+        GFP=((), {"no_id_reason": "tag or reporter"}),
         p62=(("Uniprot:Q64337",), {"role": "assayed", "role_confirmed": "yes"}),
         ERK=(("Uniprot:P63085", "Uniprot:Q63844"), {"family": "FamPlex:ERK", "how": "bulk"}),
     ),
@@ -99,71 +103,23 @@ def lines(text):
     return [json.loads(line) for line in text.splitlines()]
 
 
-def test_the_gene_table_has_a_row_for_each_article_and_gene():
-    text, notes = write("genes")
-    rows = table(text)
-    assert rows[0] == {
-        "article": "PMC11",
-        "pmid": "22",
-        "doi": "10.1000/a",
-        "gene_id": "18412",
-        "uniprot": "Q64337",
-        "model_organism_id": "MGI:107931",
-        "symbol": "Sqstm1",
-        "organism": "mouse",
-        "tax_id": "10090",
-        "spellings": "p62|Sqstm1",
-        "figures": "Figure 1|Figure 2",
-        "roles": "assayed|intervention",
-        "mentions": "2",
-        "status": "decision|suggestion",
-        "confirmed_roles": "assayed",
-        "family": "",
-        "name": "",
-        "pmcid": "PMC11",
-    }
-    assert [(r["article"], r["symbol"], r["status"], r["family"]) for r in rows[1:]] == [
-        ("PMC11", "Mapk1", "accepted in bulk", "FamPlex:ERK"),
-        ("PMC11", "Mapk3", "accepted in bulk", "FamPlex:ERK"),
-        ("PMC11", "yki", "suggestion", ""),
-        ("My draft", "yki", "decision", ""),
-    ]
-    assert notes == ["Left out 1 mention without an ID: GFP."]
-
-
-def test_the_gene_table_keeps_unverified_ids_and_the_gene_that_was_chosen():
-    given = caption(
-        "H4 and =SUM and p62",
-        H4=(("Uniprot:P62806",), {"symbol": "H4c2"}),
-        p62=(("NCBI gene:18412", "Uniprot:Q64337"), {}),
-        **{"=SUM": (("Uniprot:P99999",), {})},
-    )
-    rows = table(write("genes", [given])[0])
-    assert [(r["gene_id"], r["uniprot"], r["spellings"], r["mentions"]) for r in rows] == [
-        ("2", "P62806", "H4", "1"),
-        ("18412", "Q64337", "p62", "1"),
-        ("", "P99999", "'=SUM", "1"),
+def test_the_gene_table_gathers_an_articles_captions_wherever_they_lie():
+    rows = table(write("genes")[0])
+    assert [(r["article"], r["pmid"], r["symbol"], r["mentions"], r["status"]) for r in rows] == [
+        ("PMC11", "22", "Sqstm1", "2", "decision|suggestion"),
+        ("PMC11", "22", "ERK", "1", "accepted in bulk"),
+        ("PMC11", "22", "yki", "1", "suggestion"),
+        ("My draft", "", "yki", "1", "decision"),
     ]
 
 
-def test_a_proposed_family_is_listed_by_its_members():
+def test_a_proposed_family_is_one_row():
     family = ProposedFamily("FamPlex:ERK", "ERK", ERKS)
-    mention = Mention(
-        start=0,
-        end=3,
-        text="ERK",
-        kind="protein",
-        family=family,
-        candidates=(Candidate(ERKS[0], 0.5),),
-        no_id_score=0.1,
-    )
+    mention = Mention(start=0, end=3, text="ERK", kind="protein", family=family)
     annotated = AnnotatedCaption(caption=caption("ERK blot"), mentions=(mention,))
     write_suggestions([annotated], "genes", stream := io.BytesIO(), options=Options(kb=Genes()))
-    rows = table(stream.getvalue().decode())
-    assert [(r["symbol"], r["status"]) for r in rows] == [
-        ("Mapk1", "suggestion"),
-        ("Mapk3", "suggestion"),
-    ]
+    (row,) = table(stream.getvalue().decode())
+    assert (row["symbol"], row["gene_id"], row["status"]) == ("ERK", "26413|26417", "suggestion")
 
 
 def test_europe_pmc_gets_a_line_for_each_article_that_it_knows():
@@ -179,25 +135,52 @@ def test_europe_pmc_gets_a_line_for_each_article_that_it_knows():
         "type": "gene_proteins",
         "tags": [{"name": "p62", "uri": "https://www.uniprot.org/uniprotkb/Q64337/entry"}],
     }
-    assert [(a["position"], a["status"], len(a["tags"])) for a in line["anns"][1:]] == [
-        ("2.1", "accepted in bulk", 2),
-        ("3.1", "suggestion", 1),
-        ("3.2", "suggestion", 1),
-    ]
-    assert notes == [
+    assert len(line["anns"]) == 1
+    assert [note.partition(". ")[0] for note in notes] == [
+        "Left out 1 mention accepted in bulk: ERK",
+        "Left out 2 mentions only suggested: Sqstm1, Yorkie",
         "Left out 1 mention without a GeneID or accession: GFP.",
-        "Left out 1 mention of articles without a PMCID or PMID: My draft.",
+        "Left out 1 mention of articles without a PMCID: My draft",
     ]
 
 
-def test_europe_pmc_falls_back_on_the_pmid_and_needs_neighbouring_text():
-    p62 = (("Uniprot:Q64337",), {})
-    text, notes = write("europepmc", [caption(t, "PMID:7", p62=p62) for t in ("p62", "p62 blot")])
-    assert [(each["src"], each["id"], len(each["anns"])) for each in lines(text)] == [
-        ("MED", "7", 1)
+def test_europe_pmc_gets_the_rest_when_asked_and_a_family_as_one_tag():
+    (line,) = lines(write("europepmc", suggestions=True)[0])
+    assert [(a["position"], a["status"]) for a in line["anns"][1:]] == [
+        ("2.1", "accepted in bulk"),
+        ("3.1", "suggestion"),
+        ("3.2", "suggestion"),
     ]
-    assert "without neighbouring text: p62" in notes[0]
-    assert "To submit" in notes[1]
+    assert line["anns"][1]["tags"] == [{"name": "ERK", "uri": "https://identifiers.org/fplx:ERK"}]
+
+
+@pytest.mark.parametrize(
+    ("text", "article", "cause"),
+    [("p62 blot", "PMID:7", "without a PMCID"), ("p62", "PMC7", "without neighbouring text")],
+)
+def test_europe_pmc_gets_nothing_that_it_cannot_anchor(text, article, cause):
+    written, notes = write("europepmc", [caption(text, article, p62=(("Uniprot:Q64337",), {}))])
+    assert (written, cause in notes[0], "To submit" in notes[1]) == ("", True, True)
+
+
+def test_a_gene_in_a_passage_is_written_where_a_format_has_room_for_it():
+    gene = (Annotation(0, 3, "gene", ("NCBI gene:18412",)),)
+    passages = (
+        Passage("Materials and methods", "p62 was cloned.", annotations=gene),
+        Passage("", "p62 siRNA", "lettering", "Figure 1", gene),
+    )
+    article = Article(name="PMC11", captions=(caption("A blot."),), passages=passages)
+
+    def written(format):
+        notes, stream = [], io.BytesIO()
+        write_articles([article], format, stream, Options(kb=Genes(), report=notes.append))
+        return lines(stream.getvalue().decode())[0], notes[0]
+
+    line, note = written("europepmc")
+    assert [(a["section"], a["position"]) for a in line["anns"]] == [("Methods", "2.1")]
+    assert "lettering" in note
+    assert written("alliance")[0]["note"] == "Named p62 in Materials and methods, Figure 1."
+    assert written("jsonl")[1].startswith("Left out 2 mentions outside the legends")
 
 
 def test_europe_pmcs_schema_accepts_the_file(shared):
@@ -206,36 +189,46 @@ def test_europe_pmcs_schema_accepts_the_file(shared):
     jsonschema.validate(line, schema)
 
 
-def test_the_alliance_gets_a_tag_for_each_gene_that_it_knows():
+def test_the_alliance_gets_a_tag_for_each_decided_gene_that_it_knows():
     text, notes = write("alliance", provider="12")
-    decided, accepted, suggested = lines(text)
-    assert decided == {
-        "reference_curie": "PMID:22",
-        "topic": "ATP:0000005",
-        "entity_type": "ATP:0000005",
-        "entity": "MGI:107931",
-        "entity_id_validation": "alliance",
-        "species": "NCBITaxon:10090",
-        "negated": False,
-        "data_novelty": "ATP:0000334",
-        "note": "Named p62 in Figure 1.",
-        "topic_entity_tag_source_id": 12,
-    }
-    assert "accepted in bulk" in accepted["note"]
-    assert "member of FamPlex:ERK" in accepted["note"]
-    assert (suggested["entity"], suggested["confidence_score"]) == ("FB:FBgn0034970", 0.88)
-    assert suggested["note"].startswith("A model's suggestion")
-    assert notes[1:] == [
-        "Left out 1 gene without a model-organism ID: Mapk3.",
-        "Left out 1 gene of articles without a PMID: My draft.",
+    assert lines(text) == [
+        {
+            "reference_curie": "PMID:22",
+            "topic": "ATP:0000005",
+            "entity_type": "ATP:0000005",
+            "entity": "MGI:107931",
+            "entity_id_validation": "alliance",
+            "species": "NCBITaxon:10090",
+            "negated": False,
+            "data_novelty": "ATP:0000334",
+            "note": "Named p62 in Figure 1.",
+            "tag_source_id": 12,
+        }
+    ]
+    assert notes[2:] == [
+        "Left out 1 gene of articles without a PMID, PMCID or DOI: My draft. "
+        "Enter it on the Articles page."
     ]
 
 
-def test_the_alliances_source_key_can_be_chosen():
-    tag = lines(write("alliance", provider="tag_source_id=3")[0])[0]
-    assert (tag["tag_source_id"], "topic_entity_tag_source_id" in tag) == (3, False)
+def test_the_alliance_gets_suggestions_when_asked_and_never_a_familys_members():
+    text, notes = write("alliance", provider="tag_source_id=3", suggestions=True)
+    _, suggested = lines(text)
+    assert (suggested["entity"], suggested["tag_source_id"]) == ("FB:FBgn0034970", 3)
+    assert suggested["note"].startswith("A model's suggestion")
+    assert 0 < suggested["confidence_score"] < 1
+    assert notes[0].startswith("Left out 1 name of whole families: ERK.")
     with pytest.raises(InputError, match='"ourlab" is no source'):
         write("alliance", provider="ourlab")
+
+
+@pytest.mark.parametrize(
+    ("paper", "reference"),
+    [(Article(pmcid="PMC5", doi="10.1/a"), "PMCID:PMC5"), (Article(doi="10.1/a"), "DOI:10.1/a")],
+)
+def test_the_alliance_takes_a_pmcid_or_a_doi(paper, reference):
+    given = caption("p62 blot", "paper.pdf", paper=paper, p62=(("Uniprot:Q64337",), {}))
+    assert lines(write("alliance", [given])[0])[0]["reference_curie"] == reference
 
 
 def test_spacy_converts_the_complete_captions():
@@ -252,7 +245,8 @@ def test_spacy_converts_the_complete_captions():
     ]
     assert [sentence[0].text for sentence in docs[0].sents] == ["α", "Then"]
     assert notes == [
-        "Left out 1 caption not marked complete: PMC11.",
+        "Left out 1 caption not marked complete: PMC11. Finish them in Review, or add the "
+        "suggestions to the export.",
         "Left out 1 mention overlapping another: York.",
     ]
     assert "Sqstm1 - suggestion B-protein" in write("iob", suggestions=True)[0]

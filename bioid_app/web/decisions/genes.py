@@ -1,0 +1,124 @@
+"""The project's gene table."""
+
+import io
+from dataclasses import replace
+
+import pandas as pd
+import streamlit as st
+
+from bioid_app.articles.counting import article_counts
+from bioid_app.articles.resources import current_knowledge_base
+from bioid_app.exporting.captions import exported_articles
+from bioid_app.exporting.files import Selection, write_export
+from bioid_app.review.proposing import desk_suggestions
+from bioid_app.web import buttons, session
+from bioid_app.web.session import Session, plain
+from bioid_core.formats import FORMATS
+from bioid_core.formats.writers.gene_table import gene_table
+from bioid_core.formats.writers.options import Options
+from bioid_core.support.errors import InputError
+from bioid_core.support.wording import count
+
+_SHOWN_ARTICLES = 30
+_COLUMNS = {
+    "article": "Article",
+    "symbol": "Gene",
+    "organism": "Organism",
+    "use": "Use",
+    "gene_id": "GeneID",
+    "uniprot": "UniProt",
+    "model_organism_id": "Organism's ID",
+    "variants": "Variants",
+    "panels": "Panels",
+    "status": "Status",
+    "confidence": "Confidence",
+    "no_id_reason": "Why no ID",
+    "curators": "Curators",
+    "evidence": "Evidence",
+}
+
+
+def draw(here: Session) -> None:
+    counts = article_counts(here.store, here.project.id)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        article = st.selectbox(
+            "Article",
+            counts,
+            None,
+            lambda at: counts[at].key,
+            placeholder="All articles",
+            label_visibility="collapsed",
+            width=340,
+        )
+        suggestions = st.toggle("With undecided genes")
+        st.space("stretch")
+        download = st.container(width="content")
+    selection = Selection(
+        project_id=here.project.id,
+        article_id=article,
+        viewer=here.user,
+        suggestions=suggestions,
+        ranking=desk_suggestions,
+        body=True,
+    )
+    begun = [at for at in counts if article in (None, at) and (suggestions or counts[at].standing)]
+    latest, notes, kb = sorted(begun)[-_SHOWN_ARTICLES:], list[str](), current_knowledge_base()
+    with st.spinner("Gathering the genes"):
+        rows = [
+            (at, cells)
+            for at in reversed(latest)
+            for each in exported_articles(here.store, replace(selection, article_id=at))
+            for cells in gene_table(each, kb)
+        ]
+
+    def write() -> bytes:
+        options = Options(kb=kb, report=notes.append)
+        if not write_export(here.store, selection, "genes-xlsx", file := io.BytesIO(), options):
+            raise InputError(" ".join(notes))
+        return file.getvalue()
+
+    if not rows and begun == latest:
+        session.nothing_here(
+            "No gene has been decided here yet. Decide some in Review, or switch on the undecided "
+            "genes to see the suggestions.",
+            "review",
+            "Go to Review",
+        )
+    with download:
+        name, format = counts[article].key if article else here.project.name, FORMATS["genes-xlsx"]
+        buttons.download(
+            "Download the gene table",
+            write,
+            name + format.suffix,
+            format.media_type,
+            type="primary",
+            icon=":material/download:",
+        )
+    chosen = _table([cells for _, cells in rows])
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button("Open the ticked row's article in Review", disabled=not chosen):
+            session.go_to("review", article=rows[chosen[0]][0])
+        said = [f"{count(len(rows), 'gene')} in {count(len({at for at, _ in rows}), 'article')}."]
+        if begun != latest:
+            said.append("Only the latest articles are shown; the download has all.")
+        if disputed := sum(counts[at].disputed for at in begun):
+            said.append(f"Curators disagree on {count(disputed, 'span')}; see Adjudication.")
+        st.caption(plain(" ".join(said)))
+    if notes:
+        st.warning("  \n".join(map(plain, notes)))
+
+
+def _table(rows: list[dict[str, object]]) -> list[int]:
+    """The positions of the ticked rows."""
+    table = pd.DataFrame(
+        {label: [str(row[name]) for row in rows] for name, label in _COLUMNS.items()}
+    )
+    selection = st.dataframe(
+        table.loc[:, table.any()],
+        hide_index=True,
+        on_select="rerun",
+        selection_mode="single-row",
+        key=f"genes {hash(tuple((row['article'], row['symbol']) for row in rows))}",
+        height=min(423, 38 + 35 * len(rows)),
+    )
+    return selection["selection"]["rows"]
