@@ -1,4 +1,4 @@
-"""Identifiers of the organisms' own databases, written as their owners write them."""
+"""Identifiers and locus codes of the organisms' own databases, as their owners write them."""
 
 import re
 from typing import NamedTuple
@@ -35,12 +35,36 @@ _DATABASES = (
 )
 _CURIE_PREFIXES = {"FlyBase": "FB", "WormBase": "WB"}
 _PATTERN = re.compile("|".join(each.pattern for each in _DATABASES), re.IGNORECASE | re.ASCII)
+_LOCUS_PREFIX = r"(?:(?:TAIR|Araport|PomBase|dictyBase|WormBase|WB|SGD|FlyBase): ?|CELE_|Dmel_)?"
+# By organism, a gene's code and what may follow it in a transcript's. The last is NCBI's locus tag.
+_LOCUS_CODES = {
+    3702: r"(AT[1-5CM]G[0-9]{5})(\.[0-9]{1,2})?",
+    559292: r"(Y[A-P][LR][0-9]{3}[WC](?:-[A-Z])?)(_mRNA)?",
+    7227: r"(C[GR][0-9]{4,5})(-[RP][A-Z])?",
+    4896: r"(SP[A-Z][A-Z0-9]{1,9}\.[0-9]{2,4}C?)(\.[0-9])?",
+    6239: r"([A-Z][A-Z0-9_]{1,11}\.[0-9]{1,4})([A-Z]?(?:\.[0-9])?)",
+    0: r"([A-Z][A-Z0-9]{1,11}_[A-Z]{0,2}[0-9]{3,11})(\.[0-9])?",
+}
+
+
+class Locus(NamedTuple):
+    code: str
+    tax_id: int
+    """0 where the code's form does not tell."""
 
 
 def parse_cross_reference(text: str) -> str | None:
     """`HGNC:11280` or `FlyBase:FBgn0040373`, however it was typed; None for anything else."""
     found = _find(text)
     return f"{found[0].prefix}:{found[1]}" if found else None
+
+
+def parse_locus(text: str) -> Locus | None:
+    """The gene's code, if the text has the form of one. Some names, such as Nkx2.5, have it too."""
+    for tax_id, pattern in _LOCUS_CODES.items():
+        if written := re.fullmatch(_LOCUS_PREFIX + pattern, text.strip(), re.IGNORECASE | re.ASCII):
+            return Locus(written[1], tax_id)
+    return None
 
 
 def cross_reference_url(reference: str) -> str | None:

@@ -16,6 +16,7 @@ MODEL_ORGANISMS = (HUMAN, MOUSE, 10116, 559292, 4896, 7227, 6239, 7955, 3702)
 UNIDENTIFIED = 32644
 """NCBI's taxon for what is not identified: here, proteins whose species the sources lack."""
 
+_TAXONOMY_ID = re.compile(r"(?:(?:ncbi)?(?:taxon(?:omy)?(?:id)?|ta?xid))?([1-9][0-9]{0,8})")
 _NICKNAMES = {
     "man": HUMAN,
     "mice": MOUSE,
@@ -67,6 +68,11 @@ class Organism:
 
 
 ORGANISM_COLUMNS = tuple(field.name for field in fields(Organism))
+
+
+def unnamed(tax_id: int) -> Organism:
+    """One of which nothing is known but its taxonomy id."""
+    return Organism(tax_id, f"taxon {tax_id}", main=False)
 
 
 def as_organism(cells: Mapping[str, Any]) -> Organism:
@@ -135,11 +141,17 @@ class Organisms:
         folded = fold(name)
         if found := self._main_names.get(folded):
             return found
-        is_id = re.fullmatch("[0-9]{1,9}", folded)
-        tax_id = int(folded) if is_id else self._taxonomy.taxon(name)
+        tax_id = _written_id(name) or self._taxonomy.taxon(name)
         if tax_id and (found := self.get(tax_id)):
             return found
         return self._rare_names.get(folded)
+
+    def meant(self, name: str | int) -> Organism | None:
+        """As `named`, but it need have no entries. Any taxonomy id is taken at its word."""
+        if found := self.named(str(name)):
+            return found
+        tax_id = _written_id(str(name)) or self._taxonomy.taxon(str(name))
+        return self.described(tax_id) or unnamed(tax_id) if tax_id else None
 
     def matching(self, text: str, *, limit: int = 20) -> list[Organism]:
         """For a search box: the organism of that name, then those whose names hold the text."""
@@ -147,32 +159,25 @@ class Organisms:
         names = (*self._main_names.items(), *(self._rare_names.items() if folded else ()))
         found = [(not o.main, not n.startswith(folded), o) for n, o in names if folded in n]
         ranked = (organism for *_, organism in sorted(found, key=lambda each: each[:2]))
-        tax_id = self._taxonomy.taxon(text)
-        exact = self.named(text) or (self.described(tax_id) if tax_id else None)
-        return list(dict.fromkeys(filter(None, (exact, *ranked))))[:limit]
+        return list(dict.fromkeys(filter(None, (self.meant(text), *ranked))))[:limit]
 
     def label(self, tax_id: int) -> str:
-        organism = self.described(tax_id)
-        return organism.label if organism else f"taxon {tax_id}"
+        return (self.described(tax_id) or unnamed(tax_id)).label
 
     def tax_id(self, name: str | int) -> int:
         """As `find`, but it may also be an organism or a strain that has no entries yet."""
-        text = str(name).strip()
-        if re.fullmatch("[1-9][0-9]{0,8}", text):
-            organism = self.exactly(int(text))
-            return organism.tax_id if organism else int(text)
-        absent = None if self.named(text) else self._taxonomy.taxon(text)
-        return absent or self.find(text).tax_id
+        if tax_id := _written_id(str(name)):
+            return (self.exactly(tax_id) or unnamed(tax_id)).tax_id
+        return (self.meant(name) or self.find(name)).tax_id
 
     def find(self, name: str | int) -> Organism:
         """The organism with this common name, short form, scientific name or taxonomy id."""
         if organism := self.named(str(name)):
             return organism
-        tax_id = self._taxonomy.taxon(str(name))
-        if tax_id and (absent := self.described(tax_id)) and absent.species:
+        if (absent := self.meant(name)) and (absent.species or _written_id(str(name))):
             raise InputError(
                 f'The knowledge base has no organism "{name}" yet. '
-                f"Fetch its genes with `bioid kb update {tax_id}`."
+                f"Fetch its genes with `bioid kb update {absent.tax_id}`."
             )
         alike = self.matching(str(name), limit=5) if len(fold(str(name))) > 2 else []
         choices = ", ".join(each.label for each in alike or self._main[: len(MODEL_ORGANISMS)])
@@ -184,6 +189,12 @@ class Organisms:
     @cached_property
     def _rare_names(self) -> dict[str, Organism]:
         return _by_name(self._all[len(self._main) :])
+
+
+def _written_id(text: str) -> int | None:
+    """From `5499`, `taxon 5499`, `NCBITaxon:5499` or `txid5499`."""
+    written = _TAXONOMY_ID.fullmatch(re.sub("[ _:]", "", text.strip().lower()))
+    return int(written[1]) if written else None
 
 
 def _by_name(organisms: list[Organism]) -> dict[str, Organism]:

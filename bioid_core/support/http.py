@@ -1,5 +1,10 @@
 """The manners that every request to an outside service shares."""
 
+import io
+import math
+import time
+from http.client import HTTPResponse
+from socket import socket
 from typing import Any, Self
 
 import requests
@@ -7,14 +12,32 @@ from requests.adapters import HTTPAdapter
 from urllib3 import BaseHTTPResponse, Retry
 from urllib3.exceptions import InvalidHeader, MaxRetryError
 
+from bioid_core.support.errors import BioidError
+
+REPLY_SECONDS = 60.0
+
 _PASSING = (408, 429, *range(500, 600))
 
 
-def session(*, retries: int, pause: float, longest_pause: float) -> requests.Session:
+class TooSlowError(BioidError):
+    """A reply trickles in. It is not asked for again, which would only take as long."""
+
+
+def session(
+    *,
+    retries: int,
+    pause: float,
+    longest_pause: float,
+    seconds: float | None = None,
+    least_rate: float = math.inf,
+) -> requests.Session:
     """Asks again after a failed connection or a passing error, and then gives the last reply.
 
     Pauses start at `pause` and double, or follow `Retry-After`. A reply that asks for more than
     `longest_pause` is given at once. A body that breaks off is the caller's to ask for again.
+
+    A whole reply may take `seconds`. A large file earns more time while it keeps coming at
+    `least_rate` bytes a second.
     """
     retry = _Retry(
         retries,
@@ -26,7 +49,7 @@ def session(*, retries: int, pause: float, longest_pause: float) -> requests.Ses
     made = requests.Session()
     made.headers["User-Agent"] = "bioid-curator"
     for scheme in ("http://", "https://"):
-        made.mount(scheme, HTTPAdapter(max_retries=retry))
+        made.mount(scheme, _TimedAdapter(retry, seconds or REPLY_SECONDS, least_rate))
     return made
 
 
@@ -46,6 +69,52 @@ def body(response: requests.Response, limit: int) -> bytes | None:
         if len(content) > limit:
             return None
     return bytes(content)
+
+
+class _TimedAdapter(HTTPAdapter):
+    """A timeout bounds only the wait for the next byte, of the headers as of the body."""
+
+    def __init__(self, retry: Retry, seconds: float, least_rate: float) -> None:
+        super().__init__(max_retries=retry)
+        self._pace = seconds, least_rate
+
+    def get_connection_with_tls_context(self, *arguments: Any, **named: Any) -> Any:
+        pool: Any = super().get_connection_with_tls_context(*arguments, **named)
+        pace = self._pace
+
+        class TimedResponse(HTTPResponse):
+            def __init__(self, source: socket, *arguments: Any, **named: Any) -> None:
+                super().__init__(source, *arguments, **named)
+                self.fp = io.BufferedReader(_TimedReader(self.fp.detach(), pool.host, *pace))
+
+        usual = type(pool).ConnectionCls
+        pool.ConnectionCls = type(usual.__name__, (usual,), {"response_class": TimedResponse})
+        return pool
+
+
+class _TimedReader(io.RawIOBase):
+    def __init__(self, source: Any, host: str, seconds: float, least_rate: float) -> None:
+        self._source, self._host = source, host
+        self._seconds, self._least_rate = seconds, least_rate
+        self._deadline = time.monotonic() + seconds
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        count: int = self._source.readinto(buffer)
+        now = time.monotonic()
+        self._deadline = min(self._deadline + count / self._least_rate, now + self._seconds)
+        if count and now > self._deadline:
+            raise TooSlowError(
+                f"{self._host} is answering too slowly, so nothing was taken from it. "
+                "Check the connection, or try again later."
+            )
+        return count
+
+    def close(self) -> None:
+        self._source.close()
+        super().close()
 
 
 class _Retry(Retry):

@@ -58,7 +58,7 @@ class Client:
         try:
             # A merged entry's 303 names the successor in its body; following it loses `fields`.
             with (
-                http.session(retries=0, pause=0, longest_pause=0) as session,
+                http.session(retries=0, pause=0, longest_pause=0, seconds=sum(_TIMEOUT)) as session,
                 session.get(
                     web.url(self._service, path),
                     params=params,
@@ -69,7 +69,7 @@ class Client:
             ):
                 if (data := http.body(response, _LARGEST_REPLY)) is None:
                     raise UnansweredError
-        except OSError:
+        except (OSError, http.TooSlowError):
             raise UnreachableError from None
         try:
             body = json.loads(data)

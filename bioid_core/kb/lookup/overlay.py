@@ -14,10 +14,11 @@ import numpy as np
 from bioid_core.kb.entry import Entry, union
 from bioid_core.kb.index.columns import as_columns
 from bioid_core.kb.lookup.base import LAST_CHARACTER, KnowledgeBase, NameMatch
+from bioid_core.kb.lookup.identified import same_gene, with_identifiers
 from bioid_core.kb.lookup.lab import Lab
 from bioid_core.kb.lookup.lexicon import Lexicon, LexiconBuilder, Names
-from bioid_core.kb.organisms import Organism
-from bioid_core.text.folding import fold, squeeze
+from bioid_core.kb.organisms import Organism, unnamed
+from bioid_core.text.folding import fold
 from bioid_core.text.identifiers import without_isoform
 
 
@@ -26,7 +27,7 @@ class Overlay(KnowledgeBase):
         self, path: Path, lab: Lab | None = None, remembered: Sequence[Entry] = ()
     ) -> None:
         super().__init__(path)
-        self._lab, self._remembered = lab, remembered
+        self.lab, self.remembered = lab, remembered
         self._amended: dict[Entry, Entry] = {}
         """Entries as they came, from the index or from outside it, and what they are now."""
         self._own: list[Entry] = []
@@ -82,7 +83,7 @@ class Overlay(KnowledgeBase):
                 synonyms = union(known.synonyms, [name])
                 adopted.append(replace(known, synonyms=synonyms, main=True))
             else:
-                adopted.append(Organism(tax_id, name or f"taxon {tax_id}"))
+                adopted.append(Organism(tax_id, name or unnamed(tax_id).label))
         self.organisms = self.organisms.amended(adopted)
 
     def _take_in_remembered(self, below: KnowledgeBase, entries: Iterable[Entry]) -> None:
@@ -94,18 +95,13 @@ class Overlay(KnowledgeBase):
             if organism := self.organisms.get(entry.tax_id):
                 entry = replace(entry, tax_id=organism.tax_id)
             else:
-                unnamed = Organism(entry.tax_id, f"taxon {entry.tax_id}", main=False)
-                unlisted[entry.tax_id] = self.organisms.described(entry.tax_id) or unnamed
+                tax_id = entry.tax_id
+                unlisted[tax_id] = self.organisms.described(tax_id) or unnamed(tax_id)
             key = entry.tax_id, fold(entry.symbol)
-            same = _same_gene(entry, below.named(entry.symbol, organisms=[entry.tax_id]))
+            same = same_gene(entry.symbol, below.named(entry.symbol, organisms=[entry.tax_id]))
             same = same or own.get(key)
-            if same and not (entry.gene_id and self._shown(same).gene_id):
-                now = self._shown(same)
-                self._amended[same] = replace(
-                    now,
-                    gene_id=now.gene_id or entry.gene_id,
-                    trembl=union(now.trembl, entry.swissprot, entry.trembl),
-                )
+            if same and (both := with_identifiers(self._shown(same), entry)):
+                self._amended[same] = both
             else:
                 same = self._add_own(entry)
                 own.setdefault(key, entry)
@@ -122,7 +118,7 @@ class Overlay(KnowledgeBase):
         return [self._amended[entry] for entry in self._own]
 
     def with_entries(self, entries: Iterable[Entry]) -> KnowledgeBase:
-        return Overlay(self.path, self._lab, [*self._remembered, *entries])
+        return with_remembered(self, entries)
 
     def lab_entries(self, name: str) -> list[Entry]:
         return list(self._by_lab_name.get(fold(name), ()))
@@ -231,12 +227,10 @@ class Overlay(KnowledgeBase):
         return names[bisect_right(names, prefix) : bisect_right(names, prefix + LAST_CHARACTER)]
 
 
-def _same_gene(entry: Entry, matches: list[NameMatch]) -> Entry | None:
-    """The one entry with its symbol, or else with that synonym. In the fly, `Dl` is not `dl`."""
-    symbols = [match for match in matches if match.source == "symbol"]
-    cased = [match for match in symbols if squeeze(match.name) == squeeze(entry.symbol)]
-    found = {match.entry for match in cased or symbols or matches}
-    return found.pop() if len(found) == 1 else None
+def with_remembered(kb: KnowledgeBase, entries: Iterable[Entry]) -> KnowledgeBase:
+    """The same knowledge base, with entries that a model remembers laid over it."""
+    lab, earlier = (kb.lab, kb.remembered) if isinstance(kb, Overlay) else (None, ())
+    return Overlay(kb.path, lab, [*earlier, *entries])
 
 
 def _words(text: str) -> list[str]:

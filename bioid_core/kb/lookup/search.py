@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 from bioid_core.kb.entry import Entry
-from bioid_core.kb.links import parse_cross_reference
 from bioid_core.kb.lookup.base import KnowledgeBase
+from bioid_core.kb.lookup.identified import identified_by
 from bioid_core.kb.organisms import MODEL_ORGANISMS
 from bioid_core.text.folding import fold
-from bioid_core.text.identifiers import parse_identifier
 
 _SHORTEST_PREFIX = 2
 
@@ -20,13 +19,12 @@ def search(
     prefer: Sequence[int] = (),
     limit: int = 10,
 ) -> list[Entry]:
-    """Entries by identifier, then by whole name, by start of name and by words of full names.
+    """Entries by identifier or locus code, then by name, start of name and words of full names.
 
     At each step the main organisms come before the rare ones. `organisms` filters, except for
     identifiers, and `prefer` orders. A malformed identifier raises InputError.
     """
-    identifier = parse_cross_reference(query) or parse_identifier(query)
-    found = kb.identified(identifier) if identifier else []
+    found = identified_by(kb, query)
     if not fold(query):
         return found
 

@@ -15,7 +15,8 @@ from bioid_core.support.progress import Progress
 
 _ATTEMPTS = 4
 _MOST_BREAKS = 200
-_TIMEOUT = (10, 120)
+_TIMEOUT = (10, 90)
+_LEAST_BYTES_A_SECOND = 2_000
 _CHUNK = 1 << 16
 _KEPT_SECONDS = 2 * 24 * 3600
 _NEXT_STEP = (
@@ -62,7 +63,13 @@ def reply(
 ) -> Iterator[requests.Response]:
     host, name = urlsplit(url).hostname, urlsplit(url).path.rpartition("/")[2]
     asked = {"Accept-Encoding": "identity", **(headers or {})}
-    with http.session(retries=_ATTEMPTS - 1, pause=2, longest_pause=120) as session:
+    with http.session(
+        retries=_ATTEMPTS - 1,
+        pause=2,
+        longest_pause=120,
+        seconds=_TIMEOUT[1],
+        least_rate=_LEAST_BYTES_A_SECOND,
+    ) as session:
         try:
             response = session.get(url, params=params, headers=asked, timeout=_TIMEOUT, stream=True)
         except requests.RequestException as error:

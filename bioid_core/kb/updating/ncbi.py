@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterable
 
 from bioid_core.kb.entry import Entry
-from bioid_core.kb.links import parse_cross_reference
+from bioid_core.kb.links import parse_cross_reference, parse_locus
 from bioid_core.kb.updating.tables import Row
 from bioid_core.support.errors import InputError
 from bioid_core.text.identifiers import GENE
+
+_OF_LOCI = ("TAIR:", "Araport:", "PomBase:", "dictyBase:")
 
 
 def is_gene_info(columns: set[str]) -> bool:
@@ -41,7 +43,10 @@ def read_gene(row: Row, tax_id: int) -> Entry | None:
     if not symbol:
         raise InputError(f"{row.place}: gene {gene_id} has no symbol.")
     name, *other_names = values("description", "fullnamefromnomenclatureauthority") or [""]
-    synonyms = values("symbolfromnomenclatureauthority", "locustag", "synonyms")
+    # NCBI writes the worm's and the fly's codes with a prefix, and others as cross-references.
+    loci = values("locustag") + [each for each in values("dbxrefs") if each.startswith(_OF_LOCI)]
+    codes = (locus.code for each in loci if (locus := parse_locus(each)))
+    synonyms = [*values("symbolfromnomenclatureauthority", "locustag", "synonyms"), *codes]
     return Entry(
         tax_id=tax_id,
         gene_id=gene_id,

@@ -6,6 +6,7 @@ import pytest
 from bioid_core.kb.index import starter
 from bioid_core.kb.links import model_organism_id
 from bioid_core.kb.lookup import lexicon
+from bioid_core.kb.lookup.identified import identified_by
 from bioid_core.kb.lookup.search import search
 from bioid_core.kb.organisms import HUMAN, MOUSE
 from bioid_core.support.errors import InputError
@@ -77,6 +78,38 @@ def test_a_word_of_a_viruss_name_is_no_name_and_a_refusal_is_short(kb):
     assert len(str(refusal.value)) < 300
     with pytest.raises(InputError, match="bioid kb update 105023"):
         kb.organisms.find("turquoise killifish")
+
+
+@pytest.mark.parametrize("typed", ["5499", 5499, "taxon 5499", "NCBITaxon:5499", "txid5499"])
+def test_a_taxonomy_id_that_the_starter_lacks_is_taken_at_its_word(kb, typed):
+    organism = kb.organisms.meant(typed)
+    assert (organism.tax_id, organism.label, kb.coverage(5499)) == (5499, "taxon 5499", "absent")
+    assert kb.organisms.matching(str(typed))[0] == organism
+    with pytest.raises(InputError, match="bioid kb update 5499"):
+        kb.organisms.find(typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "symbol"),
+    [
+        ("At4g39960", "AT4G39960"),
+        ("TAIR:AT4G39960.1", "AT4G39960"),
+        ("YBL078C", "ATG8"),
+        ("C32D5.9", "lgg-1"),
+        ("CELE_C32D5.9", "lgg-1"),
+        ("c32d5.9a.1", "lgg-1"),
+        ("CG1643-RA", "Atg5"),
+        ("P53_HUMAN", "TP53"),
+        ("gfp_aeqvi", "GFP"),
+    ],
+)
+def test_search_takes_locus_codes_and_entry_names_whatever_the_organism(kb, typed, symbol):
+    assert search(kb, typed, organisms=[MOUSE], prefer=[MOUSE])[0].symbol == symbol
+
+
+def test_a_name_with_a_full_stop_is_no_locus_code(kb):
+    assert {entry.tax_id for entry in search(kb, "Nkx2.5", organisms=[MOUSE])} == {MOUSE}
+    assert identified_by(kb, "C32D.59") == []
 
 
 def test_coverage(kb):

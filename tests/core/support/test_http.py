@@ -1,5 +1,9 @@
+import socket
 import threading
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from itertools import count
+from types import SimpleNamespace
 
 import pytest
 
@@ -53,3 +57,51 @@ def test_a_body_is_held_to_its_limit(service, limit, expected):
     session = http.session(retries=0, pause=0, longest_pause=0)
     with session, session.get(service.url, timeout=60, stream=True) as reply:
         assert http.body(reply, limit) == expected
+
+
+@pytest.fixture
+def trickle(monkeypatch):
+    """Serves pieces one at a time, on a clock by which each takes a second to come."""
+    asked, seconds = threading.Semaphore(0), count()
+
+    def now():
+        asked.release()
+        return next(seconds)
+
+    def serve(pieces):
+        with suppress(OSError), listener.accept()[0] as connection:
+            connection.recv(10_000)
+            for piece in pieces:
+                asked.acquire()
+                connection.sendall(piece)
+
+    def fetch(pieces, **pace):
+        threading.Thread(target=serve, args=(pieces,), daemon=True).start()
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        with http.session(retries=2, pause=0, longest_pause=0, seconds=10, **pace) as session:
+            return len(session.get(url, timeout=60).content)
+
+    monkeypatch.setattr(http, "time", SimpleNamespace(monotonic=now))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        yield fetch
+
+
+HEAD = b"HTTP/1.1 200 OK\r\nContent-Length: 3000\r\n\r\n"
+
+
+@pytest.mark.parametrize(
+    ("pieces", "pace"),
+    [
+        ([bytes([each]) for each in HEAD], {}),
+        ([HEAD, *[b"x" * 100] * 30], {}),
+        ([HEAD, b"x" * 2900, *[b"x"] * 100], {"least_rate": 50}),
+    ],
+    ids=["headers", "body", "a large file after a quick start"],
+)
+def test_a_reply_that_trickles_in_is_given_up(trickle, pieces, pace):
+    with pytest.raises(http.TooSlowError, match=r"127\.0\.0\.1 is answering too slowly"):
+        trickle(pieces, **pace)
+
+
+def test_a_large_file_may_take_long_while_it_keeps_coming(trickle):
+    assert trickle([HEAD, *[b"x" * 100] * 30], least_rate=90) == 3000
