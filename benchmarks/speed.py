@@ -1,8 +1,7 @@
 """Annotation speed and memory, beside Gilda and a BERT-base-sized encoder's bare forward pass.
 
 Run `python -m benchmarks.speed CAPTIONS [PART...]` with the `benchmarks` extra. The parts are
-rates, encoder, latency and memory. With `--also-index FILE`, Gilda also runs on the entries of
-another knowledge-base index, which may be an earlier release's.
+rates, encoder, latency and memory.
 """
 
 import argparse
@@ -124,7 +123,7 @@ def compare(systems: Mapping[str, System], captions: list[Caption]) -> None:
         print(f"| {name} | {len(captions) / taken:.1f} | {peaks[name]:.0f} |", flush=True)
 
 
-def rates(path: str, other_index: Path | None) -> None:
+def rates(path: str) -> None:
     systems: dict[str, System] = {
         "With bfloat16, if the processor has it": partial(ours, bfloat16=True),
         "Without bfloat16": ours,
@@ -132,8 +131,6 @@ def rates(path: str, other_index: Path | None) -> None:
         "Without bfloat16 or `tune_process`": partial(ours, tuned=False),
         "Gilda": partial(gilda, open_knowledge_base().path),
     }
-    if other_index:
-        systems[f"Gilda with {other_index.name}"] = partial(gilda, other_index)
     compare(systems, list(read_captions([path])))
 
 
@@ -198,10 +195,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("captions")
     parser.add_argument("parts", nargs="*", default=["rates", "encoder", "latency", "memory"])
-    parser.add_argument("--also-index", type=Path)
     given = parser.parse_args()
     parts: dict[str, Callable[[str], None]] = {
-        "rates": partial(rates, other_index=given.also_index),
+        "rates": rates,
         "encoder": encoder,
         "latency": latency,
         "memory": memory,
