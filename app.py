@@ -4,7 +4,6 @@ from contextlib import suppress
 from pathlib import Path
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import StopException
 
 from bioid_app.articles.resources import current_store
 from bioid_app.web import buttons, identity, server, session
@@ -43,9 +42,7 @@ def main() -> None:
         ]
         for section, listed in PAGES.items()
     }
-    # Streamlit forgets the last run's fragments only when this returns. After `st.stop` a late tick
-    # would draw one where the page has no place for it any more, and that blanks the tab.
-    with suppress(StopException), session.explained():
+    with suppress(session.PageEnded), session.explained():
         page = st.navigation(pages, position="top" if identity.may_be_let_in() else "hidden")
         identity.current_user(current_store())  # No page runs before this, whatever it does first.
         page.run()

@@ -11,9 +11,23 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import requests
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, BrowserContext, sync_playwright
 
 _START_SECONDS = 120
+
+# Requests overtake each other. A WebSocket's messages are late too, but keep their order.
+_DELAYS = """(() => {
+  const pause = () => new Promise((resolve) => setTimeout(resolve, Math.random() * LONGEST));
+  const [fetch, send] = [window.fetch, WebSocket.prototype.send];
+  window.fetch = async (...request) => {
+    await pause();
+    return fetch(...request).finally(pause);
+  };
+  let last = Promise.resolve();
+  WebSocket.prototype.send = function (message) {
+    last = Promise.all([last, pause()]).then(() => send.call(this, message));
+  };
+})()"""
 
 
 def free_port() -> int:
@@ -70,6 +84,12 @@ def chromium_path() -> str | None:
     usual = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
     names = os.environ.get("BIOID_CHROMIUM", ""), *usual
     return next(filter(None, map(shutil.which, names)), None)
+
+
+def delay_at_random(context: BrowserContext) -> None:
+    """With BIOID_TEST_DELAY_MS set, each request and each reply is late by up to that much."""
+    if longest := int(os.environ.get("BIOID_TEST_DELAY_MS", "0")):
+        context.add_init_script(_DELAYS.replace("LONGEST", str(longest)))
 
 
 @contextmanager

@@ -1,64 +1,41 @@
-"""The review desk. `?article=ID&caption=ID&start=N&end=N` opens it there.
+"""The review desk. Its script opens `?article=ID&caption=ID&start=N&end=N` there.
 
 With `&adjudicate=1`, an admin rules on that article.
 """
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import streamlit as st
 
-from bioid_app.articles.resources import current_pipeline
 from bioid_app.review import queue
 from bioid_app.review.queue import Filters
-from bioid_app.review.session import ReviewSession
+from bioid_app.review.serving import moves
+from bioid_app.review.serving.desks import Caller
 from bioid_app.web import desk, session
 
-# "informative" is not offered: it did no better than random, in the pool or outside it.
-USES = {
+ORDERS = {
     "reading": "One after another, to curate a paper",
     "names": "One name at a time; the fewest decisions to a mostly right project",
     "random": "Single captions; the best for training data",
     "uncertain": "Where the models are least sure",
 }
+STATES = ("not complete", "skipped or flagged", "complete")
 
-here = session.start("Review", resend=False)
-
-
-def asked(name: str) -> int:
-    value = st.query_params.get(name, "")
-    return int(value) if value.isdecimal() and len(value) < 10 else 0
+here = session.start("Review")
 
 
-def current_session() -> ReviewSession:
-    found: ReviewSession | None = st.session_state.get("review session")
-    if found is None or (found.user, found.project_id) != (here.user, here.project.id):
-        if found:
-            found.close()
-        found = ReviewSession(here.store, here.user, here.project.id)
-        order = st.query_params.get("order", "")
-        if order in USES and not asked("adjudicate"):
-            found.use_queue(order, found.filters)
-            st.query_params.pop("article", None)  # The queue serves its item again.
-        st.session_state["review session"] = found
-    return found
-
-
-def queue_controls() -> None:
+def queue_controls(order: str, old: Filters) -> tuple[str, Filters]:
     organisms = session.models().kb.organisms
-    strategy, old = (
-        st.session_state.get("strategy", review_session.strategy),
-        review_session.filters,
-    )
-    with here.toolbar.popover(f"Queue: {queue.STRATEGIES[strategy]}", icon=":material/sort:"):
-        strategies, tax_ids = list(USES), [0, *(each.tax_id for each in organisms)]
-        states = ("not complete", "skipped or flagged", "complete")
-        strategy = st.radio(
+    label = f"Queue: {queue.STRATEGIES[st.session_state.get('order', order)]}"
+    with here.toolbar.popover(label, key="queue menu"):
+        tax_ids = [0, *(each.tax_id for each in organisms)]
+        order = st.radio(
             "Order",
-            strategies,
-            strategies.index(review_session.strategy),
+            list(ORDERS),
+            list(ORDERS).index(order),
             format_func=queue.STRATEGIES.__getitem__,
-            captions=[USES[each] for each in strategies],
-            key="strategy",
+            captions=list(ORDERS.values()),
+            key="order",
         )
         filters = Filters(
             article=st.text_input("Article or title contains", old.article, key="f_article"),
@@ -70,48 +47,26 @@ def queue_controls() -> None:
                 key="f_organism",
             ),
         )
-        if strategy != "names":
+        if order != "names":
             filters = replace(
                 filters,
-                state=st.selectbox("Captions", states, states.index(old.state), key="f_state"),  # type: ignore[arg-type]
+                state=st.selectbox("Captions", STATES, STATES.index(old.state), key="f_state"),  # type: ignore[arg-type]
                 below=st.slider("With a confidence under", 0.1, 1.0, old.below, key="f_below"),
                 maybe_missed=st.checkbox(
                     "Where a mention may have been missed", old.maybe_missed, key="f_missed"
                 ),
             )
-    review_session.use_queue(strategy, filters)
-    # In the address, the order outlives a reload.
-    if strategy == "reading":
-        st.query_params.pop("order", None)
-    elif st.query_params.get("order") != strategy:
-        st.query_params["order"] = strategy
+    return order, filters
 
 
-# Running by itself brings colleagues' claims to an idle desk, and revives it after a restart.
-@st.fragment(run_every=10)
-def review_desk() -> None:
-    with session.explained():
-        data = review_session.view(current_pipeline())
-        desk.mount("desk", data, lambda sent: review_session.receive(current_pipeline(), sent))
-        # With these in the address, a reload or a restarted server stays on the article.
-        place = {"article": review_session.article_id or 0, "adjudicate": review_session.is_ruling}
-        for name, value in place.items():
-            if value and asked(name) != value:
-                st.query_params[name] = str(int(value))
-            elif not value and name in st.query_params:
-                del st.query_params[name]
-
-
-review_session = current_session()
-if not review_session.has_articles():
-    session.nothing_here("This project has no captions yet. Add some, or try the examples.")
-review_session.open_article(
-    asked("article"),
-    asked("caption"),
-    (asked("start"), asked("end")),
-    ruling=bool(asked("adjudicate")),
+if not moves.has_articles(here.store, here.project.id):
+    session.nothing_here("This project has no papers yet. Add one, or try the example.")
+# The script keeps the order in the address, where it outlives a reload.
+addressed = st.query_params.get("order", "")
+first = addressed if addressed in ORDERS else "reading", Filters()
+order, filters = st.session_state["queue"] = queue_controls(*st.session_state.get("queue", first))
+desk.mount(
+    "desk",
+    scope=Caller(here.store, here.user).scope,
+    queue={"project": here.project.id, "order": order, "filters": asdict(filters)},
 )
-for name in {"caption", "start", "end"} & set(st.query_params):
-    del st.query_params[name]
-queue_controls()
-review_desk()

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 from bioid_app.articles.resolving import answer, is_complete
 from bioid_app.review.passages import passages_of
 from bioid_app.review.precedents import gather_precedents
-from bioid_app.review.quotes import Quotes
 from bioid_app.review.rulings import adjudicators_states
 from bioid_app.suggesting.answers import StoredAnswer, stored_answer
 from bioid_app.suggesting.storing import suggest
@@ -115,11 +114,6 @@ class Desk:
 
     def likely_at(self, place: Place) -> tuple[int, ...]:
         return self.told_at(place) or tuple(tax_id for tax_id, _ in self.organisms[:1])
-
-    @cached_property
-    def quotes(self) -> Quotes:
-        paper = next(iter(self.article.captions.values())).paper
-        return Quotes(paper, self.pipeline.organism_cues)
 
     def rank(self) -> None:
         """Rank again if the spans, the organisms or the choices changed."""

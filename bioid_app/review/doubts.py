@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from bioid_app.review.serving.view import Json, place_key
 from bioid_app.review.spreading import standing
-from bioid_app.review.view import Json, place_key
 from bioid_app.suggesting.answers import stored_answer
 from bioid_app.suggesting.doubts.asking import WORTH_ASKING, doubts
 from bioid_app.suggesting.doubts.estimating import estimate

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal, get_args
 
 from bioid_app.exporting.captions import decision_annotation, suggestion_annotation
-from bioid_app.review.view import Json, place_key
+from bioid_app.review.serving.view import Json, place_key
 from bioid_app.suggesting.answers import StoredAnswer
 from bioid_core.formats.writers.gene_table import write_gene_table
 from bioid_core.genes import GeneMention, GeneRow, gene_rows

@@ -24,6 +24,7 @@ from bioid_app.learning import automatic, lineage
 from bioid_app.suggesting.background import suggester
 from bioid_app.web import desk, figures
 from bioid_app.web.cookies import BrowserCookie
+from bioid_app.web.desk.routes import routes
 from bioid_app.web.guard import Guard
 from bioid_app.web.signing_in import SigningIn
 from bioid_core.kb.index.early_indexing import index_meanwhile
@@ -52,7 +53,7 @@ def options() -> dict[str, Any]:
         middleware.append(Middleware(SigningIn, sign_in))
     return {
         "lifespan": _lifespan,
-        "routes": [Mount("/api", create_api()), desk.scripts(), figures.route()],
+        "routes": [Mount("/api", create_api()), *desk.files(), *routes(), figures.route()],
         "middleware": middleware,
         "secrets": secrets,
     }

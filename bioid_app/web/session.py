@@ -3,21 +3,22 @@
 import logging
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from bioid_app.access.users import User
 from bioid_app.articles import resources
 from bioid_app.articles.projects import Project, archive_project
+from bioid_app.review.serving.desks import Caller
 from bioid_app.suggesting.background import suggester
 from bioid_app.web import desk, identity, open_project
+from bioid_app.web.desk.routes import page_state
 from bioid_core.support.errors import BioidError
 from bioid_core.support.progress import Progress
 from db.store import Store
@@ -34,6 +35,9 @@ STYLE = """<style>
 /* A toast stays for as long as the pointer is on it, so it must not take the clicks under it. */
 [data-testid="stToastContainer"] :not(button) { pointer-events: none; }
 [data-testid="stToastContainer"] button { pointer-events: auto; }
+[data-testid="stElementContainer"]:has(.bd-line-of-page:empty) { display: none; }
+.bd-line-of-page[role="alert"] { padding: 0.45rem 0.8rem; background: #dc444422; }
+.bd-line-of-page progress { display: block; width: 100%; accent-color: #0f766e; }
 h1 { padding: 0.2rem 0 !important; }
 /* For a contrast of 4.5. No one colour gives it both under white text and on a dark page. */
 [data-testid="stCaptionContainer"] { opacity: 0.75; }
@@ -52,7 +56,11 @@ class Session:
     """Room for the page's own controls, beside its title."""
 
 
-def start(title: str, *, resend: bool = True) -> Session:
+class PageEnded(BaseException):
+    """Ends a page early. After `st.stop`, Streamlit would keep the last page's timers alive."""
+
+
+def start(title: str) -> Session:
     """Check access and draw the page's head. Each page calls this first."""
     store = resources.current_store()
     user = identity.current_user(store)
@@ -60,39 +68,31 @@ def start(title: str, *, resend: bool = True) -> Session:
 
     # One block, so that a notice in it does not move the page's elements and start them anew.
     with st.container():
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, vertical_alignment="center", key="page-head"):
             st.title(title, anchor=False, width="content")
             st.space("stretch")
             toolbar = st.container(horizontal=True, vertical_alignment="center", width="content")
             with st.popover(plain(f"{user.name} · {project.name}"), icon=":material/person:"):
                 identity.account_controls(store, user)
                 open_project.chooser(store, "Project", project)
-        _every_few_seconds(title, lambda: _follow_other_tabs(store, user, project))
+        _follow_other_tabs(store, user, project)
         if project.archived:
             _ask_where_to_go_on(store, user, project)
         if problem := st.session_state.pop("problem", ""):
             st.error(plain(problem), icon=":material/error:")
         if news := st.session_state.pop("news", ""):
             st.toast(plain(news), icon=":material/check_circle:")
-    if resend:
-        desk.resend_unsaved(store, user)
     return Session(store, user, project, toolbar)
 
 
-def _every_few_seconds(page: str, work: Callable[[], None]) -> None:
-    # A fragment is known by its name, and must not take the last page's ticks; see `go_to`.
-    work.__qualname__ = page
-    st.fragment(work, run_every=identity.POLL_SECONDS)()
-
-
 def _follow_other_tabs(store: Store, user: User, project: Project) -> None:
-    """Draws the page again once its head is no longer true."""
-    with suppress(BioidError):  # The page's own work reports a store that is away.
-        visitor = identity.visitor(store)
-        if isinstance(visitor, User) and visitor.id != user.id:
-            st.session_state["news"] = f"You now work as {visitor.name}, as set in another tab."
-        if visitor != user or open_project.refreshed(store, project) != project:
-            st.rerun()
+    """The script has the page drawn again once its head is no longer true."""
+    if st.session_state.get("last user", user).id != user.id and not st.session_state.get("news"):
+        st.session_state["news"] = f"You now work as {user.name}, as set in another tab."
+    st.session_state["last user"] = user
+    open_project.refreshed(store, project)
+    state = page_state(identity.this_browser(store).id, project.id)
+    desk.mount("watcher", scope=Caller(store, user).scope, project=project.id, state=state)
 
 
 def _ask_where_to_go_on(store: Store, user: User, project: Project) -> None:
@@ -129,14 +129,9 @@ def models() -> "Pipeline":
             return loading.result()
 
 
-@st.fragment(run_every=1)
 def preparation() -> None:
     """What the background is busy with: the first start, or a large import."""
-    activity = suggester.activity
-    if activity.error:
-        st.error(plain(activity.error), icon=":material/error:")
-    elif activity.step:
-        st.progress(min(1.0, activity.share), plain(f"{activity.step}, in the background"))
+    desk.mount("progress")
 
 
 def plain(text: object) -> str:
@@ -182,13 +177,10 @@ def nothing_here(message: str, page: str = "add_captions", label: str = "Add cap
     st.info(message, icon=":material/lightbulb:")
     if st.button(label, type="primary"):
         go_to(page)
-    st.stop()
+    raise PageEnded
 
 
 def go_to(page: str, *, news: str = "", **query: object) -> None:
     """`news` is shown there for a moment."""
     st.session_state["news"] = news
-    # A tick of this page's timers may be on its way. If it were run, it would blank the next page.
-    if context := get_script_run_ctx():
-        context.fragment_storage.clear()
     st.switch_page(f"pages/{page}.py", query_params={k: str(v) for k, v in query.items()})

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bioid_app.review.quotes import Quotes
+from bioid_app.review.serving.quotes import Quotes
 from bioid_core.text.article import Article, Passage
 
 

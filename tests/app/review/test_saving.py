@@ -43,10 +43,7 @@ def locked(desk):
 @contextmanager
 def unheard(desk):
     """What the tab sends reaches no server, so that only the browser has it."""
-    desk.page.evaluate(
-        "() => { const send = WebSocket.prototype.send; WebSocket.prototype.send = () => {};"
-        " window.mend = () => { WebSocket.prototype.send = send }; }"
-    )
+    desk.page.route("**/desk/save*", lambda route: route.abort())
     yield
     expect(desk.page.locator(".bd-saved")).not_to_have_text("All saved")
 
@@ -65,6 +62,8 @@ def test_a_reload_resends(open_desk):
     with unheard(desk):
         burst(desk, 5, 10)
     assert len(desk.on_disk()) == 5
+    desk.page.goto("about:blank")
+    desk.page.unroute_all()
     desk.open(desk.page)
     burst(desk, 10, 15)
     assert logged(desk) == expected(15)
@@ -75,9 +74,9 @@ def test_another_page_resends(open_desk):
     with unheard(desk):
         burst(desk, 0, 6)
     assert desk.on_disk() == []
-    # The desk leaves the page before it can send again.
-    desk.page.evaluate("() => { document.querySelector('.bd').view.close(); mend(); }")
     desk.page.get_by_role("link", name="Articles").click()
+    expect(desk.page.get_by_role("alert")).to_contain_text("6 decisions not saved yet")
+    desk.page.unroute_all()
     desk.page.wait_for_function("!Object.keys(localStorage).join().includes('outbox')")
     assert [(each.text, each.outcome) for each in desk.on_disk(with_history=True)] == expected(6)
 

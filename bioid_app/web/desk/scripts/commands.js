@@ -34,7 +34,7 @@ const inUses = (/** @type {Desk} */ desk) => desk.current && desk.edit.uses;
 const inGrid = (/** @type {Desk} */ desk) => desk.edit.cell != null;
 const unranked = (/** @type {Desk} */ desk) => !desk.article.isRanked;
 const unestimated = (/** @type {Desk} */ desk) =>
-  unranked(desk) || (desk.doubts.isOutdated && !desk.outbox.isAway);
+  unranked(desk) || (desk.doubts.isOutdated && !desk.server.isAway);
 const asksOrganism = (/** @type {Desk} */ desk) => desk.edit.doubt?.kind === "organism";
 const [ACROSS, DOWN] = [
   ["ArrowLeft", "ArrowRight"],
@@ -226,7 +226,7 @@ const SECTIONS = {
       shown: "Shift E",
       anywhere: true,
       help: "Audit what was accepted in bulk",
-      waits: (desk) => desk.outbox.pending.length > 0,
+      waits: (desk) => desk.updates.unshown.length > 0,
       run: (desk) => desk.doubts.startAudit(),
     },
     {
@@ -344,7 +344,7 @@ const SECTIONS = {
       on: "bar",
       anywhere: true,
       help: "Next in the queue; with Shift, back",
-      when: (desk) => !desk.data.demo && !desk.moving,
+      when: (desk) => !desk.data.demo && !desk.visits.isMoving,
       run: (desk, shift) => move(desk, shift ? "back" : "next"),
     },
     {

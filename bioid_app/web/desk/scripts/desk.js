@@ -5,19 +5,23 @@ import { Decisions } from "./decisions.js";
 import { Doubts } from "./doubts.js";
 import { Keys } from "./keys.js";
 import { asksName, putName } from "./names.js";
-import { advance, focusCaption, stay } from "./navigation.js";
+import { advance, focusCaption } from "./navigation.js";
+import { Outbox, outboxOf } from "./server/outbox.js";
+import { Server } from "./server/requests.js";
+import { Updates } from "./server/updates.js";
+import { Visits } from "./server/visits.js";
 import { Article } from "./state/article.js";
 import { placeOf, spanAt } from "./state/mentions.js";
-import { dismissConnectionError, mount, openOutbox, takeFocusBack } from "./streamlit.js";
+import { attach, dismissConnectionError, loadStyles, takeFocusBack } from "./streamlit.js";
 import { Frame } from "./views/frame.js";
+import { h } from "./dom.js";
 
-// Ranking again takes the server a moment, so it waits for a pause in the curator's keys.
-const IDLE_MS = 120;
-
-/** Streamlit makes the desk anew when the page is left or rearranged; the place outlives that. */
-const left = { visit: "", cursor: /** @type {Span} */ (null) };
+await loadStyles(["base", "frame", "captions", "panel", "dialogs", "demo"]);
 
 export class Desk {
+  root = h(".bd");
+  steps = { areKnown: true };
+  actedAt = performance.now();
   /** @type {Article | null} */
   article = null;
   /** @type {Draft | null} */
@@ -28,8 +32,6 @@ export class Desk {
   edit = {};
   /** @type {Dialog | null} */
   dialog = null;
-  /** @type {string | null} The question that will bring another item. */
-  moving = null;
   /** @type {Map<string, { key: string, answer?: any }>} The latest of each kind; see `lookUp`. */
   lookedUp = new Map();
   /** The last undo or redo was not known here, so the server says where it led. */
@@ -38,115 +40,76 @@ export class Desk {
   explains = false;
   askedLive = "";
 
-  /** @param {Root} root @param {DeskData} data */
-  constructor(root, data) {
-    this.root = root;
-    this.frame = new Frame(this, data.demo);
+  constructor({ scope, queue, demo = false }) {
+    this.queue = queue;
+    this.isDemo = demo;
+    this.outbox = demo ? new Outbox(new Server(scope), () => null) : outboxOf(scope);
+    this.server = this.outbox.server;
+    this.frame = new Frame(this, demo);
     this.decisions = new Decisions(this);
     this.keys = new Keys(this);
     this.doubts = new Doubts(this);
-    this.connect(data);
+    this.updates = new Updates(this);
+    this.visits = new Visits(this);
+    this.outbox.onreply = (saved, wasRefused) => {
+      this.updates.saved.push(...saved);
+      if (wasRefused) this.decisions.forget();
+      this.frame.drawStatus();
+      this.updates.soon();
+    };
+    this.ended = new AbortController();
+    const { signal } = this.ended;
+    const press = (event) => this.root.isConnected && this.keys.press(event);
+    document.addEventListener("keydown", press, { signal });
+    takeFocusBack(() => this.takeFocus(), signal);
+    const timer = setInterval(() => this.tick(), 250);
+    signal.addEventListener("abort", () => clearInterval(timer));
   }
 
-  /** @param {DeskData} data */
-  connect({ scope, demo }) {
-    this.connection?.abort();
-    this.connection = new AbortController();
-    const { signal } = this.connection;
-    this.outbox = openOutbox(this.root, scope, {
-      signal,
-      storage: () => (demo ? sessionStorage : localStorage),
-      // Where candidates or the next question are missing, ranking does not wait for a pause.
-      extras: () => ({
-        ranking: this.rankingId ?? "",
-        idle: this.article?.isRanked === false || Boolean(this.edit.seeking),
-      }),
-      onTick: () => {
-        if (dismissConnectionError()) setTimeout(() => this.takeFocus());
-        if (this.article && this.edit.seeking && this.outbox.isAway)
-          this.doing(() => advance(this))();
-        this.frame.drawStatus();
-      },
-    });
-    document.addEventListener("keydown", (event) => this.keys.press(event), { signal });
-    takeFocusBack(this.root, signal);
-    this.empty();
+  tick() {
+    if (!this.root.isConnected || location.pathname !== this.path) return;
+    if (dismissConnectionError()) setTimeout(() => this.takeFocus());
+    this.outbox.tick();
+    this.visits.tick();
+    this.updates.tick();
+    this.frame.drawStatus();
   }
 
-  empty() {
-    this.dialog?.dismiss();
-    this.article = null;
-    this.rankingId = this.visit = "";
+  ask(question) {
+    const { article, ruling } = this.visit;
+    return this.server.ask("ask", { ...question, article, ruling });
   }
 
   close() {
-    Object.assign(left, { visit: this.visit, cursor: this.cursor });
-    this.connection.abort();
-    clearTimeout(this.idleTimer);
+    this.dialog?.dismiss();
+    this.article = this.visit = null;
   }
 
-  /** @param {DeskData} data */
-  receive(data) {
-    if (data.scope !== this.outbox.scope) this.connect(data);
-    const { outbox } = this;
-    const refusals = outbox.refused.size;
-    const isReply = outbox.receive(data);
-    if (outbox.refused.size > refusals) this.decisions.forget();
-    this.news = data.news;
-    // The answer to a move that the curator has given up must not take their article away.
-    if (data.visit === this.visit || !outbox.isAsking("stay")) {
-      if (!data.visit) this.empty();
-      else if (this.canShow(data)) this.take(data, isReply);
-      else outbox.send();
-    }
-    this.draw();
-    outbox.goOn();
-    clearTimeout(this.idleTimer);
-    if (data.stale)
-      this.idleTimer = setTimeout(() => outbox.isBusy || outbox.send({ idle: true }), IDLE_MS);
+  open(visit, fetched) {
+    this.visit = visit;
+    this.article = new Article();
+    this.doubts.begin();
+    this.take(fetched, true);
   }
 
-  /** The server leaves out what it believes this desk has. @param {DeskData} data */
-  canShow({ ranking, rankingId }) {
-    if (!ranking) return rankingId === this.rankingId;
-    return Boolean(this.article) || ranking.captions.every(({ image }) => image !== "");
-  }
-
-  /** @param {DeskData} data @param {boolean} isReply */
-  take(data, isReply) {
-    const before = this.data;
-    this.data = data;
-    // A restarted server begins a new visit, which should not move a curator who stays put.
-    const staysPut =
-      this.article &&
-      data.ranking?.article.id === this.article.id &&
-      data.adjudicating === before.adjudicating &&
-      !asksName(this) &&
-      [0, before.item.caption].includes(data.item.caption);
-    const isNew = data.visit !== this.visit && !staysPut;
-    this.visit = data.visit;
-    if (isNew) this.article = new Article();
-    if (data.ranking && (isNew || data.rankingId !== this.rankingId))
-      this.article.setRanking(data.ranking);
-    this.rankingId = data.rankingId;
+  take(view, isNew = false) {
+    if (view.gone) return this.close();
+    const { visit } = this;
+    const shown = { item: visit, why: visit.why, uses: visit.uses, adjudicating: visit.ruling };
+    this.view = this.data = { ...view, ...shown, demo: this.isDemo };
+    this.updates.drop(view);
+    if (view.ranking) this.article.setRanking(view.ranking);
+    this.rankingId = view.rankingId;
     this.overlay();
-    if (isNew) this.doubts.begin();
-    this.doubts.known = data.doubts ?? this.doubts.known;
+    this.doubts.known = view.doubts;
     if (isNew || !this.article.captions.has(this.cursor.caption)) this.begin();
     else if (this.edit.seeking) advance(this);
-    const [changed] = (isReply && this.followsServer && data.reply.changed) || [];
-    if (this.article.captions.has(changed?.[0])) this.focus(spanAt(changed));
-    if (changed && asksName(this)) putName(this);
     this.keys.resume();
   }
 
   overlay() {
     const { article, data } = this;
-    const patches = this.outbox.pending
-      .filter(
-        ({ event }) => event.article === article.id && event.adjudicating === data.adjudicating,
-      )
-      .map(({ patch }) => patch);
+    const patches = this.updates.unshown.map(({ patch }) => patch);
     article.setStates(data.states, patches);
   }
 
@@ -158,15 +121,12 @@ export class Desk {
     this.lookedUp.clear();
     this.keys.held = [];
     this.actedAt = performance.now();
-    this.moving = null;
     this.frame.begin();
-    const returns = left.visit === this.visit && article.captions.has(left.cursor.caption);
-    if (returns) this.focus(left.cursor);
-    else if (article.byPlace.has(placeOf(item))) this.focus(item);
+    if (article.byPlace.has(placeOf(item))) this.focus(item);
     else if (article.captions.has(item.caption)) focusCaption(this, item.caption);
     else if (article.captions.has(stoppedAt?.[0])) this.focus(spanAt(stoppedAt));
     else this.focus({ caption: article.captionIds[0] });
-    if (!returns && (!item.caption || !this.current)) advance(this, { orStay: !this.doubts.isOn });
+    if (!item.caption || !this.current) advance(this, { orStay: !this.doubts.isOn });
     if (asksName(this)) putName(this);
     if (!document.activeElement?.matches("input, textarea")) this.takeFocus();
   }
@@ -209,7 +169,7 @@ export class Desk {
     if (this.lookedUp.get(question.kind)?.key !== key) {
       const asked = { key };
       this.lookedUp.set(question.kind, asked);
-      this.outbox.ask(question).then((answer) => {
+      this.ask(question).then((answer) => {
         if (!answer.error) Object.assign(asked, { answer });
         this.draw();
       });
@@ -223,8 +183,7 @@ export class Desk {
    */
   doing(action) {
     return (event) => {
-      if (this.moving && this.outbox.isAway) stay(this);
-      if (!this.article || this.moving) return;
+      if (!this.article || this.visits.isMoving) return;
       this.keys.held = [];
       this.takeFocus();
       action(event);
@@ -272,4 +231,19 @@ export class Desk {
   }
 }
 
-export default (/** @type {any} */ component) => mount(Desk, component);
+const desks = new Map();
+
+export default ({ key, data, parentElement }) => {
+  let desk = desks.get(key);
+  if (desk?.server.scope !== data.scope || desk.queue.project !== data.queue.project) {
+    desk?.ended.abort();
+    desk?.root.remove();
+    desk = new Desk(data);
+    desks.set(key, desk);
+  }
+  const isOtherQueue = JSON.stringify(desk.queue) !== JSON.stringify(data.queue);
+  desk.queue = data.queue;
+  desk.path = location.pathname;
+  if (attach(desk.root, parentElement)) desk.visits.enter();
+  else if (isOtherQueue) desk.visits.restart();
+};

@@ -45,8 +45,8 @@ export class Doubts {
 
   /** Whether the server has yet to rank again after the last answer. */
   get isOutdated() {
-    const { outbox, data } = this.desk;
-    return outbox.pending.length > 0 || !data.doubts;
+    const { data } = this.desk;
+    return this.desk.updates.unshown.length > 0 || !data.doubts;
   }
 
   /** Its answer must stand alone, or the audit would mend what it has yet to count. */
@@ -89,7 +89,7 @@ export class Doubts {
     // Whoever accepts the rest wants to be done, unless an audit gives cause to look again.
     const isAccepted = isAllDecided && article.mentions.some(({ state }) => state.how === "bulk");
     if (isAccepted && !data.audit.found?.wrong) return false;
-    if (this.isOutdated && !outbox.isAway && !outbox.error) {
+    if (this.isOutdated && !desk.server.isAway && !outbox.error) {
       desk.edit = { seeking: true };
       return true;
     }

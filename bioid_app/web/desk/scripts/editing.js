@@ -30,7 +30,7 @@ async function propose(desk, span) {
   /** @type {Draft} */
   const draft = { ...article.unranked(span), occurrences: [] };
   desk.draft = draft;
-  const answer = await desk.outbox.ask({
+  const answer = await desk.ask({
     kind: "span",
     place: [span.caption, span.start, span.end],
   });

@@ -3,7 +3,7 @@
 /** @import { Desk } from "./desk.js" */
 /** @import { Command } from "./commands.js" */
 import { COMMANDS } from "./commands.js";
-import { AWAY } from "./state/outbox.js";
+import { AWAY } from "./server/requests.js";
 
 const OWN_KEYS =
   'input, textarea, select, [contenteditable], [role="radiogroup"], [role="slider"], [role="listbox"], [role="menu"]';
@@ -30,7 +30,7 @@ export class Keys {
     if (key !== "Escape") event.preventDefault();
     if (event.repeat && !command.repeats) return;
     // Keys that follow a waiting one keep their order, unless the wait may never end.
-    if (this.held.length && key !== "Escape" && !desk.outbox.isAway) this.held.push({ key, shift });
+    if (this.held.length && key !== "Escape" && !desk.server.isAway) this.held.push({ key, shift });
     else desk.doing(() => this.run(command, shift, key))();
   }
 
@@ -45,7 +45,7 @@ export class Keys {
     // A key that was typed ahead must answer neither the last question again, nor one not yet seen.
     if (!command.anywhere && (!desk.current || desk.edit.seeking)) return;
     if (!command.waits?.(desk)) command.run(desk, shift, key);
-    else if (desk.outbox.isAway) desk.refuse(`${AWAY} The new candidates come when it does.`);
+    else if (desk.server.isAway) desk.refuse(`${AWAY} The new candidates come when it does.`);
     else this.held = [{ key, shift, command }];
   }
 
@@ -54,7 +54,7 @@ export class Keys {
     const { desk } = this;
     const waiting = this.held.splice(0);
     // What was typed after a key that opens a dialog was not meant as commands.
-    while (waiting.length && !this.held.length && !desk.dialog && !desk.moving) {
+    while (waiting.length && !this.held.length && !desk.dialog && !desk.visits.isMoving) {
       const { key, shift, command = this.commandFor(key) } = waiting.shift();
       if (command) this.run(command, shift, key);
     }

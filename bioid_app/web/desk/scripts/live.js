@@ -13,7 +13,7 @@ export async function searchLive(desk, text, isWanted) {
   for (;;) {
     await new Promise((resolve) => setTimeout(resolve, LIVE_PAUSE_MS));
     if (!isWanted()) return null;
-    const { waiting, found = [], notice = "" } = await desk.outbox.ask({ kind: "live", text });
+    const { waiting, found = [], notice = "" } = await desk.ask({ kind: "live", text });
     if (!waiting) return { found, notice };
   }
 }

@@ -28,7 +28,7 @@ export function putName(desk) {
 
 /** False if the name still waits, or the queue cannot move. @param {Desk} desk */
 export function leaveName(desk) {
-  const leaves = asksName(desk) && isAnswered(desk) && !desk.outbox.isAway;
+  const leaves = asksName(desk) && isAnswered(desk) && !desk.server.isAway;
   if (leaves) move(desk, "next");
   return leaves;
 }

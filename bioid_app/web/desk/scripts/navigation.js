@@ -2,7 +2,6 @@
 
 /** @import { Desk } from "./desk.js" */
 import { inReadingOrder, needsCurator } from "./state/mentions.js";
-import { AWAY } from "./state/outbox.js";
 
 /** @param {Desk} desk @param {number} caption */
 export function focusCaption(desk, caption) {
@@ -45,24 +44,6 @@ export function stepCaption(desk, direction) {
   if (next) focusCaption(desk, next);
 }
 
-/**
- * Until the server has answered, keys do nothing: they were meant for the item that is coming.
- * @param {Desk} desk @param {"next" | "back" | "stop ruling"} kind
- */
-export async function move(desk, kind) {
-  if (desk.outbox.isAway) return desk.refuse(`${AWAY} This article stays open until it does.`);
-  desk.moving = kind;
-  const { error } = await desk.outbox.ask({ kind, text: desk.visit });
-  desk.moving = null;
-  if (!error) return;
-  desk.refuse(error);
-  if (desk.article) advance(desk, { orStay: true });
-  desk.draw();
-}
-
-/** Gives up a move that got no answer. If the server did move, it comes back. @param {Desk} desk */
-export function stay(desk) {
-  desk.outbox.withdraw(desk.moving);
-  desk.moving = null;
-  desk.outbox.ask({ kind: "stay", text: desk.visit });
+export function move(desk, kind) {
+  return desk.visits[kind === "stop ruling" ? "stopRuling" : kind]();
 }

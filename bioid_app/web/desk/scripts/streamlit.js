@@ -1,78 +1,69 @@
-// All that the components know of the Streamlit page around them.
-
-import { Outbox } from "./state/outbox.js";
-
-const TICK_MS = 250;
+// All that the scripts know of the Streamlit page around them.
 
 /**
- * Streamlit calls a component again for all new data. This makes one `View` for all those calls.
- * It also cleans up after a call that newer data overtook, which must not close a view in use.
- * @template {Receipt} Data
- * @param {new (root: Root, data: Data) => Root["view"]} View
- * @param {{ data: Data, parentElement: Element, setTriggerValue: Function }} component
+ * Streamlit calls a component for all new data, and makes its element anew whenever it likes. The
+ * scripts keep their own elements, and put them back. Says whether this one had to be.
+ * @param {HTMLElement} element @param {Element} parentElement
  */
-export function mount(View, { data, parentElement, setTriggerValue }) {
-  const root = /** @type {Root} */ (parentElement.querySelector(".bd"));
-  root.post = (message) => setTriggerValue("message", message);
-  root.view ??= new View(root, data);
-  root.view.receive(data);
-  return () =>
-    setTimeout(() => {
-      if (root.isConnected) return;
-      root.view?.close();
-      root.view = null;
+export function attach(element, parentElement) {
+  if (element.parentNode === parentElement) return false;
+  parentElement.append(element);
+  return true;
+}
+
+/**
+ * Does `work` again and again, one time after another, while the element is on the page.
+ * @param {HTMLElement} element @param {number} pause @param {() => unknown} work
+ */
+export async function whileShown(element, pause, work) {
+  for (;;) {
+    await new Promise((resolve) => setTimeout(resolve, pause));
+    if (element.isConnected) await work();
+  }
+}
+
+/** Resolves when they are in force. @param {string[]} names */
+export function loadStyles(names) {
+  const load = (/** @type {string} */ name) =>
+    new Promise((resolve) => {
+      const href = new URL(`../styles/${name}.css`, import.meta.url).href;
+      const ends = { onload: resolve, onerror: resolve };
+      document.head.append(
+        Object.assign(document.createElement("link"), { rel: "stylesheet", href, ...ends }),
+      );
     });
+  return Promise.all(names.map(load));
 }
 
-/**
- * An outbox that sends through the component, until `signal` is aborted.
- * @param {Root} root @param {string} scope
- * @param {{ signal: AbortSignal, onTick(): void, extras?(): object, storage?(): Storage }} options
- */
-export function openOutbox(root, scope, { signal, onTick, extras, storage = () => localStorage }) {
-  const post = (/** @type {object} */ message) =>
-    signal.aborted || root.post({ ...extras?.(), ...message });
-  const outbox = new Outbox(scope, { post, storage, isConnected });
-  const timer = setInterval(() => {
-    outbox.tick();
-    onTick();
-  }, TICK_MS);
-  signal.addEventListener("abort", () => clearInterval(timer));
-  const warn = (/** @type {Event} */ event) =>
-    outbox.isFragile && outbox.pending.length && event.preventDefault();
-  addEventListener("beforeunload", warn, { signal });
-  return outbox;
+/** For an element outside the component, which the theme does not reach. @param {HTMLElement} from @param {HTMLElement} to */
+export function copyTheme(from, to) {
+  const theme = getComputedStyle(from);
+  for (const name of ["text-color", "background-color", "primary-color", "font"])
+    to.style.setProperty(`--st-${name}`, theme.getPropertyValue(`--st-${name}`));
 }
 
-function isConnected() {
-  const app = document.querySelector("[data-test-connection-state]");
-  return !app || app.getAttribute("data-test-connection-state") === "CONNECTED";
-}
+/** The width of the page's own buttons, which share a line with the desk's head. */
+export const toolbarWidth = () => document.querySelector(".st-key-page-head")?.clientWidth ?? 0;
 
 /** Its dialog would hide the desk, which works without the server. Says whether there was one. */
 export function dismissConnectionError() {
-  if (isConnected()) return false;
+  const app = document.querySelector("[data-test-connection-state]");
+  if (!app || app.getAttribute("data-test-connection-state") === "CONNECTED") return false;
   const close = document.querySelector('[data-testid="stDialog"] button[aria-label="Close"]');
   if (close instanceof HTMLElement) close.click();
   return Boolean(close);
 }
 
 /**
- * A closed menu keeps the focus on its button, where Enter would open it again, and the Demo's box
- * keeps it once its caption is entered.
- * @param {HTMLElement} root @param {AbortSignal} signal
+ * A closed menu or a clicked button of the page keeps the focus, where Enter would press it again.
+ * @param {() => void} takeFocus @param {AbortSignal} signal
  */
-export function takeFocusBack(root, signal) {
+export function takeFocusBack(takeFocus, signal) {
   const menuClosesMs = 150;
-  const takeFrom = (/** @type {string} */ holder) => {
-    if (document.activeElement?.matches(holder)) root.focus({ preventScroll: true });
-  };
-  const later = () => setTimeout(takeFrom, menuClosesMs, 'button[aria-expanded="false"]');
-  const afterKey = (/** @type {KeyboardEvent} */ { key }) => {
-    if (key === "Escape") later();
-    if (key === "Enter") takeFrom(".st-key-demo-caption input");
-  };
+  const holder = '.st-key-page-head button:not([aria-expanded="true"])';
+  const later = () =>
+    setTimeout(() => document.activeElement?.matches(holder) && takeFocus(), menuClosesMs);
   const options = { capture: true, signal };
   document.addEventListener("click", later, options);
-  document.addEventListener("keyup", afterKey, options);
+  document.addEventListener("keyup", ({ key }) => key === "Escape" && later(), options);
 }

@@ -37,7 +37,7 @@ export function searchEntries(desk) {
       found = [],
       notice,
       error,
-    } = await desk.outbox.ask({ kind: "search", text, place, organism: Number(filter.value) });
+    } = await desk.ask({ kind: "search", text, place, organism: Number(filter.value) });
     const nothing = text.trim() && !found.length ? NOTHING : "";
     const local = { options: entryOptions(desk, found), notice: error || notice || nothing };
     /** @type {Found["more"]} */
@@ -66,7 +66,7 @@ export function chooseOrtholog(desk) {
   if (!entry) return searchEntries(desk);
   const place = [current.caption, current.start, current.end];
   /** @type {Promise<{ found?: Entry[] }>} */
-  const asked = desk.outbox.ask({ kind: "orthologs", text: entry.key, place });
+  const asked = desk.ask({ kind: "orthologs", text: entry.key, place });
   const find = async (/** @type {string} */ text) => {
     const typed = text.trim().toLowerCase();
     const isNamed = (/** @type {Entry} */ each) => Number(each.organism.toLowerCase() === typed);

@@ -51,7 +51,7 @@ export async function showQuotes(desk) {
   const body = scrolling();
   openView(desk, `“${text}” in the paper`, "q", "wide", body);
   /** @type {{ quotes?: Quote[] }} */
-  const { quotes = [] } = await desk.outbox.ask({ kind: "quotes", text });
+  const { quotes = [] } = await desk.ask({ kind: "quotes", text });
   fill(
     body,
     quotes.length
@@ -67,7 +67,7 @@ export async function showHistory(desk) {
   const body = scrolling();
   openView(desk, `History of “${text}”`, "h", "", body);
   /** @type {{ history?: (State & { at: string, curator: string, undone: boolean })[] }} */
-  const { history = [] } = await desk.outbox.ask({ kind: "history", place: [caption, start, end] });
+  const { history = [] } = await desk.ask({ kind: "history", place: [caption, start, end] });
   const rows = history.map((step) =>
     tableRow([
       new Date(step.at).toLocaleString(),

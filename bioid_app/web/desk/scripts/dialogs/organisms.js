@@ -79,8 +79,8 @@ export function chooseOrganisms(desk, isLocal) {
     };
   };
   const find = (/** @type {string} */ text) => {
-    if (text.trim() && !desk.outbox.isAway)
-      return desk.outbox
+    if (text.trim() && !desk.server.isAway)
+      return desk
         .ask({ kind: "organisms", text })
         .then(({ found = [] }) => offer(text, found));
     return offer(

@@ -119,7 +119,7 @@ export function openPicker(
     };
     const found = find(field.value);
     if (!(found instanceof Promise)) return take(found);
-    if (!options.length || desk.outbox.isAway) show({ options: [], notice: "Searching…" });
+    if (!options.length || desk.server.isAway) show({ options: [], notice: "Searching…" });
     found.then(take);
   };
   field.oninput = () => {

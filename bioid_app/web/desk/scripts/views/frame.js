@@ -75,7 +75,7 @@ export class Frame {
     const { desk } = this;
     desk.root.toggleAttribute("data-empty", !desk.article);
     this.drawStatus();
-    fillIfChanged(this.notices, [notice(desk.news), desk.article && this.articleNotices()]);
+    fillIfChanged(this.notices, [notice(desk.visits.news), desk.article && this.articleNotices()]);
     if (!desk.article) {
       const advice =
         "Add captions, change the queue's filters, or open an article from the Articles page.";
@@ -109,13 +109,13 @@ export class Frame {
     saved.dataset.state = status.state;
     if (saved.textContent !== label) saved.textContent = label;
     const dismiss = () => {
-      refused.clear();
+      refused.length = 0;
       this.drawStatus();
     };
     const problem = () => status.problem && h("p.bd-problem", {}, status.problem);
     fillIfChanged(this.problems, [
       problem(),
-      refused.size > 0 &&
+      refused.length > 0 &&
         h("p.bd-problem", {}, [...refused.values()].join(" "), " ", button("Dismiss", "", dismiss)),
     ]);
     if (desk.dialog) fillIfChanged(desk.dialog.problems, problem());
@@ -126,7 +126,7 @@ export class Frame {
     const { adjudicating, presence, why, fetching } = desk.data;
     const gaps = desk.article.ranking.gaps.filter(({ taxId }) => !this.knownGaps.has(taxId));
     const fetchGenes = async (/** @type {number} */ organism) => {
-      const { error } = await desk.outbox.ask({ kind: "fetch", organism });
+      const { error } = await desk.ask({ kind: "fetch", organism });
       if (error) desk.refuse(error);
     };
     return [

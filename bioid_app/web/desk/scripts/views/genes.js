@@ -144,8 +144,8 @@ export function openCell(desk, at) {
 /** @param {Desk} desk */
 export async function downloadGenes(desk) {
   const { key } = desk.article.ranking.article;
-  if (desk.outbox.isAway) desk.refuse("The table comes when the server answers again.");
-  const { csv, error } = await desk.outbox.ask({ kind: "genes" });
+  if (desk.server.isAway) desk.refuse("The table comes when the server answers again.");
+  const { csv, error } = await desk.ask({ kind: "genes" });
   if (error) return desk.refuse(error);
   const href = URL.createObjectURL(new Blob([csv], { type: "text/csv" }));
   h("a", { href, download: `${key} genes.csv` }).click();

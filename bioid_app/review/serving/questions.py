@@ -5,11 +5,14 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
-from bioid_app.review.events import Number
+from bioid_app.review.events import SentPlace
 from bioid_app.review.gene_list import gene_table, grid_rows
-from bioid_app.review.view import (
+from bioid_app.review.serving import thin_organisms
+from bioid_app.review.serving.desks import AtArticle, Caller, open_desk
+from bioid_app.review.serving.quotes import Quotes
+from bioid_app.review.serving.view import (
     Catalogue,
     Json,
     decision_json,
@@ -36,15 +39,22 @@ _LONGEST_NAME = 500
 _online = ThreadPoolExecutor(2)
 
 
-class Question(BaseModel):
-    id: int
+class Question(AtArticle):
     kind: str
     text: str = Field("", max_length=MAX_CAPTION_LENGTH)
     organism: int = 0
-    place: tuple[Number, Number, Number] = (0, 0, 0)
+    place: SentPlace = (0, 0, 0)
 
 
-def answer(desk: "Desk", question: Question) -> Json:
+def answer(caller: Caller, question: Question) -> Json:
+    if question.kind == "fetch":
+        thin_organisms.fetch(caller.user, question.organism)
+        return {}
+    with open_desk(caller, question) as desk:
+        return _answer(desk, question)
+
+
+def _answer(desk: "Desk", question: Question) -> Json:
     kb, place = desk.pipeline.kb, Place(*question.place)
     text = question.text[:_LONGEST_NAME]
     match question.kind:
@@ -65,7 +75,7 @@ def answer(desk: "Desk", question: Question) -> Json:
             occurrences = desk.free_occurrences(place)
             return {"mention": mention, "occurrences": occurrences, **catalogue.json()}
         case "paper":
-            best = {name: desk.quotes.best(each) for name, each in _spellings(desk, text).items()}
+            best = {name: _quotes(desk).best(each) for name, each in _spellings(desk, text).items()}
             return {
                 "quotes": {
                     name: {"best": [quote._asdict() for quote in quotes], "total": total}
@@ -74,7 +84,7 @@ def answer(desk: "Desk", question: Question) -> Json:
             }
         case "quotes":
             spellings = _spellings(desk, text).get(name_of(text), ())
-            return {"quotes": [quote._asdict() for quote in desk.quotes.about(spellings)]}
+            return {"quotes": [quote._asdict() for quote in _quotes(desk).about(spellings)]}
         case "history":
             with desk.store.reading() as db:
                 steps = log.history(db, desk.article.id, desk.layer, place)
@@ -89,6 +99,11 @@ def answer(desk: "Desk", question: Question) -> Json:
         case "grid":
             return {"rows": grid_rows(desk)}
     raise InputError("The app has been updated. Reload this page.")
+
+
+@lru_cache(maxsize=8)
+def _quotes(desk: "Desk") -> Quotes:
+    return Quotes(desk.article.paper, desk.pipeline.organism_cues)
 
 
 def _spellings(desk: "Desk", text: str) -> dict[str, set[str]]:

@@ -1,20 +1,24 @@
 """What the desk's script is sent, as JSON; its types.d.ts has the shapes."""
 
+import io
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
-from bioid_app.review import audits
+from bioid_app.review import audits, colleagues
+from bioid_app.review.serving.desks import AtArticle, Caller, open_desk
+from bioid_app.review.serving.thin_organisms import fetching, gaps
 from bioid_app.review.spreading import SPREADING
 from bioid_app.review.tags import as_tag
-from bioid_app.review.thin_organisms import gaps
 from bioid_app.suggesting.answers import StoredAnswer, stored_answer
 from bioid_app.suggesting.doubts.asking import leaning
 from bioid_app.suggesting.linked_ids import entry_of
 from bioid_core.formats.caption_fields import published_as
+from bioid_core.formats.writers.gene_table import write_gene_table
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.links import cross_reference_url
+from bioid_core.kb.live import live_search_enabled
 from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.kb.organisms import HUMAN, MODEL_ORGANISMS
 from bioid_core.text.captions import ROLES, Caption
@@ -22,6 +26,7 @@ from bioid_core.text.folding import fold
 from bioid_core.text.identifiers import GENE, UNIPROT, identifier_url
 from bioid_core.text.mentions import Mention
 from bioid_core.text.panels import find_panels
+from db.queries.papers import articles
 from db.queries.papers.queue import MAYBE_MISSED
 from db.records import Decision, LinkedId, Place
 
@@ -31,6 +36,47 @@ if TYPE_CHECKING:
 Json = dict[str, Any]
 
 _ENTITIES = {"cell": "Cell", "organism": "Organism"}
+
+
+class Look(AtArticle):
+    hold: bool = True
+    ranking: str = ""
+
+
+def view(caller: Caller, look: Look) -> Json:
+    from bioid_app.review.doubts import doubts_json
+
+    store, user = caller.store, caller.user
+    with store.reading() as db:
+        if articles.project_of(db, look.article) is None:
+            return {"gone": True}
+    presence = colleagues.presence(store, user, look.article, hold=look.hold and not look.ruling)
+    with open_desk(caller, look, anew=not look.ranking) as desk:
+        desk.rank()
+        with store.reading() as db:
+            theirs = colleagues.colleagues_decisions(db, desk.article, user, desk.layer)
+        images = {at: f"/figures/{name}" for at, name in desk.article.images.items()}
+        images |= {at: f"/desk/image?scope={caller.scope}&caption={at}&" for at in caller.images}
+        is_known = look.ranking == desk.ranking_id
+        return {
+            "presence": "" if look.ruling else presence.notice,
+            "blind": presence.blind,
+            "live": live_search_enabled(),
+            "fetching": fetching(user),
+            "rankingId": desk.ranking_id,
+            "ranking": None if is_known else ranking_json(desk, theirs, images),
+            **state_json(desk),
+            "doubts": doubts_json(desk),
+        }
+
+
+def gene_table(caller: Caller, at: AtArticle) -> bytes:
+    from bioid_app.review.gene_list import shown_article
+
+    file = io.BytesIO()
+    with open_desk(caller, at) as desk:
+        write_gene_table([shown_article(desk)], "xlsx", file, desk.pipeline.kb)
+    return file.getvalue()
 
 
 def place_key(place: Place) -> str:
@@ -157,14 +203,14 @@ class Catalogue:
         return self._families[key]
 
 
-def ranking_json(desk: "Desk", colleagues: Iterable[Decision], images: Mapping[int, str]) -> Json:
+def ranking_json(desk: "Desk", others: Iterable[Decision], images: Mapping[int, str]) -> Json:
     """What changes only when the article is ranked again. `images` are addresses, by caption."""
     kb, article, evidence = desk.pipeline.kb, desk.article, desk.evidence
     catalogue, ids = Catalogue(desk), list(article.captions)
     mentions = [catalogue.mention(place, mention) for place, mention in desk.mentions.items()]
     catalogue.add_picks(pick for d in desk.states.values() if d.place.is_span for pick in d.picks)
     theirs = defaultdict(list)
-    for decision in colleagues:
+    for decision in others:
         said = decision_json(decision) | {"curator": decision.curator}
         theirs[place_key(decision.place)].append(said)
     first, inferred = article.captions[ids[0]], desk.organisms[:5]
