@@ -68,20 +68,20 @@ def train(
     """Train a recognizer and a linker on annotated captions. Run it again to resume."""
     from bioid_core import InputError
     from bioid_core.kb import open_knowledge_base
-    from bioid_core.models import settings
-    from bioid_core.models import training as training
+    from bioid_core.models import training
     from bioid_core.models.corpora import read_corpora
-    from bioid_core.models.versions import CONTEXT_FILE
     from bioid_core.networks.fitting import TrainingMonitor
+    from bioid_core.networks.weights import CONTEXT_FILE
     from bioid_core.zhou2020.embeddings.fitted import CONTEXT_WIDTH, EPOCHS
     from bioid_core.zhou2020.embeddings.language_model import train_language_model
     from bioid_core.zhou2020.embeddings.word_vectors import train_word_vectors
+    from bioid_core.zhou2020.presets import choose
 
     if what not in (kinds := ("models", "word-vectors", "language-model")):
         raise InputError(f'Cannot train "{what}". Choose one of: {", ".join(kinds)}.')
     both = [f"seed={seed}", *([f"epochs={epochs}"] if epochs else [])]
     shared = [f"{part}.{change}" for part in ("recognizer", "linker") for change in both]
-    chosen = settings.preset(preset).changed([*shared, *(changes or [])])
+    chosen, trainer = choose(preset, [*shared, *(changes or [])])
     captions = read_corpora(inputs, say)
     texts = [caption.text for caption in captions]
     training.make_folder(folder)
@@ -104,9 +104,8 @@ def train(
                 texts, written, side_width=side, epochs=epochs or EPOCHS, seed=seed, monitor=monitor
             )
         else:
-            training.train(
-                captions, open_knowledge_base(progress=progress), chosen, folder, monitor
-            )
+            kb = open_knowledge_base(progress=progress)
+            training.train(captions, kb, chosen, folder, monitor, trainer)
     say(f"Wrote {written}.")
 
 

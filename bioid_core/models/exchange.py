@@ -9,14 +9,13 @@ from typing import BinaryIO
 import bioid_core
 from bioid_core.models.versions import (
     CARD,
-    CONTEXT_FILE,
     ModelVersion,
     add,
     draft,
     folder_of,
     read_version,
 )
-from bioid_core.networks.weights import AFTER_DAMAGE
+from bioid_core.networks.weights import AFTER_DAMAGE, CONTEXT_FILE
 from bioid_core.support.errors import InputError
 from bioid_core.support.files import damaged
 

@@ -1,11 +1,12 @@
-"""Every switch of the recognizer and the linker. The paper's system is one choice of them."""
+"""Every switch of the recognizer and the linker."""
 
 from collections.abc import Iterable
+from typing import Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from bioid_core.linker.settings import PAPER_LINKER, LinkerSettings
-from bioid_core.recognizer.settings import PAPER_RECOGNIZER, RecognizerSettings
+from bioid_core.linker.settings import LinkerSettings
+from bioid_core.recognizer.settings import RecognizerSettings
 from bioid_core.support.errors import InputError
 
 
@@ -15,7 +16,7 @@ class Settings(BaseModel):
     recognizer: RecognizerSettings = RecognizerSettings()
     linker: LinkerSettings = LinkerSettings()
 
-    def changed(self, changes: Iterable[str]) -> "Settings":
+    def changed(self, changes: Iterable[str]) -> Self:
         """A copy with changes such as `recognizer.epochs=4`."""
         values = self.model_dump()
         for change in changes:
@@ -26,23 +27,8 @@ class Settings(BaseModel):
                 raise InputError(f'There is no setting "{name}". The settings are: {choices}.')
             values[part][field] = value
         try:
-            return Settings.model_validate(values)
+            return self.model_validate(values)
         except ValidationError as error:
             problem = error.errors()[0]
             name = ".".join(map(str, problem["loc"]))
             raise InputError(f'{name} cannot be "{problem["input"]}". {problem["msg"]}.') from None
-
-
-PRESETS = {
-    "default": Settings(),
-    "paper": Settings(
-        recognizer=PAPER_RECOGNIZER,
-        linker=PAPER_LINKER,
-    ),
-}
-
-
-def preset(name: str) -> Settings:
-    if name not in PRESETS:
-        raise InputError(f'There is no preset "{name}". The presets are: {", ".join(PRESETS)}.')
-    return PRESETS[name]

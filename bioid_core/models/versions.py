@@ -24,7 +24,6 @@ FORMAT_VERSION = 1
 SHIPPED = 0
 SHIPPED_FOLDER = PACKAGE_DATA / "models"
 CARD = "model.json"
-CONTEXT_FILE = "language_model.safetensors"
 
 
 class Gate(BaseModel):

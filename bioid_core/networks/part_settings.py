@@ -9,8 +9,4 @@ FIT = "fit"
 class PartSettings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
-    word_vectors: str = ""
-    """A word2vec file to start from, or FIT; empty for random vectors."""
-    context: str = ""
-    """A language model's file, FIT, or a Hugging Face name or folder, for the layer mix."""
     seed: int = 1

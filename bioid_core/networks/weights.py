@@ -12,8 +12,10 @@ from safetensors.torch import save
 from bioid_core.support.errors import InputError
 from bioid_core.support.files import check_format, damaged, write_file
 
-FORMAT_VERSION = 2
-"""From 2 on, a model names the parts that it is built of."""
+FORMAT_VERSION = 3
+"""From 2 on, a model names the parts that it is built of. From 3 on, it has fewer settings."""
+CONTEXT_FILE = "language_model.safetensors"
+"""Beside the two models, where they read with a language model."""
 AFTER_DAMAGE = "Put back a copy, or go back with `bioid models rollback`."
 
 

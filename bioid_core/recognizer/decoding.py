@@ -17,6 +17,8 @@ ALLOWED = _OPEN[:, None] == _CONTINUING[None, :]
 
 _LEAST_PROBABILITY = 0.05
 IMPOSSIBLE = -1e4
+BLANK = np.where(np.arange(TAG_COUNT) == OUTSIDE, 0.0, IMPOSSIBLE)
+"""The scores of a blank in a row, which can only be outside."""
 
 Array = NDArray[np.float64]
 
@@ -50,9 +52,8 @@ def best_runs(scores: Array, grid: NDArray[np.int64], transitions: Array) -> lis
 
 
 def emissions_of(scores: Array, grid: NDArray[np.int64]) -> Array:
-    """Steps × rows × tags. A blank can only be outside."""
-    blank = np.where(np.arange(TAG_COUNT) == OUTSIDE, 0.0, IMPOSSIBLE)
-    return np.vstack([scores, blank])[grid.T]
+    """Steps × rows × tags."""
+    return np.vstack([scores, BLANK])[grid.T]
 
 
 def viterbi(emissions: Array, transitions: Array) -> NDArray[np.int64]:

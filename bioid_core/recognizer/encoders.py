@@ -7,11 +7,10 @@ import torch
 from torch import nn
 
 from bioid_core.networks.vocabulary import ALPHABET_SIZE, PADDING
-from bioid_core.zhou2020.embeddings.context import LayerMix
 
 Inputs = Mapping[str, torch.Tensor]
 
-_CHARACTER_WIDTH = 32
+CHARACTER_WIDTH = 32
 
 
 class Encoder(nn.Module):
@@ -39,44 +38,26 @@ class Table(Encoder):
         return cast(torch.Tensor, self.table(values))
 
 
-class MixedLayers(Encoder):
-    def __init__(self, layer_count: int, width: int) -> None:
-        super().__init__(width)
-        self.mix = LayerMix(layer_count)
-
-    def forward(self, values: torch.Tensor, inputs: Inputs) -> torch.Tensor:
-        return cast(torch.Tensor, self.mix(values))
-
-
 class Speller(Encoder):
     """Reads the characters of each distinct token once."""
 
-    def __init__(self, width: int, *, recurrent: bool) -> None:
+    def __init__(self, width: int) -> None:
         super().__init__(width // 2 * 2)
-        self.characters = nn.Embedding(ALPHABET_SIZE, _CHARACTER_WIDTH, padding_idx=PADDING)
-        self.reader = (
-            nn.LSTM(_CHARACTER_WIDTH, width // 2, batch_first=True, bidirectional=True)
-            if recurrent
-            else nn.Conv1d(_CHARACTER_WIDTH, self.width, 4, padding=1)
-        )
+        self.characters = nn.Embedding(ALPHABET_SIZE, CHARACTER_WIDTH, padding_idx=PADDING)
+        self.reader = nn.Conv1d(CHARACTER_WIDTH, self.width, 4, padding=1)
 
     def forward(self, values: torch.Tensor, inputs: Inputs) -> torch.Tensor:
-        return self._spell(values).float().index_select(0, inputs["spelling_of"])
-
-    def _spell(self, spellings: torch.Tensor) -> torch.Tensor:
-        if isinstance(self.reader, nn.Conv1d):
-            if self.training:
-                return self.reader(self.characters(spellings).mT).max(2).values.tanh()
+        if self.training:
+            spelled = self.reader(self.characters(values).mT).max(2).values
+        else:
             with torch.autocast("cpu", enabled=False):
-                return self._look_up(self.reader, spellings).amax(1).tanh()
-        forward, backward = self.reader(self.characters(spellings))[0].chunk(2, 2)
-        lasts = (spellings != PADDING).sum(1) - 1
-        return torch.cat([forward[torch.arange(len(lasts)), lasts], backward[:, 0]], 1)
+                spelled = self._look_up(values).amax(1)
+        return cast(torch.Tensor, spelled.tanh().float().index_select(0, inputs["spelling_of"]))
 
-    def _look_up(self, reader: nn.Conv1d, spellings: torch.Tensor) -> torch.Tensor:
+    def _look_up(self, spellings: torch.Tensor) -> torch.Tensor:
         """The same convolution, quicker: sums from a table of each character in each place."""
-        table = torch.einsum("ac,wcp->paw", self.characters.weight, reader.weight).contiguous()
-        table[0] += cast(torch.Tensor, reader.bias)
+        table = torch.einsum("ac,wcp->paw", self.characters.weight, self.reader.weight).contiguous()
+        table[0] += cast(torch.Tensor, self.reader.bias)
         windows = nn.functional.pad(spellings, (1, 1), value=PADDING).unfold(1, len(table), 1)
         rows = (windows + ALPHABET_SIZE * torch.arange(len(table))).flatten(0, 1)
         sums = nn.functional.embedding_bag(rows, table.flatten(0, 1), mode="sum")

@@ -1,10 +1,10 @@
 """What the recognizer is told about each token. A new feature is one more entry of FEATURES."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import starmap
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 import torch
@@ -13,17 +13,13 @@ from numpy.typing import NDArray
 from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.kb.lookup.lexicon import Lexicon
 from bioid_core.networks.vocabulary import Vocabulary, spell
-from bioid_core.recognizer.blueprint import Blueprint
-from bioid_core.recognizer.encoders import Encoder, Flags, MixedLayers, Speller, Table
+from bioid_core.recognizer.encoders import Encoder, Flags, Speller, Table
 from bioid_core.recognizer.knowledge import NO_NAMES, PLACE_COUNT, Classes, Phrases
 from bioid_core.recognizer.layout import lay_out
-from bioid_core.recognizer.linguistic import CHUNKS, PARTS_OF_SPEECH, linguistic_tags
-from bioid_core.recognizer.settings import RecognizerSettings
+from bioid_core.recognizer.settings import Blueprint, RecognizerSettings
 from bioid_core.recognizer.tokenizing import Numbers, Tokens
 from bioid_core.support.numbering import number
 from bioid_core.text.captions import Caption
-from bioid_core.text.tokens import tokenize
-from bioid_core.zhou2020.embeddings.context import Context
 
 Noise = Callable[[Phrases, Classes], Classes]
 """Changes what the knowledge base says of the phrases."""
@@ -39,44 +35,11 @@ class Features:
     """Most have a row for each token."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Featurizer:
-    settings: RecognizerSettings
-    blueprint: Blueprint
-    words: Vocabulary
-    whole_words: Vocabulary
-    remembered: Lexicon
-    """What the training captions' curators took each name for."""
-    kb: KnowledgeBase
-    context: Context | None
-
-    def __call__(
-        self, articles: Sequence[Sequence[Caption]], noise: Noise | None = None
-    ) -> Features:
-        tokens = Tokens(articles, self.blueprint.tokenizer)
-        reading = Reading(self, tokens, noise)
-        pools, pool_of = number(starmap(_pool, tokens.twins))
-        pool_of = pool_of[tokens.twin_of] + len(pools) * tokens.article_of
-        arrays = {
-            "grid": lay_out(tokens),
-            "spelling_of": tokens.spelling_of,
-            "pool_of": np.unique(pool_of, return_inverse=True)[1],
-            "twin_of": tokens.twin_of,
-        }
-        arrays |= {name: FEATURES[name].values(reading) for name in self.blueprint.features}
-        return Features(tokens, {name: torch.from_numpy(each) for name, each in arrays.items()})
-
-
-def _pool(text: str, word: str) -> str:
-    """Tokens with one key share what the article says of them. Short ones need their word."""
-    return text.lower() if len(text) > 2 else f"{text} {word}".lower()
-
-
 @dataclass(frozen=True)
 class Reading:
     """Some captions, with the work on them that several features share."""
 
-    model: Featurizer
+    model: "Featurizer"
     tokens: Tokens
     noise: Noise | None
 
@@ -88,11 +51,6 @@ class Reading:
     def gene_names(self) -> Classes:
         classes = self.phrases.classes_in(self.model.kb.lexicons["folded"])
         return self.noise(self.phrases, classes) if self.noise else classes
-
-    @cached_property
-    def linguistic(self) -> Numbers:
-        tags = starmap(linguistic_tags, self.tokens.starts_by_caption())
-        return np.array([tag for each in tags for tag in each])
 
 
 def _words(reading: Reading) -> Numbers:
@@ -107,21 +65,6 @@ def _whole_words(reading: Reading) -> Numbers:
 
 def _spellings(reading: Reading) -> Numbers:
     return spell(reading.tokens.spellings)
-
-
-def _context(reading: Reading) -> NDArray[np.float16]:
-    """A language model knows only the flat tokens; a finer one gets the state of its own."""
-    assert reading.model.context
-    rows = []
-    for text, starts in reading.tokens.starts_by_caption():
-        own = np.searchsorted([token.start for token in tokenize(text)], starts, "right") - 1
-        rows.append(reading.model.context.layers(text).numpy()[own])
-    return np.concatenate(rows)
-
-
-def _mixed_layers(model: Featurizer) -> Encoder:
-    assert model.context
-    return MixedLayers(model.context.encoder.layer_count, model.context.encoder.width)
 
 
 def _touches(reading: Reading) -> NDArray[np.bool_]:
@@ -160,7 +103,7 @@ def _markup(reading: Reading) -> NDArray[np.bool_]:
 
 class Feature(NamedTuple):
     values: Callable[[Reading], NDArray[Any]]
-    encoder: Callable[[Featurizer], Encoder]
+    encoder: Callable[["Featurizer"], Encoder]
 
 
 FEATURES = {
@@ -168,18 +111,7 @@ FEATURES = {
     "whole_words": Feature(
         _whole_words, lambda m: Table(len(m.whole_words), m.settings.whole_word_width)
     ),
-    "parts_of_speech": Feature(
-        lambda r: r.linguistic[:, 0], lambda _: Table(len(PARTS_OF_SPEECH), 25)
-    ),
-    "chunks": Feature(lambda r: r.linguistic[:, 1], lambda _: Table(len(CHUNKS), 10)),
-    "longest_names": Feature(lambda r: r.phrases.longest(r.gene_names), lambda _: Table(3, 15)),
-    "character_cnn": Feature(
-        _spellings, lambda m: Speller(m.settings.character_width, recurrent=False)
-    ),
-    "character_bilstm": Feature(
-        _spellings, lambda m: Speller(m.settings.character_width, recurrent=True)
-    ),
-    "context": Feature(_context, _mixed_layers),
+    "character_cnn": Feature(_spellings, lambda m: Speller(m.settings.character_width)),
     "touches": Feature(_touches, lambda _: Flags(2)),
     "gene_names": Feature(_gene_names, lambda _: Flags(3 * PLACE_COUNT * _GENE_CLASSES)),
     "entity_names": Feature(_entity_names, lambda _: Flags(PLACE_COUNT * _ENTITY_CLASSES)),
@@ -189,3 +121,37 @@ FEATURES = {
     "markup": Feature(_markup, lambda _: Flags(4)),
 }
 """A stored model depends on what each name does, so a changed feature needs a new name."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Featurizer:
+    settings: RecognizerSettings
+    blueprint: Blueprint
+    words: Vocabulary
+    whole_words: Vocabulary
+    remembered: Lexicon
+    """What the training captions' curators took each name for."""
+    kb: KnowledgeBase
+
+    catalogue: ClassVar[Mapping[str, Feature]] = FEATURES
+
+    def __call__(
+        self, articles: Sequence[Sequence[Caption]], noise: Noise | None = None
+    ) -> Features:
+        tokens = Tokens(articles, self.blueprint.tokenizer)
+        reading = Reading(self, tokens, noise)
+        pools, pool_of = number(starmap(_pool, tokens.twins))
+        pool_of = pool_of[tokens.twin_of] + len(pools) * tokens.article_of
+        arrays = {
+            "grid": lay_out(tokens),
+            "spelling_of": tokens.spelling_of,
+            "pool_of": np.unique(pool_of, return_inverse=True)[1],
+            "twin_of": tokens.twin_of,
+        }
+        arrays |= {name: self.catalogue[name].values(reading) for name in self.blueprint.features}
+        return Features(tokens, {name: torch.from_numpy(each) for name, each in arrays.items()})
+
+
+def _pool(text: str, word: str) -> str:
+    """Tokens with one key share what the article says of them. Short ones need their word."""
+    return text.lower() if len(text) > 2 else f"{text} {word}".lower()

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bioid_core.kb.lookup.lexicon import Lexicon, name_hash
-from bioid_core.recognizer.tokenizing import Numbers, Tokens
+from bioid_core.recognizer.tokenizing import Tokens
 from bioid_core.support.numbering import ranges
 from bioid_core.text.folding import squeeze
 
@@ -34,7 +34,7 @@ class Phrases:
     """Every token sequence that could be a name, the shortest first, with a row for each."""
 
     def __init__(self, tokens: Tokens) -> None:
-        self._count = len(tokens)
+        self.token_count = len(tokens)
         described = np.array(list(map(_describe, tokens.spellings)), np.uint64).reshape(-1, 5)
         described = described[tokens.spelling_of]
         lettered = described[:, 3] > 0
@@ -79,17 +79,7 @@ class Phrases:
         begins = inside == np.repeat(firsts, sizes)
         ends = inside == np.repeat(self.lasts[found], sizes)
         place = np.where(begins, 3 * ends, 1 + ends)
-        bits = np.zeros(self._count * PLACE_COUNT, dtype=np.uint8)
+        bits = np.zeros(self.token_count * PLACE_COUNT, dtype=np.uint8)
         np.bitwise_or.at(bits, inside * PLACE_COUNT + place, np.repeat(classes[found], sizes))
         unpacked = np.unpackbits(bits, bitorder="little").reshape(-1, 8)[:, :class_count]
-        return unpacked.reshape(self._count, PLACE_COUNT * class_count)
-
-    def longest(self, classes: Classes) -> Numbers:
-        """0, 1 and 2 for outside, beginning and inside the longest names, left to right."""
-        found = np.flatnonzero(classes)
-        ends = dict(zip(self.firsts[found].tolist(), self.lasts[found].tolist(), strict=True))
-        tags = np.zeros(self._count, dtype=np.int64)
-        for first, last in sorted(ends.items()):
-            if not tags[first]:
-                tags[first], tags[first + 1 : last + 1] = 1, 2
-        return tags
+        return unpacked.reshape(self.token_count, PLACE_COUNT * class_count)

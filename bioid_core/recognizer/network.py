@@ -1,20 +1,17 @@
 """The BiLSTM-CRF."""
 
-from contextlib import nullcontext
-from typing import Self, cast
+from contextlib import AbstractContextManager
+from typing import cast
 
 import torch
 from torch import nn
 
-from bioid_core.networks.fitting import half_precision, has_bfloat16
+from bioid_core.networks.fitting import half_precision
 from bioid_core.recognizer.decoding import ALLOWED, OUTSIDE, TAG_COUNT
 from bioid_core.recognizer.encoders import Encoder, Inputs
-from bioid_core.recognizer.features import FEATURES, Featurizer
-from bioid_core.recognizer.low_rank import LowRankLstm, narrowed
-from bioid_core.recognizer.quick import read_quickly
+from bioid_core.recognizer.features import Featurizer
 from bioid_core.text.captions import ROLES
 
-ARCHITECTURES = ("plain", "projected")
 ENTITY_TYPES = ("none", "organism", "cell", "tissue", "subcellular", "molecule", "other")
 OUTPUTS = {"entities": TAG_COUNT, "roles": len(ROLES)}
 """What a network may give besides what all give, with the number of scores for a token."""
@@ -41,8 +38,9 @@ class Network(nn.Module):
         super().__init__()
         self.settings = settings = featurizer.settings
         blueprint = featurizer.blueprint
-        self.projected = blueprint.architecture == "projected"
-        encoders = {name: FEATURES[name].encoder(featurizer) for name in blueprint.features}
+        encoders = {
+            name: featurizer.catalogue[name].encoder(featurizer) for name in blueprint.features
+        }
         self.encoders = nn.ModuleDict(encoders)
         width = sum(encoder.width for encoder in encoders.values())
 
@@ -53,21 +51,7 @@ class Network(nn.Module):
         if settings.article_pooling:
             self.to_pool = nn.Linear(widths[-1], _POOLED_WIDTH)
             widths[-1] += _POOLED_WIDTH + 1
-        last_width = 2 * hidden
-        if self.projected:
-            thin = [settings.rank or each for each in widths]
-            self.projections = nn.ModuleList(
-                nn.Sequential(nn.Linear(wide, narrow), nn.LayerNorm(narrow))
-                for wide, narrow in zip(widths, thin, strict=True)
-            )
-            widths, last_width = thin, last_width + thin[-1]
-        self.lstms = nn.ModuleList(
-            nn.LSTM(each, hidden, batch_first=True, bidirectional=True) for each in widths
-        )
-        self.spreads: list[torch.Tensor] = []
-        """Of each plain LSTM's input in training, where that is known."""
-        self._stand_ins: dict[int, LowRankLstm] = {}
-        self.dense = nn.Linear(last_width, hidden)
+        self._add_layers(widths)
         self._widths = _COMMON_OUTPUTS | {name: OUTPUTS[name] for name in blueprint.outputs}
         self.output = nn.Linear(hidden, sum(self._widths.values()))
         chains = [name for name in ("genes", "entities") if name in self._widths]
@@ -81,66 +65,72 @@ class Network(nn.Module):
             for name in (*chains, "types"):
                 biases[name][OUTSIDE] = _NOTHING_ODDS
 
+    def _add_layers(self, widths: list[int]) -> None:
+        """`widths` are those of each layer's input, which a projection narrows."""
+        hidden = self.settings.hidden_width
+        thin = [self.settings.rank or each for each in widths]
+        self.projections = nn.ModuleList(
+            nn.Sequential(nn.Linear(wide, narrow), nn.LayerNorm(narrow))
+            for wide, narrow in zip(widths, thin, strict=True)
+        )
+        self.lstms = self._lstms(thin)
+        self.dense = nn.Linear(2 * hidden + thin[-1], hidden)
+
+    def _lstms(self, widths: list[int]) -> nn.ModuleList:
+        hidden = self.settings.hidden_width
+        return nn.ModuleList(
+            nn.LSTM(each, hidden, batch_first=True, bidirectional=True) for each in widths
+        )
+
     def forward(self, inputs: Inputs) -> Scores:
-        if self._reads_quickly():
-            return self._named(self.output(read_quickly(self, inputs)))
-        halved = self.training or self.projected
-        with half_precision(self.dense.weight.device) if halved else nullcontext():
-            scores = self.output(self._read(inputs))
-        return self._named(scores[: len(inputs["pool_of"])].float())
+        # Between layers there is a row for each token; blanks exist only inside the LSTMs.
+        count, cells = len(inputs["pool_of"]), inputs["grid"].numel()
+        blanks, places = torch.argsort(inputs["grid"].flatten()).split([cells - count, count])
+        with self._precision():
+            # Half-precision kernels are compiled for each number of rows, so few are used.
+            halved = torch.is_autocast_enabled("cpu") and not self.training
+            spare = (0, -count % _ROW_STEP if halved else 0)
+            states = self._embed(inputs)
+            states = nn.functional.pad(states, (0, 0, *spare)) if halved else states
+            rows = {
+                "grid": inputs["grid"],
+                "blanks": blanks,
+                "places": nn.functional.pad(places, spare),
+                "pool_of": nn.functional.pad(inputs["pool_of"], spare, value=count),
+            }
+            scores = self.output(self._read(states, rows))
+        return self._named(scores[:count].float())
 
-    def train(self, mode: bool = True) -> Self:
-        self._stand_ins = {}
-        return super().train(mode)
-
-    def _reads_quickly(self) -> bool:
-        in_use = torch.is_inference_mode_enabled() and not self.training
-        on_cpu = self.dense.weight.device.type == "cpu"
-        pools_input = self.settings.article_pooling and len(self.lstms) == 1
-        return in_use and on_cpu and self.projected and not (pools_input or has_bfloat16())
+    def _precision(self) -> AbstractContextManager[object]:
+        return half_precision(self.dense.weight.device)
 
     def _named(self, scores: torch.Tensor) -> Scores:
         return dict(zip(self._widths, scores.split([*self._widths.values()], -1), strict=True))
 
-    def _read(self, inputs: Inputs) -> torch.Tensor:
-        # Between layers there is a row for each token; blanks exist only inside the LSTMs.
-        grid, groups = inputs["grid"].flatten(), inputs["pool_of"]
-        blanks, places = torch.argsort(grid).split([len(grid) - len(groups), len(groups)])
-        states = given = self._embed(inputs)
-        if self.projected and not self.training:
-            # Half-precision kernels are compiled for each number of rows, so few are used.
-            spare = (0, -len(groups) % _ROW_STEP)
-            states = nn.functional.pad(states, (0, 0, *spare))
-            places = nn.functional.pad(places, spare)
-            groups = nn.functional.pad(groups, spare, value=len(groups))
+    def _read(self, states: torch.Tensor, inputs: Inputs) -> torch.Tensor:
         for layer, lstm in enumerate(self.lstms):
-            if self.settings.article_pooling and layer == len(self.lstms) - 1:
-                shared = self.to_pool(states).float()
-                # The sigmoid does the same job in a sixth of the time.
-                shared = 2 * shared.sigmoid() - 1 if self.projected else shared.tanh()
-                means, counts = pool(shared, groups)
-                states = torch.cat([x.to(states.dtype) for x in (states, means, 1 - 1 / counts)], 1)
-            if self.projected:
-                states = given = self.projections[layer](states)
-            if thin := self._narrowed(layer):
-                states, lstm = states.to(thin.projection.dtype) @ thin.projection, thin.lstm
-            rows = states.index_select(0, grid.clamp(min=0)).index_fill_(0, blanks, 0)
-            read = lstm(rows.view(*inputs["grid"].shape, -1))[0]
-            states = self._drop(read.flatten(0, 1).index_select(0, places))
-            states = states.float() if thin else states
-        if self.projected:
-            return cast(torch.Tensor, self.dense(torch.cat([states, given], 1))).relu()
-        return cast(torch.Tensor, self.dense(states)).tanh()
+            if self._pools_before(layer):
+                # The sigmoid does the job of tanh in a sixth of the time.
+                shared = 2 * self.to_pool(states).float().sigmoid() - 1
+                states = self._with_pools(states, shared, inputs)
+            given = self.projections[layer](states)
+            states = self._along_rows(lstm, given, inputs)
+        return cast(torch.Tensor, self.dense(torch.cat([states, given], 1))).relu()
 
-    def _narrowed(self, layer: int) -> LowRankLstm | None:
-        lstm, rank = cast(nn.LSTM, self.lstms[layer]), self.settings.rank
-        if not (
-            torch.is_inference_mode_enabled() and self.spreads and 0 < 2 * rank <= lstm.input_size
-        ):
-            return None
-        if layer not in self._stand_ins:
-            self._stand_ins[layer] = narrowed(lstm, self.spreads[layer], rank)
-        return self._stand_ins[layer]
+    def _pools_before(self, layer: int) -> bool:
+        return self.settings.article_pooling and layer == len(self.lstms) - 1
+
+    def _with_pools(
+        self, states: torch.Tensor, shared: torch.Tensor, inputs: Inputs
+    ) -> torch.Tensor:
+        means, counts = pool(shared, inputs["pool_of"])
+        return torch.cat([each.to(states.dtype) for each in (states, means, 1 - 1 / counts)], 1)
+
+    def _along_rows(self, lstm: nn.Module, states: torch.Tensor, inputs: Inputs) -> torch.Tensor:
+        grid = inputs["grid"]
+        rows = states.index_select(0, grid.flatten().clamp(min=0))
+        read = lstm(rows.index_fill_(0, inputs["blanks"], 0).view(*grid.shape, -1))[0]
+        return self._drop(read.flatten(0, 1).index_select(0, inputs["places"]))
 
     def _embed(self, inputs: Inputs) -> torch.Tensor:
         halved = torch.is_autocast_enabled(self.dense.weight.device.type)

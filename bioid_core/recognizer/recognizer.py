@@ -10,15 +10,14 @@ import numpy as np
 import torch
 
 from bioid_core.kb.lookup.base import KnowledgeBase
-from bioid_core.recognizer import spans as rules
-from bioid_core.recognizer import stored
-from bioid_core.recognizer.decoding import OUTSIDE, Array, best_runs, decode
+from bioid_core.recognizer.decoding import Array, best_runs, decode
 from bioid_core.recognizer.entities import FOUND_TYPES, EntityNames, apart_from, entity_label
 from bioid_core.recognizer.features import Features, Featurizer
 from bioid_core.recognizer.found import Found, RoleScores
 from bioid_core.recognizer.network import ENTITY_TYPES, Network, Scores, pool
 from bioid_core.recognizer.settings import RecognizerSettings
-from bioid_core.recognizer.spans import FoundSpan
+from bioid_core.recognizer.spans import FoundSpan, repair_brackets, stop_at_citations
+from bioid_core.recognizer.stored import RecognizerFile
 from bioid_core.recognizer.tokenizing import Numbers
 from bioid_core.text.captions import Caption, Entity
 
@@ -65,13 +64,10 @@ class Recognizer:
             found.append(each)
         return found
 
-    def _chain(
-        self, features: Features, scores: Scores, name: str, bias: float = 0.0
-    ) -> tuple[Array, Numbers, Array]:
+    def _chain(self, features: Features, scores: Scores, name: str) -> tuple[Array, Numbers, Array]:
         """What decoding needs: the tokens' scores, their grid and the transitions."""
         means, _ = pool(scores[name], features.tensors["twin_of"])
         tags = torch.lerp(scores[name], means, self.settings.consistency).double().numpy()
-        tags[:, OUTSIDE] -= bias
         transitions = self.network.transitions[name].detach().double().numpy()
         return tags, features.tensors["grid"].numpy(), transitions
 
@@ -82,7 +78,7 @@ class Recognizer:
         best: list[list[FoundSpan]] = [[] for _ in tokens.captions]
         doubtful: list[list[FoundSpan]] = [[] for _ in tokens.captions]
         gene = np.r_[0, scores["kind"].numpy().cumsum()]
-        for run in decode(*self._chain(features, scores, "genes", self.settings.recall_bias)):
+        for run in decode(*self._chain(features, scores, "genes")):
             at, start, end = tokens.place(run.first, run.last)
             text = tokens.captions[at].text
             is_gene = gene[run.last + 1] > gene[run.first] or _NUCLEIC.match(text, end)
@@ -93,14 +89,10 @@ class Recognizer:
     def _repaired(
         self, captions: Sequence[Caption], spans: list[list[FoundSpan]]
     ) -> list[list[FoundSpan]]:
-        texts = [caption.text for caption in captions]
-        if self.settings.brackets:
-            spans = list(map(rules.repair_brackets, texts, spans))
-        if self.settings.abbreviations:
-            spans = list(map(rules.follow_abbreviations, texts, spans))
-        if self.settings.repeat_names:
-            spans = rules.repeat_names(texts, spans)
-        return list(map(rules.stop_at_citations, captions, spans))
+        return [
+            stop_at_citations(caption, repair_brackets(caption.text, own))
+            for caption, own in zip(captions, spans, strict=True)
+        ]
 
     def _entities(self, features: Features, scores: Scores) -> list[list[Entity]]:
         tokens = features.tokens
@@ -127,8 +119,9 @@ class Recognizer:
         ]
 
     def save(self, folder: Path) -> None:
-        stored.write(folder, self.featurizer, self.network, self.entity_names)
+        RecognizerFile.of(folder, self.featurizer, self.network, self.entity_names).write()
 
-    @classmethod
-    def load(cls, folder: Path, kb: KnowledgeBase) -> "Recognizer":
-        return cls(*stored.read(folder, kb))
+
+def load_recognizer(file: RecognizerFile, kb: KnowledgeBase) -> Recognizer:
+    featurizer = file.featurizer(file.settings(RecognizerSettings), kb)
+    return Recognizer(featurizer, file.filled(Network(featurizer)), file.about["entity_names"])

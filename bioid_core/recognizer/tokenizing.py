@@ -99,9 +99,3 @@ class Tokens:
         flags = np.zeros(len(self), np.bool_)
         flags[ranges(firsts, np.maximum(afters - firsts, 0))] = True
         return flags
-
-    def starts_by_caption(self) -> list[tuple[str, Numbers]]:
-        return [
-            (caption.text, self.starts[first:after])
-            for caption, (first, after) in zip(self.captions, pairwise(self.firsts), strict=True)
-        ]

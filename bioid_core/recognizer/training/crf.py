@@ -1,55 +1,43 @@
-"""The CRF's loss, for tags that may be only partly known.
+"""The CRF's loss, from pytorch-crf."""
 
-The gradient is the difference of two sets of marginals. Working those out directly takes a
-tenth of the time that autograd needs for the loop over steps.
-"""
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from typing import Any, cast
-
-import numpy as np
 import torch
-from numpy.typing import NDArray
+from torch.func import functional_call
+from torch.nn.functional import pad
+from torchcrf import CRF
 
-from bioid_core.recognizer.decoding import IMPOSSIBLE, emissions_of, forward_backward
-
-
-def crf_loss(
-    scores: torch.Tensor,
-    transitions: torch.Tensor,
-    grid: NDArray[np.int64],
-    allowed: NDArray[np.bool_],
-) -> torch.Tensor:
-    """Minus the log-probability of all the paths that keep to the tokens' allowed tags."""
-    return cast(torch.Tensor, _Loss.apply(scores, transitions, grid, allowed))
+from bioid_core.recognizer.decoding import BLANK, IMPOSSIBLE, OUTSIDE, TAG_COUNT
 
 
-class _Loss(torch.autograd.Function):
-    @staticmethod
-    def forward(
-        ctx: Any,
-        scores: torch.Tensor,
-        transitions: torch.Tensor,
-        grid: NDArray[np.int64],
-        allowed: NDArray[np.bool_],
-    ) -> torch.Tensor:
-        free, moves = scores.double().cpu().numpy(), transitions.double().exp().cpu().numpy()
-        # Each row is there twice: with all its paths, and with the allowed ones.
-        both = [emissions_of(each, grid) for each in (free, np.where(allowed, free, IMPOSSIBLE))]
-        emissions, signs = np.hstack(both), np.repeat([1.0, -1.0], len(grid))
-        peaks = emissions.max(2, keepdims=True)
-        weights = np.exp(emissions - peaks)
-        before, after = forward_backward(weights, moves)
-        reached = before[:-1] @ moves
-        loss = (np.log((reached * weights[1:]).sum(2)) + peaks[1:, :, 0]).sum(0) @ signs
+class Chain(NamedTuple):
+    """One of the network's taggings, with a row for each token."""
 
-        onward = after[1:] * (signs / (reached * after[1:]).sum(2))[..., None]
-        marginals = np.add(*np.split(reached * onward, 2, axis=1))
-        by_token = np.zeros((len(free) + 1, len(moves)))
-        by_token[grid.T[1:]] = marginals
-        by_move = moves * np.tensordot(before[:-1], onward, ((0, 1), (0, 1)))
-        ctx.save_for_backward(scores.new_tensor(by_token[:-1]), transitions.new_tensor(by_move))
-        return scores.new_tensor(loss)
+    scores: torch.Tensor
+    transitions: torch.Tensor
+    tags: torch.Tensor
+    """The right ones. A caption whose tags are negative is left out."""
 
-    @staticmethod
-    def backward(ctx: Any, *outer: torch.Tensor) -> tuple[torch.Tensor | None, ...]:
-        return *(outer[0] * gradient for gradient in ctx.saved_tensors), None, None
+
+def crf_losses(chains: Sequence[Chain], grid: torch.Tensor) -> torch.Tensor:
+    """For each chain, minus the log-probability of its tags.
+
+    The library's time is that of its loop over steps. So all chains go through it at once, each
+    in rows of its own and with tags of its own.
+    """
+    emissions, wanted, tag_count = [], [], TAG_COUNT * len(chains)
+    for first, (scores, _, tags) in zip(range(0, tag_count, TAG_COUNT), chains, strict=True):
+        steps = torch.where(tags[grid] < 0, -1, grid).T
+        own = torch.vstack([scores, scores.new_tensor(BLANK)])[steps]
+        emissions.append(pad(own, (first, tag_count - TAG_COUNT - first), value=IMPOSSIBLE))
+        wanted.append(first + torch.where(steps < 0, OUTSIDE, tags[steps]))
+    with torch.device("meta"):  # It only lends its arithmetic; the weights are the network's.
+        crf = CRF(tag_count)
+    # Rows begin and end with a blank, so the first and last tags need no weights.
+    weights = dict.fromkeys(("start_transitions", "end_transitions"), scores.new_zeros(tag_count))
+    weights["transitions"] = torch.block_diag(*(chain.transitions for chain in chains))
+    rows = torch.hstack(wanted)
+    given = torch.hstack(emissions), rows, torch.ones_like(rows, dtype=torch.bool), "none"
+    likelihoods: torch.Tensor = functional_call(crf, weights, given)
+    return -likelihoods.view(len(chains), -1).sum(1)

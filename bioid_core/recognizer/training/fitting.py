@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -14,8 +14,6 @@ from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.kb.lookup.lexicon import OTHER_SYMBOL, OTHER_SYNONYM, Lexicon
 from bioid_core.networks.fitting import Plan, TrainingMonitor, fingerprint, fit
 from bioid_core.networks.vocabulary import UNKNOWN, Vocabulary
-from bioid_core.recognizer.blueprint import Blueprint
-from bioid_core.recognizer.encoders import Table
 from bioid_core.recognizer.entities import FOUND_TYPES, apart_from, remember_entities
 from bioid_core.recognizer.features import Features, Featurizer
 from bioid_core.recognizer.found import Found
@@ -28,8 +26,6 @@ from bioid_core.recognizer.training.loss import loss_of
 from bioid_core.recognizer.training.name_swaps import NameSwapper
 from bioid_core.recognizer.training.remembered_names import remembered_names
 from bioid_core.text.captions import Caption, by_article
-from bioid_core.zhou2020.embeddings.context import open_context
-from bioid_core.zhou2020.embeddings.word_vectors import start_from, widened
 
 _GROUP_SIZES = (1, 2, 4, 8, 12, 16, 16)
 _SENTENCE_END = re.compile(r"\. (?=[A-Z(])")
@@ -49,28 +45,32 @@ def train_recognizer(
     settings: RecognizerSettings,
     monitor: TrainingMonitor,
 ) -> Recognizer:
-    articles = _teaching(captions, settings)
-    words, whole_words = _vocabularies(articles, settings.tokenizer, 1 if len(articles) < 5 else 2)
+    featurizer, held_out = new_featurizer(captions, kb, settings)
+    torch.manual_seed(settings.seed)
+    recognizer = Recognizer(featurizer, Network(featurizer), remember_entities(captions))
+    fit_to(recognizer, captions, monitor, held_out=held_out)
+    return recognizer
+
+
+def new_featurizer(
+    captions: Sequence[Caption], kb: KnowledgeBase, settings: RecognizerSettings
+) -> tuple[Featurizer, list[Lexicon]]:
+    """With, for each fold of the articles, the names remembered from the others."""
+    articles = _teaching(captions)
+    blueprint = settings.blueprint(_outputs(articles, settings))
+    words, whole_words = _vocabularies(articles, blueprint.tokenizer, 1 if len(articles) < 5 else 2)
     remembered, held_out = NO_NAMES, list[Lexicon]()
     if settings.remembered_names and articles:
-        remembered, held_out = remembered_names(articles, settings.tokenizer)
+        remembered, held_out = remembered_names(articles, blueprint.tokenizer)
     featurizer = Featurizer(
         settings=settings,
-        blueprint=Blueprint.of(settings, _outputs(articles, settings)),
-        words=widened(words, settings.word_vectors),
+        blueprint=blueprint,
+        words=words,
         whole_words=whole_words,
         remembered=remembered,
         kb=kb,
-        context=open_context(settings.context),
     )
-    torch.manual_seed(settings.seed)
-    network = Network(featurizer)
-    if settings.word_vectors and "words" in network.encoders:
-        table = cast(Table, network.encoders["words"]).table
-        start_from(table, featurizer.words, settings.word_vectors)
-    recognizer = Recognizer(featurizer, network, remember_entities(captions))
-    _fit(recognizer, captions, monitor, held_out=held_out)
-    return recognizer
+    return featurizer, held_out
 
 
 def with_words_of(old: Recognizer, captions: Sequence[Caption]) -> Recognizer:
@@ -86,7 +86,7 @@ def with_words_of(old: Recognizer, captions: Sequence[Caption]) -> Recognizer:
     featurizer = replace(
         known, words=grown(known.words, words), whole_words=grown(known.whole_words, whole_words)
     )
-    network, weights = Network(featurizer), old.network.state_dict()
+    network, weights = type(old.network)(featurizer), old.network.state_dict()
     for name, fresh in network.state_dict().items():
         if fresh.shape != weights[name].shape:
             more = weights[name][UNKNOWN].expand(len(fresh) - len(weights[name]), -1)
@@ -107,7 +107,7 @@ def fit_recognizer(
     Whatever a complete caption leaves unannotated is learned as no gene. Where the captions lack
     roles or entities, the recognizer's own answers stand in, or it would unlearn them.
     """
-    _fit(recognizer, _with_own_answers(recognizer, captions), monitor, pull_back=pull_back)
+    fit_to(recognizer, _with_own_answers(recognizer, captions), monitor, pull_back=pull_back)
 
 
 def _with_own_answers(recognizer: Recognizer, captions: Sequence[Caption]) -> Sequence[Caption]:
@@ -133,7 +133,7 @@ def _with_own_answers(recognizer: Recognizer, captions: Sequence[Caption]) -> Se
     return list(map(filled, captions))
 
 
-def _fit(
+def fit_to(
     recognizer: Recognizer,
     captions: Sequence[Caption],
     monitor: TrainingMonitor,
@@ -143,7 +143,7 @@ def _fit(
 ) -> None:
     """`held_out` has, for each fold of the articles, the names remembered from the others."""
     settings = recognizer.settings
-    articles = _teaching(captions, settings)
+    articles = _teaching(captions)
     with_entities = {caption.article for caption in captions if caption.other_entities}
     swapper = NameSwapper(recognizer.featurizer.kb, captions) if settings.name_swaps else None
     lexicons = held_out or [recognizer.featurizer.remembered]
@@ -177,14 +177,14 @@ def _fit(
     fit(recognizer.network, plan, batches=batches, loss_of=loss, monitor=monitor)
 
 
-def _teaching(captions: Sequence[Caption], settings: RecognizerSettings) -> list[list[Caption]]:
+def _teaching(captions: Sequence[Caption]) -> list[list[Caption]]:
     """By article. One without any label that states its organisms is there for the linker."""
     labelled = {c.article for c in captions if c.annotations or c.other_entities or c.complete}
     return by_article(
         c
         for c in captions
         if c.text.strip() and (c.article in labelled or not c.paper.organisms)
-        if c.complete is not False or (settings.incomplete_captions and c.annotations)
+        if c.complete is not False
     )
 
 

@@ -7,13 +7,13 @@ import torch
 from numpy.typing import NDArray
 from torch.nn import functional
 
-from bioid_core.recognizer.decoding import BEGIN, END, INSIDE, OUTSIDE, SINGLE, TAG_COUNT
+from bioid_core.recognizer.decoding import BEGIN, END, INSIDE, OUTSIDE, SINGLE
 from bioid_core.recognizer.entities import FOUND_TYPES
 from bioid_core.recognizer.features import Features
 from bioid_core.recognizer.network import ENTITY_TYPES
 from bioid_core.recognizer.recognizer import Recognizer
 from bioid_core.recognizer.tokenizing import Numbers, Tokens
-from bioid_core.recognizer.training.crf import crf_loss
+from bioid_core.recognizer.training.crf import Chain, crf_losses
 from bioid_core.text.captions import ROLES
 
 _KIND_WEIGHT = 0.3
@@ -40,28 +40,27 @@ def loss_of(
     scores = network({name: tensor.to(device) for name, tensor in features.tensors.items()})
     labels = labels_of(features.tokens, has_entities)
 
-    def chain(name: str, tags: Numbers) -> torch.Tensor:
-        allowed = (tags[:, None] == np.arange(TAG_COUNT)) | (tags[:, None] == _UNKNOWN)
-        grid = features.tensors["grid"].numpy()
-        return crf_loss(scores[name], network.transitions[name], grid, allowed)
-
     def choice(logits: torch.Tensor, wanted: Numbers) -> torch.Tensor:
         target = torch.from_numpy(wanted).to(device)
         return functional.cross_entropy(logits, target, ignore_index=_UNKNOWN, reduction="sum")
 
-    loss = chain("genes", labels.genes)
+    chains = [
+        Chain(scores[name], transitions, torch.from_numpy(getattr(labels, name)).to(device))
+        for name, transitions in network.transitions.items()
+    ]
+    of_chains = crf_losses(chains, features.tensors["grid"].to(device))
+    weights = [1.0 if name == "genes" else settings.other_entities for name in network.transitions]
+    loss = of_chains @ of_chains.new_tensor(weights)
     loss = loss + _KIND_WEIGHT * choice(functional.pad(scores["kind"], (1, 0)), labels.kind)
     if settings.other_entities:
         loss = loss + settings.other_entities * choice(scores["types"], labels.types)
-        if "entities" in scores:
-            loss = loss + settings.other_entities * chain("entities", labels.entities)
     if "roles" in scores:
         loss = loss + settings.roles * choice(scores["roles"], labels.roles)
     return loss / (10 * settings.batch_captions)
 
 
 def labels_of(tokens: Tokens, has_entities: NDArray[np.bool_]) -> Labels:
-    """Of spans that overlap, the first counts. Only a complete caption says what is nothing."""
+    """Of spans that overlap, the first counts."""
     labels = Labels(*np.full((len(Labels._fields), len(tokens)), _UNKNOWN))
     genes = [(at, a) for at, c in enumerate(tokens.captions) for a in c.annotations]
     places = tokens.covering([(at, each.start, each.end) for at, each in genes])
@@ -77,10 +76,8 @@ def labels_of(tokens: Tokens, has_entities: NDArray[np.bool_]) -> Labels:
         if kind in FOUND_TYPES:
             _tag(labels.entities[first:after])
 
-    complete = np.array([caption.complete is not False for caption in tokens.captions])
-    decided = complete[tokens.caption_of] | (labels.genes != _UNKNOWN) | (labels.types != _UNKNOWN)
-    labels.genes[decided & (labels.genes == _UNKNOWN)] = OUTSIDE
-    decided &= has_entities[tokens.article_of]
+    labels.genes[labels.genes == _UNKNOWN] = OUTSIDE
+    decided = has_entities[tokens.article_of]
     labels.entities[decided & (labels.entities == _UNKNOWN)] = OUTSIDE
     labels.types[decided & (labels.types == _UNKNOWN)] = ENTITY_TYPES.index("none")
     return labels

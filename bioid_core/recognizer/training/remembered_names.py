@@ -25,7 +25,7 @@ def remembered_names(
 
     A network that learned from an article's own names would trust them blindly.
     """
-    uses = [_uses([c for c in each if c.complete is not False], tokenizer) for each in articles]
+    uses = [_uses(each, tokenizer) for each in articles]
     names = np.unique(np.concatenate([hashes for each in uses for hashes in each[:_OCCURS]]))
     counts = np.zeros((FOLDS, _OCCURS + 1, len(names)), np.int64)
     for at, each in enumerate(uses):

@@ -1,18 +1,23 @@
 """Contextual representations: a frozen encoder's layers, and the learned mix of them (eq. 6)."""
 
+import shutil
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 import torch
+from pydantic import BaseModel
 from torch import nn
 
+from bioid_core.networks.weights import CONTEXT_FILE
 from bioid_core.support.errors import BioidError, InputError
 from bioid_core.text.tokens import Token, tokenize
 from bioid_core.zhou2020.embeddings.language_model import LanguageModel
 
 _CACHED_BYTES = 2**31
+
+Part = TypeVar("Part", bound=BaseModel)
 
 
 class Encoder(Protocol):
@@ -74,8 +79,8 @@ class HuggingFaceEncoder:
 class Context:
     """An encoder that remembers texts, since training asks for each of them every epoch."""
 
-    def __init__(self, encoder: Encoder) -> None:
-        self.encoder = encoder
+    def __init__(self, encoder: Encoder, source: str) -> None:
+        self.encoder, self.source = encoder, source
         self._seen: dict[str, torch.Tensor] = {}
         self._bytes = 0
 
@@ -115,8 +120,21 @@ def open_context(source: str, folder: Path = Path()) -> Context | None:
 
 @lru_cache(maxsize=1)
 def _open(source: str, modified: int | None = None) -> Context:
-    is_file = modified is not None
-    return Context(LanguageModel.load(Path(source)) if is_file else HuggingFaceEncoder(source))
+    encoder = HuggingFaceEncoder(source) if modified is None else LanguageModel.load(Path(source))
+    return Context(encoder, source)
+
+
+def portable(settings: Part, context: Context | None, folder: Path) -> Part:
+    """Copy a model's language model to its folder, and give settings that hold wherever that is."""
+    changes = {"word_vectors": Path(vars(settings)["word_vectors"]).name}
+    if context and (path := Path(context.source).resolve()).is_file():
+        if path != (folder / CONTEXT_FILE).resolve():
+            folder.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, folder / CONTEXT_FILE)
+        changes["context"] = CONTEXT_FILE
+    elif context and path.is_dir():
+        changes["context"] = str(path)
+    return settings.model_copy(update=changes)
 
 
 class LayerMix(nn.Module):

@@ -3,26 +3,26 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from bioid_core.models.settings import Settings
 from bioid_core.networks.fitting import TrainingMonitor, fingerprint
 from bioid_core.networks.part_settings import FIT
 from bioid_core.text.captions import Caption, by_article
 from bioid_core.zhou2020.embeddings.language_model import train_language_model
 from bioid_core.zhou2020.embeddings.word_vectors import train_word_vectors
+from bioid_core.zhou2020.settings import PaperSettings
 
 CONTEXT_WIDTH = 256
 EPOCHS = 5
 
 
 def with_fitted(
-    settings: Settings,
+    settings: PaperSettings,
     captions: Sequence[Caption],
     folder: Path,
     monitor: TrainingMonitor,
     *,
     context_width: int = CONTEXT_WIDTH,
     epochs: int = EPOCHS,
-) -> Settings:
+) -> PaperSettings:
     """The settings with a file in `folder` for each FIT. A file made earlier is used again."""
     texts = [" ".join(caption.text for caption in each) for each in by_article(captions)]
     seed = settings.recognizer.seed

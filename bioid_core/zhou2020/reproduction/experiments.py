@@ -6,7 +6,8 @@ from itertools import product
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from bioid_core.models.settings import PRESETS, Settings
+from bioid_core.zhou2020.presets import PRESETS
+from bioid_core.zhou2020.settings import PaperSettings
 
 PARTS = 8
 """The learning curves add the training articles in this many parts."""
@@ -44,7 +45,7 @@ class Budget(BaseModel):
 @dataclass(frozen=True)
 class Experiment:
     name: str
-    settings: Settings
+    settings: PaperSettings
     links: bool = False
     """Whether a linker is trained and scored too."""
     parts: int = PARTS
@@ -86,11 +87,11 @@ def experiments(budget: Budget) -> list[Experiment]:
     ]
 
 
-def _paper(budget: Budget, epochs: int) -> Settings:
+def _paper(budget: Budget, epochs: int) -> PaperSettings:
     return PRESETS["paper"].changed(_for_both(f"seed={budget.seed}", f"epochs={epochs}"))
 
 
-def _scaled(budget: Budget, parts: int = PARTS) -> Settings:
+def _scaled(budget: Budget, parts: int = PARTS) -> PaperSettings:
     """The published optimizers need many epochs; AdamW in one cycle gets further in a few."""
     # With equal epochs, a curve would mostly show that its first points get too few steps.
     longer = math.sqrt(PARTS / parts)

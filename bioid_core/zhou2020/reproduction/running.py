@@ -6,35 +6,30 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-import torch
-
 from bioid_core.evaluation.classes import Classes
 from bioid_core.evaluation.report import summarize
 from bioid_core.evaluation.scoring import ArticleScore, Scorer, count_spans
 from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.linker.evidence import Evidence
 from bioid_core.linker.linker import Linker
-from bioid_core.linker.training.examples import Exercise
-from bioid_core.linker.training.fitting import fit_linker, prepare_linker
-from bioid_core.models.settings import LinkerSettings
 from bioid_core.models.training import describe, make_folder
 from bioid_core.networks.fitting import TrainingMonitor, fingerprint
 from bioid_core.pipeline import Pipeline
 from bioid_core.recognizer.recognizer import Recognizer
-from bioid_core.recognizer.settings import RecognizerSettings
 from bioid_core.recognizer.spans import FoundSpan
-from bioid_core.recognizer.training.fitting import train_recognizer
 from bioid_core.support.errors import InputError
 from bioid_core.support.progress import Progress, silent
 from bioid_core.text.captions import Caption, article_of, by_article
 from bioid_core.zhou2020.embeddings.context import open_context
 from bioid_core.zhou2020.embeddings.fitted import with_fitted
+from bioid_core.zhou2020.linker.settings import PaperLinkerSettings
+from bioid_core.zhou2020.linker.training import READER_SETTINGS, PreparedLinker
 from bioid_core.zhou2020.reproduction.experiments import PARTS, Budget, Experiment, experiments
 from bioid_core.zhou2020.reproduction.results import Result, Results
+from bioid_core.zhou2020.tagger.settings import TaggerSettings
+from bioid_core.zhou2020.tagger.tagger import train_tagger
 
 _RULES = {"repeat_names": True, "abbreviations": True, "brackets": True}
-_READER = {"encoder", "attention", "gate", "generic_id", "tune_embeddings"}
-"""Linker settings that leave the exercises and the ID embeddings as they are."""
 
 
 def reproduce(
@@ -96,7 +91,7 @@ class _Bench:
         self._test = by_article(test)
         self._kb, self._classes, self._budget, self._work = kb, classes, budget, work
         self._found: dict[object, tuple[Recognizer, list[list[list[FoundSpan]]]]] = {}
-        self._prepared: dict[object, tuple[Linker, list[Exercise]]] = {}
+        self._prepared: dict[object, PreparedLinker] = {}
 
     def run(self, experiment: Experiment, progress: Progress) -> dict[str, Any]:
         make_folder(self._work)
@@ -138,42 +133,31 @@ class _Bench:
         )
 
     def _recognize(
-        self, settings: RecognizerSettings, parts: int, progress: Progress
+        self, settings: TaggerSettings, parts: int, progress: Progress
     ) -> tuple[Recognizer, list[list[list[FoundSpan]]]]:
         if (settings, parts) not in self._found:
             # The rules change no weight, so experiments with and without them share a checkpoint.
             trained = settings.model_copy(update=_RULES)
             monitor = self._watch(progress, trained, parts)
-            recognizer = train_recognizer(self._captions(parts), self._kb, trained, monitor)
-            recognizer = recognizer.with_settings(settings)
+            tagger = train_tagger(self._captions(parts), self._kb, trained, monitor)
+            recognizer = tagger.with_settings(settings)
             spans = [[found.spans for found in recognizer.find(each)] for each in self._test]
             self._found[settings, parts] = recognizer, spans
         return self._found[settings, parts]
 
     def _linker(
-        self, settings: LinkerSettings, experiment: Experiment, progress: Progress
+        self, settings: PaperLinkerSettings, experiment: Experiment, progress: Progress
     ) -> Linker:
         captions = self._captions(experiment.parts)
-        key = settings.model_dump_json(exclude=_READER), experiment.parts
+        key = settings.model_dump_json(exclude=READER_SETTINGS), experiment.parts
         if key not in self._prepared:
             self._prepared.clear()
             monitor = TrainingMonitor(progress=progress)
-            self._prepared[key] = prepare_linker(captions, self._kb, settings, monitor)
-        untrained, exercises = self._prepared[key]
-        # The first builder has the candidates and embeddings at hand, and _READER changes none.
-        untrained.builder.settings = settings
-        torch.manual_seed(settings.seed)
-        linker = Linker.untrained(untrained.builder)
-        linker.network.words.load_state_dict(untrained.network.words.state_dict())
-        linker.network.id_embeddings = untrained.network.id_embeddings
+            self._prepared[key] = PreparedLinker(captions, self._kb, settings, monitor)
         if experiment.first_candidate:
-            # All candidates tie, and a tie goes to the first.
-            for weights in linker.network.classifier.parameters():
-                torch.nn.init.zeros_(weights)
-        else:
-            monitor = self._watch(progress, settings, experiment.parts)
-            fit_linker(linker, exercises, monitor, identity=fingerprint(captions))
-        return Linker(untrained.builder, linker.network.eval())
+            return self._prepared[key].first_candidate(settings)
+        monitor = self._watch(progress, settings, experiment.parts)
+        return self._prepared[key].trained(settings, monitor)
 
 
 def _labelled(progress: Progress, name: str) -> Progress:

@@ -9,6 +9,7 @@ from bioid_core.models.settings import Settings
 from bioid_core.networks.fitting import TrainingMonitor
 from bioid_core.text.captions import Annotation, Caption
 from bioid_core.zhou2020.embeddings.language_model import train_language_model
+from bioid_core.zhou2020.settings import PaperSettings
 
 GENES = {"p62": (8878, 18412), "Atg5": (9474, 11793), "p53": (7157, 22059), "Keap1": (9817, 50868)}
 TEMPLATES = (
@@ -71,9 +72,14 @@ def small():
             "recognizer.word_dropout=0.2",
             "recognizer.name_swaps=0",
             "linker.batch_mentions=16",
-            "linker.embedding_steps=2",
         ]
     )
+
+
+@pytest.fixture(scope="session")
+def small_paper(small):
+    """The same, with the published system's switches too."""
+    return PaperSettings.model_validate(small.model_dump())
 
 
 @pytest.fixture(scope="session")

@@ -9,11 +9,11 @@ from torch import nn
 from bioid_core import InputError
 from bioid_core.networks.fitting import TrainingMonitor
 from bioid_core.networks.vocabulary import Vocabulary
-from bioid_core.recognizer.training.fitting import train_recognizer
 from bioid_core.text.tokens import tokenize
 from bioid_core.zhou2020.embeddings import word_vectors
 from bioid_core.zhou2020.embeddings.context import LayerMix, open_context
 from bioid_core.zhou2020.embeddings.language_model import LanguageModel, train_language_model
+from bioid_core.zhou2020.tagger.tagger import train_tagger
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 TEXT_FILE = b"3 2\nCell 1 2\ncell 3 4\nkinase -1 0.5\n"
@@ -122,9 +122,9 @@ def test_a_hugging_face_encoder_covers_a_text_beyond_its_window(encoder):
     assert encoder.layers("\u200b").shape == (1, 7, 384)
 
 
-def test_a_recognizer_learns_from_a_hugging_face_encoder_alone(encoder, corpus, kb, small):
+def test_a_recognizer_learns_from_a_hugging_face_encoder_alone(encoder, corpus, kb, small_paper):
     off = ("word_width=0", "whole_word_width=0", "characters=none", "knowledge=none")
-    settings = small.changed(f"recognizer.{each}" for each in (*off, f"context={ENCODER}"))
-    recognizer = train_recognizer(corpus, kb, settings.recognizer, TrainingMonitor())
+    settings = small_paper.changed(f"recognizer.{each}" for each in (*off, f"context={ENCODER}"))
+    recognizer = train_tagger(corpus, kb, settings.recognizer, TrainingMonitor())
     assert [span[:2] for span in recognizer.find(corpus[:1])[0].spans] == [(14, 17), (22, 26)]
     assert recognizer.network.encoders["context"].mix.weights.any()

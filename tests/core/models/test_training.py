@@ -11,6 +11,7 @@ from bioid_core.models.versions import SHIPPED_FOLDER
 from bioid_core.networks.fitting import TrainingMonitor
 from bioid_core.networks.weights import read_weights, write_weights
 from bioid_core.recognizer.training.fitting import train_recognizer
+from bioid_core.zhou2020.tagger.tagger import train_tagger
 
 TRAINERS = {"recognizer": train_recognizer, "linker": train_linker}
 
@@ -33,11 +34,11 @@ def same_weights(one, other):
     ],
     ids=["default", "characters alone", "the paper's features"],
 )
-def test_a_recognizer_learns_its_captions(corpus, kb, small, changes):
-    settings = small.changed(f"recognizer.{change}" for change in changes).recognizer
+def test_a_recognizer_learns_its_captions(corpus, kb, small_paper, changes):
+    settings = small_paper.changed(f"recognizer.{change}" for change in changes).recognizer
     if settings.linguistic:
         pytest.importorskip("textblob")
-    found = train_recognizer(corpus, kb, settings, TrainingMonitor()).find(corpus[:4])
+    found = train_tagger(corpus, kb, settings, TrainingMonitor()).find(corpus[:4])
     gold = [[(a.start, a.end, a.kind) for a in caption.annotations] for caption in corpus[:4]]
     assert [[span[:3] for span in each.spans] for each in found] == gold
 
@@ -104,7 +105,6 @@ def test_vectors_and_a_language_model_from_plain_text_serve_training(run, corpus
     changes = (
         *("--set", f"linker.context={folder / made[0]}"),
         *("--set", f"recognizer.word_vectors={folder / made[1]}"),
-        *("--set", "linker.embedding_steps=0"),
     )
     assert run("train", corpus_file, "--epochs", 1, "-o", folder, *changes)[0] == 0
     assert bioid_core.load(folder).linker.network.mix.weights.any()

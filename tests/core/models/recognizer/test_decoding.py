@@ -12,15 +12,14 @@ from bioid_core.recognizer import decoding
 from bioid_core.recognizer.decoding import (
     ALLOWED,
     BEGIN,
+    BLANK,
     END,
     OUTSIDE,
     SINGLE,
     TAG_COUNT,
     decode,
 )
-from bioid_core.recognizer.training.crf import crf_loss
-
-BLANK = np.where(np.arange(TAG_COUNT) == OUTSIDE, 0.0, -1e4)
+from bioid_core.recognizer.training.crf import Chain, crf_losses
 
 
 def crf_with(transitions):
@@ -78,22 +77,18 @@ def test_captions_that_share_a_row_do_not_change_each_other():
     assert np.array(one) == pytest.approx(np.array(other))
 
 
-@pytest.mark.parametrize("undecided", [(), (1,), (0, 2, 3)])
-def test_the_loss_sums_over_the_tags_of_undecided_tokens(undecided):
-    torch.manual_seed(len(undecided))
-    scores, crf = torch.randn(4, 5).double().requires_grad_(), crf_with(np.zeros((5, 5)))
-    transitions = crf.transitions.normal_().requires_grad_()
-    allowed = np.eye(TAG_COUNT, dtype=bool)[[BEGIN, END, OUTSIDE, SINGLE]]
-    allowed[list(undecided)] = True
-    paths = [(OUTSIDE, *tags, OUTSIDE) for tags in product(*map(np.flatnonzero, allowed))]
-    blank = torch.from_numpy(BLANK)
-    expected = -crf(
-        torch.vstack([blank, scores, blank])[:, None].expand(-1, len(paths), -1),
-        torch.tensor(paths).T,
-        torch.ones(6, len(paths), dtype=torch.bool),
-        reduction="none",
-    ).logsumexp(0)
-    loss = crf_loss(scores, transitions, np.array([[-1, 0, 1, 2, 3, -1]]), allowed)
-    torch.testing.assert_close(
-        *((each, *torch.autograd.grad(each, (scores, transitions))) for each in (loss, expected))
-    )
+def test_the_loss_is_that_of_the_decoded_probability_and_skips_unlabelled_captions():
+    torch.manual_seed(0)
+    scores = torch.randn(5, 5).double().requires_grad_()
+    transitions = torch.where(torch.from_numpy(ALLOWED), torch.randn(5, 5), -1e4).double()
+    with torch.no_grad():
+        scores[0, BEGIN] = scores[1, END] = 2
+    tags, grid = torch.tensor([BEGIN, END, -1, -1, -1]), torch.tensor([[-1, 0, 1, -1, 2, 3, 4, -1]])
+    other = Chain(torch.randn(5, 5).double(), torch.randn(5, 5).double(), torch.zeros(5).long())
+    others, loss = crf_losses([other, Chain(scores, transitions.requires_grad_(), tags)], grid)
+    assert others.item() == pytest.approx(crf_losses([other], grid).item())
+    runs = decode(scores.detach().numpy(), grid.numpy(), transitions.detach().numpy())
+    assert (-loss).exp().item() == pytest.approx({r[:2]: r.probability for r in runs}[0, 1])
+    of_scores, of_transitions = torch.autograd.grad(loss, (scores, transitions))
+    assert of_scores.any(1).tolist() == [True, True, False, False, False]
+    assert of_transitions[BEGIN, END] < 0

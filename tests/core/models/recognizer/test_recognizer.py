@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from bioid_core import InputError
+from bioid_core.models.loading import read_recognizer
 from bioid_core.networks.fitting import TrainingMonitor
 from bioid_core.networks.weights import read_weights, write_weights
 from bioid_core.recognizer.decoding import BEGIN, END, OUTSIDE
 from bioid_core.recognizer.entities import entity_label, remember_entities
 from bioid_core.recognizer.knowledge import Phrases
-from bioid_core.recognizer.recognizer import Recognizer
 from bioid_core.recognizer.spans import FoundSpan
 from bioid_core.recognizer.tokenizing import Tokens
 from bioid_core.recognizer.training.fitting import fit_recognizer, train_recognizer, with_words_of
@@ -56,7 +56,7 @@ def file(recognizer, tmp_path):
 
 
 def test_a_stored_recognizer_gives_spans_roles_and_entities(rich, kb, file):
-    stored = Recognizer.load(file.parent, kb)
+    stored = read_recognizer(file.parent, kb)
     for article in by_article(rich)[:2]:
         for gold, found in zip(article, stored.find(article), strict=True):
             assert [(s.start, s.end, s.role) for s in found.spans] == [
@@ -84,14 +84,14 @@ def test_an_unknown_part_asks_for_an_upgrade(kb, file, part, value):
     tensors, about = read_weights(file)
     write_weights(file, tensors, about | {"blueprint": about["blueprint"] | {part: value}})
     with pytest.raises(InputError, match=r'needs the \w+ "novel".*Upgrade'):
-        Recognizer.load(file.parent, kb)
+        read_recognizer(file.parent, kb)
 
 
 def test_the_list_of_parts_decides_what_is_built(recognizer, kb, file):
     tensors, about = read_weights(file)
     settings = about["settings"] | {"markup": False, "characters": "none", "tokenizer": "flat"}
     write_weights(file, tensors, about | {"settings": settings})
-    assert Recognizer.load(file.parent, kb).featurizer.blueprint == recognizer.featurizer.blueprint
+    assert read_recognizer(file.parent, kb).featurizer.blueprint == recognizer.featurizer.blueprint
 
 
 def test_a_model_claims_only_what_it_was_taught(corpus, kb, small):
@@ -117,13 +117,20 @@ def test_further_training_without_roles_or_entities_keeps_them(recognizer, rich,
     assert found.entities == rich[2].other_entities
 
 
-def test_only_a_complete_caption_says_what_is_nothing(marked):
-    whole = enriched(marked("[p62=1] HeLa LC"))
-    tokens = Tokens([[whole, replace(whole, complete=False)], [whole]], "marked")
-    labels = labels_of(tokens, np.array([True, False]))
-    genes = labels.genes.reshape(3, -1)[:, [0, 1, 2, -1]].tolist()
-    assert genes[:2] == [[BEGIN, END, OUTSIDE, OUTSIDE], [BEGIN, END, OUTSIDE, -1]]
-    assert labels.entities.reshape(3, -1)[:, -1].tolist() == [OUTSIDE, -1, -1]
+def test_only_an_article_with_entities_says_what_is_none(marked):
+    plain = marked("[p62=1] HeLa LC")
+    labels = labels_of(Tokens([[enriched(plain)], [plain]], "marked"), np.array([True, False]))
+    assert labels.genes.reshape(2, -1)[:, :3].tolist() == [[BEGIN, END, OUTSIDE]] * 2
+    assert labels.entities.reshape(2, -1)[:, -1].tolist() == [OUTSIDE, -1]
+
+
+def test_a_stored_bias_towards_recall_still_counts(rich, kb, file):
+    tensors, about = read_weights(file)
+    retired = {"recall_bias": 100.0, "incomplete_captions": False}
+    write_weights(file, tensors, about | {"settings": about["settings"] | retired})
+    [found] = read_recognizer(file.parent, kb).find(rich[3:4])
+    assert not rich[3].annotations
+    assert found.spans[0].start == 0
 
 
 def test_an_article_is_never_shown_its_own_names(marked):

@@ -2,12 +2,14 @@ import pytest
 
 from bioid_core.recognizer import spans as rules
 from bioid_core.recognizer.knowledge import Phrases
-from bioid_core.recognizer.linguistic import CHUNKS, PARTS_OF_SPEECH, linguistic_tags
 from bioid_core.recognizer.spans import FoundSpan
 from bioid_core.recognizer.tokenizing import Tokens
 from bioid_core.text.captions import Caption
 from bioid_core.text.markup import Markup
 from bioid_core.text.tokens import tokenize
+from bioid_core.zhou2020.tagger.features import longest_names
+from bioid_core.zhou2020.tagger.linguistic import CHUNKS, PARTS_OF_SPEECH, linguistic_tags
+from bioid_core.zhou2020.tagger.rules import follow_abbreviations, repeat_names
 
 
 def span_of(name, text):
@@ -21,17 +23,17 @@ def names(text, spans):
 def test_a_name_that_is_mostly_tagged_is_tagged_throughout_the_article():
     texts = ["Blot of Miro1.", "Miro1 puncta, but not Miro12.", "Miro1 again."]
     found = [[span_of("Miro1", texts[0])], [], [span_of("Miro1", texts[2])]]
-    assert list(map(names, texts, rules.repeat_names(texts, found))) == [["Miro1"]] * 3
+    assert list(map(names, texts, repeat_names(texts, found))) == [["Miro1"]] * 3
 
 
 def test_a_name_that_is_seldom_tagged_does_not_spread():
     texts = ["Blot of set.", "One set, and another set."]
-    assert rules.repeat_names(texts, [[span_of("set", texts[0])], []])[1] == []
+    assert repeat_names(texts, [[span_of("set", texts[0])], []])[1] == []
 
 
 def test_only_a_tagged_name_passes_its_tag_to_its_abbreviation():
     text = "Tumour necrosis factor (TNF) in fetal bovine serum (FBS)."
-    found = rules.follow_abbreviations(text, [span_of("Tumour necrosis factor", text)])
+    found = follow_abbreviations(text, [span_of("Tumour necrosis factor", text)])
     assert names(text, found) == ["Tumour necrosis factor", "TNF"]
 
 
@@ -54,7 +56,7 @@ def test_brackets_are_balanced(text, broken, repaired):
 def test_the_longest_match_wins(kb):
     caption = Caption(id="", article="", text="Then epidermal growth factor receptor, xqzzy")
     phrases = Phrases(Tokens([[caption]], "flat"))
-    tags = phrases.longest(phrases.classes_in(kb.lexicons["folded"]))
+    tags = longest_names(phrases, phrases.classes_in(kb.lexicons["folded"]))
     assert tags.tolist()[1:] == [1, 2, 2, 2, 0, 0]
 
 

@@ -8,50 +8,10 @@ from functools import lru_cache
 from bioid_core.support.errors import BioidError
 from bioid_core.text.tokens import WORD
 
-PARTS_OF_SPEECH = [
-    "?",
-    "CC",
-    "CD",
-    "DT",
-    "EX",
-    "FW",
-    "IN",
-    "JJ",
-    "JJR",
-    "JJS",
-    "LS",
-    "MD",
-    "NN",
-    "NNS",
-    "NNP",
-    "NNPS",
-    "PDT",
-    "POS",
-    "PRP",
-    "PRP$",
-    "RB",
-    "RBR",
-    "RBS",
-    "RP",
-    "SYM",
-    "TO",
-    "UH",
-    "VB",
-    "VBD",
-    "VBG",
-    "VBN",
-    "VBP",
-    "VBZ",
-    "WDT",
-    "WP",
-    "WP$",
-    "WRB",
-    ".",
-    ",",
-    ":",
-    "(",
-    ")",
-]
+PARTS_OF_SPEECH = (
+    "? CC CD DT EX FW IN JJ JJR JJS LS MD NN NNS NNP NNPS PDT POS PRP PRP$ RB RBR RBS RP SYM TO UH "
+    "VB VBD VBG VBN VBP VBZ WDT WP WP$ WRB . , : ( )"
+).split()
 CHUNKS = ["O", *(f"{p}-{kind}" for kind in ("NP", "VP", "PP", "ADJP", "ADVP") for p in "BI")]
 
 _NUMBERS = {tag: number for tags in (PARTS_OF_SPEECH, CHUNKS) for number, tag in enumerate(tags)}
