@@ -1,9 +1,9 @@
-"""Tells a store that somebody worked in from one that the app merely made."""
+"""What a store holds, as far as backups and moves must know."""
 
 from sqlalchemy import select
 
 from db.queries.team.projects import DEFAULT_PROJECT, projects
-from db.schema.papers import ArticleRow
+from db.schema.papers import ArticleRow, CaptionRow
 from db.schema.team import TokenRow
 from db.store import Store
 
@@ -15,3 +15,8 @@ def holds_work(store: Store) -> bool:
             each.name != DEFAULT_PROJECT or each.archived or each.blind_share
             for each in projects(db)
         )
+
+
+def image_names(store: Store) -> set[str]:
+    with store.reading() as db:
+        return set(db.scalars(select(CaptionRow.image).distinct())) - {""}

@@ -20,6 +20,8 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_
 from bioid_core.support import files
 from bioid_core.support.errors import DISK_FULL, BioidError, is_disk_full
 from bioid_core.support.home import home
+from db import left_behind
+from db.schema.papers import ArticleRow, CaptionRow
 from db.schema.team import About
 
 FILE_NAME = "bioid.sqlite"
@@ -61,6 +63,8 @@ class Store:
         if file := sqlite_file(url):
             _ensure_file(file)
         self._open(_engine(_parse(url)))
+        if not file and url == database_url():  # Also for a move that an earlier release made.
+            left_behind.note_move(home() / FILE_NAME, self.id, self.place)
 
     @classmethod
     def in_memory(cls, like: "Store | None" = None) -> "Store":
@@ -136,10 +140,15 @@ class Store:
             yield db
 
     def scrub(self) -> None:
-        """Leave no copy of deleted text in SQLite's write-ahead log."""
+        """Leave no deleted text in SQLite's write-ahead log, or in the files left behind."""
         if self.is_sqlite:
             with self._explained(), self.engine.connect() as db:
                 db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        file = Path(self.place) if self.is_sqlite else home() / FILE_NAME
+        for copy in left_behind.copies(file, self.id):
+            with self.reading() as db:
+                kept = [set(db.scalars(select(row.id))) for row in (ArticleRow, CaptionRow)]
+            left_behind.keep_only(copy, *kept)
 
     def copy_to(self, path: Path) -> None:
         """A consistent copy of a SQLite store, also while it is in use."""
@@ -151,6 +160,7 @@ class Store:
             ):
                 source.backup(copy)
                 copy.execute("PRAGMA journal_mode = DELETE")  # One file, with no log beside it.
+                draft.chmod(0o600)
         except sqlite3.Error as error:
             raise self._error(error) from error
 
@@ -252,6 +262,7 @@ def _ensure_file(file: Path) -> None:
     """SQLite takes a file that was cut to nothing for a new one, so a new one is never empty."""
     try:
         with files.writing(file):
+            left_behind.refuse_if_moved(file)
             if not file.exists():
                 _make_file(file.resolve())
             if file.is_file() and file.stat().st_size < _SMALLEST_FILE:
@@ -267,6 +278,7 @@ def _make_file(file: Path) -> None:
                 connection.execute("PRAGMA journal_mode = WAL")
             for end in ("-wal", "-shm"):  # A deleted store's log would be replayed into this one.
                 Path(f"{file}{end}").unlink(missing_ok=True)
+            (folder / "new").chmod(0o600)  # It may lie outside the data folder.
             files.put_in_place(folder / "new", file)
 
 

@@ -4,6 +4,7 @@ import hashlib
 import secrets
 from dataclasses import replace
 
+from bioid_app.access.revocations import remember_revoked
 from bioid_app.access.users import AccessError, User, allowed_user
 from bioid_core.support.errors import InputError
 from db.queries.team import tokens
@@ -38,6 +39,7 @@ def revoke_token(store: Store, user: User, token_id: int) -> None:
         raise InputError(f"There is no token number {token_id}.")
     with store.writing() as db:
         tokens.revoke_token(db, token_id)
+    remember_revoked(store)
 
 
 def token_user(store: Store, secret: str) -> User:

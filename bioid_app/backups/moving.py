@@ -5,12 +5,16 @@ from bioid_core.support.errors import InputError
 from bioid_core.support.home import home
 from bioid_core.support.progress import Progress, silent
 from db.contents import holds_work
+from db.left_behind import note_move
 from db.store import FILE_NAME, Store, database_url, sqlite_file, sqlite_url
 from db.transfer import transfer
 
 
 def move_to_postgresql(url: str | None = None, progress: Progress = silent) -> dict[str, int]:
-    """Into `url`, or else BIOID_DATABASE_URL. The file stays. Gives each table's size."""
+    """Into `url`, or else BIOID_DATABASE_URL. Gives each table's size.
+
+    The file stays, and is refused from then on.
+    """
     url = url or database_url()
     if sqlite_file(url):
         raise InputError("Give the address of a PostgreSQL database: postgresql://user@host/name.")
@@ -22,4 +26,6 @@ def move_to_postgresql(url: str | None = None, progress: Progress = silent) -> d
             raise InputError(
                 f"{target.place} holds articles, projects or tokens already. Use an empty database."
             )
-        return transfer(source, target, progress)
+        sizes = transfer(source, target, progress)
+        note_move(file, source.id, target.place)
+    return sizes

@@ -6,19 +6,18 @@ from contextlib import ExitStack, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from bioid_app.access import sign_in
+from bioid_app.access import revocations, sign_in
 from bioid_app.articles import images
-from bioid_app.backups import archives, swapping
+from bioid_app.backups import archives, checking, swapping
 from bioid_app.backups.running import app_stopped
 from bioid_app.learning import jobs
 from bioid_core.kb.index import versions as kb_versions
-from bioid_core.kb.lookup.lab import read_lab
-from bioid_core.models import versions
 from bioid_core.support import files
 from bioid_core.support.errors import BioidError, InputError, is_disk_full
 from bioid_core.support.home import home
 from bioid_core.support.progress import Progress, silent
-from db.contents import holds_work
+from db import left_behind
+from db.contents import holds_work, image_names
 from db.queries.team.browsers import sign_all_out
 from db.soundness import file_faults
 from db.store import FILE_NAME, RESTORE, Store, StoreError, database_url, sqlite_file, sqlite_url
@@ -32,14 +31,15 @@ _SECRETS = "cookie_secret", "client_secret"
 def back_up(path: Path, progress: Progress = silent) -> None:
     """Safe while the app runs. The file appears whole, or an earlier one stays as it was."""
     url = database_url()
-    if (file := sqlite_file(url)) and not file.exists() and not _found(_LAB, _MODELS, _INDEXES):
-        raise InputError(f"There is nothing to back up in {home()}. Is BIOID_HOME set as usual?")
-    # What cannot be read must not take the place of a sound copy.
-    read_lab()
-    kb_versions.active_version()
-    versions.read_version(versions.active_model())
+    if file := sqlite_file(url):
+        left_behind.refuse_if_moved(file)
+        if not file.exists() and not _found(_LAB, _MODELS, _INDEXES):
+            raise InputError(
+                f"There is nothing to back up in {home()}. Is BIOID_HOME set as usual?"
+            )
+    checking.check_settings()
     with Store(url) as store, files.replacing(path) as draft:
-        _check_replaceable(path, store)
+        earlier = _replaceable(path, store)
         progress("Copying the store", 0.0)
         _snapshot(store, snapshot := draft.with_name(f"{draft.name}.sqlite"), progress)
         if fault := _fault(snapshot):
@@ -52,6 +52,12 @@ def back_up(path: Path, progress: Progress = silent) -> None:
         members |= {name: home() / name for name in _found(_MODELS, f"{images.FOLDER}/*")}
         for version in kb_versions.kept_versions()[1:]:  # The starter ships with the package.
             members |= {f"kb/{index.name}": index for index in version.stored[:1]}
+        checking.check_files(members.keys() - {FILE_NAME}, progress)
+        if lost := sorted(_needed(store, earlier) - members.keys()):
+            raise InputError(
+                f"{home() / lost[0]} is missing, and {path} still holds it, so that backup was not "
+                "replaced. Put the file back from there, or choose another name."
+            )
         if lists := _access_lists():
             members[archives.ACCESS] = lists
         archives.pack(draft, members, store.id, progress)
@@ -82,12 +88,18 @@ def restore(
         manifest = archives.unpack(path, new, progress)
         if fault := _fault(new / FILE_NAME):
             raise InputError(f"The store in {path} cannot be used ({fault}). Nothing was changed.")
-        with Store(sqlite_url(new / FILE_NAME)) as store, store.writing() as db:
-            sign_all_out(db)  # A sign-in that was ended since the backup must not come back.
+        if file and not overwrite:
+            left_behind.refuse_if_moved(file)
+        holds_work_now = _inspect_present_store()
+        # No sign-in and no token that was ended since the backup may come back.
+        with Store(sqlite_url(new / FILE_NAME)) as store:
+            revocations.revoke_again(store)
+            with store.writing() as db:
+                sign_all_out(db)
         # Format 1 knows nothing of the knowledge base's updates, so those that are here stay.
         updates = (_INDEXES, *_KB_SETTINGS) if manifest.format > 1 else ()
         target = None if file else stack.enter_context(Store())
-        in_use = _found(_LAB, _MODELS, *updates[:1]) or _holds_work()
+        in_use = _found(_LAB, _MODELS, *updates[:1]) or holds_work_now
         if in_use and not overwrite:
             raise InputError(
                 f"{target.place if target else home()} holds data already, and nothing was "
@@ -100,7 +112,10 @@ def restore(
         if target:
             _snapshot(target, old / FILE_NAME, progress)
         if file:  # The old write-ahead log must never be replayed into the restored file.
-            for end in ("-wal", "-shm", ""):
+            copies = (
+                each.name.removeprefix(file.name) for each in left_behind.before_upgrades(file)
+            )
+            for end in ("-wal", "-shm", left_behind.MOVED, *copies, ""):
                 place = Path(f"{file.resolve()}{end}")
                 inside = place.is_relative_to(home())
                 places[FILE_NAME + end] = place.relative_to(home()) if inside else place
@@ -116,21 +131,34 @@ def restore(
     return home() / aside if aside else None
 
 
-def _check_replaceable(path: Path, store: Store) -> None:
-    """A store that was deleted is made anew, and its next backup must not cost the last one."""
+def _replaceable(path: Path, store: Store) -> set[str]:
+    """The names in the backup that is there.
+
+    A store that was deleted is made anew, and its next backup must not cost the last one.
+    """
     if not path.exists() or (path.is_file() and not path.stat().st_size):
-        return
+        return set()
     try:
-        earlier = archives.read_manifest(path).store
+        earlier = archives.read_manifest(path)
     except InputError:
         raise InputError(
             f"{path} is there already, and is no backup. Choose another name."
         ) from None
-    if earlier != store.id and (earlier or not holds_work(store)):
+    if earlier.store != store.id and (earlier.store or not holds_work(store)):
         raise InputError(
             f"{path} is the backup of another store than {store.place}. If that store was lost, "
             "run `bioid restore`; otherwise choose another name."
         )
+    return set(earlier.files)
+
+
+def _needed(store: Store, earlier: set[str]) -> set[str]:
+    """Those of these files that the store or the knowledge base's settings still name."""
+    indexes = (each for each in kb_versions.kept_versions()[1:] if not each.stored)
+    return earlier & {
+        *(f"{images.FOLDER}/{name}" for name in image_names(store)),
+        *(name for each in indexes for name in earlier if name.startswith(f"kb/{each.name}.")),
+    }
 
 
 def _snapshot(store: Store, path: Path, progress: Progress) -> None:
@@ -158,11 +186,13 @@ def _found(*patterns: str) -> list[str]:
     return sorted(filter(archives.MEMBER.fullmatch, names))
 
 
-def _holds_work() -> bool:
+def _inspect_present_store() -> bool:
+    """Whether it holds work. Its revoked tokens are noted, which earlier releases did not do."""
     if (file := sqlite_file(database_url())) and not file.exists():
         return False
     try:
         with Store() as store:
+            revocations.remember_revoked(store)
             return holds_work(store)
     except StoreError:
         return True  # Damaged, or from a newer release: either may still be wanted.

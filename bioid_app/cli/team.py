@@ -219,6 +219,6 @@ def move(
         sizes = move_to_postgresql(url, progress)
     say(
         f"Moved {count(sizes['captions'], 'caption')} and {count(sizes['decisions'], 'decision')}. "
-        "From now on, set BIOID_DATABASE_URL for the app and for every command: without it they "
-        "use the SQLite file, which was left as it was."
+        "From now on, set BIOID_DATABASE_URL for the app and for every command. The SQLite file "
+        "is kept, but nothing will use it."
     )

@@ -163,13 +163,16 @@ def suggestion_annotation(
     score: float | None = None,
     confidence: float | None = None,
 ) -> Annotation:
-    """`held` is what a curator has said there so far, which may include the role."""
+    """`held` is what a curator has said there so far, which may include the role.
+
+    `score` is the chance of the answer, with an ID or without, and `confidence` that of the span.
+    """
     confirmed = held.role if held and held.role_confirmed else ""
     details = {
         "status": "suggestion",
         **_of_picks(proposed.picks),
         "no_id_reason": proposed.reason,
-        "score": f"{score:.4f}" if score is not None and proposed.picks else "",
+        "score" if proposed.picks else "no_id_score": "" if score is None else f"{score:.4f}",
         "confidence": "" if confidence is None else f"{confidence:.4f}",
         "model": model,
         **_of_role(confirmed or proposed.role, bool(confirmed)),
@@ -245,13 +248,14 @@ def _stored(kb: KnowledgeBase, each: Suggestion, held: Decision | None) -> Annot
         model = "imported file"
         return suggestion_annotation(each.place, each.kind, proposed, model=model, held=held)
     keys = {pick.key or pick.identifier for pick in picks}
+    scores = (score for key, score in each.candidates if key in keys)
     return suggestion_annotation(
         each.place,
         each.kind,
         proposed,
         model=each.model,
         held=held,
-        score=min(1.0, sum(score for key, score in each.candidates if key in keys)),
+        score=min(1.0, sum(scores)) if picks else each.no_id_score,
         confidence=each.confidence,
     )
 

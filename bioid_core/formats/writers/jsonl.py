@@ -11,6 +11,8 @@ from bioid_core.genes.mentions import NO_VARIANT
 from bioid_core.text.captions import Annotation, Caption, Entity
 from bioid_core.text.mentions import AnnotatedCaption
 
+_CHANCES = ("score", "no_id_score", "confidence")
+
 
 @dataclass(frozen=True, slots=True)
 class FoundEntity(Entity):
@@ -67,5 +69,5 @@ def _mention(caption: Caption, annotation: Annotation) -> dict[str, Any]:
         "no_id_reason": details.get("no_id_reason", ""),
         "variant": None if variant == NO_VARIANT else variant,
         **({"no_variant": True} if variant == NO_VARIANT else {}),
-        **{name: float(details[name]) for name in ("score", "confidence") if name in details},
+        **{name: float(details[name]) for name in _CHANCES if name in details},
     }

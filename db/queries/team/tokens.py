@@ -46,3 +46,12 @@ def find_token(db: Connection, digest: str) -> Token | None:
 
 def revoke_token(db: Connection, token_id: int) -> None:
     db.execute(update(TokenRow).filter_by(id=token_id, revoked_at=None).values(revoked_at=now()))
+
+
+def revoked_digests(db: Connection) -> set[str]:
+    return set(db.scalars(select(TokenRow.digest).where(TokenRow.revoked_at.is_not(None))))
+
+
+def revoke_digests(db: Connection, digests: set[str]) -> None:
+    standing = update(TokenRow).filter_by(revoked_at=None)
+    db.execute(standing.where(TokenRow.digest.in_(digests)).values(revoked_at=now()))

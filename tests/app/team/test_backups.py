@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -10,8 +11,10 @@ from contextlib import closing
 from hashlib import sha256
 
 import pytest
+import safetensors.numpy
 
-from bioid_app.access.tokens import create_token, token_user
+from bioid_app.access.tokens import create_token, revoke_token, token_user
+from bioid_app.access.users import OPERATOR, AccessError
 from bioid_app.articles import projects
 from bioid_app.backups.moving import move_to_postgresql
 from bioid_app.backups.running import serving
@@ -68,8 +71,10 @@ def test_a_backup_brings_everything_back_on_either_database(
 ):
     secret = fill(group)
     lab.add_synonym(group.kb, "our p62", "8878")
+    weights = safetensors.numpy.save({})
     with versions.draft() as folder:
-        (folder / "linker.safetensors").write_bytes(b"weights")
+        for part in ("recognizer", "linker"):
+            (folder / f"{part}.safetensors").write_bytes(weights)
         versions.activate(versions.add(folder, versions.ModelVersion(name="")).version)
     expected, names = contents(), lab.read_lab()
     back_up(tmp_path / "backup.zip")
@@ -77,7 +82,7 @@ def test_a_backup_brings_everything_back_on_either_database(
     elsewhere(request.getfixturevalue("postgres").new_database() if into == "postgresql" else "")
     assert restore(tmp_path / "backup.zip") is None
     assert (contents(), lab.read_lab()) == (expected, names)
-    assert (versions.active_model() / "linker.safetensors").read_bytes() == b"weights"
+    assert (versions.active_model() / "linker.safetensors").read_bytes() == weights
     with Store() as group.store:
         assert token_user(group.store, secret).name == "curator-a"
         assert group.add(1, prefix="New") == [3]
@@ -201,17 +206,56 @@ def test_a_backup_replaces_no_other_file_and_needs_something_to_save(archive, ho
 
 
 @pytest.mark.database
-def test_the_move_copies_every_row_into_an_empty_database_only(local_group, postgres):
+def test_the_move_copies_every_row_into_an_empty_database_only(local_group, postgres, home):
     fill(local_group)
-    url = postgres.new_database()
+    url, expected = postgres.new_database(), contents()
     with serving(), pytest.raises(BioidError, match="Stop it"):
         move_to_postgresql(url)
     assert move_to_postgresql(url)["decisions"] == 6
-    assert contents(url) == contents()
+    assert contents(url) == expected
+    (home / "bioid.sqlite.moved").unlink()
     with pytest.raises(InputError, match="holds articles, projects or tokens already"):
         move_to_postgresql(url)
     with pytest.raises(InputError, match="PostgreSQL database"):
         move_to_postgresql()
+
+
+@pytest.mark.database
+@pytest.mark.parametrize("by_an_earlier_release", [False, True])
+def test_the_file_that_was_moved_refuses_and_loses_what_is_deleted(
+    archive, home, postgres, monkeypatch, by_an_earlier_release
+):
+    move_to_postgresql(url := postgres.new_database())
+    if by_an_earlier_release:
+        (home / "bioid.sqlite.moved").unlink()
+    with monkeypatch.context() as patch:
+        patch.setenv("BIOID_DATABASE_URL", url)
+        with Store() as store:
+            projects.delete_articles(store, OPERATOR, [1])
+    assert not [file for file in home.glob("bioid.sqlite*") if b"LC3-II" in file.read_bytes()]
+    for work in (Store, lambda: back_up(archive), lambda: restore(archive)):
+        with pytest.raises(BioidError, match=f"moved to {re.escape(store.place)}"):
+            work()
+    restore(archive, overwrite=True)
+    assert len(contents()["captions"]) == 2
+
+
+@pytest.mark.parametrize("since", ["nothing", "the store is ruined", "an earlier release revoked"])
+def test_a_restore_revives_no_token(local_group, home, tmp_path, since):
+    store = local_group.store
+    revoked, kept = (create_token(store, OPERATOR, "curator-a", name) for name in "ab")
+    back_up(archive := tmp_path / "backup.zip")
+    revoke_token(store, OPERATOR, 1)
+    store.close()
+    if since == "the store is ruined":
+        (home / "bioid.sqlite").write_bytes(b"ruined" * 1000)
+    elif since == "an earlier release revoked":
+        (home / "revoked-tokens.json").unlink()
+    restore(archive, overwrite=True)
+    with Store() as store:
+        assert token_user(store, kept).name == "curator-a"
+        with pytest.raises(AccessError, match="revoked"):
+            token_user(store, revoked)
 
 
 def test_the_commands_say_what_they_did(archive, elsewhere):

@@ -1,12 +1,18 @@
 """A team without sign-in, in Chromium: two people in two browsers, reloads and second thoughts."""
 
+import io
+import json
+
+import openpyxl
 import pytest
 import requests
 from playwright.sync_api import expect
 
 from benchmarks.harness import AppServer
 from bioid_app.articles import projects
+from bioid_app.importing.adding import add_captions
 from bioid_app.team import assigning
+from bioid_core.text.captions import Caption
 from db.records import ADJUDICATION
 from tests.app.review.test_accessibility import add_axe, serious
 from tests.app.team.conftest import menu, press
@@ -113,7 +119,9 @@ def test_captions_follow_a_rename_and_wait_for_an_answer_after_an_archive(url, o
     assert keys_in(group, number) == ["After the archive"]
 
     page.goto(f"{url}/articles?project={group.project_name}")
-    expect(page.get_by_text("It may have been renamed")).to_be_visible()
+    expect(menu(page)).to_contain_text("Renamed")
+    page.goto(f"{url}/articles?project=Nowhere")
+    expect(page.get_by_text("and there is none")).to_be_visible()
 
 
 def test_ruling_at_the_desk_is_listed_and_ends_with_the_article(url, own_group, visit):
@@ -210,9 +218,23 @@ def test_an_admin_manages_tokens_and_projects(url, own_group, visit):
     page = visit("team")
     page.get_by_role("tab", name="Access").click()
     page.get_by_label("What it is for").fill("*script*")
-    press(page, "Create token")
+    page.get_by_role("button", name="Create token").dblclick(delay=80)
     headers = {"Authorization": f"Bearer {page.get_by_text('bioid_').inner_text()}"}
     assert requests.get(f"{url}/api/v1/projects", headers=headers).ok
+    page.get_by_label("What it is for").fill("second")
+    for _ in range(2):
+        page.keyboard.press("Enter")
+    expect(page.get_by_text("bioid_")).to_have_count(2)
+    press(page, "I have copied it")
+    expect(page.get_by_text("bioid_")).to_have_count(0)
+    revoke = page.get_by_role("button", name="Revoke")
+    expect(revoke).to_have_count(2)
+    revoke.first.click()
+    expect(revoke).to_have_count(1)
+    # The second click of a slow double click, on the button that has moved under the pointer.
+    revoke.dispatch_event("click", {"detail": 2})
+    page.reload()
+    page.get_by_role("tab", name="Access").click()
     press(page, "Revoke")
     expect(page.get_by_text("No token is in use")).to_be_visible()
     assert requests.get(f"{url}/api/v1/projects", headers=headers).status_code == 401
@@ -232,6 +254,40 @@ def test_an_admin_manages_tokens_and_projects(url, own_group, visit):
     press(page, "Restore it")
     expect(page.get_by_text("has been archived")).to_have_count(0)
     assert not projects.project_named(own_group.store, "Mitophagy").archived
+
+
+def downloaded(page, name):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=name).click()
+    return io.BytesIO(download.value.path().read_bytes())
+
+
+def column(file, header):
+    headers, *rows = openpyxl.load_workbook(file).active.values
+    return [row[headers.index(header)] for row in rows]
+
+
+def test_decisions_opens_on_the_genes_and_each_download_is_what_was_typed(own_group, visit):
+    group = own_group
+    caption = Caption(id="Figure 1", article="10.1000/a", text="Blot of p62 and MARCH5 in red.")
+    (article,) = add_captions(group.store, group.kb, group.project_name, [caption]).article_ids
+    group.review(group.a, article, {"p62": "18412", "MARCH5": "54708"})
+    page = visit("decisions")
+    expect(page.get_by_text("2 genes in 1 article")).to_be_visible()
+    assert column(downloaded(page, "Download the gene table"), "spellings") == ["p62", "MARCH5"]
+
+    page.get_by_role("tab", name="Mentions").click()
+    page.get_by_role("textbox", name="Find").fill("march")
+    assert column(downloaded(page, "Download this table"), "Mention") == ["MARCH5"]
+
+    page.get_by_role("tab", name="Export").click()
+    choose(page, "Format", "Europe PMC annotations")
+    expect(page.get_by_test_id("stAlertContentError")).to_contain_text("without a PMCID")
+    choose(page, "Format", "Alliance tags")
+    for source in (12, 34):
+        page.get_by_role("textbox", name="Source").fill(str(source))
+        tags = [json.loads(line) for line in downloaded(page, "Download")]
+        assert [tag["tag_source_id"] for tag in tags] == [source, source]
 
 
 def test_a_toast_lets_clicks_through_except_on_its_own_button(own_group, visit):

@@ -1,5 +1,6 @@
 """A backup is all of it, a restore is all or nothing, and damage is noticed."""
 
+import os
 import shutil
 import sqlite3
 import zipfile
@@ -7,8 +8,10 @@ from contextlib import closing, suppress
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
+from stat import S_IMODE
 
 import pytest
+from sqlalchemy import update
 
 from bioid_app.access.sign_in import read_sign_in
 from bioid_app.access.tokens import create_token
@@ -20,6 +23,7 @@ from bioid_app.backups.running import serving
 from bioid_app.backups.saving import back_up, restore
 from bioid_core.support import files
 from bioid_core.support.errors import BioidError
+from db.schema.papers import CaptionRow
 from db.store import Store, StoreError
 from tests.app.team.test_backups import contents
 
@@ -162,6 +166,8 @@ def test_no_damage_takes_the_place_of_a_sound_backup(full):
     home, archive = full
     good = archive.read_bytes()
     sound = (home / "bioid.sqlite").read_bytes()
+    image, index = (min(home.glob(each)) for each in ("figures/*", "kb/2*.sqlite"))
+    weights = home / "models/1/linker.safetensors"
     for name, left, message in (
         ("bioid.sqlite", b"", r"bioid\.sqlite is damaged \(it is empty\)\. .*bioid restore"),
         ("bioid.sqlite", sound[:1], r"bioid\.sqlite is damaged .*bioid restore"),
@@ -170,6 +176,14 @@ def test_no_damage_takes_the_place_of_a_sound_backup(full):
         ("kb/lab.json", b"", r"lab\.json is damaged"),
         ("kb/active.json", b"[", r"active\.json is damaged"),
         ("models/active.json", b"", r"active\.json is damaged"),
+        ("kb/live.json", b"{", r"live\.json is damaged"),
+        ("models/1/model.json", b"{", r"model\.json is damaged"),
+        (weights, weights.read_bytes()[:-9], r"linker\.safetensors is damaged"),
+        (weights, None, r"linker\.safetensors is missing"),
+        (index, index.read_bytes()[:40_000], r"sqlite is damaged"),
+        (index, b"", r"sqlite is damaged"),
+        (index, None, r"sqlite is missing, and .* still holds it"),
+        (image, b"a fig", r"jpg is damaged"),
     ):
         whole = (home / name).read_bytes()
         (home / name).unlink()
@@ -184,6 +198,47 @@ def test_no_damage_takes_the_place_of_a_sound_backup(full):
     (home / "bioid.sqlite").write_bytes(b"")
     restore(archive, overwrite=True)
     assert contents() == expected
+
+
+def test_a_backup_that_holds_a_lost_image_is_not_replaced(full, tmp_path):
+    home, archive = full
+    (image,) = home.glob("figures/*")
+    with Store() as store, store.writing() as db:
+        db.execute(update(CaptionRow).values(image=image.name))
+    image.unlink()
+    with pytest.raises(BioidError, match="still holds it"):
+        back_up(archive)
+    back_up(tmp_path / "another.zip")
+
+
+def test_what_is_deleted_for_good_leaves_the_copy_from_before_an_upgrade(full):
+    home, _ = full
+    (copy,) = home.glob("bioid.sqlite.before-*")
+
+    def texts():
+        with closing(sqlite3.connect(copy)) as db:
+            assert not db.execute("PRAGMA foreign_key_check").fetchall()
+            return set(db.execute("SELECT article_id, text FROM captions"))
+
+    before = texts()
+    with Store() as store:
+        projects.delete_articles(store, OPERATOR, [1])
+    kept = {each for each in before if each[0] != 1}
+    assert texts() == kept != before
+    stored = b"".join(file.read_bytes() for file in home.glob("bioid.sqlite*"))
+    gone = {text for _, text in before} - {text for _, text in kept}
+    assert gone and not [text for text in gone if text.encode() in stored]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows keeps a user's folders private itself")
+@pytest.mark.parametrize(("mode", "then"), [(None, 0o700), (0o755, 0o700), (0o1777, 0o1777)])
+def test_the_data_folder_is_private_also_where_it_exists(go_home, mode, then):
+    home = go_home("home")
+    if mode:
+        home.mkdir()
+        home.chmod(mode)
+    Store().close()
+    assert [S_IMODE(each.stat().st_mode) for each in (home, home / "bioid.sqlite")] == [then, 0o600]
 
 
 def test_the_log_of_a_store_that_was_cut_to_nothing_is_kept(go_home):

@@ -18,7 +18,7 @@ from bioid_core.kb.entry import Entry
 from bioid_core.support.errors import InputError
 from bioid_core.text.article import Article, Passage
 from bioid_core.text.captions import Annotation, Caption, Entity
-from bioid_core.text.mentions import AnnotatedCaption, Mention, ProposedFamily
+from bioid_core.text.mentions import AnnotatedCaption, Candidate, Mention, ProposedFamily
 
 
 def entry(gene_id, symbol, accession, reference="", tax_id=10090):
@@ -67,7 +67,7 @@ def caption(text, article="PMC11", figure="Figure 1", paper=None, complete=True,
     )
 
 
-SUGGESTED = {"status": "suggestion", "score": "0.876"}
+SUGGESTED = {"status": "suggestion", "score": "0.876", "confidence": "0.99"}
 CAPTIONS = [
     caption(
         "α-blot of GFP-p62 in E. coli. Then ERK was stained.",
@@ -115,7 +115,10 @@ def test_the_gene_table_gathers_an_articles_captions_wherever_they_lie():
 
 def test_a_proposed_family_is_one_row():
     family = ProposedFamily("FamPlex:ERK", "ERK", ERKS)
-    mention = Mention(start=0, end=3, text="ERK", kind="protein", family=family)
+    candidates = (Candidate(ERKS[0], 0.5), Candidate(ERKS[1], 0.45))
+    mention = Mention(
+        start=0, end=3, text="ERK", kind="protein", family=family, candidates=candidates
+    )
     annotated = AnnotatedCaption(caption=caption("ERK blot"), mentions=(mention,))
     write_suggestions([annotated], "genes", stream := io.BytesIO(), options=Options(kb=Genes()))
     (row,) = table(stream.getvalue().decode())
@@ -220,6 +223,13 @@ def test_the_alliance_gets_suggestions_when_asked_and_never_a_familys_members():
     assert notes[0].startswith("Left out 1 name of whole families: ERK.")
     with pytest.raises(InputError, match='"ourlab" is no source'):
         write("alliance", provider="ourlab")
+
+
+@pytest.mark.parametrize("format", ["alliance", "europepmc"])
+def test_a_mere_guess_is_not_sent_even_with_the_suggestions(format):
+    guess = (("NCBI gene:37851",), SUGGESTED | {"score": "0.02", "confidence": "0.3"})
+    text, notes = write(format, [caption("Yorkie blot", Yorkie=guess)], suggestions=True)
+    assert (text, notes[0]) == ("", "Left out 1 mention too doubtful to send: Yorkie.")
 
 
 @pytest.mark.parametrize(
