@@ -4,6 +4,7 @@ from bioid_core.formats.article_names import published_name
 from bioid_core.formats.files.paths import open_sources
 from bioid_core.formats.files.sources import Source
 from bioid_core.formats.lists.table_columns import TableLayout
+from bioid_core.formats.one_file import table_layout
 from bioid_core.formats.papers.europe_pmc import fetch_article, fetch_figures, fetch_published
 from bioid_core.formats.reading import (
     read_articles,
@@ -13,7 +14,6 @@ from bioid_core.formats.reading import (
     read_pasted,
     read_source,
     read_whole_files,
-    table_layout,
 )
 from bioid_core.formats.supplements import as_supplement, is_supplement
 from bioid_core.formats.writers.table import write_table

@@ -7,11 +7,15 @@ from functools import lru_cache
 from bioid_core.formats.article_names import article_name, as_doi, as_pmcid, as_pmid
 from bioid_core.formats.labels import yes_or_no
 from bioid_core.formats.spans import Notice
+from bioid_core.support.errors import InputError
 from bioid_core.text.article import Article
 from bioid_core.text.captions import Caption
 from bioid_core.text.markup import STYLES, Markup
 
 _STRETCH = re.compile(r"(\w+):([0-9]{1,9})-([0-9]{1,9})")
+_MAY_BE_NUMBERS = ("article", "pmcid", "pmid", "figure", "organism")
+_WHOLE = re.compile(r"([0-9]+|[0-9]{1,3}(?:[,. ’'][0-9]{3}){2})(?:[.,]00?)?")
+_SCIENTIFIC = re.compile(r"([1-9])[.,]([0-9]+)[Ee]\+(0?[4-9])")
 
 
 def written_fields(caption: Caption) -> dict[str, str]:
@@ -33,7 +37,8 @@ def written_fields(caption: Caption) -> dict[str, str]:
 
 def described_caption(text: str, fields: Mapping[str, str], where: str, report: Notice) -> Caption:
     def value(name: str) -> str:
-        return " ".join(fields.get(name, "").split())
+        stated = " ".join(fields.get(name, "").split())
+        return _whole(stated, where) if name in _MAY_BE_NUMBERS else stated
 
     article = article_name(pmcid=value("pmcid"), article=value("article"), doi=value("doi"))
     stretches = map(_STRETCH.fullmatch, value("markup").split())
@@ -48,6 +53,19 @@ def described_caption(text: str, fields: Mapping[str, str], where: str, report: 
         complete=yes_or_no(value("complete")),
         paper=named_paper(*map(value, ("article", "pmcid", "pmid", "doi", "title", "abstract"))),
     )
+
+
+def _whole(value: str, where: str) -> str:
+    """A spreadsheet or pandas saves 22429397 as 22429397.0, 22,429,397 or 2.2429397E+07."""
+    if match := _SCIENTIFIC.fullmatch(value):
+        if len(match[2]) < int(match[3]) - 1:
+            raise InputError(
+                f"{where}: the number {value} has lost its last digits. Format its column as text "
+                "and save the file again."
+            )
+        return (match[1] + match[2].ljust(int(match[3]), "0"))[: 1 + int(match[3])]
+    match = _WHOLE.fullmatch(value)
+    return re.sub(r"\D", "", match[1]) if match else value
 
 
 @lru_cache(maxsize=64)

@@ -10,7 +10,7 @@ from bioid_core.text.identifiers import GENE, UNIPROT, parse_identifier
 
 DETAILS = (
     *("symbol", "tax_id", "status", "curator", "time", "model", "no_id_reason", "note"),
-    *("how", "role", "role_confirmed", "family"),
+    *("how", "role", "role_confirmed", "family", "variant", "use", "gene"),
 )
 
 _KINDS: dict[str, Kind] = {

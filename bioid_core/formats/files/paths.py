@@ -9,6 +9,7 @@ from typing import IO
 
 from bioid_core.formats.files.packages import without_parts
 from bioid_core.formats.files.sources import Source, is_clutter, paste_name
+from bioid_core.formats.files.strays import has_papers
 from bioid_core.formats.files.unpacking import Failed, Unpacker, opening, read_capped, rereadable
 from bioid_core.support.errors import InputError
 
@@ -26,15 +27,18 @@ def open_sources(
             yield from _from_path(Path(given), Path(given).name, failed)
 
 
-def _from_path(path: Path, short_name: str, failed: Failed | None) -> Iterator[Source]:
+def _from_path(
+    path: Path, short_name: str, failed: Failed | None, among_papers: bool = False
+) -> Iterator[Source]:
     with opening(str(path), failed):
         if path.is_dir():
             files = _files_under(path, failed)
             if not files:
                 raise InputError("the folder holds no files to read.")
             names = [file.relative_to(path).as_posix() for file in files]
+            among_papers = has_papers(names)
             for name in without_parts(names, lambda name: _read_file(path / name) or b""):
-                yield from _from_path(path / name, name, failed)
+                yield from _from_path(path / name, name, failed, among_papers)
         elif path.is_fifo() or path.is_char_device():
             with path.open("rb") as stream:
                 yield from _piped(str(path), stream, failed)
@@ -44,6 +48,7 @@ def _from_path(path: Path, short_name: str, failed: Failed | None) -> Iterator[S
                 short_name,
                 lambda: path.open("rb"),
                 lambda image: _read_file(path.parent / image),
+                among_papers,
             )
             yield from Unpacker(failed).sources(source)
 

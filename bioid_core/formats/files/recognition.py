@@ -6,6 +6,7 @@ import zipfile
 from bioid_core.formats import limits
 from bioid_core.formats.files.decoding import find_encoding
 from bioid_core.formats.files.sources import Source
+from bioid_core.formats.files.strays import check_name
 from bioid_core.formats.files.xml_parsing import root_name
 from bioid_core.formats.lists.pubtator import is_pubtator
 from bioid_core.support.errors import InputError
@@ -88,6 +89,8 @@ def _text_format(source: Source) -> str:
         raise InputError("it is empty.")
     if _HTML.match(opening):
         return "html"
+    if "fig" not in opening.lower():
+        check_name(source.short_name, f'a text that starts with "{" ".join(opening.split())[:40]}"')
     if _XML.match(opening):
         return _xml_format(source)
     if _JSON.match(opening):

@@ -34,6 +34,8 @@ class Source:
     open: Callable[[], BinaryIO]
     beside: Beside = field(default=_nothing, compare=False, repr=False)
     """An image file that came with it, by its path from this file's folder."""
+    is_among_papers: bool = False
+    """Whether it was found in a folder or an archive that holds papers."""
 
     @classmethod
     def of_bytes(cls, name: str, data: bytes) -> "Source":

@@ -17,6 +17,7 @@ from typing import IO, BinaryIO
 from bioid_core.formats import limits
 from bioid_core.formats.files.packages import without_parts
 from bioid_core.formats.files.sources import Beside, Source, is_clutter
+from bioid_core.formats.files.strays import has_papers
 from bioid_core.support.errors import InputError
 
 Failed = Callable[[InputError], None]
@@ -177,6 +178,7 @@ class Unpacker:
         self._members += len(files)
         images, openers = _Images(others, self._allowance), dict(files)
         kept = set(without_parts(list(openers), lambda name: read_capped(openers[name])))
+        among_papers = has_papers(kept)
         for name, opener in files:
             if name in kept:
                 path = f"{archive.name}/{name}"
@@ -186,7 +188,7 @@ class Unpacker:
                     rereadable(stream, self._count) as copy,
                 ):
                     beside = partial(images.read, name.rpartition("/")[0])
-                    yield from self._unpack(Source(path, name, copy, beside), depth)
+                    yield from self._unpack(Source(path, name, copy, beside, among_papers), depth)
 
 
 class _Images:

@@ -140,6 +140,8 @@ class _ValueReader:
             fields.setdefault("type", fields.get("label", ""))
             if isinstance(family := item.get("family"), dict):
                 fields["family"] = scalar(family.get("identifier"))
+            if item.get("no_variant") is True:
+                fields["variant"] = "-"
             if "candidates" in item:
                 fields.setdefault("status", "suggestion")
             if key == "spans" and "label" in item:

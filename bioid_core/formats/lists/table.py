@@ -27,6 +27,9 @@ _MENTION_FIELDS = {
     for name in ("start", "end", "mention", "kind", "type", "entities", *DETAILS)
 } | {"identifiers": "identifier", "identifier": "identifier"}
 
+_NAMES = ("article", "pmcid", "pmid", "doi")
+_OF_ARTICLE = (*_NAMES, "organism", "title", "abstract")
+_MERGEABLE = (*_OF_ARTICLE, "figure")
 _LONGEST_TITLE = 120
 _NO_TEXT = "left out, as its caption cell is empty."
 
@@ -70,16 +73,17 @@ def _by_caption(table: Table, columns: Mapping[str, str], report: Notice) -> Ite
     names = [role for role in ("article", "pmcid", "doi") if role in columns][:1]
     names += [role for role in ("id", "figure") if role in columns][:1]
 
-    def keyed(report: Notice) -> Iterator[tuple[str, Record]]:
-        key = ""
+    def keyed(report: Notice) -> Iterator[tuple[tuple[str, ...], Record]]:
+        key = ("",) * len(names)
         for where, values in _records(table, columns, report):
-            # Merged cells leave all but their first row empty.
-            if any(values[role] for role in (*names, "caption")):
-                key = "\0".join(" ".join(values[role].split()) for role in names)
+            own = tuple(" ".join(values[role].split()) for role in names)
+            # A caption's later rows may leave out what its first one says.
+            if values["caption"] or any(a not in ("", b) for a, b in zip(own, key, strict=True)):
+                key = own
             yield key, (where, values)
 
     left = Counter(key for key, _ in keyed(lambda message: None))
-    waiting: dict[str, list[Record]] = {}
+    waiting: dict[tuple[str, ...], list[Record]] = {}
     for key, record in keyed(report):
         waiting.setdefault(key, []).append(record)
         left[key] -= 1
@@ -149,6 +153,8 @@ def _no_caption_column(table: Table) -> InputError:
 def _records(table: Table, columns: Mapping[str, str], report: Notice) -> Iterator[Record]:
     indexes = {role: table.headers.index(header) for role, header in columns.items()}
     width = len(table.headers)
+    merged: dict[str, tuple[int, str]] = {}
+    articles = _ArticleAbove(report)
     for number, row in table.rows():
         where = table.place(number)
         if number < table.header_row and max(map(len, row)) > _LONGEST_TITLE:
@@ -162,7 +168,39 @@ def _records(table: Table, columns: Mapping[str, str], report: Notice) -> Iterat
             )
         values = {role: row[index] if index < len(row) else "" for role, index in indexes.items()}
         limits.check_caption_length(len(values["caption"]), where)
-        yield where, values
+        for role in indexes.keys() & _MERGEABLE if table.merged else ():
+            if last_row := table.merged.get((number, indexes[role])):
+                merged[role] = last_row, values[role]
+            elif role in merged and number <= merged[role][0]:
+                values[role] = merged[role][1]
+        yield where, articles.filled(where, values) if values["caption"].strip() else values
+
+
+class _ArticleAbove:
+    """People write an article's ID only in its first row."""
+
+    def __init__(self, report: Notice) -> None:
+        self._report: Notice | None = report
+        self._stated: dict[str, str] = {}
+        self._figures: set[str] = set()
+
+    def filled(self, where: str, values: dict[str, str]) -> dict[str, str]:
+        stated = {role: values[role] for role in _OF_ARTICLE if values.get(role, "").strip()}
+        figure = values.get("figure", "").strip()
+        # A second Figure 1, or a title of its own, shows a paper whose ID is missing.
+        is_another = figure in self._figures or any(
+            self._stated.get(role) != stated[role] for role in stated.keys() & {"title", "abstract"}
+        )
+        if is_another or stated.keys() & _NAMES:
+            self._stated, self._figures = stated if stated.keys() & _NAMES else {}, set()
+        elif self._stated:
+            values = values | self._stated | stated
+            if self._report:
+                self._report(f"{where}: rows that name no article were taken for the one above.")
+                self._report = None
+        if figure and self._stated:
+            self._figures.add(figure)
+        return values
 
 
 def _entities(where: str, cell: str, report: Notice) -> list[Claim]:

@@ -2,10 +2,9 @@
 
 import csv
 import re
-import warnings
-from collections.abc import Callable, Generator, Iterator
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Generator, Mapping
+from contextlib import closing
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -29,7 +28,6 @@ _MOST_COLUMNS = 16_384
 _HEADER_WORDS = re.compile(r"[\w#.-]*( [\w#.-]+){0,2}")
 _KEY = re.compile(r"[\w-]+")
 _EXCEL_HINT = re.compile(r'"?sep=.?"?', re.IGNORECASE)
-_EXCEL_ESCAPE = re.compile("_x(00[01][0-9A-Fa-f]|005[Ff])_")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +39,8 @@ class Table:
     """0 where there is no header."""
     sample: list[list[str]]
     sheet: str = ""
+    merged: Mapping[tuple[int, int], int] = field(default_factory=dict)
+    """For the row and column index at which a merged cell starts, its last row."""
 
     def place(self, number: int) -> str:
         return f'sheet "{self.sheet}", row {number}' if self.sheet else f"line {number}"
@@ -51,7 +51,7 @@ def text_table(source: Source, encoding: str) -> Table | None:
     best, best_score = None, 0
     for separator in (*_SEPARATORS, _NO_SEPARATOR):
         rows = partial(_text_rows, source, encoding, separator)
-        sample = _sample(partial(rows, strict=False))
+        sample = first_rows(partial(rows, strict=False))
         header, score = _find_header(sample, alone=separator == _NO_SEPARATOR)
         if not score and _is_grid(sample, separator):
             header, score = _unnamed_header(sample), 1
@@ -68,7 +68,7 @@ def text_table(source: Source, encoding: str) -> Table | None:
     if separator in ("\t", _NO_SEPARATOR) and not _is_well_quoted(rows):
         # Scripts write TSV without quoting, so a quotation mark there is part of the text.
         rows = partial(rows, quoting=csv.QUOTE_NONE)
-    return _table(rows, _sample(partial(rows, strict=False)), header)
+    return _table(rows, first_rows(partial(rows, strict=False)), header)
 
 
 def _is_wrapped_legend(sample: list[Row], header: int) -> bool:
@@ -103,7 +103,7 @@ def _is_well_quoted(rows: Callable[[], Rows]) -> bool:
         return False
 
 
-def _sample(rows: Callable[[], Rows]) -> list[Row]:
+def first_rows(rows: Callable[[], Rows]) -> list[Row]:
     with closing(rows()) as opened:
         return list(islice(opened, _SAMPLE_ROWS))
 
@@ -163,7 +163,7 @@ def _unnamed_header(sample: list[Row]) -> int:
     return 0 if is_data else number
 
 
-def _table(rows: Callable[[], Rows], sample: list[Row], header: int, sheet: str = "") -> Table:
+def _table(rows: Callable[[], Rows], sample: list[Row], header: int) -> Table:
     below = [row for number, row in sample if number > header]
     cells = next((row for number, row in sample if number == header), None)
     names = UniqueIds()
@@ -171,61 +171,9 @@ def _table(rows: Callable[[], Rows], sample: list[Row], header: int, sheet: str 
         names.claim(" ".join(cell.split()) or f"Column {index}")
         for index, cell in enumerate(cells or [""] * max(map(len, below), default=0), 1)
     ]
-    return Table(rows, headers, header, below, sheet)
+    return Table(rows, headers, header, below)
 
 
-def workbook_tables(source: Source) -> list[Table]:
-    """A table for each sheet that is not empty, those with a caption header first."""
-    with _workbook(source) as workbook:
-        samples = {s.title: _sample(partial(_cells, s)) for s in workbook.worksheets}
-    tables = []
-    for name, sample in samples.items():
-        if sample:
-            header, score = _find_header(sample, alone=True)
-            rows = partial(_sheet_rows, source, name)
-            tables.append(_table(rows, sample, header if score else _unnamed_header(sample), name))
-    return sorted(tables, key=lambda table: "caption" not in named_columns(tuple(table.headers)))
-
-
-@contextmanager
-def _workbook(source: Source) -> Iterator[Any]:
-    import openpyxl
-
-    try:
-        with source.open() as stream:
-            with warnings.catch_warnings(action="ignore"):
-                workbook = openpyxl.load_workbook(
-                    stream, read_only=True, data_only=True, keep_links=False
-                )
-            with closing(workbook):
-                yield workbook
-    except InputError:
-        raise
-    except Exception as error:  # openpyxl has no error class of its own for a damaged file.
-        raise InputError(f"the workbook is damaged ({error}).") from error
-
-
-def _sheet_rows(source: Source, name: str) -> Rows:
-    with _workbook(source) as workbook:
-        yield from _cells(workbook[name])
-
-
-def _cells(sheet: Any) -> Rows:
-    # Some programs state a wrong extent, which would cut rows off.
-    sheet.reset_dimensions()
-    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-        if number > limits.MAX_SHEET_ROWS:
-            raise InputError(
-                f'the sheet "{sheet.title}" has more than the limit of '
-                f"{limits.MAX_SHEET_ROWS:,} rows. Save it as CSV."
-            )
-        row = list(map(_cell_text, values))
-        if any(map(str.strip, row)):
-            yield number, row
-
-
-def _cell_text(value: object) -> str:
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    text = "" if value is None else str(value)
-    return _EXCEL_ESCAPE.sub(lambda match: chr(int(match[1], 16)), text)
+def sheet_table(rows: Callable[[], Rows], sample: list[Row]) -> Table:
+    header, score = _find_header(sample, alone=True)
+    return _table(rows, sample, header if score else _unnamed_header(sample))

@@ -2,6 +2,7 @@
 
 import io
 import json
+import math
 import os
 import re
 import zipfile
@@ -26,6 +27,8 @@ TIMEOUT = 20
 PAUSE = 0.75
 """Seconds before the first of two further tries; some of the service's errors pass."""
 
+_SLOWEST = 50_000
+"""Bytes a second, at which the images may take longer than other replies."""
 _INSTEAD = "Paste its captions or upload the manuscript instead."
 
 
@@ -70,7 +73,9 @@ def fetch_figures(
         return ()
     figures: tuple[Figure, ...] = ()
     try:
-        packed = _get(f"{base}/{pmcid}/supplementaryFiles", {"includeInlineImage": "true"})
+        packed = _get(
+            f"{base}/{pmcid}/supplementaryFiles", {"includeInlineImage": "true"}, _SLOWEST
+        )
         # Only the text says which file is which figure.
         if packed and packed.startswith(b"PK") and (content := _full_text(base, pmcid)):
             with zipfile.ZipFile(io.BytesIO(packed)) as archive:
@@ -129,7 +134,7 @@ def _full_text(base: str, text_id: str) -> bytes | None:
     return content if content and re.search(rb"<article[\s>]", content) else None
 
 
-def _get(url: str, parameters: dict[str, str]) -> bytes | None:
+def _get(url: str, parameters: dict[str, str], least_rate: float = math.inf) -> bytes | None:
     """The body, or None where the service keeps answering with an error."""
     from requests import RequestException
 
@@ -137,7 +142,7 @@ def _get(url: str, parameters: dict[str, str]) -> bytes | None:
 
     try:
         with (
-            http.session(retries=2, pause=PAUSE, longest_pause=5) as session,
+            http.session(retries=2, pause=PAUSE, longest_pause=5, least_rate=least_rate) as session,
             session.get(url, params=parameters, timeout=TIMEOUT, stream=True) as reply,
         ):
             if not reply.ok:

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 
 from bioid_core.formats.cleaning import clean_styled
 from bioid_core.formats.papers.legends import CONTINUATION
-from bioid_core.formats.pdf import phrases
-from bioid_core.formats.pdf.blocks import Block, commonest_type, same_size
-from bioid_core.formats.pdf.hyphens import Vocabulary
-from bioid_core.formats.pdf.layout import Layout
-from bioid_core.formats.pdf.lines import Box, Line
+from bioid_core.formats.pdf.typeset import phrases
+from bioid_core.formats.pdf.typeset.blocks import Block, commonest_type, same_size
+from bioid_core.formats.pdf.typeset.hyphens import Vocabulary
+from bioid_core.formats.pdf.typeset.layout import Layout
+from bioid_core.formats.pdf.typeset.lines import Box, Line
 from bioid_core.support.errors import InputError
 from bioid_core.text.markup import Styled
 from bioid_core.text.panels import find_panels

@@ -13,13 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bioid_core.formats.files import images
-from bioid_core.formats.pdf import phrases
-from bioid_core.formats.pdf.blocks import Block
-from bioid_core.formats.pdf.document import Document
 from bioid_core.formats.pdf.extents import Legend
-from bioid_core.formats.pdf.layout import Layout
-from bioid_core.formats.pdf.lines import Box
-from bioid_core.formats.pdf.pages import Page
+from bioid_core.formats.pdf.typeset import phrases
+from bioid_core.formats.pdf.typeset.blocks import Block
+from bioid_core.formats.pdf.typeset.document import Document
+from bioid_core.formats.pdf.typeset.layout import Layout
+from bioid_core.formats.pdf.typeset.lines import Box
+from bioid_core.formats.pdf.typeset.pages import Page
 from bioid_core.text.article import Figure
 
 # Lengths are in points.

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Set
 
 from bioid_core.formats.cleaning import clean_lines
 from bioid_core.formats.papers.manuscript import unmarked
-from bioid_core.formats.pdf import phrases
-from bioid_core.formats.pdf.blocks import Block, same_size
-from bioid_core.formats.pdf.glyphs import UNREADABLE
-from bioid_core.formats.pdf.layout import Layout
-from bioid_core.formats.pdf.lines import SUP
+from bioid_core.formats.pdf.typeset import phrases
+from bioid_core.formats.pdf.typeset.blocks import Block, same_size
+from bioid_core.formats.pdf.typeset.glyphs import UNREADABLE
+from bioid_core.formats.pdf.typeset.layout import Layout
+from bioid_core.formats.pdf.typeset.lines import SUP
 from bioid_core.text.article import Article, Passage
 
 _FRONT_PAGES = 3

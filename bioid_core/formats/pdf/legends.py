@@ -4,11 +4,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from bioid_core.formats.pdf import phrases
-from bioid_core.formats.pdf.blocks import Block
 from bioid_core.formats.pdf.extents import Follower, Legend, is_reference
-from bioid_core.formats.pdf.glyphs import UNREADABLE
-from bioid_core.formats.pdf.layout import Layout
+from bioid_core.formats.pdf.typeset import phrases
+from bioid_core.formats.pdf.typeset.blocks import Block
+from bioid_core.formats.pdf.typeset.glyphs import UNREADABLE
+from bioid_core.formats.pdf.typeset.layout import Layout
 
 _CITED = re.compile(
     r"(?:(?<=\()|(?<=\bin )|(?<=\bsee ))Fig(?:ure|\.)? ?([0-9]{1,2})(?![0-9]| (?:of|in) )"

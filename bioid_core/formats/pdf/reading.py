@@ -8,14 +8,14 @@ from bioid_core.formats.article_names import UniqueIds
 from bioid_core.formats.files.recognition import is_pdf
 from bioid_core.formats.files.sources import Source
 from bioid_core.formats.papers.legends import figure_caption
-from bioid_core.formats.pdf.document import opened
 from bioid_core.formats.pdf.extents import Legend
 from bioid_core.formats.pdf.figures import cut_figures
 from bioid_core.formats.pdf.front_matter import read_article
-from bioid_core.formats.pdf.glyphs import UNREADABLE
-from bioid_core.formats.pdf.layout import Layout
 from bioid_core.formats.pdf.legends import find_legends, missing_figures
 from bioid_core.formats.pdf.places import place_of
+from bioid_core.formats.pdf.typeset.document import opened
+from bioid_core.formats.pdf.typeset.glyphs import UNREADABLE
+from bioid_core.formats.pdf.typeset.layout import Layout
 from bioid_core.formats.spans import Notice
 from bioid_core.support.errors import InputError
 from bioid_core.text.article import Article, LegendPlace

@@ -35,7 +35,7 @@ def test_files_of_one_name_are_two_articles(tmp_path):
     for path in paths:
         path.parent.mkdir()
         path.write_text(f"Figure 1. Blot of gene {path.parent.name}.")
-    names = ["legends.txt", "legends.txt (2)"]
+    names = ["legends.txt", "legends (2).txt"]
     articles = list(read_articles(paths))
     assert [(a.name, a.is_named_by_file) for a in articles] == [(name, True) for name in names]
     assert [caption.article for caption in read_captions(paths)] == names

@@ -13,7 +13,7 @@ import pytest
 from reportlab.lib.pdfencrypt import StandardEncryption
 
 from bioid_core.formats import limits
-from bioid_core.formats.pdf import glyphs, pages
+from bioid_core.formats.pdf.typeset import glyphs, pages
 from bioid_core.support.errors import InputError
 
 FAILING = Path(__file__).parents[2] / "failing"

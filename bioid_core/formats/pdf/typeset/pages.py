@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from bioid_core.formats.pdf.document import Document
-from bioid_core.formats.pdf.glyphs import read_sheets
-from bioid_core.formats.pdf.lines import Line, find_lines
-from bioid_core.formats.pdf.phrases import read_label
+from bioid_core.formats.pdf.typeset.document import Document
+from bioid_core.formats.pdf.typeset.glyphs import read_sheets
+from bioid_core.formats.pdf.typeset.lines import Line, find_lines
+from bioid_core.formats.pdf.typeset.phrases import read_label
 from bioid_core.support.errors import InputError
 
 MAX_CHARACTERS = 6_000_000

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from bioid_core.formats.pdf import phrases
-from bioid_core.formats.pdf.lines import Box, Line
-from bioid_core.formats.pdf.pages import Page
+from bioid_core.formats.pdf.typeset import phrases
+from bioid_core.formats.pdf.typeset.lines import Box, Line
+from bioid_core.formats.pdf.typeset.pages import Page
 
 _WIDEST_PITCH = 2.9
 """In ems: double spacing, in a font with tall lines."""

@@ -6,9 +6,9 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from bioid_core.formats.pdf.lines import Line
-from bioid_core.formats.pdf.pages import Page
-from bioid_core.formats.pdf.phrases import is_note, read_label
+from bioid_core.formats.pdf.typeset.lines import Line
+from bioid_core.formats.pdf.typeset.pages import Page
+from bioid_core.formats.pdf.typeset.phrases import is_note, read_label
 
 _MARGIN = 0.125
 """The share of a page's height, at either end, in which furniture stands."""

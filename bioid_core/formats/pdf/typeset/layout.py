@@ -4,12 +4,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from bioid_core.formats.pdf import phrases
-from bioid_core.formats.pdf.blocks import Block, commonest_type, find_blocks, same_size
-from bioid_core.formats.pdf.document import Document
-from bioid_core.formats.pdf.furniture import remove_furniture
-from bioid_core.formats.pdf.hyphens import Vocabulary
-from bioid_core.formats.pdf.pages import Page, read_pages
+from bioid_core.formats.pdf.typeset import phrases
+from bioid_core.formats.pdf.typeset.blocks import Block, commonest_type, find_blocks, same_size
+from bioid_core.formats.pdf.typeset.document import Document
+from bioid_core.formats.pdf.typeset.furniture import remove_furniture
+from bioid_core.formats.pdf.typeset.hyphens import Vocabulary
+from bioid_core.formats.pdf.typeset.pages import Page, read_pages
 
 _REFERENCES = re.compile(
     r"[\d. ]*(references?( and notes| list)?|bibliography|literature cited)\W*$", re.I

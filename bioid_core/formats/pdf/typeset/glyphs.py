@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from bioid_core.formats.pdf.fonts import Face, describe
+from bioid_core.formats.pdf.typeset.fonts import Face, describe
 from bioid_core.support.errors import InputError
 
 UNREADABLE = "\ufffd"

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from bioid_core.formats.pdf.glyphs import Glyph, Setting
+from bioid_core.formats.pdf.typeset.glyphs import Glyph, Setting
 from bioid_core.text.markup import STYLES, Styled
 
 ITALIC, BOLD, SUP, SUB = (1 << STYLES.index(style) for style in ("italic", "bold", "sup", "sub"))
