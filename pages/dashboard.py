@@ -14,7 +14,7 @@ from bioid_app.web import session
 here = session.start("Dashboard")
 only_random = here.toolbar.toggle(
     "Judge models on random items only",
-    help="The uncertainty orders serve hard captions on purpose. What the queue drew at random "
+    help="Review asks about doubtful genes first. What the queue drew at random "
     "shows acceptance and calibration without that bias.",
 )
 with session.progress_bar() as progress:
@@ -23,8 +23,8 @@ exact = st.session_state.get("dashboard_exact", False)
 found = insights(here.store, kb, here.user, here.project.id, only_random=only_random, exact=exact)
 if found is None:
     session.nothing_here(
-        "This project has no decisions yet. Review a few captions, and this page shows your "
-        "progress and how often the suggestions were right.",
+        "This project has no decisions yet. Check a few genes in Review, and this page shows "
+        "your progress and how often the suggestions were right.",
         "review",
         "Review",
     )
@@ -83,14 +83,15 @@ with st.container(horizontal=True, horizontal_alignment="distribute", border=Tru
     st.metric(
         "Errors in what is undecided",
         f"about {errors.undecided:,.0f}",
-        help="Estimated for the suggestions and near misses that nobody has decided.",
+        help="Estimated for the mentions that nobody has decided, and for genes that were nearly "
+        "suggested.",
         width="content",
     )
     st.metric("Accepted in bulk", f"{errors.accepted:,}", width="content")
     st.metric(
         "Estimated errors in those",
         "–" if estimated is None else f"{estimated * errors.accepted:,.0f} ({estimated:.1%})",
-        help="As the desk estimated when they were accepted.",
+        help="As estimated when they were accepted.",
         width="content",
     )
     st.metric(
@@ -121,7 +122,8 @@ with middle:
 with right:
     panel(
         "Acceptance over time",
-        "Of the mentions linked directly: how often to the first candidate, or to any of the five.",
+        "Of the mentions linked directly: how often to the first candidate or the suggested "
+        "family, and how often to any of the five.",
         found.over_time,
         charts.acceptance_over_time,
         NO_LINKS,
@@ -139,7 +141,7 @@ with left:
 with right:
     panel(
         "Calibration",
-        "On the dotted line, a proposal scored 80% is taken 80% of the time.",
+        "On the dotted line, a suggestion scored 80% is taken 80% of the time.",
         found.calibration,
         charts.calibration,
         NO_LINKS,
@@ -149,7 +151,7 @@ left, right = st.columns(2, border=True)
 with left:
     names(
         "Names most corrected",
-        "Given another answer than the proposal, rejected, or added by hand.",
+        "Given another answer than the suggested one, rejected, or added by hand.",
         found.corrected,
         "No suggestion has been corrected.",
     )

@@ -9,8 +9,8 @@ import streamlit as st
 
 from bioid_app.articles.projects import article_keys
 from bioid_app.learning import evaluating
+from bioid_app.web import buttons, session
 from bioid_app.web import evaluation_charts as charts
-from bioid_app.web import session
 from bioid_app.web.session import plain
 from bioid_core import formats
 from bioid_core.evaluation import tables
@@ -49,9 +49,12 @@ def choose_gold() -> None:
         )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         limit = st.number_input("Most captions", 1, value=3000, step=1000, width=160)
-        pressed = st.button("Evaluate", type="primary", disabled=source == FILE and not upload)
-        st.caption("Nothing is stored. A thousand captions take about 15 seconds.")
+        pressed = st.button("Evaluate", type="primary")
+        st.caption("Nothing is stored.")
     if not pressed:
+        return
+    if source == FILE and not upload:
+        st.info("Choose an annotated file first.")
         return
     notes: list[str] = []
     read = set() if upload else set(article_keys(here.store, here.project.id))
@@ -97,8 +100,10 @@ def show_chart(title: str, about: str, figure: Any) -> None:
 
 def headline(figures: Figures) -> None:
     values = {
+        "Gene table F1": figures["genes"]["f1"],
+        "Rows right": figures["genes"]["p"],
+        "Genes found": figures["genes"]["r"],
         "Strict F1": figures["strict"]["f1"],
-        "Overlap F1": figures["overlap"]["f1"],
         "ID micro F1": figures["micro"]["f1"],
         "Top-1": figures["top1"],
         "Top-5": figures["top5"],
@@ -156,10 +161,19 @@ def errors_tab(report: "EvaluationReport") -> None:
         selection_mode="multi",
         label_visibility="collapsed",
     )
-    text = st.text_input(
+    bar = st.container(horizontal=True, vertical_alignment="center")
+    text = bar.text_input(
         "Find", placeholder="Find a name, a symbol or an article", label_visibility="collapsed"
     ).strip()
     found = [e for e in report.mistakes if e.kind in (kinds or counts) and e.has(text)]
+
+    def write() -> bytes:
+        cells = ((ERROR_CLASSES[each.kind], *each[1:]) for each in found)
+        formats.write_table(ERROR_HEADERS, cells, "xlsx", file := io.BytesIO())
+        return file.getvalue()
+
+    with bar:
+        buttons.download("Download these errors", write, "errors.xlsx")
     if not found:
         st.info("No error matches these filters.")
         return
@@ -169,19 +183,11 @@ def errors_tab(report: "EvaluationReport") -> None:
         alike.setdefault((e.kind, e.article, e.text, e.gold, e.predicted), []).append(e)
     commonest = sorted(alike.values(), key=len, reverse=True)[:SHOWN_ERRORS]
     rows = [error_row(same[0], len(same)) for same in commonest]
-    widths = {"Name": 100, "Gold": 150, "Predicted": 150, "First place": 440}
+    widths = {"Name": 100, "Gold": 180, "Predicted": 180, "First place": 400}
     config = {name: st.column_config.TextColumn(width=width) for name, width in widths.items()}
     st.dataframe(rows, hide_index=True, column_config=config, height=min(248, 38 + 35 * len(rows)))
-
-    def write() -> bytes:
-        cells = ((ERROR_CLASSES[each.kind], *each[1:]) for each in found)
-        formats.write_table(ERROR_HEADERS, cells, "csv", file := io.BytesIO())
-        return file.getvalue()
-
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.download_button("Download these errors", write, "errors.csv", on_click="ignore")
-        cut = f" The commonest {SHOWN_ERRORS:,} are shown." if len(alike) > SHOWN_ERRORS else ""
-        st.caption(f"{count(len(found), 'error')}.{cut} Some may be gaps in the gold.")
+    cut = f" The commonest {SHOWN_ERRORS:,} are shown." if len(alike) > SHOWN_ERRORS else ""
+    st.caption(f"{count(len(found), 'error')}.{cut} Some may be gaps in the gold.")
 
 
 def error_row(mistake: "Mistake", times: int) -> dict[str, object]:
@@ -199,13 +205,9 @@ def error_row(mistake: "Mistake", times: int) -> dict[str, object]:
 
 def show_report(report: "EvaluationReport", origin: str, notes: list[str]) -> None:
     figures = report.figures
-    here.toolbar.download_button(
-        "Figures",
-        json.dumps(figures, indent=1),
-        "evaluation.json",
-        icon=":material/download:",
-        on_click="ignore",
-    )
+    with here.toolbar:
+        write = json.dumps(figures, indent=1).encode
+        buttons.download("Figures", write, "evaluation.json", icon=":material/download:")
     if here.toolbar.button("New evaluation", icon=":material/refresh:"):
         del st.session_state[RESULT]
         st.rerun()

@@ -10,7 +10,7 @@ import streamlit as st
 from bioid_app.learning import automatic, charts, gate, jobs, lineage, models, training_sets
 from bioid_app.learning.training_data import write_training_data
 from bioid_app.suggesting.background import suggester
-from bioid_app.web import session
+from bioid_app.web import buttons, session
 from bioid_app.web.session import plain
 from bioid_core.models import versions
 from bioid_core.models.versions import ModelVersion
@@ -19,31 +19,36 @@ from bioid_core.support.wording import count
 here = session.start("Models")
 locked = not here.user.is_admin
 VERDICTS = {"accepted": st.success, "refused": st.warning, "asked": st.info}
+TITLES = {name: title[0].upper() + title[1:] for name, title in gate.MEASURES.items()}
 
 
-def change(action: Callable[[], object], done: str = "") -> None:
-    with session.explained():
-        with st.spinner("Working"):
-            action()
+def change(action: Callable[[], object], news: str = "") -> None:
+    def act() -> None:
+        action()
         suggester.wake()
-        st.session_state["models_done"] = done
-        st.rerun()
+
+    with st.spinner("Working"):
+        buttons.change(act, news)
+
+
+def standing() -> tuple[object, ...]:
+    job = jobs.latest()
+    return job and (job.id, job.state), versions.active_number(), versions.numbers()
 
 
 def loss_charts(job: jobs.Job) -> None:
-    for column, part in zip(st.columns(2), ("recognizer", "linker"), strict=True):
+    losses = {part: points for part, points in job.losses.items() if points}
+    for column, (part, points) in zip(st.columns(2), losses.items(), strict=False):
         column.caption(f"The {part}'s loss")
-        if points := job.losses.get(part):
-            column.plotly_chart(charts.loss(points), key=part, config={"displayModeBar": False})
-        else:
-            column.caption("Not reached yet.")
+        column.plotly_chart(charts.loss(points), key=part, config={"displayModeBar": False})
 
 
-@st.fragment(run_every=1)
-def running_job() -> None:
-    job = jobs.latest()
-    if job is None or job.state != "running":
+def follow_job() -> None:
+    """A retraining may also start by itself, from a command, or in another tab."""
+    if standing() != drawn:
         st.rerun()
+    if (job := jobs.latest()) is None or job.state != "running":
+        return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.progress(min(1.0, job.share), plain(f"{job.step} · {job.seconds:.0f} s"))
         if st.button("Cancel", icon=":material/stop_circle:", disabled=locked):
@@ -53,28 +58,46 @@ def running_job() -> None:
     st.caption(plain(f"Started by {job.curator}. You can go on reviewing, or close this tab."))
 
 
-def retraining(job: jobs.Job | None) -> None:
-    stock = training_sets.take_stock(here.store)
-    amount = stock.amount
-    with st.container(horizontal=True, gap="medium"):
-        st.metric("Complete captions", f"{stock.counts.complete:,}", width="content")
-        st.metric("To learn from", f"{amount.captions:,}", width="content")
-        st.metric(
-            "Held out",
-            f"{amount.held_out_captions:,}",
-            width="content",
-            help="A fixed fifth of the articles is never trained on. A new version is put to use "
-            f"only if it does no worse on their complete captions. Those with nothing accepted in "
-            f"bulk must hold {gate.LEAST_MENTIONS} mentions; with fewer, you decide.",
-        )
-    if notes := f"{stock.difference()} {stock.counts.unsettled_note()}".strip():
-        st.caption(notes)
-    if shortfall := amount.shortfall():
-        st.info(f"{shortfall} Review more captions, and mark them complete.")
+def readiness(model: str, lacks: str) -> None:
+    if lacks:
+        st.markdown(f":material/hourglass_empty: The {model} needs {lacks}.")
     else:
-        st.caption("Learns from all open projects. A thousand captions take a few minutes.")
-    unable = locked or bool(shortfall)
-    if st.button("Retrain", type="primary", icon=":material/model_training:", disabled=unable):
+        st.markdown(f":material/check_circle: The {model} has enough.")
+
+
+def retraining(job: jobs.Job | None) -> None:
+    amount = training_sets.estimate(here.store)
+    linker, recognizer = st.columns(2)
+    with linker:
+        st.metric(
+            "Decided mentions to learn from",
+            f"{amount.mentions:,}",
+            help="The linker chooses each name's gene. It learns from every gene that you answer, "
+            "but not from those accepted in bulk.",
+        )
+        readiness("linker", amount.linker_lacks)
+    with recognizer:
+        st.metric(
+            "Complete captions to learn from",
+            f"{amount.captions:,}",
+            help="The recognizer finds the names. It learns from captions that you read and mark "
+            "complete, but not from those that are completed by accepting the rest.",
+        )
+        readiness("recognizer", amount.recognizer_lacks)
+    st.caption(
+        f"Held out to judge the result: {count(amount.held_out_mentions, 'more mention')} and "
+        f"{count(amount.held_out_captions, 'more caption')}.",
+        help="A fixed fifth of the articles is never trained on. A new version is put to use only "
+        f"if it does no worse there. With fewer than {gate.LEAST_MENTIONS} decided mentions to "
+        "judge by, you decide. Disputes and unfinished blind reviews count on neither side.",
+    )
+    if st.button(
+        "Retrain the linker" if amount.recognizer_lacks and not amount.linker_lacks else "Retrain",
+        key=buttons.fresh("retrain"),
+        type="primary",
+        icon=":material/model_training:",
+        disabled=locked or bool(amount.linker_lacks),
+    ):
         change(lambda: jobs.start(here.store, here.user, then=suggester.wake))
     if job and job.state == "failed":
         st.error(plain(f"The last retraining failed. {job.error} The model in use is unchanged."))
@@ -89,13 +112,13 @@ def automatic_retraining() -> None:
     def choose() -> None:
         state = st.session_state
         with session.explained():
-            automatic.choose(here.store, here.user, state["after"] if state["automatic"] else 0)
+            automatic.choose(here.store, here.user, state["after"], on=state["automatic"])
             automatic.watch()
 
     due = automatic.countdown(here.store)
     # What is stored is shown, as another admin or a command may have changed it.
     st.session_state["automatic"] = due is not None
-    st.session_state["after"] = due.after if due else automatic.USUAL
+    st.session_state["after"] = automatic.setting(here.store).number
     with st.container(horizontal=True, vertical_alignment="center"):
         st.toggle("Retrain by itself after", key="automatic", on_change=choose, disabled=locked)
         st.number_input(
@@ -105,7 +128,7 @@ def automatic_retraining() -> None:
             step=automatic.LEAST,
             key="after",
             on_change=choose,
-            disabled=locked or due is None,
+            disabled=locked,
             label_visibility="collapsed",
             width=130,
         )
@@ -124,13 +147,13 @@ def comparison(version: ModelVersion) -> None:
     VERDICTS[result.outcome](plain(version.verdict))
     if result.outcome == "refused":
         st.caption(
-            "Complete more articles and retrain: few held-out captions make a noisy test. Your "
+            "Review more articles and retrain: few held-out names make a noisy test. Your "
             "decisions already count as evidence in Review."
         )
     with st.container(horizontal=True, horizontal_alignment="distribute"):
-        for name in (name for name in gate.MEASURES if name in result.new):
+        for name in (name for name in TITLES if name in result.new):
             st.metric(
-                gate.MEASURES[name].capitalize().replace("f1", "F1"),
+                TITLES[name],
                 f"{result.new[name]:.3f}",
                 f"{result.new[name] - result.old[name]:+.3f}",
                 delta_description=plain(f"from {result.old[name]:.3f}"),
@@ -146,17 +169,17 @@ def details(version: ModelVersion) -> None:
         refused = number != active and version.gate and version.gate.outcome == "refused"
         if st.button(
             f"{label} anyway" if refused else label,
+            key=buttons.fresh(f"use {number}"),
             type="secondary" if refused else "primary",
             disabled=locked or number == active,
         ):
             change(lambda: models.activate(here.user, number), f"{version.name} is now in use.")
-        st.download_button(
+        buttons.download(
             "Export",
             lambda: written(lambda file: models.export_version(here.user, number, file)),
             f"bioid-model-{number}.zip",
             icon=":material/download:",
             disabled=locked,
-            on_click="ignore",
         )
         with st.popover("Data and settings"):
             st.json({"parent": version.parent, "data": version.data, "settings": version.settings})
@@ -182,36 +205,35 @@ def history() -> None:
             title: f"{each.gate.old[name]:.3f} → {each.gate.new[name]:.3f}"
             if each.gate and name in each.gate.new
             else ""
-            for name, title in (("strict", "Strict F1"), ("micro", "Micro F1"), ("top1", "Top-1"))
+            for name, title in TITLES.items()
         }
         for each in known.values()
     ]
     st.dataframe(pd.DataFrame(rows), hide_index=True)
 
 
+drawn = standing()
 known = {each.version: each for each in reversed(versions.versions())}
 active, job = versions.active_number(), jobs.latest()
 
 if (previous := versions.previous_number()) is not None:
-    label = plain(f"Roll back to {known[previous].name}")
-    if here.toolbar.button(label, icon=":material/undo:", disabled=locked):
+    label, key = plain(f"Roll back to {known[previous].name}"), buttons.fresh(f"back {previous}")
+    if here.toolbar.button(label, key=key, icon=":material/undo:", disabled=locked):
         change(lambda: models.roll_back(here.user), f"{known[previous].name} is in use again.")
 with here.toolbar.popover("Import", icon=":material/upload:", disabled=locked):
-    upload = st.file_uploader("A model that another installation exported", key=f"up {len(known)}")
-    if upload and st.button("Add as a version", type="primary"):
+    upload = st.file_uploader("A model that was exported elsewhere", key=buttons.fresh("model"))
+    if upload and st.button("Add as a version", key=buttons.fresh("add"), type="primary"):
         change(partial(models.import_version, here.user, upload, upload.name), "Imported.")
-here.toolbar.download_button(
-    "Training data",
-    lambda: written(lambda file: write_training_data(here.store, here.user, file)),
-    "training-data.jsonl",
-    icon=":material/download:",
-    help="All open projects' decisions, with the candidates that were passed over. Held-out "
-    "captions are in it, and marked; those that wait for a second blind reader are not.",
-    disabled=locked,
-    on_click="ignore",
-)
-if done := st.session_state.pop("models_done", ""):
-    st.toast(plain(done))
+with here.toolbar:
+    buttons.download(
+        "Training data",
+        lambda: written(lambda file: write_training_data(here.store, here.user, file)),
+        "training-data.jsonl",
+        icon=":material/download:",
+        help="All open projects' decisions, with the candidates that were passed over. Held-out "
+        "captions are in it, and marked; those that wait for a second blind reader are not.",
+        disabled=locked,
+    )
 
 if advice := lineage.upgrade_advice():
     st.info(plain(advice), icon=":material/upgrade:")
@@ -219,10 +241,11 @@ if advice := lineage.upgrade_advice():
 left, right = st.columns(2, border=True)
 with left:
     st.subheader("Retraining", anchor=False)
-    if job and job.state == "running":
-        running_job()
-    else:
-        retraining(job)
+    is_running = job is not None and job.state == "running"
+    st.fragment(follow_job, run_every=1 if is_running else 3)()
+    with st.container():
+        if not is_running:
+            retraining(job)
     automatic_retraining()
 with right:
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from filelock import FileLock
+from pydantic import BaseModel
 
 from bioid_app.access.users import OPERATOR, User
 from bioid_app.articles.resources import current_store
@@ -41,24 +42,40 @@ class Countdown:
         return f"{self.made:,} of {self.after:,} new decisions have been made."
 
 
+class Setting(BaseModel):
+    format: int = _FORMAT
+    after: int = 0
+    """0 while it is off."""
+    last_chosen: int = USUAL
+
+    @property
+    def number(self) -> int:
+        return self.after or self.last_chosen
+
+
+def setting(store: Store) -> Setting:
+    with store.reading() as db:
+        stored = json.loads(read_about(db, _SETTING) or "{}")
+    check_format("The setting for automatic retraining", stored.get("format", _FORMAT), _FORMAT)
+    return Setting(**stored)
+
+
 def countdown(store: Store) -> Countdown | None:
     """None while it is off."""
+    if not (after := setting(store).after):
+        return None
     with store.reading() as db:
-        if (stored := read_about(db, _SETTING)) is None:
-            return None
-        setting = json.loads(stored)
-        check_format("The setting for automatic retraining", setting["format"], _FORMAT)
-        after = setting["after"]
-        return Countdown(after, new_decisions.count_up_to(db, after)) if after else None
+        return Countdown(after, new_decisions.count_up_to(db, after))
 
 
-def choose(store: Store, user: User, after: int) -> None:
-    """Retrain after so many new decisions; with 0, only when asked."""
+def choose(store: Store, user: User, after: int, *, on: bool = True) -> None:
+    """Retrain after so many new decisions; with 0, or unless `on`, only when asked."""
     user.require_admin("turn automatic retraining on or off")
     if after and not LEAST <= after <= MOST:
         raise InputError(f"Give {LEAST} to {MOST:,} decisions, or 0 to turn it off.")
+    new = Setting(after=after if on else 0, last_chosen=after or setting(store).number)
     with store.writing() as db:
-        write_about(db, _SETTING, json.dumps({"format": _FORMAT, "after": after}))
+        write_about(db, _SETTING, new.model_dump_json())
 
 
 def watch() -> None:

@@ -66,7 +66,7 @@ def calibration(table: pd.DataFrame) -> go.Figure:
     sizes = 6 + 14 * (table["count"] / table["count"].max()) ** 0.5
     seen = _line(table["score"], table["taken"], "Taken", TEAL, **_counted(table))
     seen.marker.size = sizes
-    axis = _SHARE_AXIS | {"title": "Score of the proposal"}
+    axis = _SHARE_AXIS | {"title": "Score of the suggestion"}
     return _figure([ideal, seen], yaxis=_SHARE_AXIS, xaxis=axis, hovermode="closest")
 
 

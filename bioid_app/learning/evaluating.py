@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from bioid_app.access.users import User
 from bioid_app.exporting.captions import exported_captions
-from bioid_app.learning.training_sets import is_held_out
+from bioid_app.learning.reviewed import is_held_out
 from bioid_core.evaluation.classes import Classes
 from bioid_core.support.errors import InputError
 from bioid_core.support.progress import Progress, silent

@@ -4,16 +4,17 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from bioid_app.access.users import User
 from bioid_app.articles.counting import Counts, article_counts
 from bioid_app.review import audits
 from bioid_core.kb.lookup.base import KnowledgeBase
+from bioid_core.kb.lookup.identified import entry_of
+from bioid_core.text.folding import fold
 from db.queries.decisions import statistics
 from db.queries.papers import errors
-from db.records import GENES
+from db.records import GENES, LinkedId
 from db.store import Store
 
 SAMPLED_ABOVE = 6_000
@@ -76,7 +77,7 @@ def insights(
         undecided = errors.expected_in_undecided(db, project_id, captions)
         audited = [
             (max(1, counts[at].mentions), audits.outcomes(decisions))
-            for at, decisions in errors.audited(db, project_id).items()
+            for at, decisions in errors.audited(db, project_id, user.id).items()
             if at in counts
         ]
     table = pd.DataFrame(rows, columns=list(rows[0]._fields))
@@ -85,15 +86,15 @@ def insights(
     fitting = (each for each in _PERIODS if span <= _MOST_PERIODS * pd.Timedelta(each))
     table["period"] = table["at"].dt.floor(next(fitting, _PERIODS[-1]))
 
-    mentions = table[table["outcome"].isin(_MENTIONS)]
-    direct = mentions[mentions["how"] == "direct"]
-    answers = zip(direct["rank"], direct["score"], direct["shown"], strict=True)
-    direct = direct.assign(taken=np.array([_took_proposal(*each) for each in answers], dtype=bool))
+    mentions = table[table["outcome"].isin(_MENTIONS) & table["open_to_reader"]]
+    direct = _with_proposals(mentions[mentions["how"] == "direct"], kb)
     judged = direct[direct["score"].notna() & direct["outcome"].isin(GENES)]
     if only_random:
         judged = judged[judged["strategy"] == "random"]
     linked = judged[judged["outcome"] == "linked"]
-    linked = linked.assign(top1=linked["rank"] == 1, top5=linked["rank"].between(1, 5))
+    taken, rank = linked["taken"], linked["rank"]
+    is_first = taken | ((rank == 1) & (linked["family"] == ""))
+    linked = linked.assign(top1=is_first, top5=taken | rank.between(1, 5))
     pace = _pace(table)
     overall = {name: float(linked[name].mean()) for name in ("top1", "top5") if len(linked)}
     if hours := pace["hours"].sum():
@@ -115,14 +116,32 @@ def insights(
         over_time=_acceptance(linked, "period"),
         by_model=_acceptance(linked.replace({"model": {"": "unknown"}}), "model"),
         calibration=_calibration(judged),
-        corrected=_corrected(direct[direct["open_to_reader"]], kb, share),
-        missing=_missing(mentions[mentions["open_to_reader"]], kb, share),
+        corrected=_corrected(direct, kb, share),
+        missing=_missing(mentions[mentions["family"] == ""], kb, share),
     )
 
 
-def _took_proposal(rank: float, score: float, shown: Any) -> bool:
-    """Rank 0 is a proposed "no ID". The first candidate was proposed unless that one was."""
-    return bool(rank == 0 or (rank == 1 and score <= shown[0][1]))
+def _with_proposals(direct: pd.DataFrame, kb: KnowledgeBase) -> pd.DataFrame:
+    """Adds whether the proposed answer was `taken`; the `score` is that answer's."""
+    found = [
+        _from_ranks(row, kb) if row.as_proposed is None else (row.as_proposed, row.score)
+        for row in direct.itertuples()
+    ]
+    columns = pd.DataFrame(found, direct.index, ["taken", "score"])
+    return direct.assign(**columns.astype({"taken": bool, "score": float}))
+
+
+def _from_ranks(row: Any, kb: KnowledgeBase) -> tuple[bool, float]:
+    """Earlier releases and other programs do not say whether an answer was the proposed one."""
+    if row.family and row.shown:
+        # A name's family was proposed, unless the name was its first candidate's own symbol.
+        first = entry_of(kb, row.shown[0][0])
+        if first and fold(first.symbol) == fold(row.text):
+            return False, row.score
+        members = {key for *_, key in row.picks}
+        return True, min(1.0, sum(score for key, score in row.shown if key in members))
+    # Rank 0 is a proposed "no ID". The first candidate was proposed unless that one was.
+    return row.rank == 0 or (row.rank == 1 and row.score <= row.shown[0][1]), row.score
 
 
 def _progress(table: pd.DataFrame, totals: Counts) -> pd.DataFrame:
@@ -162,7 +181,7 @@ def _corrected(direct: pd.DataFrame, kb: KnowledgeBase, share: float) -> pd.Data
     answers: dict[str, Counter[str]] = defaultdict(Counter)
     overruled = direct["score"].notna() & ~direct["taken"]
     wrong = direct[(direct["outcome"] == "rejected") | direct["added"] | overruled]
-    for row in wrong[["text", "outcome", "picks", "added"]].itertuples():
+    for row in wrong[["text", "outcome", "picks", "family", "added"]].itertuples():
         answers[str(row.text)][_answer(row, kb)] += 1
     decided = direct["text"].value_counts()
     worst = sorted(answers, key=lambda name: (-answers[name].total(), name))[:_LISTED]
@@ -183,9 +202,13 @@ def _corrected(direct: pd.DataFrame, kb: KnowledgeBase, share: float) -> pd.Data
 def _answer(row: Any, kb: KnowledgeBase) -> str:
     if row.outcome == "rejected":
         return "not a gene"
+    linked = [LinkedId(*each) for each in row.picks]
+    if row.family and linked:
+        name = family.name if (family := kb.family(row.family)) else row.family
+        linked = [linked[0]._replace(symbol=f"{name} family")]
     chosen = " | ".join(
         f"{symbol} ({kb.organisms.label(tax_id)})" if symbol else identifier
-        for identifier, symbol, tax_id, _ in row.picks
+        for identifier, symbol, tax_id, _ in linked
     )
     return (chosen or "no ID") + (", span added" if row.added else "")
 

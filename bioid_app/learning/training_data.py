@@ -4,7 +4,7 @@ import json
 from typing import Any, BinaryIO
 
 from bioid_app.access.users import User
-from bioid_app.learning.training_sets import WEIGHTS, Reviewed, is_held_out, reviewed_articles
+from bioid_app.learning.reviewed import WEIGHTS, Reviewed, reviewed_papers
 from db.records import GENES, Decision
 from db.store import Store
 
@@ -19,14 +19,14 @@ def write_training_data(
     """A JSON line for each caption that is complete or has a decision; gives their number."""
     user.require_admin("export training data")
     written = 0
-    for article in reviewed_articles(store, project_id=project_id):
-        for each in (each for each in article if each.decisions or each.complete):
-            file.write(f"{json.dumps(_line(each))}\n".encode())
+    for paper in reviewed_papers(store, project_id=project_id, reader=user):
+        for each in (each for each in paper.captions if each.decisions or each.complete):
+            file.write(f"{json.dumps(_line(each, paper.held_out))}\n".encode())
             written += 1
     return written
 
 
-def _line(reviewed: Reviewed) -> dict[str, Any]:
+def _line(reviewed: Reviewed, held_out: bool) -> dict[str, Any]:
     caption, decisions = reviewed.caption, reviewed.decisions
     return {
         "format": FORMAT_VERSION,
@@ -34,7 +34,7 @@ def _line(reviewed: Reviewed) -> dict[str, Any]:
         "article": caption.article,
         "text": caption.text,
         "complete": reviewed.complete,
-        "held_out": is_held_out(caption.article),
+        "held_out": held_out,
         "mentions": [_mention(each) for each in decisions if each.outcome in GENES],
         "rejected": [_span(each) for each in decisions if each.outcome == "rejected"],
     }
@@ -51,7 +51,7 @@ def _span(decision: Decision) -> dict[str, Any]:
 
 
 def _mention(decision: Decision) -> dict[str, Any]:
-    chosen = {pick.key for pick in decision.picks}
+    chosen = {each.key for each in decision.picks}
     return _span(decision) | {
         "kind": decision.kind,
         "identifiers": list(decision.identifiers),

@@ -85,7 +85,8 @@ def estimate_again(desks: Desks, article_id: int) -> None:
         desk = desks.at(article_id)
         chances = error_chances(desk.pipeline, list(desk.mentions.values()), desk.evidence)
         errors = dict(zip(desk.mentions, chances, strict=True))
-        undecided = {at: desk.mentions[at] for at in desk.shown() if at not in desk.states}
+        in_captions = (at for at in desk.shown() if not at.in_passage)
+        undecided = {at: desk.mentions[at] for at in in_captions if not desk.is_decided(at)}
         found = doubtful_names(undecided, errors)
         with desks.store.writing(wait=_WAIT_SECONDS) as db:
             if articles.lock_article(db, article_id):

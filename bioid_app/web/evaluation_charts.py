@@ -14,17 +14,19 @@ _SHARES = {"range": [0, 1.08], "tickvals": [0, 0.2, 0.4, 0.6, 0.8, 1]}
 
 
 def f1_scores(figures: Figures) -> go.Figure:
-    values = [figures[name]["f1"] for name in MEASURES]
+    # Gold without roles does not say which genes are studied.
+    names = [name for name in MEASURES if name != "studied_genes" or figures["roles"]]
+    values = [figures[name]["f1"] for name in names]
     bounds = [
         figures["intervals"].get(name, (value, value))
-        for name, value in zip(MEASURES, values, strict=True)
+        for name, value in zip(names, values, strict=True)
     ]
     whiskers = {
         "array": [high - value for value, (_, high) in zip(values, bounds, strict=True)],
         "arrayminus": [value - low for value, (low, _) in zip(values, bounds, strict=True)],
         "color": AMBER,
     }
-    bars = _bars(list(MEASURES.values()), values, "F1", TEAL).update(error_x=whiskers)
+    bars = _bars([MEASURES[name] for name in names], values, "F1", TEAL).update(error_x=whiskers)
     return _sideways([bars], showlegend=False)
 
 

@@ -18,16 +18,15 @@ from torch import nn
 from bioid_core.evaluation.scoring import ArticleScore, count_spans
 from bioid_core.linker.evidence import Evidence
 from bioid_core.linker.linker import Linker
-from bioid_core.linker.training.examples import make_exercises
-from bioid_core.linker.training.fitting import fit_linker
-from bioid_core.linker.training.remembering import remember
+from bioid_core.linker.training.adapting import adapt_linker
 from bioid_core.networks.fitting import TrainingMonitor
 from bioid_core.pipeline import Pipeline
 from bioid_core.recognizer.recognizer import Recognizer
 from bioid_core.recognizer.training.fitting import fit_recognizer, with_words_of
 from bioid_core.support.home import PACKAGE_DATA
 from bioid_core.support.progress import Progress
-from bioid_core.text.captions import Caption, article_of, by_article
+from bioid_core.text.article import Article
+from bioid_core.text.captions import Caption, article_of, articles_of
 
 _BATCH_CHARACTERS = 6_000
 _LEAST_BATCHES = 8
@@ -61,7 +60,7 @@ class Recipe(BaseModel):
 class Examples:
     complete: list[Caption]
     """For the recognizer: whatever is not annotated in these is no gene."""
-    articles: list[list[Caption]]
+    articles: list[Article]
     """For the linker: the decided mentions, with the articles' other captions as context."""
 
 
@@ -74,8 +73,9 @@ def fine_tune(
     start: Pipeline, examples: Examples, recipe: Recipe, monitor: TrainingMonitor
 ) -> Pipeline:
     """New models; `start` stays as it is."""
-    first = replace(monitor, progress=stage(monitor.progress, 0.0, 0.75))
-    second = replace(monitor, progress=stage(monitor.progress, 0.75, 1.0))
+    turn = 0.75 if examples.complete else 0.0
+    first = replace(monitor, progress=stage(monitor.progress, 0.0, turn))
+    second = replace(monitor, progress=stage(monitor.progress, turn, 1.0))
     return replace(
         start,
         recognizer=tune_recognizer(start, examples.complete, recipe, first),
@@ -94,7 +94,7 @@ def tune_recognizer(
     rehearsed = rehearsal(start)
     rehearsals = math.ceil(recipe.rehearsal * passes * size / _characters(rehearsed))
     chance = random.Random(recipe.seed)
-    lesson = [*_passes(captions, passes, chance), *_passes(rehearsed, rehearsals, chance)]
+    mixed = [*_passes(captions, passes, chance), *_passes(rehearsed, rehearsals, chance)]
     changes = {
         "seed": recipe.seed,
         "optimizer": "adamw",
@@ -108,7 +108,7 @@ def tune_recognizer(
     step = replace(
         monitor, progress=lambda _, done: monitor.progress("Training the recognizer", done)
     )
-    fit_recognizer(learner, lesson, step, pull_back=recipe.pull_back)
+    fit_recognizer(learner, mixed, step, pull_back=recipe.pull_back)
     known = _strict_f1(start, captions)
     share = np.interp(known, recipe.familiar_f1, recipe.recognizer_shares)
     _average(recognizer.network, before, float(share))
@@ -116,39 +116,28 @@ def tune_recognizer(
 
 
 def _strict_f1(pipeline: Pipeline, captions: Sequence[Caption]) -> float:
-    score, articles = ArticleScore(), by_article(captions)
+    score, articles = ArticleScore(), articles_of(captions)
     for article in articles[:: max(1, len(captions) // _SAMPLED_CAPTIONS)]:
-        for caption, found in zip(article, pipeline.find(article_of(article)), strict=True):
+        for caption, found in zip(article.captions, pipeline.find(article), strict=True):
             count_spans(score, caption.annotations, found.spans)
     return score.tallies["strict"].scores()["f1"]
 
 
 def tune_linker(
-    start: Pipeline, articles: Sequence[Sequence[Caption]], recipe: Recipe, monitor: TrainingMonitor
+    start: Pipeline, articles: Sequence[Article], recipe: Recipe, monitor: TrainingMonitor
 ) -> Linker:
-    """The organism classifier stays: refitted, it leans all other papers to the lab's organisms."""
-    old = start.linker
-    changes = {
-        "seed": recipe.seed,
-        "optimizer": "adamw",
-        "learning_rate": recipe.linker_rate,
-        "epochs": recipe.linker_passes,
-    }
-    settings, memory = old.settings.model_copy(update=changes), copy.deepcopy(old.builder.memory)
-    builder = replace(old.builder, settings=settings, memory=memory)
-    learner = Linker(builder, copy.deepcopy(old.network))
-    articles = [[_weighted(caption, recipe.lab_votes) for caption in each] for each in articles]
-    remember(builder, articles)
-    exercises = []
-    for at, article in enumerate(articles):
-        monitor.progress("Gathering candidates", 0.6 * at / len(articles))
-        exercises += make_exercises(builder, [article])
-    step = replace(
-        monitor, progress=lambda _, done: monitor.progress("Training the linker", 0.6 + 0.4 * done)
+    linker = adapt_linker(
+        start.linker,
+        articles,
+        seed=recipe.seed,
+        passes=recipe.linker_passes,
+        rate=recipe.linker_rate,
+        votes=recipe.lab_votes,
+        pull_back=recipe.pull_back,
+        monitor=monitor,
     )
-    fit_linker(learner, exercises, step, pull_back=recipe.pull_back)
-    _average(learner.network, old.network.state_dict(), recipe.linker_share)
-    return learner.with_settings(old.settings)
+    _average(linker.network, start.linker.network.state_dict(), recipe.linker_share)
+    return linker
 
 
 def rehearsal(teacher: Pipeline) -> list[Caption]:
@@ -163,11 +152,6 @@ def rehearsal(teacher: Pipeline) -> list[Caption]:
         for article in articles
         for each in teacher.annotate_article(article_of(article), evidence=Evidence())
     ]
-
-
-def _weighted(caption: Caption, factor: float) -> Caption:
-    annotations = (replace(each, weight=factor * each.weight) for each in caption.annotations)
-    return replace(caption, annotations=tuple(annotations))
 
 
 def _characters(captions: Sequence[Caption]) -> int:

@@ -7,7 +7,7 @@ import pytest
 
 from bioid_app.access.users import user_named
 from bioid_app.importing.adding import add_captions
-from bioid_app.learning.training_sets import is_held_out
+from bioid_app.learning.reviewed import is_held_out
 from bioid_app.review import events
 from bioid_app.review.desk import Desk
 from bioid_app.review.recording import record
@@ -116,6 +116,20 @@ class Lab:
         rest = 1 - sum(score for _, score in listed) if shown else None
         verdict = self.verdict(first, answer, shown=listed, no_id_score=rest, reason=reason)
         self.send(events.Decide, article, verdict=verdict, also=others, **event)
+
+    def accept(self, article, name, **said):
+        """The proposed answer, as Enter gives it."""
+        mention, (first, *others) = self.suggested(article)[name], self.spans(article, name)
+        verdict = events.Verdict(
+            span=first,
+            outcome="linked" if mention.entries else "no_id",
+            chosen=[events.SentEntry(key=entry.key) for entry in mention.entries],
+            family=mention.family.identifier if mention.family else "",
+            shown=[(each.entry.key, each.score) for each in mention.candidates],
+            no_id_score=mention.no_id_score,
+            **said,
+        )
+        self.send(events.Decide, article, verdict=verdict, also=others)
 
     def complete(self, article, captions=None, **event):
         self.send(events.Complete, article, captions=captions or list(article.captions), **event)

@@ -16,15 +16,16 @@ from sqlalchemy import (
 )
 from sqlalchemy.orm import InstrumentedAttribute
 
-from db.records import ADJUDICATION
+from db.queries.team.assignments import blind_to
 from db.schema.decisions import ActionRow, DecisionRow, StateRow
-from db.schema.papers import ArticleRow, CaptionRow
+from db.schema.papers import AliasRow, ArticleRow, CaptionRow
 from db.schema.team import ProjectRow
 
 # Multiplying by the golden ratio's share of 2**32 spreads consecutive ids evenly.
 _SPREAD, _WHOLE = 2_654_435_761, 2**32
 _READ = (
-    "action_id caption_id start outcome text picks reason how added shown rank score model doubt"
+    "action_id caption_id start outcome text picks family reason how added shown rank score model "
+    "doubt as_proposed"
 )
 
 
@@ -64,15 +65,30 @@ def marks(db: Connection, project_id: int | None, only: Collection[str] = ()) ->
     return list(found.values())
 
 
-def decided_articles(db: Connection, project_id: int | None) -> list[int]:
-    decided = exists().where(StateRow.article_id == ArticleRow.id)
-    return list(db.scalars(_articles(project_id).where(decided)))
+def decided_articles(db: Connection, project_id: int | None) -> list[tuple[int, str]]:
+    """Each with its key, and again with each identifier or title that it is known by."""
+    decided = _articles(project_id).where(exists().where(StateRow.article_id == ArticleRow.id))
+    queries = (
+        decided.add_columns(ArticleRow.key),
+        decided.add_columns(AliasRow.alias).join_from(ArticleRow, AliasRow),
+    )
+    return [(at, name) for query in queries for at, name in db.execute(query)]
+
+
+def completed_in_bulk(db: Connection) -> dict[int, int]:
+    """By article, the captions that are complete only because the rest was accepted."""
+    query = (
+        select(StateRow.article_id, func.count(StateRow.caption_id.distinct()))
+        .join(DecisionRow, DecisionRow.id == StateRow.decision_id)
+        .where(StateRow.outcome == "complete", DecisionRow.how == "bulk")
+    )
+    return {at: number for at, number in db.execute(query.group_by(StateRow.article_id))}
 
 
 def standing(db: Connection, project_id: int, layer: int, share: float) -> Sequence[Any]:
     """The standing decisions of an even share of the project's actions, oldest first.
 
-    `open_to_reader` is false for those that another curator made in a blind review.
+    `open_to_reader` is false for others' decisions in an article that is blind to this layer.
     """
     action, decision = ActionRow, DecisionRow
     own = select(ArticleRow.id).filter_by(project_id=project_id)
@@ -85,14 +101,20 @@ def standing(db: Connection, project_id: int, layer: int, share: float) -> Seque
             action.seconds,
             action.strategy,
             action.article_id,
-            or_(~ArticleRow.blind, action.layer.in_((layer, ADJUDICATION))).label("open_to_reader"),
+            is_open_to(layer, action.article_id, action.layer).label("open_to_reader"),
         )
         .join(action, action.id == decision.action_id)
-        .join(ArticleRow, ArticleRow.id == action.article_id)
         .where(decision.action_id.in_(drawn.correlate(None)))
         .where(exists().where(StateRow.decision_id == decision.id))
     )
     return db.execute(query.order_by(decision.action_id)).all()
+
+
+def is_open_to(
+    reader_id: int, article_id: InstrumentedAttribute[int], layer: InstrumentedAttribute[int]
+) -> ColumnElement[bool]:
+    blind = select(ArticleRow.id).where(blind_to(reader_id)).correlate(None)
+    return or_(layer == reader_id, article_id.not_in(blind))
 
 
 def is_drawn(ids: InstrumentedAttribute[int], share: float) -> ColumnElement[bool]:

@@ -31,6 +31,7 @@ def test_it_is_off_until_an_admin_turns_it_on(ready_lab, member):
     assert not automatic.start_if_due(store)
     assert "is off" in CliRunner().invoke(cli, ["retrain", "--every", "0"]).output
     assert (automatic.countdown(store), jobs.latest()) == (None, None)
+    assert automatic.setting(store).number == 1000
 
 
 def test_only_standing_decisions_that_were_looked_at_count(any_lab):

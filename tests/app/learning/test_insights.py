@@ -66,6 +66,26 @@ def test_choosing_the_first_candidate_over_a_proposed_no_id_is_a_correction(lab)
     assert list(found.corrected["Name"]) == ["p62"]
 
 
+@pytest.mark.parametrize("said", [{}, {"as_proposed": True}], ids=["stored earlier", "today"])
+def test_accepting_a_family_is_no_correction(lab, said):
+    article = lab.add("HeLa cells were blotted for Actin, ERK and ULK1.")
+    assert lab.suggested(article)["Actin"].family
+    for name in ("Actin", "ERK", "ULK1"):
+        lab.accept(article, name, **said)
+    found = read(lab)
+    assert (rows(found.corrected), rows(found.missing)) == ([], [])
+    assert (found.overall["top1"], found.overall["top5"]) == (1, 1)
+    assert set(found.calibration["taken"]) == {1}
+
+
+def test_a_family_that_was_not_proposed_is_a_correction_under_its_name(lab):
+    article = lab.add("HeLa cells were blotted for Actin.")
+    lab.accept(article, "Actin", as_proposed=False)
+    found = read(lab)
+    assert rows(found.corrected) == [("Actin", 1, 1, "Actin family (human)")]
+    assert found.overall["top1"] == 0
+
+
 def test_missing_names_are_listed_until_the_knowledge_base_has_them(lab):
     for _ in range(2):
         lab.decide(lab.add("wibble"), "wibble", 8878, added=True)
@@ -84,10 +104,12 @@ def test_missing_names_are_listed_until_the_knowledge_base_has_them(lab):
 
 
 def test_a_blind_readers_answers_are_not_shown_to_the_other(lab):
-    lab.decide(lab.add("wibble", blind=True), "wibble", 8878, added=True)
+    lab.decide(lab.add("wibble", blind=True), "wibble", 8878, added=True, shown=SHOWN)
     own, other = read(lab), read(lab, lab.other)
     assert (len(own.corrected), len(own.missing)) == (1, 1)
     assert (len(other.corrected), len(other.missing)) == (0, 0)
+    assert ("top1" in own.overall, "top1" in other.overall) == (True, False)
+    assert other.calibration.empty
 
 
 def test_a_large_project_is_estimated_from_an_even_sample(any_lab, monkeypatch):

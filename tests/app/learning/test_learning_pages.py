@@ -4,6 +4,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from bioid_app.learning import automatic
 from bioid_core.models import versions
 
 pytestmark = pytest.mark.browser
@@ -27,7 +28,21 @@ def test_from_an_empty_project_to_a_new_model_and_back(lab, server, page, tmp_pa
     expect(page.get_by_text("<i>m</i>")).to_be_visible()
 
     page.goto(f"{server.url}/models")
-    page.get_by_role("button", name="Retrain").click()
+    number, switch = page.get_by_role("spinbutton"), page.get_by_text("Retrain by itself after")
+    number.fill("900")  # No Enter: the click must use it.
+    switch.click()
+    expect(page.get_by_text("of 900 new decisions")).to_be_visible()
+    switch.click()
+    expect(page.get_by_text("of 900 new decisions")).to_be_hidden()
+    page.reload()
+    expect(number).to_have_value("900")
+    expect(page.get_by_text("The recognizer has enough")).to_be_visible()
+    automatic.choose(lab.store, lab.user, 100)
+    automatic.start_if_due(lab.store)
+    expect(page.get_by_text("Started by automatic retraining")).to_be_visible()
+    automatic.choose(lab.store, lab.user, 0)
+    page.get_by_role("button", name="Cancel").click()
+    page.get_by_role("button", name="Retrain").dblclick(timeout=120_000)
     expect(page.get_by_role("button", name="Cancel")).to_be_visible()
     context = page.context
     page.close()

@@ -18,10 +18,11 @@ from bioid_app.learning import gate, jobs
 from bioid_core.models import finetuning, versions
 from bioid_core.networks.fitting import TrainingMonitor
 from bioid_core.support.errors import BioidError, InputError
-from bioid_core.text.captions import Annotation, Caption
+from bioid_core.text.captions import Annotation, Caption, article_of, articles_of
 from db.queries.papers.suggestions import read_suggestions
 
 LAB_TEXT = "Levels of gatekeeper, EGFR and MDM2 in HeLa cells."
+NUP62 = 23636
 
 
 def bioid(*arguments):
@@ -69,6 +70,39 @@ def test_right_decisions_give_a_better_version_that_is_put_to_use(ready_lab):
     assert "gatekeeper" not in found(LAB_TEXT)
 
 
+def answer_names(lab, answers):
+    """As a lab that only answers genes, and completes no caption."""
+    for held_out, number in ((False, 5), (True, 9)):
+        for at, gold in enumerate(articles_of(lab.gold(number, held_out=held_out))):
+            texts = [
+                f"Actin, p62 and p62 in {each.text} Levels of p62, n = {at}."
+                for each in gold.captions
+            ]
+            article = lab.add(*texts, name=gold.name)
+            lab.decide(article, "p62", answers[held_out])
+            lab.accept(article, "Actin")
+
+
+def test_names_alone_teach_the_linker_through_the_gate(lab):
+    answer_names(lab, {False: NUP62, True: NUP62})
+    text = "Actin and p62 in HeLa cells."
+    before = lab.pipeline.annotate(text).mentions
+    assert re.match(
+        "Version 1. Accepted.*Only the linker learned", bioid("retrain", "--no-suggest")
+    )
+    result = versions.versions()[1].gate
+    assert (result.mentions, result.old, result.new) == (216, {"names": 0.5}, {"names": 1.0})
+    actin, p62 = after = bioid_core.load().annotate(text).mentions
+    assert (actin.family, p62.entries[0].symbol) == (before[0].family, "NUP62")
+    assert [m.confidence for m in after] == pytest.approx([m.confidence for m in before])
+
+
+def test_the_gate_refuses_a_linker_that_learned_wrong_names(lab):
+    answer_names(lab, {False: NUP62, True: 8878})
+    assert "names right fell from 1.000 to 0.500" in bioid("retrain")
+    assert versions.active_number() == 0
+
+
 def test_the_gate_refuses_a_version_trained_on_wrong_decisions(lab):
     def wrong(caption):
         words = re.finditer(r"cells|lysates|Binding|Levels|blotted", caption.text)
@@ -92,12 +126,12 @@ def test_with_few_held_out_mentions_the_curator_decides_and_undone_decisions_are
     assert re.search("Yours to decide.*Left out 1 span on which", bioid("retrain"))
     assert versions.active_number() == 0
     bioid("models", "activate", "v1", "--no-suggest")
-    assert bioid_core.load().linker.builder.memory.votes("wibble")
+    assert bioid_core.load().curated_names["wibble"]
 
     lab.undo(mistake)
     second = jobs.run(lab.store, lab.user)
     assert (second.base, second.gate.against) == (0, "v1")
-    assert not bioid_core.load(versions.folder_of(2)).linker.builder.memory.votes("wibble")
+    assert "wibble" not in bioid_core.load(versions.folder_of(2)).curated_names
 
 
 @pytest.mark.parametrize(
@@ -113,7 +147,8 @@ def test_with_few_held_out_mentions_the_curator_decides_and_undone_decisions_are
 def test_the_gates_thresholds(strict, micro, mentions, outcome):
     held_out = [Caption(id="", article="a", text="x", annotations=(Annotation(0, 1, "gene"),))]
     old, new = {"strict": 0.8, "micro": 0.7}, {"strict": strict, "micro": micro}
-    assert gate.judge(old, new, held_out * mentions, against="v0").outcome == outcome
+    both = gate.HeldOut([], held_out * mentions, needs_complete=True)
+    assert gate.judge(old, new, both, against="v0").outcome == outcome
 
 
 def test_fine_tuning_leaves_the_starting_models_as_they_were(lab):
@@ -121,7 +156,7 @@ def test_fine_tuning_leaves_the_starting_models_as_they_were(lab):
     before = start.annotate(LAB_TEXT)
     recipe = finetuning.Recipe(recognizer_passes=1, linker_passes=1)
     tuned = finetuning.fine_tune(
-        start, finetuning.Examples(captions, [captions]), recipe, TrainingMonitor()
+        start, finetuning.Examples(captions, [article_of(captions)]), recipe, TrainingMonitor()
     )
     assert start.annotate(LAB_TEXT) == before != tuned.annotate(LAB_TEXT)
 
@@ -129,7 +164,7 @@ def test_fine_tuning_leaves_the_starting_models_as_they_were(lab):
 def test_too_little_data_is_refused_with_what_is_needed(lab):
     lab.decided(lab.gold(2, held_out=False) + lab.gold(3, held_out=True))
     for begin in (lambda: jobs.run(lab.store, lab.user), lambda: jobs.start(lab.store, lab.user)):
-        with pytest.raises(InputError, match="8 more complete captions and 14 more decided"):
+        with pytest.raises(InputError, match="needs 14 more decided mentions"):
             begin()
     assert versions.numbers() == [0]
 

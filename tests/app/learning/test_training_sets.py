@@ -7,11 +7,18 @@ from dataclasses import replace
 import pytest
 
 from bioid_app.access.users import AccessError
+from bioid_app.learning.gate import HeldOut
+from bioid_app.learning.reviewed import is_held_out
 from bioid_app.learning.training_data import write_training_data
-from bioid_app.learning.training_sets import Amount, estimate, gather, is_held_out
+from bioid_app.learning.training_sets import Amount, estimate, gather
 from bioid_app.review import events
 from bioid_core.linker.memory import Memory
-from bioid_core.linker.training.organisms import linked_in
+from bioid_core.text.article import Article, Passage
+from bioid_core.text.captions import Caption
+from db.queries.decisions import log
+from db.queries.papers import articles
+from db.queries.team.assignments import add_holder
+from db.records import Author, Decision, Place
 
 TEXT = "ATG5, ULK1, TP53, MDM2 and EGFR; again ATG5."
 
@@ -19,8 +26,8 @@ TEXT = "ATG5, ULK1, TP53, MDM2 and EGFR; again ATG5."
 def taught(lab):
     return [
         (caption.text[each.start : each.end], each.weight)
-        for article in gather(lab.store).articles
-        for caption in article
+        for article in gather(lab.store).taught.articles
+        for caption in article.captions
         for each in caption.annotations
     ]
 
@@ -40,9 +47,9 @@ def test_direct_decisions_weigh_most_and_unsettled_ones_nothing(lab):
     lab.decide(article, "MDM2", "flagged")
     lab.decide(article, "EGFR", 1956)
     lab.undo(article)
-    (_, direct), (_, bulk), (_, applied) = found = taught(lab)
-    assert [name for name, _ in found] == ["ATG5", "ULK1", "ATG5"]
-    assert direct > applied > bulk == 0
+    names, weights = zip(*taught(lab), strict=True)
+    assert names == ("ATG5", "ULK1", "TP53", "MDM2", "EGFR", "ATG5")
+    assert weights == (1, 0, 0, 0, 0, 0.6)
 
 
 def test_what_was_accepted_in_bulk_is_neither_learned_nor_judged_by(lab):
@@ -53,12 +60,13 @@ def test_what_was_accepted_in_bulk_is_neither_learned_nor_judged_by(lab):
         verdict = lab.verdict(lab.spans(article, "ULK1")[0], 8408)
         lab.send(events.AcceptAll, article, verdicts=[verdict])
         lab.complete(article)
-    material = gather(lab.store)
-    assert (material.amount(), material.in_bulk) == (Amount(2, 1, 2, 1), 2)
-    assert [caption.text[:4] for caption in material.judging()] == ["ATG5"]
-    memory = Memory.of_article(material.articles[0], lab.pipeline.kb)
+    found = gather(lab.store)
+    assert (found.amount(), found.in_bulk) == (Amount(2, 1, 2, 1), 2)
+    assert [
+        caption.text[:4] for caption in HeldOut.of(found.held_out, new_recognizer=True).complete
+    ] == ["ATG5"]
+    memory = Memory.of_article(found.taught.articles[0].captions, lab.pipeline.kb)
     assert list(memory.names) == ["atg5"]
-    assert linked_in(material.articles[0], lab.pipeline.kb) == {9606: 1}
 
 
 def test_only_complete_captions_without_open_questions_teach_the_recognizer(lab):
@@ -66,10 +74,36 @@ def test_only_complete_captions_without_open_questions_teach_the_recognizer(lab)
     lab.decide(article, "ATG5", 9474)
     lab.decide(article, "ULK1", "flagged")
     lab.complete(article, list(article.captions)[:3])
-    assert [caption.text for caption in gather(lab.store).complete] == [
+    assert [caption.text for caption in gather(lab.store).taught.complete] == [
         "ATG5 blot.",
         "No genes here.",
     ]
+
+
+@pytest.mark.parametrize("read_up_to", [0, 2000])
+def test_a_caption_that_nobody_read_does_not_teach_the_recognizer(lab, monkeypatch, read_up_to):
+    monkeypatch.setattr("bioid_app.learning.training_sets._READ_UP_TO", read_up_to)
+    article = lab.add("ATG5 blot.", "The gatekeeper, unnoticed.")
+    lab.decide(article, "ATG5", 9474)
+    marks = [Decision(place=Place(at), outcome="complete", how="bulk") for at in article.captions]
+    author = Author(article_id=article.id, curator_id=lab.user.id, layer=lab.user.id)
+    with lab.store.writing() as db:
+        log.append(db, author, "bulk", marks)
+    assert estimate(lab.store) == Amount(captions=0, mentions=1)
+
+
+def test_a_mention_in_a_passage_does_not_teach_the_recognizer(lab):
+    paper = Article(passages=(Passage("Results", "We also saw wibble."),))
+    key = next(f"paper {n}" for n in range(99) if not is_held_out(f"paper {n}"))
+    added = lab.decided([Caption(id="1", article=key, text="No gene.", complete=True, paper=paper)])
+    with lab.store.reading() as db:
+        article = articles.read_article(db, added.article_ids[0])
+    (at,) = article.passages
+    span = events.Span(caption=at, start=12, end=18, text="wibble", added=True)
+    lab.send(events.Decide, article, verdict=lab.verdict(span, 8878))
+    lab.complete(article)
+    (caption,) = gather(lab.store).taught.complete
+    assert (caption.text, caption.annotations, taught(lab)) == ("No gene.", (), [])
 
 
 def test_a_dispute_teaches_nothing_until_it_is_adjudicated(lab):
@@ -97,10 +131,50 @@ def test_held_out_articles_are_never_trained_on_even_under_another_name(any_lab)
     assert estimate(lab.store) == gather(lab.store).amount() == Amount(12, 36, 12, 36)
     lab.decided(held_out + rest, project="Again")
     lab.decided([replace(c, article=rest[0].article) for c in held_out], project="Renamed")
-    material = gather(lab.store)
-    assert [c.text for c in material.held_out] == [c.text for c in held_out]
-    assert [c.text for c in material.complete] == [c.text for c in rest]
-    assert [c.text for article in material.articles for c in article] == [c.text for c in rest]
+    found = gather(lab.store)
+    assert [c.text for c in found.held_out.complete] == [c.text for c in held_out]
+    assert [c.text for c in found.taught.complete] == [c.text for c in rest]
+    assert [c.text for article in found.taught.articles for c in article.captions] == [
+        c.text for c in rest
+    ]
+
+
+def lines(lab, user=None):
+    write_training_data(lab.store, user or lab.user, file := io.BytesIO())
+    return [json.loads(line) for line in file.getvalue().splitlines()]
+
+
+def test_a_paper_that_two_projects_hold_is_there_once_with_the_best_of_each(any_lab):
+    lab, texts = any_lab, ("ATG5 blot.", "ULK1 and TBK1 blot.")
+    one = lab.add(*texts, project="One")
+    other = lab.add(*texts, project="Two", name=one.key)
+    for name, gene in (("ATG5", 9474), ("ULK1", 8408)):
+        lab.decide(one, name, gene)
+    for name, gene in (("ULK1", 8408), ("TBK1", 29110)):
+        lab.decide(other, name, gene)
+    assert [[each["text"] for each in line["mentions"]] for line in lines(lab)] == [
+        ["ATG5"],
+        ["ULK1", "TBK1"],
+    ]
+    assert (len(gather(lab.store).taught.articles), estimate(lab.store).mentions) == (1, 3)
+
+
+def test_a_paper_is_known_again_by_its_doi_under_another_name(lab):
+    for captions in (lab.gold(1, held_out=False), lab.gold(1, held_out=True)):
+        name = captions[0].article
+        same = [replace(c, article=name, doi="10.1234/x") for c in lab.gold(1, held_out=False)]
+        lab.decided(same, project=name)
+    assert [line["held_out"] for line in lines(lab)] == [True] * 6
+
+
+def test_training_data_has_nothing_of_an_article_that_its_reader_has_still_to_read(lab):
+    article = lab.add("Blot of p62.", "Stain of LC3.", blind=True)
+    with lab.store.writing() as db:
+        add_holder(db, article.id, lab.user.id)
+    lab.decide(article, "p62", 8878, user=lab.other)
+    lab.complete(article, user=lab.other)
+    lab.complete(article, adjudicating=True)
+    assert (len(lines(lab, lab.other)), lines(lab)) == (2, [])
 
 
 def test_archived_projects_teach_nothing(lab):

@@ -1,6 +1,8 @@
+import io
 from pathlib import Path
 
 import pytest
+from openpyxl import load_workbook
 from playwright.sync_api import expect
 from streamlit.testing.v1 import AppTest
 
@@ -8,7 +10,7 @@ from bioid_app.access.users import user_named
 from bioid_app.articles.projects import delete_articles, open_projects
 from bioid_app.importing.adding import add_captions
 from bioid_app.learning.evaluating import project_gold
-from bioid_app.learning.training_sets import is_held_out
+from bioid_app.learning.reviewed import is_held_out
 from bioid_app.suggesting.background import suggester
 from bioid_app.web import evaluation_charts
 from bioid_core.evaluation.tables import Table
@@ -27,6 +29,10 @@ def press(app, label):
     return next(each for each in app.button if each.label == label).click().run()
 
 
+def rows_of(download):
+    return load_workbook(io.BytesIO(download.path().read_bytes())).active.values
+
+
 def test_without_complete_captions_the_page_says_what_to_do(app, store, kb, corpus):
     add_captions(store, kb, None, corpus)
     assert "Mark captions complete in Review" in press(app, "Evaluate").error[0].value
@@ -38,7 +44,8 @@ def test_the_complete_captions_are_scored_up_to_the_limit(app, store, kb, corpus
     press(app, "Evaluate")
     assert "10 mentions in 8 captions of 2 articles" in app.caption[0].value
     assert "first 8 captions only" in app.text[0].value
-    assert float(next(each.value for each in app.metric if each.label == "Top-5")) == 1
+    shown = {each.label: float(each.value) for each in app.metric}
+    assert shown["Top-5"] == 1 and shown["Gene table F1"] > 0.5
     assert not press(app, "New evaluation").metric
 
 
@@ -89,5 +96,12 @@ def test_an_uploaded_file_is_scored_and_its_errors_can_be_browsed(server, page, 
     expect(page.get_by_text("1 error.")).to_be_visible()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download these errors").click()
-    _, row = download.value.path().read_text(encoding="utf-8").splitlines()
+    _, row = rows_of(download.value)
     assert "Keap1" in row
+    page.get_by_text("No gene, but recognized · 1").click()
+    expect(page.get_by_text("2 errors.")).to_be_visible()
+    page.get_by_placeholder("Find a name").fill("p62")  # No Enter: the click must use it.
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download these errors").click()
+    _, row = rows_of(download.value)
+    assert "p62" in row
