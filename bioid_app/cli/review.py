@@ -3,7 +3,7 @@
 import json
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -11,6 +11,15 @@ from bioid_app.cli.console import load_pipeline, output, print_table, progress_b
 from bioid_app.cli.options import AsJson, ClassesFile, Gold, Model
 
 commands = typer.Typer()
+
+_CURVE_COLUMNS = {
+    "simulated decisions a paper": ("decisions_per_paper", ".1f"),
+    "for 100 mentions": ("decisions_per_100_mentions", ".1f"),
+    "gene table F1": ("gene_table_f1", ".3f"),
+    "precision": ("gene_table_precision", ".3f"),
+    "recall": ("gene_table_recall", ".3f"),
+    "linked F1": ("linked_f1", ".3f"),
+}
 
 
 class Order(StrEnum):
@@ -45,19 +54,20 @@ def simulate(
     out: Annotated[
         Path | None, typer.Option("-o", "--output", help="Write the final annotations as BioC.")
     ] = None,
+    per_paper: Annotated[
+        int | None,
+        typer.Option(min=0, help="Stop after so many decisions in each paper; accept the rest."),
+    ] = None,
     budget: Annotated[
         float | None,
         typer.Option(
             min=0, max=1000, help="Stop after so many decisions for 100 mentions; accept the rest."
         ),
     ] = None,
-    order: Annotated[Order, typer.Option(help="Which name comes next.")] = Order.DOUBTFUL,
-    baseline: Annotated[
-        bool, typer.Option(help="Without a budget, also run without grouping.")
-    ] = True,
+    order: Annotated[Order, typer.Option(help="Which gene comes next.")] = Order.DOUBTFUL,
     model: Model = None,
 ) -> None:
-    """Count the decisions that a simulated curator needs to reach the gold annotations."""
+    """Show how right the gene table gets with each decision of a simulated curator."""
     from bioid_app.review import simulation
     from bioid_core import formats
     from bioid_core.evaluation.classes import Classes
@@ -68,53 +78,25 @@ def simulate(
         pipeline = load_pipeline(model, progress=progress)
         same = Classes.read(classes, pipeline.kb)
         result = simulation.simulate(
-            pipeline, captions, same, order=order.value, budget=budget, progress=progress
+            pipeline,
+            captions,
+            same,
+            order=order.value,
+            per_paper=per_paper,
+            budget=budget,
+            progress=progress,
         )
-        figures = result.figures()
-        if baseline and budget is None:
-            alone = simulation.simulate(pipeline, captions, same, grouping=False, progress=progress)
-            figures["without_grouping"] = alone.figures()
     if log:
         with output(log) as file:
-            file.writelines(f"{json.dumps(entry)}\n".encode() for entry in result.log)
+            file.writelines(f"{json.dumps(line)}\n".encode() for line in result.log)
     if out:
         with output(out) as file:
             formats.write_captions(result.captions, "bioc", file)
     if as_json:
-        print(json.dumps(figures))
-    elif budget is None:
-        _print_effort(figures)
+        print(json.dumps(result.figures()))
     else:
-        _print_curve(figures["curve"])
-
-
-def _print_curve(curve: list[dict[str, float]]) -> None:
-    print_table(
-        ("simulated decisions per 100 mentions", "linked F1", "estimated errors", "true errors"),
-        (
-            (
-                f"{point['decisions_per_100_mentions']:.1f}",
-                f"{point['linked_f1']:.3f}",
-                f"{point['estimated_errors']:.0f}",
-                point["true_errors"],
-            )
-            for point in curve
-        ),
-    )
-
-
-def _print_effort(figures: dict[str, Any]) -> None:
-    runs = {"with grouping": figures, "without": figures.get("without_grouping")}
-    print_table(
-        ("simulated", "decisions", "per 100 mentions", "Enter", "2-5", "search"),
-        (
-            (
-                name,
-                run["decisions"],
-                f"{run['decisions_per_100_mentions']:.1f}",
-                *(f"{share:.0%}" for share in run["shares"].values()),
-            )
-            for name, run in runs.items()
-            if run
-        ),
-    )
+        rows = (
+            [format(point[name], style) for name, style in _CURVE_COLUMNS.values()]
+            for point in result.curve
+        )
+        print_table(tuple(_CURVE_COLUMNS), rows)

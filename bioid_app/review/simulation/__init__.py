@@ -1,6 +1,5 @@
 """A simulated curator, who makes gold annotations through the same functions as the desk."""
 
-from bioid_app.review.simulation.curator import Entry, SimulatedCurator
 from bioid_app.review.simulation.runs import Simulation, simulate
 
-__all__ = ["Entry", "SimulatedCurator", "Simulation", "simulate"]
+__all__ = ["Simulation", "simulate"]

@@ -1,36 +1,49 @@
-"""Which question a simulated curator gets next. An order sees the desk, never the gold."""
+"""Which gene a simulated curator is asked next. An order sees the desk, never the gold."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from bioid_app.suggesting.doubts.asking import Doubt, doubts
-from bioid_app.suggesting.doubts.estimating import Estimate
-from bioid_app.suggesting.doubts.situation import UNDECIDED, Situation
-from bioid_core.text.folding import fold
+from bioid_app.review.desk import Desk
+from bioid_app.review.gene_list import Gene, ticked
 from db.queries.papers.articles import draw
-
-Order = Callable[[Situation, Estimate], list[Doubt]]
-"""Gives one article's questions, the first first. `worth` compares them across articles."""
+from db.records import Place
 
 
-def _reading(situation: Situation, _: Estimate) -> list[Doubt]:
+class Question(NamedTuple):
+    gene: Gene
+    place: Place
+    uses: list[Place]
+    """Those that are ticked."""
+    urgency: float
+    """Compares it with other articles' questions."""
+    is_needed: bool = True
+    """False once the desk says that nothing is left to check."""
+
+
+Order = Callable[[Desk, Sequence[Gene]], Question]
+"""Is given the genes that have an undecided use, in the order of the desk's list."""
+
+
+def _doubtful(desk: Desk, genes: Sequence[Gene]) -> Question:
+    gene = genes[0]
+    place = next(at for at in (gene.best, *gene.places) if not desk.is_decided(at))
+    uses = [at for at in ticked(desk, gene) if not desk.is_decided(at)]
+    is_needed = gene.section == "check"
+    return Question(gene, place, uses, gene.row.worth if gene.row and is_needed else 0, is_needed)
+
+
+def _reading(desk: Desk, genes: Sequence[Gene]) -> Question:
     """Every article is read equally far."""
-    names = _open_names(situation)
-    return [each._replace(worth=len(names) / len(situation.groups)) for each in names.values()]
+    shown = desk.shown()
+    waiting = {at: gene for gene in genes for at in gene.places if not desk.is_decided(at)}
+    read, place = next((n, at) for n, at in enumerate(shown) if at in waiting)
+    gene = waiting[place]
+    return Question(gene, place, ticked(desk, gene, place), 1 - read / len(shown))
 
 
-def _random(situation: Situation, _: Estimate) -> list[Doubt]:
-    drawn = (
-        each._replace(worth=draw("simulation", str(each.place.caption_id), name))
-        for name, each in _open_names(situation).items()
-    )
-    return sorted(drawn, key=lambda doubt: -doubt.worth)
+def _random(desk: Desk, genes: Sequence[Gene]) -> Question:
+    lots = {draw("simulation", desk.article.key, gene.key): gene for gene in genes}
+    return _doubtful(desk, [lots[max(lots)]])._replace(urgency=max(lots), is_needed=True)
 
 
-def _open_names(situation: Situation) -> dict[str, Doubt]:
-    names: dict[str, Doubt] = {}
-    for use in (each for each in situation.uses if each.standing == UNDECIDED):
-        names.setdefault(fold(use.mention.text), Doubt("name", use.place, 0.0, 0.0))
-    return names
-
-
-ORDERS: dict[str, Order] = {"doubtful": doubts, "reading": _reading, "random": _random}
+ORDERS: dict[str, Order] = {"doubtful": _doubtful, "reading": _reading, "random": _random}

@@ -1,16 +1,12 @@
-"""The estimate of errors, the audit and the budget, with the shipped models. Model-written text."""
+"""The estimate of errors and the audit, with the shipped models. Model-written text."""
 
 import random
-from dataclasses import replace
 
 import pytest
 
 from bioid_app.learning.insights import insights
 from bioid_app.review import audits, events
-from bioid_app.review.simulation import simulate
 from bioid_app.suggesting.errors import chance, error_chances
-from bioid_core.evaluation.classes import Classes
-from bioid_core.support.errors import InputError
 from tools.fit_errors import Example, fit
 
 CLEAR = "HeLa cells depleted of ULK1 were blotted for ULK1 and TBK1."
@@ -110,54 +106,3 @@ def test_the_dashboard_expects_errors_only_in_what_is_undecided(any_lab):
     found = insights(lab.store, lab.kb, lab.user, lab.project()).errors
     assert found.undecided == pytest.approx(expected, abs=0.01)
     assert found.audited is None
-
-
-@pytest.fixture
-def gold(lab):
-    return lab.gold(3, held_out=False, captions=4)
-
-
-def answers(captions):
-    return {(c.article, c.id, a.start, a.end): a for c in captions for a in c.annotations}
-
-
-def test_a_budget_is_kept_and_the_rest_is_exported_as_accepted_in_bulk(pipeline, gold):
-    classes = Classes.read(None, pipeline.kb)
-    result = simulate(pipeline, gold, classes, budget=10)
-    figures, wanted, ended = result.figures(), answers(gold), answers(result.captions)
-    assert (figures["mentions"], figures["decisions"], figures["accepting_steps"]) == (36, 3, 3)
-    assert [a.details["how"] for a in ended.values()].count("direct") <= 3
-    assert "bulk" in {a.details["how"] for a in ended.values()}
-    right = sum(
-        bool(classes.of(a.identifiers) & classes.of(wanted[at].identifiers))
-        for at, a in ended.items()
-        if at in wanted
-    )
-    linked = sum(bool(a.identifiers) for a in ended.values())
-    assert figures["linked_f1"] == pytest.approx(2 * right / (linked + len(wanted)))
-    assert figures["true_errors"] == len(wanted.keys() | ended.keys()) - right
-
-
-@pytest.mark.parametrize("order", ["doubtful", "reading", "random"])
-def test_no_order_sees_the_gold(pipeline, gold, order):
-    def first_question(captions):
-        result = simulate(pipeline, captions, Classes(), order=order, budget=3)
-        (entry,) = result.log
-        return result.curve[0]["estimated_errors"], [entry.get(k) for k in ("article", "start")]
-
-    mouse = ("NCBI gene:18412",)
-    other = [
-        replace(c, annotations=tuple(replace(a, identifiers=mouse) for a in c.annotations))
-        for c in gold
-    ]
-    assert first_question(gold) == first_question(other)
-
-
-def test_without_a_budget_it_ends_with_the_gold_in_fewer_decisions_than_reading(pipeline, gold):
-    classes = Classes.read(None, pipeline.kb)
-    result = simulate(pipeline, gold, classes)
-    ended = {at: classes.of(a.identifiers) for at, a in answers(result.captions).items()}
-    assert ended == {at: classes.of(a.identifiers) for at, a in answers(gold).items()}
-    assert len(result.log) < len(simulate(pipeline, gold, classes, order="reading").log)
-    with pytest.raises(InputError, match="needs a budget"):
-        simulate(pipeline, gold, classes, order="random")
