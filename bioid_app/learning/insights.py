@@ -70,14 +70,15 @@ def insights(
     counts = article_counts(store, project_id)
     totals = Counts.total(counts.values())
     share = 1.0 if exact else min(1.0, SAMPLED_ABOVE / max(1, totals.standing))
+    reader = statistics.Reader(user.id, user.is_admin)
     with store.reading() as db:
-        if not (rows := statistics.standing(db, project_id, user.id, share)):
+        if not (rows := statistics.standing(db, project_id, reader, share)):
             return None
         captions = 1.0 if exact else min(1.0, _SAMPLED_CAPTIONS / max(1, totals.captions))
         undecided = errors.expected_in_undecided(db, project_id, captions)
         audited = [
             (max(1, counts[at].mentions), audits.outcomes(decisions))
-            for at, decisions in errors.audited(db, project_id, user.id).items()
+            for at, decisions in errors.audited(db, project_id, reader).items()
             if at in counts
         ]
     table = pd.DataFrame(rows, columns=list(rows[0]._fields))

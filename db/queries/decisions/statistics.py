@@ -17,6 +17,7 @@ from sqlalchemy import (
 from sqlalchemy.orm import InstrumentedAttribute
 
 from db.queries.team.assignments import blind_to
+from db.records import ADJUDICATION
 from db.schema.decisions import ActionRow, DecisionRow, StateRow
 from db.schema.papers import AliasRow, ArticleRow, CaptionRow
 from db.schema.team import ProjectRow
@@ -27,6 +28,11 @@ _READ = (
     "action_id caption_id start outcome text picks family reason how added shown rank score model "
     "doubt as_proposed"
 )
+
+
+class Reader(NamedTuple):
+    id: int
+    is_admin: bool
 
 
 class Marks(NamedTuple):
@@ -85,11 +91,8 @@ def completed_in_bulk(db: Connection) -> dict[int, int]:
     return {at: number for at, number in db.execute(query.group_by(StateRow.article_id))}
 
 
-def standing(db: Connection, project_id: int, layer: int, share: float) -> Sequence[Any]:
-    """The standing decisions of an even share of the project's actions, oldest first.
-
-    `open_to_reader` is false for others' decisions in an article that is blind to this layer.
-    """
+def standing(db: Connection, project_id: int, reader: Reader, share: float) -> Sequence[Any]:
+    """The standing decisions of an even share of the project's actions, oldest first."""
     action, decision = ActionRow, DecisionRow
     own = select(ArticleRow.id).filter_by(project_id=project_id)
     drawn = select(action.id).where(is_drawn(action.id, share), action.article_id.in_(own))
@@ -101,7 +104,7 @@ def standing(db: Connection, project_id: int, layer: int, share: float) -> Seque
             action.seconds,
             action.strategy,
             action.article_id,
-            is_open_to(layer, action.article_id, action.layer).label("open_to_reader"),
+            is_open_to(reader, action).label("open_to_reader"),
         )
         .join(action, action.id == decision.action_id)
         .where(decision.action_id.in_(drawn.correlate(None)))
@@ -110,11 +113,16 @@ def standing(db: Connection, project_id: int, layer: int, share: float) -> Seque
     return db.execute(query.order_by(decision.action_id)).all()
 
 
-def is_open_to(
-    reader_id: int, article_id: InstrumentedAttribute[int], layer: InstrumentedAttribute[int]
-) -> ColumnElement[bool]:
-    blind = select(ArticleRow.id).where(blind_to(reader_id)).correlate(None)
-    return or_(layer == reader_id, article_id.not_in(blind))
+def is_open_to(reader: Reader, row: type[ActionRow | StateRow]) -> ColumnElement[bool]:
+    """Only an admin sees a blind colleague's decisions, and not before reading the article."""
+
+    def is_outside(condition: Any) -> ColumnElement[bool]:
+        return row.article_id.not_in(select(ArticleRow.id).where(condition).correlate(None))
+
+    is_open = is_outside(blind_to(reader.id))
+    if not reader.is_admin:
+        is_open &= or_(row.layer == ADJUDICATION, is_outside(ArticleRow.blind))
+    return or_(row.layer == reader.id, is_open)
 
 
 def is_drawn(ids: InstrumentedAttribute[int], share: float) -> ColumnElement[bool]:

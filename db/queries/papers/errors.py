@@ -5,16 +5,16 @@ from collections import defaultdict
 from sqlalchemy import Connection, exists, func, select
 
 from db.queries.decisions.log import PRESENT, to_decision
-from db.queries.decisions.statistics import is_drawn, is_open_to
+from db.queries.decisions.statistics import Reader, is_drawn, is_open_to
 from db.records import Decision
 from db.schema.decisions import AUDITED, StateRow
 from db.schema.papers import ArticleRow, CaptionRow, SuggestionRow
 
 
-def audited(db: Connection, project_id: int, reader_id: int) -> dict[int, list[Decision]]:
+def audited(db: Connection, project_id: int, reader: Reader) -> dict[int, list[Decision]]:
     """The standing decisions on audited mentions, by article."""
     query = PRESENT.add_columns(StateRow.article_id, ArticleRow.project_id).where(AUDITED)
-    query = query.where(is_open_to(reader_id, StateRow.article_id, StateRow.layer))
+    query = query.where(is_open_to(reader, StateRow))
     found = defaultdict(list)
     # Asking for the project in SQL would make the database pass over the small index.
     for row in db.execute(query.join(ArticleRow, ArticleRow.id == StateRow.article_id)):

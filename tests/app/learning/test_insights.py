@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pandas as pd
 import pytest
 
@@ -104,12 +106,21 @@ def test_missing_names_are_listed_until_the_knowledge_base_has_them(lab):
 
 
 def test_a_blind_readers_answers_are_not_shown_to_the_other(lab):
-    lab.decide(lab.add("wibble", blind=True), "wibble", 8878, added=True, shown=SHOWN)
+    lab.decide(article := lab.add("wibble and p62", blind=True), "wibble", 8878, added=True)
+    lab.decide(article, "p62", 8878, shown=SHOWN)
     own, other = read(lab), read(lab, lab.other)
     assert (len(own.corrected), len(own.missing)) == (1, 1)
     assert (len(other.corrected), len(other.missing)) == (0, 0)
     assert ("top1" in own.overall, "top1" in other.overall) == (True, False)
     assert other.calibration.empty
+
+
+def test_only_an_admin_who_has_read_a_blind_article_sees_the_others_answers(any_lab):
+    lab = any_lab
+    lab.decide(article := lab.add("wibble", blind=True), "wibble", 8878, added=True)
+    lab.complete(article, user=lab.other)
+    assert len(read(lab, lab.other).corrected) == 1
+    assert read(lab, replace(lab.other, is_admin=False)).corrected.empty
 
 
 def test_a_large_project_is_estimated_from_an_even_sample(any_lab, monkeypatch):
