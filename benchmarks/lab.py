@@ -1,16 +1,14 @@
-"""What the learning benchmarks share: a scratch data folder, and the real commands."""
+"""What benchmarks share: a scratch data folder, and the real commands."""
 
 import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from bioid_core import formats
 from bioid_core.kb import open_knowledge_base
-from bioid_core.text.captions import Caption
 
 
 @contextmanager
@@ -29,9 +27,3 @@ def scratch_home() -> Iterator[Path]:
 def bioid(*arguments: object) -> str:
     command = [sys.executable, "-m", "bioid_app", *map(str, arguments)]
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
-
-
-def import_as_decisions(captions: Sequence[Caption], folder: Path) -> None:
-    with (folder / "decisions.jsonl").open("wb") as file:
-        formats.write_captions(captions, "jsonl", file)
-    bioid("import", folder / "decisions.jsonl", "--as-decisions", "simulated curator")

@@ -35,7 +35,7 @@ def make_version(store: Store, recipe: Recipe, monitor: TrainingMonitor) -> Mode
         replace(monitor, progress=stage(progress, 0.05, 0.85)),
     )
     with versions.draft() as folder:
-        training.save(tuned, folder, source=versions.folder_of(base))
+        training.save(tuned, folder)
         version = ModelVersion(
             name="draft",
             parent=start.version,

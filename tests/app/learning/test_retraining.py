@@ -75,30 +75,30 @@ def answer_names(lab, answers):
     for held_out, number in ((False, 5), (True, 9)):
         for at, gold in enumerate(articles_of(lab.gold(number, held_out=held_out))):
             texts = [
-                f"Actin, p62 and p62 in {each.text} Levels of p62, n = {at}."
+                f"Actin, Zork9 and Zork9 in {each.text} Levels of Zork9, n = {at}."
                 for each in gold.captions
             ]
             article = lab.add(*texts, name=gold.name)
-            lab.decide(article, "p62", answers[held_out])
+            lab.decide(article, "Zork9", answers[held_out])
             lab.accept(article, "Actin")
 
 
 def test_names_alone_teach_the_linker_through_the_gate(lab):
     answer_names(lab, {False: NUP62, True: NUP62})
-    text = "Actin and p62 in HeLa cells."
+    text = "Actin and Zork9 in HeLa cells."
     before = lab.pipeline.annotate(text).mentions
     assert re.match(
         "Version 1. Accepted.*Only the linker learned", bioid("retrain", "--no-suggest")
     )
     result = versions.versions()[1].gate
     assert (result.mentions, result.old, result.new) == (216, {"names": 0.5}, {"names": 1.0})
-    actin, p62 = after = bioid_core.load().annotate(text).mentions
-    assert (actin.family, p62.entries[0].symbol) == (before[0].family, "NUP62")
+    actin, new = after = bioid_core.load().annotate(text).mentions
+    assert (actin.family, new.entries[0].symbol) == (before[0].family, "NUP62")
     assert [m.confidence for m in after] == pytest.approx([m.confidence for m in before])
 
 
 def test_the_gate_refuses_a_linker_that_learned_wrong_names(lab):
-    answer_names(lab, {False: NUP62, True: 8878})
+    answer_names(lab, {False: NUP62, True: "no_id"})
     assert "names right fell from 1.000 to 0.500" in bioid("retrain")
     assert versions.active_number() == 0
 
