@@ -43,6 +43,12 @@ class Evidence:
     precedents: Mapping[str, Precedent] = field(default_factory=dict, hash=False)
     """By name, as written."""
 
+    @property
+    def named_organisms(self) -> frozenset[int]:
+        """All that curators stated or chose."""
+        local = (tax_id for each in self.local_organisms for tax_id in each.organisms)
+        return frozenset((*self.organisms, *local, *(entry.tax_id for _, entry in self.choices)))
+
     def within(self, captions: slice) -> "Evidence":
         """For these of the captions, counted from the first of them."""
         local = (

@@ -1,7 +1,7 @@
 """One article's mentions and candidates, as the linker's network takes them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
@@ -14,13 +14,13 @@ from bioid_core.kb.entry import Entry
 from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.kb.organisms import HUMAN
 from bioid_core.linker.candidates.name_evidence import NameEvidence, gather
-from bioid_core.linker.evidence import Evidence
 from bioid_core.linker.memory import Memory
+from bioid_core.linker.names.nomenclature import WrittenName, read_name
 from bioid_core.linker.organisms.classifier import OrganismClassifier
 from bioid_core.linker.organisms.cues import CueFinder, Word
 from bioid_core.linker.organisms.evidence import OrganismEvidence
 from bioid_core.linker.organisms.prose import Prose, ProseModel
-from bioid_core.linker.panel_texts import MentionPosition, cut
+from bioid_core.linker.panel_texts import MentionPosition, PanelText, cut
 from bioid_core.linker.ranking.contexts import content_words, sides
 from bioid_core.linker.ranking.descriptions import Descriptions
 from bioid_core.linker.ranking.features import Features
@@ -34,7 +34,7 @@ from bioid_core.text.abbreviations import Definition, definitions
 from bioid_core.text.article import Article
 
 _CACHED_NAMES = 4_000
-_CACHED_PAPERS = 8
+CACHED_PAPERS = 8
 
 Sides = tuple[list[Word], list[Word]]
 
@@ -45,16 +45,27 @@ class _Weighed(NamedTuple):
     name_columns: NDArray[np.float32]
 
 
+class Reading(NamedTuple):
+    """What an article's text says, and its mentions in it."""
+
+    about: OrganismEvidence
+    positions: tuple[MentionPosition, ...]
+    """Within the panels."""
+    written: tuple[WrittenName, ...]
+
+
 @dataclass(frozen=True)
 class LinkerInput:
-    positions: Sequence[MentionPosition]
-    """Within the panels."""
+    positions: tuple[MentionPosition, ...]
     names: list[NameEvidence]
-    organisms: list[int]
     about: OrganismEvidence
     sides: list[Sides]
     """For each mention."""
     tensors: dict[str, torch.Tensor]
+
+    @property
+    def entries(self) -> list[list[Entry]]:
+        return [[found.entry for found in name.retrieved] for name in self.names]
 
 
 @dataclass(frozen=True)
@@ -87,7 +98,8 @@ class InputBuilder:
         if self.settings.cues == "learned":
             self.cues.learn(self.kb.organisms, self.memory)
         self._weigh = lru_cache(_CACHED_NAMES)(self._weigh_name)
-        self._prose = lru_cache(_CACHED_PAPERS)(self._read_prose)
+        self._about = lru_cache(CACHED_PAPERS)(self._read_about)
+        self._prose = lru_cache(CACHED_PAPERS)(self._read_prose)
 
     @classmethod
     def stored(
@@ -98,7 +110,7 @@ class InputBuilder:
         about: Mapping[str, Any],
     ) -> Self:
         """Takes its weights out of `tensors`, and leaves the network's."""
-        memory, prose_model = Memory(**about["memory"]), None
+        memory, prose_model = Memory.stored(about["memory"]), None
         if "clue_weights" in tensors:
             by_prose = OrganismClassifier.stored("prose_organism", tensors, about)
             prose_model = ProseModel(by_prose, tensors.pop("clue_weights").float())
@@ -121,25 +133,26 @@ class InputBuilder:
     def forget(self) -> None:
         """Call this after changing the memory or a classifier."""
         self._weigh.cache_clear()
+        self._about.cache_clear()
         self._prose.cache_clear()
 
-    def build(
-        self, article: Article, mentions: Sequence[MentionPosition], evidence: Evidence
-    ) -> LinkerInput:
-        panels, positions = cut(
-            article.captions, mentions, by_panel=self.settings.reads == "panels"
-        )
-        prose = self._prose(
-            Article(title=article.title, abstract=article.abstract, passages=article.passages)
-        )
-        about = OrganismEvidence(panels, article, prose, evidence, self.cues, self.classifier)
-        written, name_of = number(about.texts[at][start:end] for at, start, end in positions)
+    def read(self, article: Article, mentions: Sequence[MentionPosition]) -> Reading:
+        by_panel = self.settings.reads == "panels"
+        panels, positions = cut(article.captions, mentions, by_panel=by_panel)
+        paper = Article(title=article.title, abstract=article.abstract, passages=article.passages)
+        written = (read_name(article.captions[at], start, end) for at, start, end in mentions)
+        return Reading(self._about(tuple(panels), paper), tuple(positions), tuple(written))
+
+    def build(self, reading: Reading, told: Collection[int] = ()) -> LinkerInput:
+        """Candidates are also looked for in the organisms that it is `told`."""
+        about, positions, _ = reading
+        panels, prose = about.panels, about.prose
+        prefixed = (int(each.organism) for each in reading.written if each.organism)
+        plausible = tuple(sorted({*about.plausible, *told, *prefixed}))
+        written, name_of = number(each.name for each in reading.written)
         abbreviated = [(text, each) for text in about.texts for each in definitions(text)]
         defined = _long_and_short(abbreviated + (prose.definitions if prose else []))
-        weighed = [
-            self._weigh(name, about.plausible, defined.get(name, ()), self._chosen(name, evidence))
-            for name in written
-        ]
+        weighed = [self._weigh(name, plausible, defined.get(name, ())) for name in written]
         names = [each.evidence for each in weighed]
         entries = [found.entry for each in names for found in each.retrieved]
         organisms, organism_of = number([HUMAN, *(entry.tax_id for entry in entries)])
@@ -187,23 +200,18 @@ class InputBuilder:
             "words": self._word_numbers(around),
         }
         tensors = {name: torch.from_numpy(array) for name, array in arrays.items()}
-        return LinkerInput(positions, names, organisms, about, around, tensors)
+        return LinkerInput(positions, names, about, around, tensors)
+
+    def _read_about(self, panels: tuple[PanelText, ...], paper: Article) -> OrganismEvidence:
+        return OrganismEvidence(panels, paper, self._prose(paper), self.cues, self.classifier)
 
     def _read_prose(self, paper: Article) -> Prose | None:
         if "prose" not in self.settings.features or not (paper.abstract or paper.passages):
             return None
         return Prose(paper, self.cues, self.prose_model)
 
-    def _chosen(self, name: str, given: Evidence) -> tuple[Entry, ...]:
-        taught = given.precedents[name].entries if name in given.precedents else ()
-        return (
-            *(entry for chosen, entry in given.choices if chosen == name),
-            *(entry for entry, _ in taught),
-            *self.kb.lab_entries(name),
-        )
-
     def _weigh_name(
-        self, name: str, organisms: tuple[int, ...], defined: tuple[str, ...], also: tuple[Entry]
+        self, name: str, organisms: tuple[int, ...], defined: tuple[str, ...]
     ) -> _Weighed:
         evidence = gather(
             name,
@@ -212,7 +220,6 @@ class InputBuilder:
             routes=self.settings.routes,
             organisms=organisms,
             definitions=defined,
-            also=also,
             hidden=self.hidden,
             limit=self.settings.candidates,
         )

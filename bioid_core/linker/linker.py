@@ -1,8 +1,9 @@
 """The trained linker: an article's spans in, ranked candidates out."""
 
 import random
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -12,17 +13,18 @@ from bioid_core.kb.entry import Entry
 from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.linker.answers import Link, LinkMaker
 from bioid_core.linker.evidence import Evidence
-from bioid_core.linker.inputs import InputBuilder, LinkerInput, TrainingExample
+from bioid_core.linker.inputs import CACHED_PAPERS, InputBuilder, Reading, TrainingExample
+from bioid_core.linker.names.glossary import glossary_of
 from bioid_core.linker.organisms.cues import words_of
 from bioid_core.linker.panel_texts import MentionPosition
+from bioid_core.linker.ranking.judged import JudgedArticle
 from bioid_core.linker.ranking.network import Network, Output, Tensors
+from bioid_core.linker.ranking.weights import Weights, shipped_weights
 from bioid_core.linker.settings import LinkerSettings
 from bioid_core.networks.weights import read_weights, write_weights
 from bioid_core.text.article import Article
 
 FILE_NAME = "linker.safetensors"
-
-_PINNED_FOR_AN_ORGANISM = 2
 
 
 class Linked(NamedTuple):
@@ -57,6 +59,10 @@ class Linker:
         return self.builder.settings
 
     @property
+    def weights(self) -> Weights:
+        return shipped_weights()
+
+    @property
     def kb(self) -> KnowledgeBase:
         """With the entries that it remembers from training."""
         return self.builder.kb
@@ -74,28 +80,37 @@ class Linker:
         """The same weights with other settings for training or scoring."""
         return replace(self, builder=replace(self.builder, settings=settings))
 
-    @torch.inference_mode()
     def link(
         self, article: Article, mentions: Sequence[MentionPosition], evidence: Evidence
     ) -> Linked:
         if not mentions:
             return Linked([])
-        given = self.builder.build(article, mentions, evidence)
-        entries = [[found.entry for found in name.retrieved] for name in given.names]
-        output = self.score(given.tensors, entries, self._pinned(given, evidence))
-        maker = LinkMaker(given, output, self.chances(output).numpy(), evidence, self.kb)
-        return Linked(maker.links(), given.about.named())
+        maker = self.link_maker(article, mentions, evidence)
+        return Linked(maker.links(self.weights), maker.article.about.named())
 
-    def score(
-        self,
-        inputs: Tensors,
-        entries: Sequence[Sequence[Entry]],
-        pinned: torch.Tensor | None = None,
-    ) -> Output:
-        """`entries` are those retrieved for each name; `pinned` ones must be shortlisted."""
+    def link_maker(
+        self, article: Article, mentions: Sequence[MentionPosition], evidence: Evidence
+    ) -> LinkMaker:
+        reading = self.builder.read(article, mentions)
+        judged = self._judged(reading, evidence.named_organisms.difference(reading.about.plausible))
+        written = list(zip(mentions, reading.written, strict=True))
+        return LinkMaker(judged, written, glossary_of(article, self.kb), evidence)
+
+    @cached_property
+    def _judged(self) -> Callable[[Reading, frozenset[int]], JudgedArticle]:
+        return lru_cache(CACHED_PAPERS)(self._judge)
+
+    @torch.inference_mode()
+    def _judge(self, reading: Reading, told: frozenset[int]) -> JudgedArticle:
+        given = self.builder.build(reading, told)
+        output = self.score(given.tensors, given.entries)
+        return JudgedArticle.of(given, output.listed.tolist(), self.chances(output).numpy())
+
+    def score(self, inputs: Tensors, entries: Sequence[Sequence[Entry]]) -> Output:
+        """`entries` are those retrieved for each name."""
         device = self.network.words.weight.device
         inputs = {name: tensor.to(device) for name, tensor in inputs.items()}
-        ranking, listed = self.network.rank(inputs, pinned)
+        ranking, listed = self.network.rank(inputs)
         rows = zip(entries, listed.tolist(), strict=True)
         read = self.describe([own[at] for own, row in rows for at in row if at < len(own)])
         return self.network(inputs, ranking, listed, {k: v.to(device) for k, v in read.items()})
@@ -116,26 +131,3 @@ class Linker:
                 batches.append([])
             batches[-1].append(example)
         return batches
-
-    def _pinned(self, given: LinkerInput, evidence: Evidence) -> torch.Tensor:
-        """The entries that curators' words may move probability to."""
-        about = given.about
-        stated = {*about.told, *(o for each in about.told_locally for o in each.organisms)}
-        pinned = torch.zeros_like(given.tensors["present"])
-        for at, name in enumerate(given.names):
-            own = self.kb.lab_entries(name.name)
-            precedent = evidence.precedents.get(name.name)
-            taught = [entry for entry, _ in precedent.entries] if precedent else []
-            entries = [found.entry for found in name.retrieved]
-            if families := {entry.family for entry in (*own, *taught)}:
-                pinned[at, : len(entries)] = torch.tensor(
-                    [
-                        entry in own
-                        or (entry.family in families and entry.tax_id in about.plausible)
-                        for entry in entries
-                    ]
-                )
-            for tax_id in sorted(stated)[:3]:
-                places = [n for n, entry in enumerate(entries) if entry.tax_id == tax_id]
-                pinned[at, places[:_PINNED_FOR_AN_ORGANISM]] = True
-        return pinned

@@ -1,12 +1,14 @@
 """What curated articles tied each name to. An article has one vote for each of its names."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.lookup.base import KnowledgeBase
+from bioid_core.kb.lookup.overlay import with_remembered
+from bioid_core.linker.names.nomenclature import read_name
 from bioid_core.text.captions import Caption
 from bioid_core.text.folding import fold
 from bioid_core.text.identifiers import GENE
@@ -28,8 +30,11 @@ class Memory:
     """Identifier, symbol and organism of what curators chose and the knowledge base lacked."""
     cell_lines: dict[str, int] = field(default_factory=dict)
     """The organism of each, by folded name."""
-    topics: dict[str, str] = field(default_factory=dict)
-    """By ortholog group, the most telling words of the captions that mentioned it."""
+
+    @classmethod
+    def stored(cls, values: Mapping[str, Any]) -> "Memory":
+        """Weights of format 2 also hold `topics`, which nothing reads."""
+        return cls(**{name: value for name, value in values.items() if name != "topics"})
 
     @classmethod
     def of_article(cls, captions: Sequence[Caption], kb: KnowledgeBase) -> "Memory":
@@ -38,7 +43,7 @@ class Memory:
         used = set()
         for caption in captions:
             for each in (a for a in caption.annotations if a.weight):
-                name = fold(caption.text[each.start : each.end])
+                name = fold(read_name(caption, each.start, each.end).name)
                 entries = [entry for one in each.identifiers for entry in kb.identified(one)[:3]]
                 keys = [e.key for e in entries] or [ELSEWHERE if each.identifiers else NO_ID]
                 for key in keys:
@@ -70,7 +75,7 @@ class Memory:
 
     def extend(self, kb: KnowledgeBase) -> KnowledgeBase:
         """The knowledge base with the remembered entries."""
-        return kb.with_entries([_entry(*row) for row in self.entries]) if self.entries else kb
+        return with_remembered(kb, [_entry(*row) for row in self.entries]) if self.entries else kb
 
 
 def _entry(identifier: str, symbol: str, tax_id: int) -> Entry:

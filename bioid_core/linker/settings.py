@@ -62,7 +62,7 @@ class LinkerSettings(PartSettings):
 
     @property
     def varies_articles(self) -> bool:
-        """Whether training also shows each article in part, with prose, and half decided."""
+        """Whether training also shows each article in part, with prose, and changed."""
         return True
 
     @classmethod
@@ -82,6 +82,3 @@ class LinkerSettings(PartSettings):
                 f'The linker needs {problem["loc"][0]} "{problem["input"]}", which this release '
                 "does not have. Upgrade BioID Curator."
             ) from None
-
-
-PAPER_LINKER = LinkerSettings()  # Until its importer takes it from zhou2020.

@@ -53,6 +53,9 @@ class NameEvidence:
     def folded(self) -> str:
         return fold(self.name)
 
+    def is_borne_in(self, organisms: Collection[int]) -> bool:
+        return any("exact" in e.routes and e.entry.tax_id in organisms for e in self.retrieved)
+
 
 def gather(
     name: str,
@@ -62,21 +65,19 @@ def gather(
     routes: Collection[str],
     organisms: Sequence[int],
     definitions: Iterable[str],
-    also: Sequence[Entry],
     hidden: Collection[str],
     limit: int,
 ) -> NameEvidence:
-    """`also` are entries that curators chose, and always come; the keys in `hidden` never do."""
+    """The entries whose keys are in `hidden` are left out."""
     votes, related = Votes.of([fold(name)], memory, kb), Votes.of(bare_names(name), memory, kb)
     retrieved = retrieve(
         kb,
         name,
         organisms=organisms,
-        remembered=[*votes.entries, *related.entries, *also],
+        remembered=[*votes.entries, *related.entries],
         definitions=definitions,
         routes=routes,
     )
     if hidden:
         retrieved = [found for found in retrieved if found.entry.key not in hidden]
-    retrieved = retrieved[:limit] + [found for found in retrieved[limit:] if found.entry in also]
-    return NameEvidence(name, organisms, retrieved, votes, related, kb, memory)
+    return NameEvidence(name, organisms, retrieved[:limit], votes, related, kb, memory)

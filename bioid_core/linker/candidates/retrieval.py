@@ -55,6 +55,11 @@ class Retrieved:
     def is_symbol(self) -> bool:
         return "exact" in self.routes and self.routes["exact"].source == "symbol"
 
+    def is_literal(self, name: str) -> bool:
+        """Whether the name is its symbol, or another of its names in the same letter case."""
+        match = self.routes.get("exact")
+        return match is not None and (self.is_symbol or squeeze(match.name) == squeeze(name))
+
     @property
     def promise(self) -> float:
         own = 0.0

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bioid_core.kb.organisms import HUMAN, MOUSE
-from bioid_core.linker.evidence import Evidence
 from bioid_core.linker.organisms.classifier import OrganismClassifier, bag_of
 from bioid_core.linker.organisms.cues import Cue, CueFinder, words_of
 from bioid_core.linker.organisms.prose import Prose
@@ -32,14 +31,10 @@ class OrganismEvidence:
         panels: Sequence[PanelText],
         paper: Article,
         prose: Prose | None,
-        evidence: Evidence,
         finder: CueFinder,
         classifier: OrganismClassifier,
     ) -> None:
         self.panels, self.prose = panels, prose
-        self.told = evidence.organisms
-        self.told_locally = evidence.local_organisms
-        self.chosen = Counter(entry.tax_id for _, entry in evidence.choices)
         # The title and abstract are read as one more panel, the last.
         self.texts = [panel.text for panel in panels] + [f"{paper.title} {paper.abstract}"]
         self.words = [words_of(text) for text in self.texts]
@@ -63,12 +58,14 @@ class OrganismEvidence:
             *(self.prose.guesses.items() if self.prose else ()),
         ]
         found = {
-            *(HUMAN, MOUSE, *self.told, *self.chosen),
-            *(tax_id for each in self.told_locally for tax_id in each.organisms),
+            *(HUMAN, MOUSE),
             *(tax_id for tax_id, chance in guessed if chance >= _PLAUSIBLE),
             *(cue.tax_id for cues in self.cues for cue in cues),
         }
-        return tuple(sorted({strain for each in found for strain in self._finder.strains(each)}))
+        return tuple(sorted({strain for each in found for strain in self.strains(each)}))
+
+    def strains(self, tax_id: int) -> tuple[int, ...]:
+        return tuple(self._finder.strains(tax_id))
 
     def named(self) -> tuple[int, ...]:
         """The organisms that the article mostly speaks of by name."""
@@ -76,18 +73,6 @@ class OrganismEvidence:
         found = Counter(cue.tax_id for cue in cues if cue.is_name)
         least = _NAMED_SHARE * len(cues)
         return tuple(tax_id for tax_id, n in found.most_common(_MOST_NAMED) if n >= least)
-
-    def stated(self, position: MentionPosition) -> tuple[int, ...]:
-        """The organisms stated for the mention's panel or figure, or else for the article."""
-        panel = self.panels[position.text]
-        for caption, start, end, organisms in reversed(self.told_locally):
-            if (
-                organisms
-                and caption == panel.caption
-                and start <= panel.offset + position.start < end
-            ):
-                return organisms
-        return self.told
 
     def own_cue(self, position: MentionPosition) -> Cue | None:
         """The organism in a mention's own words: `human LRRK2`, or the `h` of `hLRRK2`."""
@@ -123,10 +108,9 @@ class OrganismEvidence:
         return found
 
     def suitability(self, organisms: Sequence[int]) -> Array:
-        """A rough weight for each organism, from statements, cues and the classifier."""
+        """A rough weight for each organism, from the cues and the classifier."""
         cues = self.cue_counts(organisms).sum((0, 2))
-        told = np.array([3 * (tax_id in self.told) for tax_id in organisms], dtype=np.float32)
-        return told + cues / (cues.sum() + 0.5) + self.guessed(organisms)[-1]
+        return cues / (cues.sum() + 0.5) + self.guessed(organisms)[-1]
 
     def cue_counts(self, organisms: Sequence[int]) -> Array:
         """Texts × organisms × whether a material, and whether a name, points to it."""

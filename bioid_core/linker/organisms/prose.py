@@ -1,8 +1,8 @@
-"""What a paper's title, abstract and body say: organisms, abbreviations and accessions."""
+"""What a paper's title, abstract and body say: organisms and abbreviations."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +15,6 @@ from bioid_core.linker.organisms.cues import Cue, CueFinder, words_of
 from bioid_core.text.abbreviations import Definition, definitions
 from bioid_core.text.article import Article
 from bioid_core.text.folding import fold
-from bioid_core.text.identifiers import GENE, UNIPROT
 
 LONGEST_BODY = 300_000
 """Characters. The rest of a longer one is not read."""
@@ -27,13 +26,6 @@ _VAGUE = ("yeast", "plants", "seedlings", "fish")
 # Most papers name these in their methods, whatever they study.
 _WORKHORSES = (HUMAN, MOUSE, 511145)
 _NEXT_WORD = re.compile(r" ([\w‐-]{2,20})")
-_ACCESSION = re.compile(
-    r"\b(?:[OPQ][0-9][A-Z0-9]{3}[0-9]|[A-NR-Z][0-9](?:[A-Z][A-Z0-9]{2}[0-9]){1,2})\b"
-)
-_GENE_ID = re.compile(r"(?i:gene ?ID|entrez(?: gene)?(?: ID)?)s?[:# ]+([1-9][0-9]{0,11})\b")
-_DATABASE_ID = re.compile(
-    r"\b(?:FBgn[0-9]{7}|WBGene[0-9]{8}|ZDB-GENE-[0-9-]+[0-9]|(?:MGI|RGD|HGNC):[0-9]+)"
-)
 
 
 class ProseModel(NamedTuple):
@@ -43,7 +35,9 @@ class ProseModel(NamedTuple):
 
 
 def body_of(paper: Article) -> str:
-    return "\n".join(passage.text for passage in paper.passages)[:LONGEST_BODY]
+    """Tables are left out: their antibodies' hosts would outnumber the organisms studied."""
+    paragraphs = (passage.text for passage in paper.passages if passage.kind == "paragraph")
+    return "\n".join(paragraphs)[:LONGEST_BODY]
 
 
 def prose_bag(front: str, body_words: Iterable[str]) -> Bag:
@@ -63,7 +57,6 @@ class Prose:
         self.cues = list(finder.find(body, words))
         """In the body."""
         self.definitions: list[tuple[str, Definition]] = [(body, d) for d in definitions(body)]
-        self.identifiers = set(_identifiers(f"{front} {body}"))
         self.introductions: dict[str, list[Cue]] = defaultdict(list)
         """By folded word, the organisms' names that stand just before it."""
         self._tallies: list[Counter[int]] = [Counter() for _ in range(5)]
@@ -101,9 +94,3 @@ class Prose:
             np.equal.outer(organisms, _WORKHORSES),
         ]
         return organisms, np.column_stack(rows).astype(np.float32)
-
-
-def _identifiers(text: str) -> Iterator[str]:
-    yield from (UNIPROT + accession for accession in _ACCESSION.findall(text))
-    yield from (GENE + gene_id for gene_id in _GENE_ID.findall(text))
-    yield from _DATABASE_ID.findall(text)

@@ -71,11 +71,10 @@ class Network(nn.Module):
         self.load_state_dict(weights)
         self.eval()
 
-    def rank(self, inputs: Tensors, pinned: torch.Tensor | None) -> tuple[Ranking, torch.Tensor]:
-        """The ranking of each name's entries, and its shortlist, which `pinned` ones must reach."""
+    def rank(self, inputs: Tensors) -> tuple[Ranking, torch.Tensor]:
+        """The ranking of each name's entries, and its shortlist."""
         ranking = self.shortlist(inputs)
         order = ranking.rounds[-1][:, :-1].detach()
-        order = order if pinned is None else order + 100 * pinned.to(order.device)
         return ranking, order.topk(min(SHORTLIST_LENGTH, order.shape[1])).indices
 
     def forward(

@@ -4,16 +4,21 @@ A reason is given only to a candidate that the evidence favours over its rivals.
 """
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
 
-from bioid_core.kb.organisms import Organisms
+from bioid_core.kb.entry import Entry
 from bioid_core.linker.candidates.name_evidence import NameEvidence
 from bioid_core.linker.candidates.retrieval import Retrieved
+from bioid_core.linker.names.claims import Claim
+from bioid_core.linker.names.tags import may_be_tag
 from bioid_core.linker.organisms.cues import Cue
 from bioid_core.linker.organisms.evidence import OrganismEvidence
+from bioid_core.linker.organisms.requirements import Requirement
 from bioid_core.linker.panel_texts import MentionPosition
+from bioid_core.linker.ranking.options import Options
 from bioid_core.support.wording import count
+from bioid_core.text.mentions import NoIdReason
 
 _SOURCES = {
     "": "",
@@ -38,16 +43,32 @@ _WORDING = {
 }
 
 
-def name_reasons(found: Retrieved, evidence: NameEvidence, organisms: Organisms) -> list[str]:
-    reasons = _matched(found)
+def name_reasons(options: Options, at: int, claims: Sequence[Claim]) -> tuple[str, ...]:
+    """For the option at this place; what was claimed comes first."""
+    found, name = options.retrieved[at], options.name
+    said = (c for c in reversed(claims) if options.gene_of[at] in options.genes_of(c.entries))
+    reasons = [each.reason for each in said if each.is_foreign or _is_about(each, found.entry)]
+    reasons += _matched(found)
     if (other := found.ortholog_of) and not reasons:
-        ortholog = f"ortholog of {organisms.label(other.entry.tax_id)} {other.entry.symbol}"
+        ortholog = f"ortholog of {name.kb.organisms.label(other.entry.tax_id)} {other.entry.symbol}"
         reasons = [", ".join([ortholog, *_matched(other)])]
-    votes = evidence.votes.families
-    own = votes.get(found.entry.family, 0)
-    if (articles := round(own)) and 2 * own >= max(votes.values()):
-        reasons.append(f"this name meant this gene in {count(articles, 'curated article')}")
-    return reasons or ["chosen for this or a similar name before"]
+    votes = name.votes.families
+    is_usual = 2 * votes.get(found.entry.family, 0) >= max(votes.values(), default=0)
+    if is_usual and (articles := round(name.votes.keys.get(found.entry.key, 0))):
+        reasons.append(f"this name meant this entry in {count(articles, 'curated article')}")
+    return tuple(reasons or ["chosen for this or a similar name before"])
+
+
+def _is_about(claim: Claim, entry: Entry) -> bool:
+    return any(each.key == entry.key for each in claim.entries)
+
+
+def no_id_reason(name: NameEvidence, claims: Sequence[Claim]) -> NoIdReason:
+    if may_be_tag(name.folded):
+        return "tag or reporter"
+    if claims and not claims[-1].entries:
+        return claims[-1].no_id_reason
+    return "ambiguous" if name.is_borne_in(name.organisms) else "not in the knowledge base"
 
 
 def _matched(found: Retrieved) -> list[str]:
@@ -58,54 +79,37 @@ def _matched(found: Retrieved) -> list[str]:
     ][:1]
 
 
-class OrganismReason(NamedTuple):
-    words: str
-    cue: tuple[int, int] | None = None
-    """What it quotes, where that stands in the mention's caption."""
+Reason = tuple[str, tuple[int, int] | None]
+"""Its words, and where what they quote stands in the mention's caption."""
 
 
 class OrganismReasons:
-    def __init__(self, about: OrganismEvidence) -> None:
+    def __init__(self, about: OrganismEvidence, chosen: Counter[int]) -> None:
         self._about = about
-        self._quoted: dict[tuple[int, Cue], OrganismReason] = {}
-
-    def at(self, position: MentionPosition, own: Cue | None) -> dict[int, OrganismReason]:
-        """A new table by organism, for one mention: the closest evidence, and no other."""
-        about = self._about
-        if own:
-            return {own.tax_id: self._quoting(position.text, own)}
-        if stated := about.stated(position):
-            whose = (
-                "the article's stated organism"
-                if stated == about.told
-                else "the organism stated here"
-            )
-            return dict.fromkeys(stated, OrganismReason(whose))
-        cues = about.cues[position.text]
-        if len(cues) > 1:
-            cues = sorted(cues, key=lambda cue: -abs(cue.start - position.start))
-        found = {cue.tax_id: self._quoting(position.text, cue) for cue in cues}
-        return (found or self._article_wide) | self._chosen
-
-    def _quoting(self, at: int, cue: Cue) -> OrganismReason:
-        if (at, cue) not in self._quoted:
-            panel = self._about.panels[at]
-            place = panel.offset + cue.start, panel.offset + cue.end
-            words = f'organism from "{panel.text[cue.start : cue.end]}"'
-            self._quoted[at, cue] = OrganismReason(words, place)
-        return self._quoted[at, cue]
-
-    @cached_property
-    def _chosen(self) -> dict[int, OrganismReason]:
-        chosen = self._about.chosen
-        return {
-            tax_id: OrganismReason(f"organism of {count(number, 'choice')} in this article")
+        self._chosen = {
+            tax_id: (f"organism of {count(number, 'choice')} in this article", None)
             for tax_id, number in chosen.items()
             if 2 * number > chosen.total()
         }
 
+    def at(self, position: MentionPosition, required: Requirement | None) -> dict[int, Reason]:
+        """A new table by organism, for one mention: the closest evidence, and no other."""
+        if required:
+            said = required.organisms if required.reason else ()
+            return dict.fromkeys(said, (required.reason, required.cue))
+        cues = self._about.cues[position.text]
+        if not cues:
+            return self._article_wide | self._chosen
+        nearest = min(cues, key=lambda cue: abs(cue.start - position.start))
+        return {nearest.tax_id: self.quoting(position.text, nearest)} | self._chosen
+
+    def quoting(self, at: int, cue: Cue) -> Reason:
+        panel = self._about.panels[at]
+        place = panel.offset + cue.start, panel.offset + cue.end
+        return f'organism from "{panel.text[cue.start : cue.end]}"', place
+
     @cached_property
-    def _article_wide(self) -> dict[int, OrganismReason]:
+    def _article_wide(self) -> dict[int, Reason]:
         """The commonest word for the most cued organism: in the captions, or else in the paper."""
         about, prose = self._about, self._about.prose
         sources = [(list(zip(about.texts, about.cues, strict=True)), "")]
@@ -117,5 +121,5 @@ class OrganismReasons:
             ]
             for tax_id, _ in Counter(tax_id for tax_id, _ in found).most_common(1):
                 word = Counter(word for each, word in found if each == tax_id).most_common(1)[0][0]
-                return {tax_id: OrganismReason(f'organism from "{word}"{where}')}
+                return {tax_id: (f'organism from "{word}"{where}', None)}
         return {}

@@ -11,7 +11,6 @@ import torch
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.linker.candidates.retrieval import Retrieved
-from bioid_core.linker.evidence import Evidence
 from bioid_core.linker.inputs import InputBuilder, TrainingExample
 from bioid_core.linker.memory import Memory
 from bioid_core.linker.panel_texts import MentionPosition
@@ -25,7 +24,7 @@ from bioid_core.text.identifiers import GENE
 _PARTS = ((1, 0.1), (2, 0.3), (6, 0.7))
 """So many captions in a row, and how often they come with prose."""
 
-View = tuple[Article, Evidence, float]
+View = tuple[Article, float]
 """With the weight of its example."""
 
 
@@ -49,9 +48,9 @@ def make_examples(
         builder.hidden = (only_remembered & own.articles.keys()) - builder.memory.articles.keys()
         builder.forget()
         chance = random.Random(f"{builder.settings.seed} {article.name}")
-        for view, evidence, weight in _views(article, builder, lenders, chance):
+        for view, weight in _views(article, builder, lenders, chance):
             if any(each.weight for caption in view.captions for each in caption.annotations):
-                examples.append(_example(builder, view, evidence, weight))
+                examples.append(_example(builder, view, weight))
         builder.memory.add(own)
     builder.hidden = frozenset()
     builder.forget()
@@ -68,36 +67,29 @@ def _views(
     lenders: Sequence[tuple[set[int], Article]],
     chance: random.Random,
 ) -> Iterator[View]:
-    """Whole, in part, with its prose, with its organism, and half decided."""
-    yield article, Evidence(), 1.0
+    """Whole, with prose, changed, and in part."""
+    yield article, 1.0
     settings, captions = builder.settings, article.captions
     if not settings.varies_articles:
         return
     organisms = linked_in(captions, builder.kb)
-    main = tuple(tax_id for tax_id, _ in organisms.most_common(1))
     paper = _borrowed(organisms, lenders, chance) if not article.abstract else None
     with_prose = replace(paper, captions=captions) if paper else article
-    draw = chance.random()
-    if draw < 0.2:
-        yield chance.choice([article, with_prose]), Evidence(organisms=main), 0.7
-    elif draw < 0.45 or not paper:
-        yield _half_decided(chance.choice([article, with_prose]), builder.kb, chance)
-    else:
-        yield with_prose, Evidence(), 0.7
+    if paper:
+        yield with_prose, 0.7
     if chance.random() < settings.tag_like_genes:
         changed = with_tag_like_gene(captions, builder.kb, chance)
-        yield replace(article, captions=tuple(changed)), Evidence(), 1.0
+        yield replace(article, captions=tuple(changed)), 1.0
     if chance.random() < settings.other_vertebrates:
         changed = in_other_vertebrate(captions, builder, chance)
-        yield replace(article, captions=tuple(changed)), Evidence(), 0.7
+        yield replace(article, captions=tuple(changed)), 0.7
     annotated = [at for at, caption in enumerate(captions) if caption.annotations]
     for size, prose_share in _PARTS:
         if size < len(captions) and annotated:
             first = min(chance.choice(annotated), len(captions) - size)
             whole = with_prose if chance.random() < prose_share else article
-            told = main if chance.random() < 0.15 else ()
             part = replace(whole, captions=captions[first : first + size])
-            yield part, Evidence(organisms=told), 0.7
+            yield part, 0.7
 
 
 def _borrowed(
@@ -122,32 +114,10 @@ def _borrowed(
     )
 
 
-def _half_decided(article: Article, kb: KnowledgeBase, chance: random.Random) -> View:
-    firsts: dict[str, Entry] = {}
-    for caption in article.captions:
-        for each in caption.annotations:
-            for entry in _entries(each, kb)[:1]:
-                firsts.setdefault(caption.text[each.start : each.end], entry)
-    decided = dict(list(firsts.items())[: chance.randint(1, max(1, len(firsts) // 2))])
-    rest = [
-        replace(
-            caption,
-            annotations=tuple(
-                replace(a, weight=0) if caption.text[a.start : a.end] in decided else a
-                for a in caption.annotations
-            ),
-        )
-        for caption in article.captions
-    ]
-    return replace(article, captions=tuple(rest)), Evidence(choices=tuple(decided.items())), 0.7
-
-
-def _example(
-    builder: InputBuilder, article: Article, evidence: Evidence, weight: float
-) -> TrainingExample:
+def _example(builder: InputBuilder, article: Article, weight: float) -> TrainingExample:
     annotations = [(at, each) for at, c in enumerate(article.captions) for each in c.annotations]
     positions = [MentionPosition(at, each.start, each.end) for at, each in annotations]
-    given = builder.build(article, positions, evidence)
+    given = builder.build(builder.read(article, positions))
     name_of = given.tensors["name_of"]
     right = np.zeros((len(annotations), given.tensors["present"].shape[1] + 1), dtype=bool)
     known: dict[tuple[int, tuple[str, ...]], list[bool]] = {}
@@ -166,8 +136,7 @@ def _example(
     # Fifty mentions of one name are nearer to one example than to fifty.
     repeats = torch.bincount(name_of)[name_of]
     weights = torch.tensor([each.weight for _, each in annotations]) * weight * 2 / repeats.sqrt()
-    entries = [[found.entry for found in name.retrieved] for name in given.names]
-    return TrainingExample(given.tensors, entries, torch.from_numpy(right), weights)
+    return TrainingExample(given.tensors, given.entries, torch.from_numpy(right), weights)
 
 
 def _may_be(found: Retrieved, annotation: Annotation) -> bool:
@@ -176,6 +145,3 @@ def _may_be(found: Retrieved, annotation: Annotation) -> bool:
         return False
     is_gene = annotation.identifiers[0].startswith(GENE)
     return found.entry.gene_id is None if is_gene else not found.entry.accessions
-
-
-make_exercises = make_examples  # Until its importer calls adapt_linker.

@@ -67,7 +67,6 @@ def prepare_inputs(
     texts = ((w.text for c in each.captions for w in words_of(c.text)) for each in labelled)
     builder = new_builder(settings, kb, memory, by_captions.whole, Vocabulary.of(texts, least=3))
     remembering.remember(builder, labelled)
-    memory.topics = remembering.topics(labelled, kb)
     if by_prose:
         clue_weights = organisms.weigh_clues(articles, by_prose, builder.cues, kb)
     examples: list[TrainingExample] = []

@@ -1,19 +1,16 @@
 """What the linker keeps from curated captions beside its weights."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.linker.inputs import InputBuilder
 from bioid_core.linker.memory import Memory
-from bioid_core.linker.organisms.cues import words_of
 from bioid_core.text.article import Article
 from bioid_core.text.folding import fold
 from bioid_core.text.identifiers import GENE, UNIPROT, without_isoform
 
 _AGREEMENT = 0.9
-_LEAST_LIFT, _TOPIC_WORDS = 2.5, 12
 
 
 def unknown_entries(articles: Sequence[Article], kb: KnowledgeBase) -> list[tuple[str, str, int]]:
@@ -69,39 +66,6 @@ def _is_telling(name: str, articles: int, kb: KnowledgeBase) -> bool:
     if kb.cell_line(name):
         return articles > 1 or len(name) > 3
     return articles > 1 and not name.isalpha()
-
-
-def topics(articles: Sequence[Article], kb: KnowledgeBase) -> dict[str, str]:
-    """For each ortholog group, the words that several of its articles used far more than others."""
-    everywhere: Counter[str] = Counter()
-    beside: dict[str, Counter[str]] = defaultdict(Counter)
-    counts: Counter[str] = Counter()
-    for article in articles:
-        bags: dict[str, set[str]] = defaultdict(set)
-        for caption in article.captions:
-            words = {
-                w.text for w in words_of(caption.text) if len(w.text) > 1 and w.text[0].isalpha()
-            }
-            bags[""] |= words
-            for identifier in {one for each in caption.annotations for one in each.identifiers}:
-                for entry in kb.identified(identifier)[:1]:
-                    bags[entry.family] |= words
-        everywhere.update(bags.pop("", ()))
-        counts.update(bags.keys())
-        for family, words in bags.items():
-            beside[family].update(words)
-    found = {}
-    for family, used in sorted(beside.items()):
-        lifts = {
-            word: (number, lift)
-            for word, number in used.items()
-            if number > 1
-            and (lift := number / counts[family] * len(articles) / everywhere[word]) >= _LEAST_LIFT
-        }
-        best = sorted(lifts, key=lambda word: (-lifts[word][0] * math.log(lifts[word][1]), word))
-        if best:
-            found[family] = " ".join(best[:_TOPIC_WORDS])
-    return found
 
 
 def remember(builder: InputBuilder, articles: Sequence[Article]) -> None:

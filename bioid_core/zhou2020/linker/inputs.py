@@ -1,7 +1,7 @@
 """The inputs that only Zhou et al.'s linker has: ID embeddings, and a language model's states."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -10,12 +10,9 @@ import torch
 
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.lookup.base import KnowledgeBase
-from bioid_core.linker.evidence import Evidence
-from bioid_core.linker.inputs import InputBuilder, LinkerInput
-from bioid_core.linker.panel_texts import MentionPosition
+from bioid_core.linker.inputs import InputBuilder, LinkerInput, Reading
 from bioid_core.networks.vocabulary import UNKNOWN, Vocabulary
 from bioid_core.support.numbering import number
-from bioid_core.text.article import Article
 from bioid_core.text.tokens import tokenize
 from bioid_core.zhou2020.embeddings.context import Context
 from bioid_core.zhou2020.linker import id_embeddings
@@ -34,10 +31,8 @@ class PaperInputBuilder(InputBuilder):
         super().__post_init__()
         self.variants = VariantReader(self.kb, self.words)
 
-    def build(
-        self, article: Article, mentions: Sequence[MentionPosition], evidence: Evidence
-    ) -> LinkerInput:
-        given = super().build(article, mentions, evidence)
+    def build(self, reading: Reading, told: Collection[int] = ()) -> LinkerInput:
+        given = super().build(reading, told)
         if self.context:
             given.tensors["context"] = _layers(self.context, given)
         return given

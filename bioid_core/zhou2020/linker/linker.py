@@ -14,6 +14,7 @@ from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.linker.inputs import InputBuilder, TrainingExample
 from bioid_core.linker.linker import FILE_NAME, Linker
 from bioid_core.linker.ranking.network import Output, Tensors
+from bioid_core.linker.ranking.weights import NETWORK_ALONE, Weights
 from bioid_core.networks.weights import read_weights
 from bioid_core.zhou2020.embeddings.context import open_context, portable
 from bioid_core.zhou2020.linker.inputs import PaperInputBuilder
@@ -47,6 +48,10 @@ class PaperLinker(Linker):
         """With a copy of its language model."""
         settings = portable(self.builder.settings, self.builder.context, folder)
         Linker.save(self.with_settings(settings), folder)
+
+    @property
+    def weights(self) -> Weights:
+        return super().weights if self.builder.settings.evidence else NETWORK_ALONE
 
     def describe(self, entries: Sequence[Entry]) -> Tensors:
         if self.builder.settings.entry_vectors == "description":

@@ -76,9 +76,9 @@ class PaperNetwork(Network):
             del self.shortlist, self.neighbours, self.no_id
             self.classifier = perceptron(self.reader.width + width, settings.dropout)
 
-    def rank(self, inputs: Tensors, pinned: torch.Tensor | None) -> tuple[Ranking, torch.Tensor]:
+    def rank(self, inputs: Tensors) -> tuple[Ranking, torch.Tensor]:
         if self.settings.evidence:
-            return super().rank(inputs, pinned)
+            return super().rank(inputs)
         present = inputs["present"]
         every = torch.arange(present.shape[1], device=present.device).expand_as(present)
         return Ranking([], torch.empty(0)), every

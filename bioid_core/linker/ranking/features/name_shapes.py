@@ -8,15 +8,8 @@ from numpy.typing import ArrayLike
 from bioid_core.linker.candidates.name_evidence import NameEvidence
 from bioid_core.linker.memory import ELSEWHERE, NO_ID
 from bioid_core.linker.names.spellings import prefix
+from bioid_core.linker.names.tags import REPORTER, TAG
 from bioid_core.linker.ranking.features.part import Part
-
-TAG = re.compile(
-    r"(?:[0-9]x|e|m|td|sf|pa|mt|mito)?(?:[gyrcb]fp|cherry|tomato|venus|dsred|cerulean|citrine|flag"
-    r"|ha|gst|mbp|his[0-9]*|v5|tap|strep|halo|snap|cre(?:ert?2?)?|lacz|[fr]?luc(?:iferase)?"
-    r"|renilla|betagal(?:actosidase)?|gcamp[0-9a-z]*|igg|dendra2?|eos2?|keima|kate2?)"
-)
-"""Tags and reporters, folded. Myc is not here, since it is a gene as often."""
-REPORTER = re.compile("[gyrc]fp|cherry|luc|flag")
 
 _SHAPES = [
     re.compile(shape)

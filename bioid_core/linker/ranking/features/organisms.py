@@ -70,7 +70,6 @@ class Rivals:
 def _article_cues(rivals: Rivals) -> ArrayLike:
     about, organisms = rivals.about, rivals.tax_ids
     counts, guesses = rivals.counts.sum(0), rivals.guesses[-1]
-    chosen = np.array([about.chosen[tax_id] for tax_id in organisms])
     everywhere = np.ones(len(organisms))
     columns = [
         *np.log1p(counts.T) / 2,
@@ -78,11 +77,7 @@ def _article_cues(rivals: Rivals) -> ArrayLike:
         counts.sum(1) / (counts.sum() + 0.5),
         guesses,
         np.log(guesses + 1e-3) / 4,
-        np.isin(organisms, about.told),
-        everywhere * bool(about.told),
-        np.log1p(chosen),
-        np.log1p(about.chosen.total() - chosen),
-        chosen / (about.chosen.total() + 0.5),
+        *np.zeros((5, len(organisms))),  # Stored networks have room for what curators stated.
         everywhere * math.log1p(counts.sum()) / 2,
         everywhere * math.log(len(about.panels)) / 3,
         *np.equal.outer(MODEL_ORGANISMS, organisms),

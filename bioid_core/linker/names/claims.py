@@ -1,0 +1,90 @@
+"""What curators, the paper and the nomenclature say a name is, whatever the network thinks."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
+
+from bioid_core.kb.entry import Entry
+from bioid_core.kb.lookup.base import KnowledgeBase
+from bioid_core.kb.lookup.identified import identified_by
+from bioid_core.linker.candidates.name_evidence import NameEvidence
+from bioid_core.linker.evidence import Evidence, Precedent
+from bioid_core.linker.names.glossary import Gloss, Glossary
+from bioid_core.support.wording import count
+from bioid_core.text.mentions import NoIdReason
+
+# The network's opinion weighs as much as this many articles' decisions.
+_NETWORK_VOTES = 0.8
+_SURE = 0.97
+_GLOSS_TRUST = {"identifier": _SURE, "abbreviation": 0.9, "synonym": 0.85, "coined": 0.9}
+
+
+class Claim(NamedTuple):
+    entries: tuple[Entry, ...]
+    """The name is one of these genes, in whichever organism suits. Without any, it has no ID."""
+    trust: float
+    """The share of the probability that it takes."""
+    reason: str = ""
+    no_id_reason: NoIdReason = ""
+    is_foreign: bool = False
+    """It was not made about this paper, and holds only as far as the gene's organisms suit."""
+
+
+def claims_on(
+    name: NameEvidence,
+    glossary: Glossary,
+    evidence: Evidence,
+    studied: Collection[int],
+    *,
+    is_systematic: bool,
+) -> list[Claim]:
+    """The weakest first, so that each can overrule those before it.
+
+    `studied` are the organisms that the paper is mostly about.
+    """
+    claims = list(_of_precedent(evidence.precedents.get(name.name, Precedent())))
+    if is_systematic:
+        entries = _bearers(name.name, name.kb)
+        claims.append(Claim(entries, 1.0, "its systematic name", "not in the knowledge base"))
+    elif gloss := next((each for each in glossary.of(name.name) if each.kind != "species"), None):
+        claims += _of_gloss(gloss, name, studied)
+    if own := name.kb.lab_entries(name.name):
+        claims.append(Claim(tuple(own), _SURE, "the lab's own name for this gene"))
+    if chosen := tuple(entry for written, entry in evidence.choices if written == name.name):
+        claims.append(Claim(chosen, _SURE, "chosen for this name in this article"))
+    return claims
+
+
+def _of_precedent(precedent: Precedent) -> Iterator[Claim]:
+    """Each takes its share of the votes so far, so that in the end all have their share of all."""
+    total = _NETWORK_VOTES
+    votes: dict[tuple[Entry, ...], float] = defaultdict(float, {(): precedent.no_id})
+    # A family's members were chosen together, and so have equal votes.
+    for weight, alike in groupby(sorted(precedent.entries, key=itemgetter(1)), itemgetter(1)):
+        entries = tuple(entry for entry, _ in alike)
+        votes[entries] += weight * len(entries)
+    for entries, weight in sorted(votes.items(), key=itemgetter(1)):
+        if weight:
+            total += weight
+            reason = f"chosen in {count(max(1, round(weight)), 'other article')}"
+            yield Claim(entries, weight / total, reason, "none in other articles", is_foreign=True)
+
+
+def _of_gloss(gloss: Gloss, name: NameEvidence, studied: Collection[int]) -> Iterator[Claim]:
+    trust = _GLOSS_TRUST[gloss.kind]
+    if gloss.entries:
+        yield Claim(gloss.entries, trust, gloss.reason)
+    # An identifier may be of an entry that the knowledge base holds under another, and a name that
+    # was new when the paper was written may have been taken up since.
+    elif not name.is_borne_in(studied):
+        is_new = gloss.kind == "coined"
+        yield Claim((), trust, no_id_reason="new gene" if is_new else "not in the knowledge base")
+
+
+def _bearers(systematic: str, kb: KnowledgeBase) -> tuple[Entry, ...]:
+    """Punctuation counts here: ZK177.6 is not ZK1776."""
+    named = [*kb.named(systematic), *kb.named(systematic, organisms=kb.rare_bearers(systematic))]
+    same = (match.entry for match in named if match.name.lower() == systematic.lower())
+    return tuple(identified_by(kb, systematic) or dict.fromkeys(same))

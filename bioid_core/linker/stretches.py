@@ -1,1 +1,0 @@
-from bioid_core.linker.panel_texts import MentionPosition as MentionPosition
