@@ -1,122 +1,102 @@
-"""The project's articles with their progress: open one, or delete some."""
+"""The project's articles with their progress: open, edit, merge or delete them."""
 
-from textwrap import shorten
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from bioid_app.articles import editing, projects
+from bioid_app.articles import projects
 from bioid_app.articles.counting import complete_captions
-from bioid_app.articles.projects import ArticleProgress
 from bioid_app.articles.resources import current_knowledge_base
-from bioid_app.suggesting.background import suggester
+from bioid_app.web import articles_dialogs as dialogs
 from bioid_app.web import session
-from bioid_app.web.session import plain
+from bioid_app.web.articles_notices import missing_images
+from bioid_core.formats import published_name
 from bioid_core.support.wording import count
-
-LISTED = 300
 
 here = session.start("Articles")
 
-
-@st.dialog("Delete for good?")
-def confirm_deletion(chosen: list[ArticleProgress]) -> None:
-    names = ", ".join(each.key for each in chosen[:5]) + ", …" * (len(chosen) > 5)
-    captions = count(sum(each.captions for each in chosen), "caption")
-    st.markdown(
-        f"This deletes **{plain(names)}**: {captions} and every curator's decisions on them. "
-        "It cannot be undone. Backups and retrained models keep what they already hold."
-    )
-    if st.button(f"Delete {count(len(chosen), 'article')}", type="primary"):
-        with session.explained():
-            projects.delete_articles(here.store, here.user, [each.id for each in chosen])
-            session.go_to("articles", news=f"Deleted {count(len(chosen), 'article')}.")
-
-
-@st.dialog("Remove captions", width="medium")
-def choose_captions(article: ArticleProgress) -> None:
-    captions, taken = editing.captions_of(here.store, article.id)
-    free = {at: caption for at, caption in captions.items() if at not in taken}
-    decided = article.captions - len(free)
-    st.markdown(
-        f"Tick the captions that do not belong to **{plain(article.key)}**."
-        + f" Not listed: {count(decided, 'caption')} with decisions." * (decided > 0)
-    )
-    listed = list(free.items())[:LISTED]
-    with st.container(height=300 if len(listed) > 5 else "content", border=False):
-        ticked = []
-        for at, caption in listed:
-            label, start = caption.figure or caption.id, shorten(caption.text, 220, placeholder="…")
-            if st.checkbox(f"**{plain(label)}** {plain(start)}", key=f"remove {at}"):
-                ticked.append(at)
-    if len(free) > LISTED:
-        st.caption(f"The first {LISTED} are shown.")
-    if st.button(f"Remove {count(len(ticked), 'caption')}", type="primary", disabled=not ticked):
-        with session.explained():
-            editing.remove_captions(here.store, here.user, article.id, ticked)
-            suggester.wake()
-            session.go_to("articles", news=f"Removed {count(len(ticked), 'caption')}.")
-
-
 everything = projects.article_progress(here.store, here.user, here.project.id)
 if not everything:
-    session.nothing_here("This project has no captions yet. Add some, or try the examples.")
+    session.nothing_here("This project has no articles yet. Add a paper, or try the examples.")
 with session.progress_bar() as progress:
     organisms = current_knowledge_base(progress).organisms
-settled = complete_captions(here.store, here.project.id)
-done = sum(each.complete == each.captions for each in everything)
+missing_images(here)
+complete = complete_captions(here.store, here.project.id)
+done = sum(complete.get(each.id) == each.captions for each in everything)
 st.markdown(
-    f"You have completed {done:,} of {count(len(everything), 'article')}, and "
-    f"{sum(each.complete for each in everything):,} of "
-    f"{count(sum(each.captions for each in everything), 'caption')}."
+    f"Complete: {done:,} of {count(len(everything), 'article')}, and {sum(complete.values()):,} of "
+    f"{count(sum(each.captions for each in everything), 'caption')}.",
+    help="A caption is complete once it is marked so, and nothing in it is skipped, flagged or "
+    "disputed. An article is complete once all its captions are.",
 )
 controls = st.container(horizontal=True, vertical_alignment="center")
-wanted = (
-    controls.text_input(
-        "Find", placeholder="Find an article or title", label_visibility="collapsed", width=320
-    )
-    .strip()
-    .casefold()
+typed = controls.text_input(
+    "Find", placeholder="Find a title, PMID, PMCID or DOI", label_visibility="collapsed", width=280
 )
-articles = [each for each in everything if wanted in f"{each.key} {each.title}".casefold()]
+words = (published_name(typed) or typed).casefold().split()
+headings = {each.id: dialogs.heading_of(each) for each in everything}
+articles = [
+    each
+    for each in everything
+    if all(word in " ".join(headings[each.id]).casefold() for word in words)
+]
 table = pd.DataFrame(
     {
         "Article": [each.key for each in articles],
         "Title": [each.title for each in articles],
         "Organism": [organisms.label(each.tax_id) if each.tax_id else "" for each in articles],
         "Captions": [each.captions for each in articles],
-        "Complete by you": [each.complete / each.captions for each in articles],
-        "Complete in all": [settled.get(each.id, 0) / each.captions for each in articles],
+        "Complete": [complete.get(each.id, 0) / each.captions for each in articles],
+        "Read by you": [each.complete / each.captions for each in articles],
         "Skipped or flagged": [each.set_aside for each in articles],
         "Curators": [", ".join(each.curators) for each in articles],
+        **{
+            kind.upper(): [getattr(headings[each.id], kind) for each in articles]
+            for kind in ("pmid", "pmcid", "doi")
+        },
         "Added": [each.added_at.date() for each in articles],
     }
 )
-if all(each.complete == settled.get(each.id, 0) for each in everything):
-    table = table.drop(columns="Complete in all")
-share = st.column_config.ProgressColumn(format="percent", step=0.01, color="primary")
+if all(each.complete == complete.get(each.id, 0) for each in everything):
+    table = table.drop(columns="Read by you")
+share = st.column_config.ProgressColumn(format="percent", step=0.01, color="primary", width=110)
+hint = st.container()
 selection = st.dataframe(
     table,
     hide_index=True,
     on_select="rerun",
     # Rows are selected by position, so a selection must not outlive the list it was made in.
     key=f"articles {hash(tuple(each.id for each in articles))}",
-    height=min(500, 38 + 35 * max(1, len(articles))),
+    height=min(460, 38 + 35 * max(1, len(articles))),
     column_config={
-        "Title": st.column_config.TextColumn(width="large"),
-        "Complete by you": share,
-        "Complete in all": share,
+        "Title": st.column_config.TextColumn(width=300),
+        "Complete": share,
+        "Read by you": share,
     },
 )
-chosen = [articles[at] for at in selection["selection"]["rows"]]
-if len(articles) == 1:
-    chosen = articles
-if controls.button("Review", type="primary", disabled=len(chosen) != 1):
+chosen = articles if len(articles) == 1 else [articles[at] for at in selection["selection"]["rows"]]
+
+
+def pressed(label: str, number: int | None = 1, **look: Any) -> bool:
+    """A button that waited for the ticks to arrive would miss a quick click."""
+    is_pressed = controls.button(label, **look)
+    fits = len(chosen) == number if number else bool(chosen)
+    if is_pressed and not fits:
+        hint.info(f"Tick {'two articles' if number == 2 else 'one article'} in the list first.")
+    return is_pressed and fits
+
+
+if pressed("Review", type="primary"):
     session.go_to("review", article=chosen[0].id)
-if controls.button("Remove captions…", disabled=len(chosen) != 1):
-    choose_captions(chosen[0])
-if controls.button("Delete…", disabled=not chosen or not here.user.is_admin):
-    confirm_deletion(chosen)
-if not chosen:
-    controls.caption("Tick an article first.")
+if pressed("Edit…"):
+    dialogs.edit(here, chosen[0])
+if pressed("Add a supplement"):
+    session.go_to("add_captions", supplement_of=chosen[0].id)
+if pressed("Move or remove captions…"):
+    dialogs.choose_captions(here, chosen[0])
+if pressed("Merge…", 2):
+    dialogs.merge(here, chosen)
+if pressed("Delete…", None, disabled=not here.user.is_admin):
+    dialogs.delete(here, chosen)
 session.preparation()

@@ -106,7 +106,8 @@ def _articles(
     stamp = active_stamp()
     for each in found:
         if each.id in latest:
-            yield each, _resolved(store, each.id, each.blind, latest[each.id], stamp)
+            state = latest[each.id], each.captions, sum(each.outcomes.values()), stamp
+            yield each, _resolved(store, each.id, each.blind, state)
         else:
             yield each, None
 
@@ -120,8 +121,8 @@ def _is_plain(article: Marks) -> bool:
 
 
 @lru_cache(maxsize=100_000)
-def _resolved(store: Store, article_id: int, blind: bool, action_id: int, kb: str) -> Counts:
-    """It holds until the article's next action, or the next knowledge base."""
+def _resolved(store: Store, article_id: int, blind: bool, state: object) -> Counts:
+    """It holds until the article's next action, a move of captions, or the next knowledge base."""
     with store.reading() as db:
         layers = log.read_layers(db, article_id)
     return counts_in(layers, blind=blind)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack
-from functools import partial
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -127,39 +128,45 @@ def import_(
         str | None,
         typer.Option(metavar="CURATOR", help="Take the annotations as this curator's decisions."),
     ] = None,
+    supplement_of: Annotated[
+        str | None,
+        typer.Option(metavar="ARTICLE", help="Add the files to the article of this name or ID."),
+    ] = None,
     suggest: Annotated[
         bool, typer.Option(help="Run the models now; otherwise the app does it later.")
     ] = True,
 ) -> None:
-    """Add captions to a project, for review in the app."""
-    from bioid_app.articles.images import add_images
-    from bioid_app.importing.adding import Imported, add_captions
+    """Add papers or captions to a project, for review in the app."""
+    from bioid_app.importing import awaited
+    from bioid_app.importing.adding import Imported, add_articles
+    from bioid_app.importing.annotations import judged_complete
+    from bioid_app.importing.identity import article_called
     from bioid_app.importing.inputs import read_each
     from bioid_app.suggesting.storing import suggest_stale
     from bioid_core.kb import open_knowledge_base
     from db.store import Store
 
-    failures, total = _Failures(), Imported()
+    failures, total, pipeline = _Failures(), Imported(), cache(load_pipeline)
     with ExitStack() as stack:
         progress, store = stack.enter_context(progress_bar()), None
-        fetched = []
-        for each in read_each(inputs, failed=failures, report=say):
+        for copies in read_each(
+            inputs, failed=failures, report=say, supplements=bool(supplement_of)
+        ):
             if store is None:
                 store, kb = stack.enter_context(Store()), open_knowledge_base(progress=progress)
-            added = add_captions(store, kb, project, each.captions, as_decisions=as_decisions)
-            total += added
-            images = partial(add_images, store, added.caption_ids, each.captions, each.with_images)
-            if each.is_fetched:
-                fetched.append(images)
-            else:
-                images()
+            if supplement_of:
+                joins = article_called(store, project, supplement_of)
+                copies = [replace(each, joins=joins, is_supplement=True) for each in copies]
+            if as_decisions is not None:
+                copies = judged_complete(copies, pipeline)
+            add_articles(store, kb, project, copies, as_decisions=as_decisions, result=total)
         if store:
-            say(total.summary())
+            say(total.summary(every_note=True))
             if suggest:
-                pipeline = load_pipeline()
-                suggest_stale(store, pipeline, project_id=total.project_id, progress=progress)
-        for images in fetched:  # Last, as Europe PMC may take a minute for each.
-            images()
+                suggest_stale(store, pipeline(), project_id=total.project_id, progress=progress)
+            awaited.bring_images(store)  # Last, as Europe PMC may take a minute for each.
+            for message in awaited.failures(store, total.project_id)[0]:
+                say(message)
     failures.exit()
 
 

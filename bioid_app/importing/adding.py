@@ -1,22 +1,22 @@
-"""Adds captions to a project."""
+"""Adds articles to a project."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from itertools import filterfalse
 
 from sqlalchemy import Connection
 
-from bioid_app.importing.copies import add_copy
-from bioid_app.suggesting.linked_ids import pick_as_given
+from bioid_app.articles.images import delete_unused
+from bioid_app.importing import annotations, identity, merging
+from bioid_app.importing.copies import APART, Added, Copy, add_copy
+from bioid_core import formats
 from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.support.errors import InputError
 from bioid_core.support.progress import Progress, silent
 from bioid_core.support.wording import count
-from bioid_core.text.captions import ROLES, Annotation, Caption
-from bioid_core.text.gold import is_suggestion, with_completeness
-from db.queries.decisions import log
-from db.queries.papers.suggestions import Suggestion, add_suggestions
+from bioid_core.text.article import Article
+from bioid_core.text.captions import Caption, articles_of
+from db.queries.papers import articles, identities
+from db.queries.team import holds
 from db.queries.team.projects import (
     DEFAULT_PROJECT,
     Project,
@@ -24,55 +24,101 @@ from db.queries.team.projects import (
     ensure_project,
     projects,
 )
-from db.records import Author, Decision, LinkedId, Place
+from db.records import Author
 from db.store import Store
+
+_NOTES_SHOWN = 5
 
 
 @dataclass
-class Imported:
+class Imported(annotations.Taken):
     project_id: int = 0
     article_ids: list[int] = field(default_factory=list)
     caption_ids: list[int] = field(default_factory=list)
-    """Where each of the given captions is stored."""
     captions: int = 0
     duplicates: int = 0
     differing: int = 0
     """Those of the duplicates that are stored in other words."""
-    decisions: int = 0
-    kept: int = 0
-    """Captions whose annotations were not taken, since the curator has decisions there."""
-    unfinished: int = 0
-    """Captions that were not marked complete, since the file does not say that they are."""
+    passages: int = 0
+    """Those that stored articles gained."""
+    unplaced: int = 0
+    """Annotations that could not be found in the stored text."""
+    notes: list[str] = field(default_factory=list)
+    """On articles that were merged, or kept apart in doubt."""
 
-    def __iadd__(self, other: "Imported") -> "Imported":
-        self.project_id = other.project_id
-        self.article_ids = list(dict.fromkeys(self.article_ids + other.article_ids))
-        for name in ("captions", "duplicates", "differing", "decisions", "kept", "unfinished"):
-            setattr(self, name, getattr(self, name) + getattr(other, name))
-        return self
-
-    def summary(self) -> str:
+    def summary(self, *, every_note: bool = False) -> str:
         parts = [
             f"Added {count(self.captions, 'caption')} in {count(len(self.article_ids), 'article')}."
             if self.captions
             else "Added no captions."
         ]
-        if self.duplicates:
-            parts.append(f"Already there: {count(self.duplicates, 'caption')}.")
+        counted = (
+            (self.duplicates, "Already there: {}.", "caption"),
+            (self.passages, "Added {} of text, tables and lettering.", "passage"),
+            (self.decisions, "Stored {}.", "decision"),
+            (self.unfinished, "Not fully annotated in the file, and left open: {}.", "caption"),
+            (self.kept, "Kept the curator's earlier decisions on {}.", "caption"),
+        )
+        parts += [text.format(count(number, noun)) for number, text, noun in counted if number]
+        return " ".join(parts + self.warnings(every_note=every_note))
+
+    def warnings(self, *, every_note: bool = False) -> list[str]:
+        """The part of the summary that someone may have to act on."""
+        found = self.notes[: None if every_note else _NOTES_SHOWN]
+        if more := self.notes[len(found) :]:
+            found.append(f"Likewise for {count(len(more), 'more article')}.")
         if self.differing:
-            parts.append(
+            found.append(
                 f"The stored text of {self.differing:,} differs from this copy's, and was kept. To "
                 "take the new text, remove the caption on the Articles page and add it again."
             )
-        if self.decisions:
-            parts.append(f"Stored {count(self.decisions, 'decision')}.")
-        if self.unfinished:
-            parts.append(
-                f"Not complete in the file, and left open: {count(self.unfinished, 'caption')}."
+        if self.unplaced:
+            found.append(
+                f"Left out {count(self.unplaced, 'annotation')} that the stored text lacks."
             )
-        if self.kept:
-            parts.append(f"Kept the curator's earlier decisions on {count(self.kept, 'caption')}.")
-        return " ".join(parts)
+        return found
+
+
+def add_articles(
+    store: Store,
+    kb: KnowledgeBase,
+    project: int | str | None,
+    given: Iterable[Article | Copy],
+    *,
+    as_decisions: str | None = None,
+    progress: Progress = silent,
+    result: Imported | None = None,
+) -> Imported:
+    """Store them with their images, all or none. `suggesting` then gives them suggestions.
+
+    Their annotations become suggestions, or else the decisions of the curator `as_decisions`.
+    The project is given by its id, or by a name that may be new. `result` is counted on.
+    """
+    # Reading first keeps a slow or faulty file from holding the lock that curators save under.
+    copies = [each if isinstance(each, Copy) else Copy(each) for each in given]
+    if as_decisions is not None:
+        copies = annotations.judged_complete(copies)
+    result = result or Imported()
+    ids: dict[int, int] = {}
+    unused: set[str] = set()
+    with store.writing() as db:
+        target = _open_project(db, project)
+        result.project_id = target.id
+        curator_id = None if as_decisions is None else ensure_curator(db, as_decisions)
+        identities.index_once(db)
+        for at in sorted(range(len(copies)), key=lambda at: turn(copies[at].article)):
+            progress("Storing captions", len(ids) / len(copies))
+            copy = copies[at]
+            if copy.joins is not None and copy.joins < 0:
+                copy = replace(copy, joins=ids.get(-1 - copy.joins))
+            added = _place(db, target, copy, result, unused, ids)
+            ids[at] = added.article_id
+            unused |= added.unused_images
+            _count(added, len(copy.article.captions), result)
+            _annotate(db, kb, added, curator_id, result)
+    result.article_ids = list(dict.fromkeys([*result.article_ids, *ids.values()]))
+    delete_unused(store, unused)
+    return result
 
 
 def add_captions(
@@ -82,39 +128,14 @@ def add_captions(
     captions: Iterable[Caption],
     *,
     as_decisions: str | None = None,
-    progress: Progress = silent,
 ) -> Imported:
-    """Store the captions, all or none. `suggesting.suggest` then gives them suggestions.
+    """For captions that come singly, as the REST API takes them."""
+    return add_articles(store, kb, project, articles_of(captions), as_decisions=as_decisions)
 
-    Their annotations become suggestions, or else the decisions of the curator `as_decisions`.
-    The project is given by its id, or by a name that may be new.
-    """
-    # Reading first keeps a slow or faulty file from holding the lock that curators save under.
-    listed = list(captions) if as_decisions is None else with_completeness(list(captions))
-    result = Imported()
-    ids: dict[int, int] = {}
-    with store.writing() as db:
-        target = _open_project(db, project)
-        result.project_id = target.id
-        curator_id = None if as_decisions is None else ensure_curator(db, as_decisions)
-        for positions in _copies(listed):
-            progress("Storing captions", len(ids) / len(listed))
-            added = add_copy(db, target, [listed[at] for at in positions])
-            ids |= dict(zip(positions, added.caption_ids, strict=True))
-            result.article_ids.append(added.article_id)
-            result.captions += added.new
-            result.duplicates += len(positions) - added.new
-            result.differing += added.differing
-            if curator_id is None:
-                _add_given(db, added.annotated)
-            else:
-                author = Author(
-                    article_id=added.article_id, curator_id=curator_id, layer=curator_id
-                )
-                _add_decisions(db, kb, author, added.annotated, result)
-    result.article_ids = list(dict.fromkeys(result.article_ids))
-    result.caption_ids = [ids[at] for at in range(len(listed))]
-    return result
+
+def turn(article: Article) -> tuple[bool, bool]:
+    """The first copy's text is the one that stays, so PDFs come late, and supplements last."""
+    return formats.is_supplement(article), article.document.lower().endswith(".pdf")
 
 
 def _open_project(db: Connection, project: int | str | None) -> Project:
@@ -124,92 +145,65 @@ def _open_project(db: Connection, project: int | str | None) -> Project:
         found = ensure_project(db, DEFAULT_PROJECT if project is None else project)
     if found.archived:
         raise InputError(f'The project "{found.name}" is archived. Restore it first.')
+    articles.lock_project(db, found.id)
     return found
 
 
-def _copies(captions: Sequence[Caption]) -> list[list[int]]:
-    """The positions of each article in each document. The first copy's text is the one that stays,
-    so PDFs come last."""
-    copies = defaultdict(list)
-    for at, caption in enumerate(captions):
-        copies[caption.article, caption.paper.document].append(at)
-    return [copies[key] for key in sorted(copies, key=lambda key: key[1].lower().endswith(".pdf"))]
-
-
-def _add_given(db: Connection, captions: Mapping[int, Caption]) -> None:
-    given = [
-        Suggestion(
-            caption_id=caption_id,
-            start=each.start,
-            end=each.end,
-            text=caption.text[each.start : each.end],
-            kind=each.kind,
-            origin="file",
-            identifiers=each.identifiers,
-            role=_role(each),
-            family=each.details.get("family", ""),
-            no_id_reason=each.details.get("no_id_reason", ""),
-        )
-        for caption_id, caption in captions.items()
-        for each in caption.annotations
-    ]
-    add_suggestions(db, given, overriding=True)
-
-
-def _add_decisions(
+def _place(
     db: Connection,
-    kb: KnowledgeBase,
-    author: Author,
-    captions: Mapping[int, Caption],
+    project: Project,
+    copy: Copy,
     result: Imported,
-) -> None:
-    states = log.read_states(db, author.article_id, author.layer)
-    earlier = {place.caption_id for place, each in states.items() if each.outcome != "organisms"}
-    decisions: dict[Place, Decision] = {}
-    unreviewed = {}
-    for caption_id, caption in captions.items():
-        if caption_id in earlier:
-            result.kept += 1
-            continue
-        for each in filterfalse(is_suggestion, caption.annotations):
-            place = Place(caption_id, each.start, each.end)
-            result.decisions += place not in decisions
-            twin = decisions[place].picks if place in decisions else ()
-            decisions[place] = _decision(kb, place, caption, each, twin)
-        # Our own exports mark the suggestions in them, and those must not turn into decisions.
-        marked = tuple(filter(is_suggestion, caption.annotations))
-        unreviewed[caption_id] = replace(caption, annotations=marked)
-        if caption.complete:
-            whole = Place(caption_id)
-            decisions[whole] = Decision(place=whole, outcome="complete", how="imported")
+    unused: set[str],
+    ids: dict[int, int],
+) -> Added:
+    """Where it is in doubt and nobody was asked, the copy is kept apart."""
+    if copy.joins is not None:
+        return add_copy(db, project, copy, None if copy.joins == APART else copy.joins)
+    matches = identity.find_matches(db, project.id, copy.article)
+    if not matches or matches[0].doubt:
+        added = add_copy(db, project, copy, None)
+        if matches:
+            result.notes.append(
+                f"Kept {added.key} apart from {matches[0].key}. {matches[0].doubt} "
+                "If they are one paper, merge them on the Articles page."
+            )
+        elif added.key != copy.article.name:
+            result.notes.append(
+                f"Another paper is called {copy.article.name}, so this one is {added.key}."
+            )
+        return added
+    first = matches[0]
+    for other in identity.joined_by(copy.article, matches):
+        if holds.held_by(db, other.article_id):
+            result.notes.append(
+                f"{other.key} is the same paper as {first.key}, but someone is working on it. "
+                "Merge them on the Articles page."
+            )
         else:
-            result.unfinished += 1
-    _add_given(db, unreviewed)
-    if decisions:
-        log.append(db, author, "import", list(decisions.values()))
+            merged = merging.merge_into(db, other.article_id, first.article_id)
+            unused |= merged.unused_images
+            result.notes.append(f"{other.key} is the same paper as {first.key}. {merged.summary()}")
+            ids |= {at: first.article_id for at in ids if ids[at] == other.article_id}
+            result.article_ids = [at for at in result.article_ids if at != other.article_id]
+    return add_copy(db, project, copy, first.article_id)
 
 
-def _decision(
-    kb: KnowledgeBase, place: Place, caption: Caption, given: Annotation, twin: tuple[LinkedId, ...]
-) -> Decision:
-    details, role = given.details, _role(given)
-    symbols = details.get("symbol", "").split("|")
-    picks = (pick_as_given(kb, identifier, symbols) for identifier in given.identifiers)
-    return Decision(
-        place=place,
-        outcome="linked" if twin or given.identifiers else "no_id",
-        text=caption.text[given.start : given.end],
-        kind=given.kind,
-        picks=tuple(dict.fromkeys((*twin, *picks))),
-        reason=details.get("no_id_reason", ""),
-        note=details.get("note", ""),
-        how="bulk" if details.get("how") == "bulk" else "imported",
-        role=role,
-        role_confirmed=bool(role)
-        and details.get("role_confirmed", "").lower() not in ("no", "false"),
-        family=details.get("family", ""),
-    )
+def _count(added: Added, given: int, result: Imported) -> None:
+    result.captions += added.new
+    result.duplicates += given - added.new
+    result.differing += added.differing
+    result.passages += added.passages
 
 
-def _role(annotation: Annotation) -> str:
-    return role if (role := annotation.details.get("role", "")) in ROLES else ""
+def _annotate(
+    db: Connection, kb: KnowledgeBase, added: Added, curator_id: int | None, result: Imported
+) -> None:
+    captions = {at: annotations.on_stored_text(*place) for at, place in added.places.items()}
+    for at, (given, _) in added.places.items():
+        result.unplaced += len(given.annotations) - len(captions[at].annotations)
+    if curator_id is None:
+        annotations.add_as_suggestions(db, captions)
+    else:
+        author = Author(article_id=added.article_id, curator_id=curator_id, layer=curator_id)
+        annotations.add_as_decisions(db, kb, author, captions, result)

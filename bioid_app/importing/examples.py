@@ -5,14 +5,19 @@ from functools import cache
 from pathlib import Path
 
 from bioid_core import formats
+from bioid_core.text.article import Article
 from bioid_core.text.captions import Caption
 
 _FOLDER = Path(__file__).parent
 
 
 @cache
-def example_captions() -> tuple[Caption, ...]:
+def example_articles() -> tuple[Article, ...]:
     """The whole paper with its figures, and then articles that are captions alone."""
-    paper = formats.read_captions([_FOLDER / "example_paper"], images=True)
-    others = formats.read_captions([_FOLDER / "examples.jsonl"])
-    return *(replace(caption, article="Example paper") for caption in paper), *others
+    (paper,) = formats.read_articles([_FOLDER / "example_paper"], images=True)
+    others = formats.read_articles([_FOLDER / "examples.jsonl"])
+    return replace(paper, name="Example paper").holding(paper.captions), *others
+
+
+def example_captions() -> tuple[Caption, ...]:
+    return tuple(caption for article in example_articles() for caption in article.captions)

@@ -1,61 +1,83 @@
-"""Reads files and published articles: their captions at once, and their images on demand."""
+"""Reads files, uploads and published articles, each once and with its images."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from bioid_app.importing.copies import Copy
 from bioid_core import formats
-from bioid_core.formats import Source
+from bioid_core.formats import Source, TableLayout
 from bioid_core.support.errors import BioidError, InputError
-from bioid_core.text.captions import Caption
+from bioid_core.text.article import Article
+from bioid_core.text.captions import articles_of
 
 Report = Callable[[str], None]
 
 
-@dataclass(frozen=True, slots=True)
-class Input:
-    captions: list[Caption]
-    with_images: Callable[[], Iterable[Caption]]
-    """A file's must be called before the next input is read."""
-    is_fetched: bool = False
+@dataclass
+class Upload:
+    articles: list[tuple[Article, Source | None]] = field(default_factory=list)
+    """Of the files that could be read whole, each with its PDF if it has one."""
+    errors: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    layout: TableLayout | None = None
+    """Where the upload is one table."""
 
 
 def read_each(
-    inputs: Iterable[str], *, failed: Callable[[InputError], None], report: Report
-) -> Iterator[Input]:
-    """Each file or published article that can be read whole."""
+    inputs: Iterable[str],
+    *,
+    failed: Callable[[InputError], None],
+    report: Report,
+    supplements: bool,
+) -> Iterator[list[Copy]]:
+    """The articles of each file that can be read whole, and each published article."""
     for each in inputs:
         if formats.published_name(each) and not Path(each).exists():
             try:
-                yield fetch(each, report)
+                yield [Copy(formats.fetch_published(each, report=report), is_fetched=True)]
             except BioidError as error:
                 failed(InputError(str(error)))
             continue
         for source in formats.open_sources([each], failed=failed):
             try:
-                yield _read(source, report)
+                yield list(map(Copy, _read(source, None, report, supplements)))
             except InputError as error:
                 failed(error)
 
 
-def fetch(identifier: str, report: Report = lambda message: None) -> Input:
-    captions = formats.fetch_article(identifier)
+def read_upload(
+    file: Source, columns: Mapping[str, str] | None = None, *, supplements: bool = False
+) -> Upload:
+    upload = Upload()
 
-    def with_images() -> list[Caption]:
-        paper = replace(captions[0].paper, figures=formats.fetch_figures(captions, report=report))
-        return [replace(caption, paper=paper) for caption in captions]
+    def failed(error: InputError) -> None:
+        upload.errors.append(str(error))
 
-    return Input(captions, with_images, is_fetched=True)
+    for at, source in enumerate(formats.open_sources([file], failed=failed)):
+        try:
+            upload.layout = None if at else formats.table_layout(source)
+            found = _read(source, columns, upload.warnings.append, supplements)
+        except InputError as error:
+            failed(error)
+            continue
+        pdf = None
+        if found[0].places:
+            with source.open() as stream:  # An archive's member cannot be opened again later.
+                pdf = Source.of_bytes(source.name, stream.read())
+        upload.articles += [(article, pdf) for article in found]
+    return upload
 
 
-def _read(source: Source, report: Report) -> Input:
-    said: set[str] = set()
-
-    def once(message: str) -> None:
-        if message not in said:
-            said.add(message)
-            report(message)
-
-    read = partial(formats.read_source, source, report=once)
-    return Input(list(read()), partial(read, images=True))
+def _read(
+    source: Source, columns: Mapping[str, str] | None, report: Report, supplements: bool
+) -> list[Article]:
+    found = list(
+        formats.read_file(
+            source, columns=columns, report=report, images=True, supplements=supplements
+        )
+    )
+    if found[0].document or len({article.name for article in found}) == len(found):
+        return found
+    # A long list gives an article in parts, and a file's name would not join them later.
+    return articles_of(caption for article in found for caption in article.captions)

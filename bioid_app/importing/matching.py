@@ -3,75 +3,66 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import replace
+from functools import lru_cache
 
+from bioid_app.importing.figure_labels import UNLABELLED, figure_number, label_of
 from bioid_core.formats.characters import on_one_line
-from bioid_core.formats.papers.html_text import rendered
 from bioid_core.text.captions import Caption
 
 _SHINGLE = 8
 _ALIKE = 0.5
+"""The share of the shorter text that a PDF, its JATS and a paste from either have in common."""
+_RETYPED = 0.8
+"""The share of the longer text that is left of a caption that was mended in its sheet."""
+_LONG = 200
+"""Shorter captions may differ in one word and still be two."""
+_TELLING = 60
+"""Shorter texts, such as "As in Figure 1", may well stand under two labels."""
 
-_NUMBERING = re.compile(r"( \([0-9]+\))+$|(?<=^Caption) [0-9]+$")
-_SUPPLEMENTARY = re.compile(r"^(?:supp[a-z]*\W*fig\W*s?|s(?=[0-9]+\W*fig\W*$))")
+_NOT_COMPARED = re.compile(r"</?[a-z]{1,9}>|&#?\w{2,8};|[^a-z0-9]")
+_GREEK = re.compile("[α-ωΑ-Ω]")
+_PANEL = re.compile(r"(?<=[0-9]) [a-z]( [a-z])?$")
 
 
-def same_captions(stored: Mapping[int, Caption], copy: Sequence[Caption]) -> dict[int, int]:
-    """Stored ids by position in the copy, where offsets into the one hold for the other.
+def twins(
+    stored: Mapping[int, Caption],
+    copy: Sequence[Caption],
+    *,
+    as_read: Mapping[int, Caption] | None = None,
+    of_a_paper: bool,
+) -> dict[int, int]:
+    """Stored ids by position in the copy. `as_read` has stored captions before their correction.
 
-    Numbers that only keep a file's ids apart, as in "Figure 1 (2)", change when a row is added.
+    Where either side is a whole paper, a figure has one legend, however its reader worded it.
     """
     by_id = {(each.id, each.text): at for at, each in stored.items()}
     found = {n: by_id[c.id, c.text] for n, c in enumerate(copy) if (c.id, c.text) in by_id}
-    _pair(stored, copy, found, lambda each: (each.id, on_one_line(each.text)))
-    _pair(stored, copy, found, lambda each: (figure_number(each.id), on_one_line(each.text)))
+    for form in (stored, as_read or {}):
+        _pair(form, copy, found, lambda each: (each.id, on_one_line(each.text)))
+        _pair(form, copy, found, lambda each: (figure_number(each.id), on_one_line(each.text)))
+        _pair(form, copy, found, lambda each: (figure_number(label_of(each)), bare(each.text)))
+    _pair_reworded(stored, copy, found, of_a_paper)
+    if len(found) < len(copy):
+        numbers = {figure_number(label_of(each)) for each in copy} - {UNLABELLED}
+        rest = {at: c for at, c in stored.items() if figure_number(label_of(c)) not in numbers}
+        _pair(rest, copy, found, lambda each: bare(each.text), _is_relabelled)
     return found
 
 
-def alike_captions(
-    stored: Mapping[int, Caption], copy: Sequence[Caption], same: Mapping[int, int]
-) -> dict[int, int]:
-    """The other legends of a whole document that are stored in other words.
-
-    A PDF, its JATS and an earlier release's reader each give a slightly different text.
-    """
-    taken, by_number = set(same.values()), defaultdict(list)
-    for at in stored.keys() - taken:
-        by_number[figure_number(stored[at].figure or stored[at].id)].append(at)
-    pairs = []
-    for n, caption in enumerate(copy):
-        numbers = {figure_number(caption.figure or caption.id), "caption"} if n not in same else ()
-        own = _shingles(caption.text)
-        for at in (at for number in numbers for at in by_number[number]):
-            other = _shingles(stored[at].text)
-            if len(shared := own & other) >= _ALIKE * min(len(own), len(other)):
-                pairs.append((-len(shared), n, at))
-    found: dict[int, int] = {}
-    for _, n, at in sorted(pairs):
-        if n not in found and at not in taken:
-            found[n] = at
-            taken.add(at)
-    return found
+def has_same_offsets(one: Caption, other: Caption) -> bool:
+    return on_one_line(one.text) == on_one_line(other.text)
 
 
-def captions_with_tags(
-    stored: Mapping[int, Caption], copy: Sequence[Caption], same: Mapping[int, int]
-) -> dict[int, int]:
-    """The others that an earlier release stored with their HTML tags as text."""
-    shown = {
-        at: replace(stored[at], text=html.styled.text)
-        for at in stored.keys() - same.values()
-        if (html := rendered(stored[at].text))
-    }
-    return {n: at for n, at in same_captions(shown, copy).items() if n not in same}
+def bare(text: str) -> str:
+    """Copies differ most in spaces, hyphens, HTML tags and Greek letters, which may become "?"."""
+    return _NOT_COMPARED.sub("", text.lower()) or text
 
 
-def figure_number(label: str) -> str:
-    """The same for "Fig. 2", "FIGURE 2" and "Figure 2 (2)"; likewise "S1 Fig" and "Figure S1"."""
-    label = re.sub(r"\bfig(ure)?(?![a-z])", "fig", _NUMBERING.sub("", label).lower())
-    if _SUPPLEMENTARY.match(label):
-        label = "fig s" + _SUPPLEMENTARY.sub("", label).replace("fig", "")
-    return " ".join(re.findall(r"[0-9]+|[^\W0-9]+", label)) or label
+@lru_cache(maxsize=256)
+def shingles(text: str) -> frozenset[str]:
+    letters = bare(text)
+    starts = range(max(1, len(letters) - _SHINGLE + 1))
+    return frozenset(letters[at : at + _SHINGLE] for at in starts)
 
 
 def _pair(
@@ -79,18 +70,57 @@ def _pair(
     copy: Sequence[Caption],
     found: dict[int, int],
     likeness: Callable[[Caption], Hashable],
+    fits: Callable[[Caption, Caption], bool] = lambda one, other: True,
 ) -> None:
     if len(found) == len(copy):
         return
     free = defaultdict(list)
-    for at in sorted(stored.keys() - found.values(), reverse=True):
+    for at in sorted(stored.keys() - found.values()):
         free[likeness(stored[at])].append(at)
     for n, caption in enumerate(copy if free else ()):
-        if n not in found and (twins := free.get(likeness(caption))):
-            found[n] = twins.pop()
+        for at in (alike := [] if n in found else free[likeness(caption)]):
+            if fits(stored[at], caption) and not _differ_in_greek(stored[at].text, caption.text):
+                found[n] = at
+                alike.remove(at)
+                break
 
 
-def _shingles(text: str) -> set[str]:
-    """Readers differ most in spaces, hyphens and Greek letters."""
-    bare = re.sub("[^a-z0-9]", "", text.lower()) or text
-    return {bare[at : at + _SHINGLE] for at in range(max(1, len(bare) - _SHINGLE + 1))}
+def _differ_in_greek(one: str, other: str) -> bool:
+    """As α-tubulin and β-tubulin do. A copy that only lost its Greek letters does not."""
+    own, others = set(_GREEK.findall(one)), set(_GREEK.findall(other))
+    return bool(own - others and others - own)
+
+
+def _is_relabelled(one: Caption, other: Caption) -> bool:
+    """Two panels of a figure may share a text."""
+    numbers = [figure_number(label_of(each)) for each in (one, other)]
+    if UNLABELLED in numbers:
+        return True
+    is_one_figure = len({_PANEL.sub("", number) for number in numbers}) == 1
+    return len(bare(one.text)) >= _TELLING and not is_one_figure
+
+
+def _pair_reworded(
+    stored: Mapping[int, Caption], copy: Sequence[Caption], found: dict[int, int], of_a_paper: bool
+) -> None:
+    taken, by_number = set(found.values()), defaultdict(list)
+    for at in stored.keys() - taken:
+        by_number[figure_number(label_of(stored[at]))].append(at)
+    pairs = []
+    for n, caption in enumerate(copy if by_number else ()):
+        if n in found:
+            continue
+        number = figure_number(label_of(caption))
+        if of_a_paper:
+            numbers = set(by_number) if number == UNLABELLED else {number, UNLABELLED}
+        else:
+            numbers = {number} - {UNLABELLED}
+        for at in (at for each in numbers for at in by_number.get(each, ())):
+            own, other = shingles(caption.text), shingles(stored[at].text)
+            shared, (shorter, longer) = len(own & other), sorted((len(own), len(other)))
+            if shared >= (_ALIKE * shorter if of_a_paper else max(_LONG, _RETYPED * longer)):
+                pairs.append((-shared, n, at))
+    for _, n, at in sorted(pairs):
+        if n not in found and at not in taken:
+            found[n] = at
+            taken.add(at)

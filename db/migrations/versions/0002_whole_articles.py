@@ -5,9 +5,6 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
-from bioid_core.text.article import Article
-from db.queries.papers.articles import aliases
-
 revision = "0002"
 down_revision = "0001"
 
@@ -57,22 +54,13 @@ def upgrade() -> None:
     )
     for indexed in ("article_id", "caption_id"):
         op.create_index(f"ix_names_{indexed}", "names", [indexed])
-    known = op.create_table(
+    op.create_table(
         "aliases",
         _article("aliases"),
         sa.Column("alias", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("article_id", "alias", name="pk_aliases"),
     )
     op.create_index("ix_aliases_alias", "aliases", ["alias"])
-    stored = op.get_bind().execute(sa.text("SELECT id, key, doi, title FROM articles")).all()
-    op.bulk_insert(
-        known,
-        [
-            {"article_id": article_id, "alias": alias}
-            for article_id, key, doi, title in stored
-            for alias in aliases(key, Article(doi=doi, title=title))
-        ],
-    )
 
 
 def _new_columns() -> dict[str, list[sa.Column[Any]]]:

@@ -11,12 +11,17 @@ from db.schema.decisions import ActionRow, DecisionRow, StateRow
 from db.schema.papers import ArticleRow, CaptionRow
 from db.schema.team import AssignmentRow, CuratorRow
 
+_COLUMNS = [column for column in ArticleRow.__table__.columns if column.name != "abstract"]
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ArticleProgress:
     id: int
     key: str
     title: str
+    pmcid: str
+    pmid: str
+    doi: str
     added_at: datetime
     tax_id: int
     """The organism that this curator set, or else the inferred one."""
@@ -24,7 +29,7 @@ class ArticleProgress:
     has_suggestions: bool
     captions: int
     complete: int
-    """Of its captions, by this curator."""
+    """Captions that this curator marked complete. What is complete, `counting` says."""
     set_aside: int
     """Mentions that this curator skipped or flagged."""
     curators: tuple[str, ...]
@@ -50,27 +55,25 @@ def article_progress(db: Connection, project_id: int, layer: int) -> list[Articl
     curators = defaultdict(list)
     for at, name in db.execute(select(AssignmentRow.article_id, CuratorRow.name).join(CuratorRow)):
         curators[at].append(name)
-    row = ArticleRow
-    own = select(
-        row.id, row.key, row.title, row.added_at, row.tax_id, row.blind, row.suggested_with
-    )
+    rows = db.execute(select(*_COLUMNS).filter_by(project_id=project_id).order_by(ArticleRow.id))
     return [
         ArticleProgress(
-            id=at,
-            key=key,
-            title=title,
-            added_at=added_at,
-            tax_id=organisms.get(at, tax_id),
-            blind=blind,
-            has_suggestions=bool(suggested_with),
-            captions=captions.get(at, 0),
-            complete=complete.get(at, 0),
-            set_aside=set_aside.get(at, 0),
-            curators=tuple(curators[at]),
+            id=row.id,
+            key=row.key,
+            title=row.title,
+            pmcid=row.pmcid,
+            pmid=row.pmid,
+            doi=row.doi,
+            added_at=row.added_at,
+            tax_id=organisms.get(row.id, row.tax_id),
+            blind=row.blind,
+            has_suggestions=bool(row.suggested_with),
+            captions=captions.get(row.id, 0),
+            complete=complete.get(row.id, 0),
+            set_aside=set_aside.get(row.id, 0),
+            curators=tuple(curators[row.id]),
         )
-        for at, key, title, added_at, tax_id, blind, suggested_with in db.execute(
-            own.filter_by(project_id=project_id).order_by(row.id)
-        ).all()
+        for row in rows
     ]
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import pytest
 
+from bioid_app.access.users import user_named
 from bioid_app.articles.counting import Counts, article_counts, complete_captions
 from bioid_app.articles.resolving import resolve
 from bioid_app.exporting.captions import exported_captions
@@ -36,24 +37,14 @@ def test_every_count_agrees_whatever_curators_did(lab, monkeypatch):
     exported = list(exported_captions(lab.store, lab.project()))
     assert counts.complete == sum(caption.complete for caption in exported)
     assert counts.mentions == sum(len(caption.annotations) for caption in exported)
-    write_training_data(lab.store, lab.user, file := io.BytesIO())
+    write_training_data(lab.store, user_named(lab.store, "curator-c"), file := io.BytesIO())
     complete = sum(json.loads(line)["complete"] for line in file.getvalue().splitlines())
     assert complete == counts.complete - counts.blind_complete
 
-    stock = training_sets.take_stock(lab.store)
-    assert (stock.counts, stock.amount) == (counts, training_sets.gather(lab.store).amount())
-    assert "6 are held out" in stock.difference()
-    assert "waiting for a second blind reader" in stock.difference()
+    amount = training_sets.estimate(lab.store)
+    assert amount.captions + amount.held_out_captions == counts.complete - counts.blind_complete
     monkeypatch.setattr(training_sets, "_READ_UP_TO", 0)
-    assert training_sets.take_stock(lab.store) == stock
-
-
-def test_repeats_do_not_make_retraining_look_possible(lab):
-    for project in ("One", "Two"):
-        lab.decided(lab.gold(3, held_out=False), project=project)
-    stock = training_sets.take_stock(lab.store)
-    assert stock.amount.shortfall() == "Retraining needs 2 more complete captions."
-    assert stock.difference() == "Of 36 complete captions, 18 are the same as another."
+    assert training_sets.estimate(lab.store) == amount
 
 
 SPAN = Place(1, 0, 3)

@@ -143,9 +143,9 @@ def test_a_papers_identifiers_and_genes_go_from_import_to_each_database(bioid, t
     bioid("import gold.jsonl --as-decisions curator-a --no-suggest")
     genes = bioid("export --to genes")
     assert genes.out.splitlines()[1].startswith("PMC11\t22\t10.1000/a\t18412\tQ64337\tMGI:107931\t")
-    assert genes.err == "Left out 1 mention without an ID: GFP.\n"
+    assert (len(genes.out.splitlines()), genes.err) == (2, "")  # A tag has no row.
     tag = json.loads(bioid("export --to alliance --provider 7").out)
-    assert (tag["reference_curie"], tag["topic_entity_tag_source_id"]) == ("PMID:22", 7)
+    assert (tag["reference_curie"], tag["tag_source_id"]) == ("PMID:22", 7)
     assert 'offset="10"' in bioid("export --to bioc --offsets characters").out
     line = json.loads(bioid("annotate gold.jsonl --to europepmc --provider ourlab").out)
     assert (line["id"], line["anns"][0]["status"]) == ("PMC11", "suggestion")
@@ -165,17 +165,42 @@ def test_import_stores_a_folders_images(bioid, home, tmp_path):
 
 
 def test_fetched_captions_are_all_stored_before_any_image_is_asked_for(bioid, store, monkeypatch):
-    def fetch_article(name):
-        return [Caption(id="1", figure="1", article=name, text="p62", paper=Article(document=name))]
+    def fetch_published(name, report):
+        caption = Caption(id="1", figure="1", article=name, text="p62")
+        return Article(name=name, pmcid=name, document=name).holding([caption])
 
-    def fetch_figures(captions, report):
+    def fetch_figures(article):
         stored.append(len(list(exported_captions(store, 1))))
-        return (Figure("1", b"jpeg"),)
+        return (Figure("1", b"jpeg"),) * (article.pmcid == "PMC2")
 
     stored = []
-    monkeypatch.setattr(formats, "fetch_article", fetch_article)
+    monkeypatch.setattr(formats, "fetch_published", fetch_published)
     monkeypatch.setattr(formats, "fetch_figures", fetch_figures)
-    bioid("import pmc1 https://doi.org/10.1000/a --no-suggest")
+    assert "PMC1 lacks 1 image. Europe PMC" in bioid("import PMC1 PMC2 --no-suggest").err
     assert stored == [2, 2]
     with store.reading() as db:
         assert read_article(db, 2).images
+
+
+def test_a_partly_annotated_file_does_not_come_in_complete(bioid, tmp_path):
+    text = "Immunoblot of p62, ATG5, ULK1 and BRCA1 in HeLa cells."
+    marked = [{"start": 14, "end": 17, "kind": "protein", "identifiers": ["Uniprot:Q13501"]}]
+    partial = {"id": "1", "article": "B", "text": text, "mentions": marked}
+    (tmp_path / "partial.jsonl").write_text(json.dumps(partial))
+    (tmp_path / "says.jsonl").write_text(json.dumps(partial | {"article": "C", "complete": True}))
+    said = bioid("import partial.jsonl gold.jsonl says.jsonl --as-decisions a --no-suggest").err
+    assert "Stored 4 decisions. Not fully annotated in the file, and left open: 1 caption" in said
+    lines = map(json.loads, bioid("export --complete").out.splitlines())
+    assert [line["article"] for line in lines] == ["A", "C"]
+
+
+def test_a_supplement_joins_the_article_that_is_named(bioid, store, tmp_path):
+    page = "<!DOCTYPE html><html><body><h2>Methods</h2><p>{}</p></body></html>"
+    (tmp_path / "more.html").write_text(page.format("The p62 cDNA came from a human library."))
+    (tmp_path / "gold.jsonl").write_text(json.dumps(GOLD | {"pmid": "22"}))
+    bioid("import gold.jsonl --no-suggest")
+    assert "no article" in bioid("import more.html --supplement-of B", 2).err
+    assert "Added 1 passage" in bioid("import more.html --supplement-of 22 --no-suggest").err
+    assert "passage" not in bioid("import more.html --supplement-of A --no-suggest").err
+    with store.reading() as db:
+        assert [each.label for each in read_article(db, 1).paper.passages] == ["Supplement"]

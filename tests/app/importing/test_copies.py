@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import pytest
 
+from bioid_app.access.users import AccessError
 from bioid_app.articles import editing, projects
 from bioid_app.articles.images import FOLDER, image_path
 from bioid_app.importing.adding import add_captions
-from bioid_app.importing.matching import figure_number
+from bioid_app.importing.figure_labels import figure_number
 from bioid_app.suggesting import storing
 from bioid_core import formats
 from bioid_core.support.errors import InputError
@@ -87,7 +88,8 @@ def test_a_fuller_copy_fills_in_and_touches_no_decision(any_lab):
 )
 def test_an_article_is_known_again_by_any_identifier(lab, name, paper):
     first = add(lab, legends("PMC11", WHOLE, Figure_1=ONE))
-    assert add(lab, legends(name, paper, Figure_1=ONE)).caption_ids == first.caption_ids
+    again = add(lab, legends(name, paper, Figure_1=ONE))
+    assert (again.article_ids, again.captions) == (first.article_ids, 0)
     assert add(lab, legends(name, paper, Figure_1=ONE), "Another").captions == 1
 
 
@@ -98,7 +100,7 @@ def test_a_pdf_and_its_jats_are_one_article_with_the_text_of_the_jats(lab):
     article = stored(lab, added := add(lab, captions))
     assert (added.captions, added.differing, len(added.article_ids)) == (2, 2, 1)
     assert [each.text for each in article.captions.values()] == [ONE, TWO]
-    assert list(article.images) == [added.caption_ids[1]]
+    assert list(article.images) == list(article.captions)[1:]
 
 
 def test_a_file_that_an_earlier_reader_stored_is_not_doubled(lab):
@@ -122,7 +124,7 @@ def test_a_file_that_an_earlier_reader_stored_is_not_doubled(lab):
 def test_a_document_without_an_identifier_is_known_by_its_title_and_legends(lab):
     def copy(name, text, **identifiers):
         paper = Article(title="Loss of p62", document=f"{name}.pdf", **identifiers)
-        return add(lab, legends(name, paper, Figure_1=text)).article_ids
+        return add(lab, legends(f"{name}.pdf", paper, Figure_1=text)).article_ids
 
     published = copy("A", ONE, pmid="1")
     assert copy("B", ONE[:-5]) == published
@@ -144,8 +146,8 @@ def test_alike_captions_that_are_no_documents_legends_stay_apart(lab):
 
 def test_figures_are_known_by_their_number():
     groups = [
-        ["Figure 2", "Fig. 2", "FIGURE 2", "Fig2", "Figure 2 (3)"],
-        ["Figure S2", "S2 Fig", "Supplementary Figure 2", "Suppl. Fig. S2"],
+        ["Figure 2", "Fig. 2", "FIGURE 2", "Fig2", "2", "Figure 2 (3)"],
+        ["Figure S2", "S2 Fig", "Supplementary Figure 2", "Suppl. Fig. S2", "S2"],
         ["Figure 2—figure supplement 1", "Figure 2-figure supplement 1"],
         ["Figure 21"],
         ["Figure 2B"],
@@ -217,3 +219,13 @@ def test_a_caption_removed_while_the_models_run_gets_no_suggestions(lab, monkeyp
 
     monkeypatch.setattr(type(lab.pipeline), "find", find_and_remove)
     assert list(lab.suggested(article)) == ["ATG5"]
+
+
+def test_only_an_admin_removes_a_last_caption_or_one_of_a_colleagues_article(lab, member):
+    article = lab.add(ONE, TWO)
+    with pytest.raises(AccessError, match="deletes the article"):
+        editing.remove_captions(lab.store, member, article.id, list(article.captions))
+    lab.decide(article, "p62", 8878)
+    with pytest.raises(AccessError, match="is with curator-a"):
+        editing.remove_captions(lab.store, member, article.id, [max(article.captions)])
+    assert len(editing.captions_of(lab.store, article.id)[0]) == 2
