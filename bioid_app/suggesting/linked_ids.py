@@ -27,4 +27,4 @@ def linked_id(kb: KnowledgeBase, key: str, kind: Kind, accession: str = "") -> L
     return LinkedId(named or entry.identifier(kind), entry.symbol, entry.tax_id, entry.key)
 
 
-pick_as_given, pick_for = linked_as_given, linked_id
+pick_for = linked_id

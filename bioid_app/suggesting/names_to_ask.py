@@ -15,7 +15,9 @@ def doubtful_names(undecided: Mapping[Place, Mention], errors: Mapping[Place, fl
     """`errors` has each mention's chance of being wrong."""
     uses = defaultdict(list)
     for place, mention in undecided.items():
-        uses[mention.text, mention.entries].append(place)
+        # The 2 of ERK1/2 has nothing to do with a 2 in another article.
+        if len(mention.text) > 1 and not mention.text.isdigit():
+            uses[mention.text, mention.entries].append(place)
     names = []
     for (name, entries), places in uses.items():
         typical = sorted(places, key=errors.__getitem__)[len(places) // 2]

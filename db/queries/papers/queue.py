@@ -53,7 +53,8 @@ def first_waiting(
     scores = priority.confidence, priority.missed
     if order == "reading":
         caption, article = CaptionRow.id, CaptionRow.article_id
-        query = select(caption, article, *scores).outerjoin(priority).order_by(caption)
+        query = select(caption, article, *scores).outerjoin(priority)
+        query = query.order_by(article, CaptionRow.position, caption)
     else:
         caption, article = priority.caption_id, priority.article_id
         key = priority.draw if order == "random" else priority.uncertainty.desc()

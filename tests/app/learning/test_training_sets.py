@@ -12,6 +12,7 @@ from bioid_app.learning.reviewed import is_held_out
 from bioid_app.learning.training_data import write_training_data
 from bioid_app.learning.training_sets import Amount, estimate, gather
 from bioid_app.review import events
+from bioid_app.review.passages import passages_of
 from bioid_core.linker.memory import Memory
 from bioid_core.text.article import Article, Passage
 from bioid_core.text.captions import Caption
@@ -98,7 +99,7 @@ def test_a_mention_in_a_passage_does_not_teach_the_recognizer(lab):
     added = lab.decided([Caption(id="1", article=key, text="No gene.", complete=True, paper=paper)])
     with lab.store.reading() as db:
         article = articles.read_article(db, added.article_ids[0])
-    (at,) = article.passages
+    (at,) = passages_of(article.paper)
     span = events.Span(caption=at, start=12, end=18, text="wibble", added=True)
     lab.send(events.Decide, article, verdict=lab.verdict(span, 8878))
     lab.complete(article)
