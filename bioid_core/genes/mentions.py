@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from bioid_core.linker.names.nomenclature import WrittenName, read_name
+from bioid_core.linker.names.tags import may_be_tag
 from bioid_core.text.article import Article
 from bioid_core.text.captions import USES, Annotation, Caption, Use
+from bioid_core.text.folding import fold
 from bioid_core.text.gold import Status, status_of
 from bioid_core.text.panels import find_panels
 
+TAG = "tag or reporter"
 NO_VARIANT = "-"
 """A curator's word that a name has none, where the nomenclature finds one."""
 
@@ -67,6 +70,12 @@ class GeneMention:
     @property
     def role_confirmed(self) -> bool:
         return self.detail("role_confirmed") == "yes"
+
+    @property
+    def is_tag(self) -> bool:
+        """A corpus gives no reason for leaving GFP without an ID."""
+        reason = self.detail("no_id_reason")
+        return reason == TAG if reason else may_be_tag(fold(self.text))
 
     @property
     def variant(self) -> str:

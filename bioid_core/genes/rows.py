@@ -1,5 +1,6 @@
 """One row of the gene table: a gene, a family, or a name without an ID."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -10,7 +11,6 @@ from bioid_core.kb.links import curie, model_organism_id, parse_cross_reference
 from bioid_core.text.captions import Use
 from bioid_core.text.identifiers import GENE, UNIPROT
 
-TAG = "tag or reporter"
 SURE = 0.85
 """A row with less confidence is worth a curator's look."""
 DOUBTFUL = 0.3
@@ -37,7 +37,7 @@ class GeneRow:
 
     @property
     def is_tag(self) -> bool:
-        return not self.identifiers and all(m.detail("no_id_reason") == TAG for m in self.mentions)
+        return not self.identifiers and all(each.is_tag for each in self.mentions)
 
     @property
     def is_decided(self) -> bool:
@@ -54,8 +54,11 @@ class GeneRow:
 
     @property
     def worth(self) -> float:
-        """How much a decision on it is expected to mend."""
-        return 1 - (self.confidence or 0)
+        """How much a decision on it is expected to mend, in the table and among the mentions."""
+        is_gene = max(each.chance("confidence") for each in self.mentions)
+        # A tool, a control or a name without an ID is less often a gene that the table lacks.
+        weight = (1 if self.identifiers else 0.5) * (1 if self.use == "studied" else 0.5)
+        return (1 - (self.confidence or 0)) * is_gene * weight * math.sqrt(len(self.mentions))
 
     @property
     def use(self) -> Use:

@@ -8,7 +8,7 @@ from bioid_core.genes.mentions import GeneMention, mentions_of
 from bioid_core.genes.rows import GeneRow
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.lookup.base import KnowledgeBase
-from bioid_core.kb.lookup.identified import entry_of
+from bioid_core.kb.lookup.identified import entry_of, recorded_entry
 from bioid_core.text.article import Article
 from bioid_core.text.captions import USES
 from bioid_core.text.folding import fold
@@ -78,10 +78,12 @@ def _answers(
         yield GeneRow(f"{family}@{organism}", name, organism, family, members, list(identifiers))
         return
     for at, (identifier, entries) in enumerate(found):
+        stored = symbols[at] if len(symbols) == len(identifiers) else ""
+        if not entries and (recorded := recorded_entry(kb, identifier, stored, stored_organism)):
+            entries = [recorded]
         for entry in entries:
             yield GeneRow(entry.key, entry.symbol, entry.tax_id, "", [entry], [identifier])
         if not entries:
-            stored = symbols[at] if len(symbols) == len(identifiers) else ""
             yield GeneRow(identifier, stored, stored_organism, identifiers=[identifier])
 
 

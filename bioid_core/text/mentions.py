@@ -10,7 +10,13 @@ if TYPE_CHECKING:
     from bioid_core.kb.entry import Entry
 
 NoIdReason = Literal[
-    "", "tag or reporter", "family", "not in the knowledge base", "new gene", "ambiguous"
+    "",
+    "tag or reporter",
+    "family",
+    "not in the knowledge base",
+    "new gene",
+    "ambiguous",
+    "none in other articles",
 ]
 
 

@@ -57,7 +57,7 @@ def test_genes_that_a_curator_chose_together_have_a_row_each(kb):
 
 def test_a_gene_without_an_id_has_a_row_and_a_tag_has_none(kb):
     new, tag = said(no_id_reason="new gene", note="On 3L."), said(no_id_reason="tag or reporter")
-    (row,) = gene_table(article("[Wisk1]-[GFP].", new, tag), kb)
+    (row,) = gene_table(article("[Wisk1]-[Spot] or -[GFP].", new, tag, said()), kb)
     assert [row[name] for name in ("symbol", "gene_id", "no_id_reason", "note")] == [
         *("Wisk1", "", "new gene", "On 3L.")
     ]

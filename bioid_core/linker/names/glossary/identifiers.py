@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from bioid_core.kb.entry import Entry
-from bioid_core.kb.links import parse_cross_reference
 from bioid_core.kb.lookup.base import KnowledgeBase
+from bioid_core.kb.lookup.identified import identified_by
 from bioid_core.linker.names.glossary.statements import (
     ALSO,
     NAME,
@@ -16,7 +16,7 @@ from bioid_core.linker.names.glossary.statements import (
     names_starting,
 )
 from bioid_core.text.article import CELL_BREAK
-from bioid_core.text.identifiers import GENE, UNIPROT
+from bioid_core.text.identifiers import GENE
 
 _LOCUS = (
     r"A[Tt][1-5CcMm][Gg][0-9]{5}|CG[0-9]{4,5}|Y[A-P][LR][0-9]{3}[WCwc](?:-[A-G])?"
@@ -67,12 +67,10 @@ _LONGEST_CELL = 60
 def entries_of(written: str, kb: KnowledgeBase) -> list[Entry]:
     if not (match := IDENTIFIER.fullmatch(written)):
         return []
-    if locus := match["locus"]:
-        found = kb.named(locus) or kb.named(locus, organisms=kb.rare_bearers(locus))
-        return list({each.entry.key: each.entry for each in found}.values())
-    if match["reference"]:
-        return kb.identified(parse_cross_reference(written) or "")
-    return kb.identified(GENE + match["gene"] if match["gene"] else UNIPROT + match["accession"])
+    found = identified_by(kb, GENE + match["gene"] if match["gene"] else written)
+    # Codes such as C9orf72 and Rv3875 are names in the knowledge base.
+    named = kb.named(match["locus"]) if match["locus"] and not found else ()
+    return found or list(dict.fromkeys(each.entry for each in named))
 
 
 def in_prose(text: str) -> Iterator[Statement]:
