@@ -5,12 +5,11 @@ from bioid_core.formats.files.paths import open_sources
 from bioid_core.formats.files.sources import Source
 from bioid_core.formats.lists.table_columns import TableLayout
 from bioid_core.formats.one_file import table_layout
-from bioid_core.formats.papers.europe_pmc import fetch_article, fetch_figures, fetch_published
+from bioid_core.formats.papers.europe_pmc import fetch_figures, fetch_published
 from bioid_core.formats.reading import (
     read_articles,
     read_captions,
     read_file,
-    read_paste,
     read_pasted,
     read_source,
     read_whole_files,
@@ -24,7 +23,6 @@ __all__ = [
     "Source",
     "TableLayout",
     "as_supplement",
-    "fetch_article",
     "fetch_figures",
     "fetch_published",
     "is_supplement",
@@ -33,7 +31,6 @@ __all__ = [
     "read_articles",
     "read_captions",
     "read_file",
-    "read_paste",
     "read_pasted",
     "read_source",
     "read_whole_files",

@@ -14,6 +14,7 @@ _REPLACEMENTS = str.maketrans(
 )
 _BROKEN_END = re.compile(r"(\w*)(?<=[\w)\]])[-‐‑]$")
 _WITHIN_PHRASE = re.compile("-(to|of|and|by)-")
+_CITATION = re.compile(r"[0-9][0-9,–\s-]*")
 _WORD = re.compile(r"\w+")
 _WORD_OR_COMPOUND = re.compile(r"\w+(?:-\w+)?")
 
@@ -55,6 +56,16 @@ def clean_styled(lines: Iterable[Styled]) -> Styled:
         offsets = [0, *accumulate(widths)]
         markup = tuple(Markup(offsets[m.start], offsets[m.end], m.style) for m in markup)
     return Styled(text.translate(_REPLACEMENTS), markup).tidied(clean_lines(text.splitlines()))
+
+
+def unmarked(styled: Styled) -> str:
+    """The body has no markup, so there ATG1 with reference 3 would read as ATG13."""
+    text = styled.text
+    cuts = [
+        m.start for m in styled.markup if m.style == "sup" and _CITATION.fullmatch(text, *m[:2])
+    ]
+    pieces = (text[a:b] for a, b in zip([0, *cuts], [*cuts, len(text)], strict=True))
+    return clean_lines([" ".join(pieces)])
 
 
 def _with_joint(line: str, following: str, words: set[str]) -> str:

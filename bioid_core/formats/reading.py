@@ -73,10 +73,6 @@ def read_pasted(text: str, *, article: str = "") -> list[Article]:
     return [replace(known, name=name, doi=paper.doi).holding(captions)]
 
 
-def read_paste(text: str, *, article: str = "") -> list[Caption]:
-    return [caption for each in read_pasted(text, article=article) for caption in each.captions]
-
-
 def read_captions(
     inputs: Inputs, *, report: Notice = ignore, images: bool = False
 ) -> Iterator[Caption]:

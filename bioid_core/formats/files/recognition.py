@@ -47,7 +47,7 @@ def recognise(source: Source) -> str:
     head = source.head(16)
     if head.startswith(b"PK\x03\x04"):
         return _office_format(source)
-    if is_pdf(source):
+    if _is_pdf(source):
         return "pdf"
     for signature, cause in _UNREADABLE.items():
         if head.startswith(signature):
@@ -55,7 +55,7 @@ def recognise(source: Source) -> str:
     return _text_format(source)
 
 
-def is_pdf(source: Source) -> bool:
+def _is_pdf(source: Source) -> bool:
     """As for any PDF viewer, a mail gateway's lines may stand before its header."""
     return bool(_PDF.search(source.head(1024 + 10)))
 

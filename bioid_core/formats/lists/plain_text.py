@@ -21,6 +21,10 @@ _LABEL = re.compile(
     rf"\s*(?P<figure>{FIGURE})(?:\s*(?:\.(?![0-9])|[:|│—]|[-–](?=\s))\s*|\s*$|\t"
     r"|\s+(?=[A-Z(α-ω]|[a-z]+[A-Z0-9]))"
 )
+_MORE_FIGURES = re.compile(
+    r"\s*(?:to|through|and|[-–—~&,])\s*(?:Fig\S*\s*)?(?:S|EV)?[0-9]+\s*(?:$|[.,;(]\s*(?:$|[A-Z])"
+    r"|and\b|Tables?\b|[Ll]egends)"
+)
 _LEADS_TO_REFERENCE = re.compile(
     r"(?:\b(?:in|see|also|of|to|from|and|with|for|as|cf\.)|[(,])\s*$", re.IGNORECASE
 )
@@ -55,9 +59,18 @@ class Draft:
 def split_label(line: str, previous: str = "") -> tuple[str, str] | None:
     """The figure label that opens a line and the rest, unless it ends "as shown in"."""
     match = _LABEL.match(line)
-    if not match or _LEADS_TO_REFERENCE.search(previous.rstrip()[-12:]):
+    if not match or is_in_contents(line, match.end("figure")):
+        return None
+    if _LEADS_TO_REFERENCE.search(previous.rstrip()[-12:]):
         return None
     return " ".join(match["figure"].replace("ﬁ", "fi").split()), line[match.end() :]
+
+
+def is_in_contents(line: str, label_end: int) -> bool:
+    """As "Figure S1 to S6" is, and a title with dots that lead to its page."""
+    return (
+        bool(_MORE_FIGURES.match(line, label_end)) or line[-40:].replace(" ", "").count("....") > 1
+    )
 
 
 def label_key(label: str) -> str:

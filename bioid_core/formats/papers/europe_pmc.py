@@ -6,7 +6,6 @@ import math
 import os
 import re
 import zipfile
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -20,7 +19,6 @@ from bioid_core.formats.reading import ignore, read_file
 from bioid_core.formats.spans import Notice
 from bioid_core.support.errors import BioidError, InputError
 from bioid_core.text.article import Article, Figure
-from bioid_core.text.captions import Caption
 
 EUROPE_PMC = "https://www.ebi.ac.uk/europepmc/webservices/rest"
 TIMEOUT = 20
@@ -30,10 +28,6 @@ PAUSE = 0.75
 _SLOWEST = 50_000
 """Bytes a second, at which the images may take longer than other replies."""
 _INSTEAD = "Paste its captions or upload the manuscript instead."
-
-
-def fetch_article(identifier: str, *, base_url: str | None = None) -> list[Caption]:
-    return list(fetch_published(identifier, base_url=base_url).captions)
 
 
 def fetch_published(
@@ -62,13 +56,10 @@ def fetch_published(
 
 
 def fetch_figures(
-    article: Article | Sequence[Caption], *, base_url: str | None = None, report: Notice = ignore
+    article: Article, *, base_url: str | None = None, report: Notice = ignore
 ) -> tuple[Figure, ...]:
     """The images for a fetched article. This often fails, which is only reported."""
-    base, pmcid = (
-        _base(base_url),
-        (article if isinstance(article, Article) else article[0].paper).pmcid,
-    )
+    base, pmcid = _base(base_url), article.pmcid
     if not pmcid:
         return ()
     figures: tuple[Figure, ...] = ()

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, islice, zip_longest
 
-from bioid_core.formats.cleaning import clean_lines
+from bioid_core.formats.cleaning import unmarked
 from bioid_core.formats.files.xml_parsing import Element
 from bioid_core.formats.lists.plain_text import split_label
 from bioid_core.formats.papers.sections import is_kept, item_label, opens_section, section_kind
@@ -16,7 +16,6 @@ from bioid_core.text.markup import Styled
 
 _ABSTRACT = re.compile(r"\s*(?:abstract|summary)\s*(?:[:.—–]\s*|$)", re.IGNORECASE)
 _TITLE_LABEL = re.compile(r"\s*(?:full |manuscript |article )?title\s*:\s*", re.IGNORECASE)
-_CITATION = re.compile(r"[0-9][0-9,–\s-]*")
 _LONGEST_HEADING = 200
 _LONGEST_TITLE = 300
 _LONGEST_ABSTRACT = 2500
@@ -133,13 +132,3 @@ def _abstract(blocks: Sequence[Block]) -> tuple[str, Sequence[Block]]:
             return " ".join(parts).strip(), blocks[at:]
         parts.append(text)
     return " ".join(parts).strip(), []
-
-
-def unmarked(styled: Styled) -> str:
-    """The body has no markup, so there ATG1 with reference 3 would read as ATG13."""
-    text = styled.text
-    cuts = [
-        m.start for m in styled.markup if m.style == "sup" and _CITATION.fullmatch(text, *m[:2])
-    ]
-    pieces = (text[a:b] for a, b in zip([0, *cuts], [*cuts, len(text)], strict=True))
-    return clean_lines([" ".join(pieces)])

@@ -14,10 +14,12 @@ _HEADINGS: dict[SectionKind, str] = {
     "main": r"introduction|background|main(?: text)?|results(?: (?:and|&) discussion)?"
     rf"|discussion|conclusions?|(?:{_ADDED} )?(?:(?:(?:materials?|patients|subjects) (?:and|&) "
     r"|star\W{0,3}|star.)?methods(?: summary| (?:and|&) materials)?"
-    r"|experimental (?:procedures|section))",
+    r"|experimental (?:procedures|section))|methods? details"
+    r"|experimental models? and (?:subject|study participant) details",
     "extra": r"tables?(?: legends)?|(?:list of )?abbreviations|key resources? table"
     r"|reagents and tools table|appendix(?: [A-Z0-9]{1,2})?"
-    rf"|{_ADDED} (?:information|materials?|tables?|data|text|notes?|results|discussion)",
+    rf"|{_ADDED} (?:information|materials?|tables?|data|text|notes?|results|discussion)"
+    r"(?: for)?",
     "legends": LEGENDS_HEADING.pattern,
     "formalities": r"acknowledge?ments?|funding(?: statement)?|grants?(?: information)?"
     r"|disclosures?|key ?words|authors?[’'s]* contributions|data availability(?: statement)?"

@@ -1,11 +1,10 @@
 """The legends, figures and text of a PDF, read from how its pages look.
 
-Each step has a module: `glyphs` and `fonts`, `lines`, `furniture`, `blocks`, then `legends` for
-where one opens and `extents` for where it ends, and last `front_matter` and `figures`.
+`typeset` gives its blocks of text. Then come `openings` and `extents` for the legends, `tables`,
+`rooms` and `pairing` for the figures, and last `front_matter`, `doi` and `body`.
 """
 
 from bioid_core.formats.pdf.places import page_picture
-from bioid_core.formats.pdf.reading import locate_legends, read_pdf
-from bioid_core.text.article import LegendPlace
+from bioid_core.formats.pdf.reading import read_pdf
 
-__all__ = ["LegendPlace", "locate_legends", "page_picture", "read_pdf"]
+__all__ = ["page_picture", "read_pdf"]

@@ -2,17 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from itertools import product
 
-from bioid_core.formats.cleaning import clean_styled
 from bioid_core.formats.papers.legends import CONTINUATION
+from bioid_core.formats.pdf.legends import Legend, is_reference
 from bioid_core.formats.pdf.typeset import phrases
 from bioid_core.formats.pdf.typeset.blocks import Block, commonest_type, same_size
-from bioid_core.formats.pdf.typeset.hyphens import Vocabulary
 from bioid_core.formats.pdf.typeset.layout import Layout
-from bioid_core.formats.pdf.typeset.lines import Box, Line
+from bioid_core.formats.pdf.typeset.lines import Box
 from bioid_core.support.errors import InputError
-from bioid_core.text.markup import Styled
 from bioid_core.text.panels import find_panels
 
 _LEGEND_WORDS = re.compile(
@@ -24,37 +22,11 @@ _SENTENCE_BREAK = re.compile(r"[a-z0-9)]{2}\. +[A-Z(]")
 _LETTER_FIRST = re.compile(r"\(?[A-Za-z]\b")
 _FIRST_PANEL = re.compile(r"\([Aa]\b|[Aa]\)|[Aa][.,]? [A-Z]")
 _WORDY = re.compile(r"[a-z]+\b(?![-/])")
+_FOOTNOTE = re.compile(r"[0-9*†‡]|The abbreviations|This (?:work|article)")
 _LOOK_BACK = 10_000
 _BLOCKS_BACK = 200
 _PAGES_AHEAD = 2
 _MAX_BLOCKS = 300
-
-
-@dataclass(slots=True, eq=False)
-class Legend:
-    figure: str
-    blocks: list[Block]
-    vocabulary: Vocabulary
-    doubts: list[str] = field(default_factory=list)
-    promised: bool = False
-    """Whether it says that it goes on, and the rest has not been found."""
-
-    @property
-    def number(self) -> phrases.Number:
-        return phrases.number_of(self.figure)
-
-    @property
-    def lines(self) -> list[Line]:
-        return [line for block in self.blocks for line in block.lines]
-
-    def styled(self) -> Styled:
-        parts = []
-        for block in self.blocks:
-            own = block is self.blocks[0] or (block.label and block.label.kind == "resumes")
-            for line in block.lines:
-                start = block.label.end if own and block.label and line is block.lines[0] else 0
-                parts.append(line.styled().cut(start, phrases.promise(line.text)))
-        return clean_styled(self.vocabulary.with_compounds_joined(parts))
 
 
 class Follower:
@@ -68,9 +40,7 @@ class Follower:
         self._legend, self._layout, self._taken = legend, layout, taken
         first = legend.blocks[0]
         self._column = [legend.blocks[-1]]
-        # Under "Figure legends", after the references and in a supplement, no body text follows.
-        is_late = layout.in_references(first) or bool(legend.number.series)
-        self._listed = layout.in_legend_list(first) or (is_late and layout.in_body_type(first))
+        self._is_late = layout.is_late(first) or bool(legend.number.series)
         place = layout.place[first]
         earlier = reversed(layout.blocks[max(0, place - _BLOCKS_BACK) : place])
         self._interrupted = next(
@@ -88,7 +58,7 @@ class Follower:
             self._look()
             if block := self._under():
                 self._column.append(block)
-            elif block := self._beside() or self._further():
+            elif block := self._beside() or self._around() or self._further():
                 self._column = [block]
             else:
                 break
@@ -110,7 +80,10 @@ class Follower:
         self._is_empty = not self._text or bool(last.label and last.label.end == len(last.text))
         short = len(blocks) < 3 and len(lines) <= 4
         self._is_title = short and not _SENTENCE_BREAK.search(self._text)
-        self._has_heading = self._is_title and (not regular or not self._text)
+        self._has_heading = (short and not regular) or (self._is_title and not self._text)
+        # Under "Figure legends", after the references and in a supplement, no body text follows.
+        is_in_body_type = any(map(self._layout.in_body_type, blocks[:3]))
+        self._listed = self._layout.in_legend_list(blocks[0]) or (self._is_late and is_in_body_type)
         own = (block.pitch for block in reversed(blocks) if block.pitch)
         self._pitch = next(own, self._layout.usual_pitch(self._size))
         notes = [last.lines[-1].text, last.below.text if last.below else ""]
@@ -121,7 +94,7 @@ class Follower:
         if not block or not self._is_free(block, after=last):
             return None
         in_body = self._layout.in_body_type
-        step = (block.lines[0].baseline - last.lines[-1].baseline) / self._pitch
+        step = self._step(block)
         tight = block.tight or step < 1.1
         if tight and not last.is_finished and not last.leaves_room_for(block):
             # A line that is mostly a formula or an address may be in any type.
@@ -161,23 +134,80 @@ class Follower:
                 return block
         return None
 
+    def _around(self) -> Block | None:
+        """The rest of a legend that starts beside its figure, and goes on under it."""
+        last = self._last
+        for block in self._layout.on_page[last.page]:
+            is_wider = block.box.left < last.lines[-1].left - 7 * self._size
+            if not (is_wider and 0.5 < self._step(block) < 5 and self._could_be(block)):
+                continue
+            level = (
+                b for b in self._layout.on_page[last.page] if b.box.shared_height(last.box) > 0
+            )
+            if any(
+                b.is_prose and b.size >= self._size and b.box.right < last.box.left for b in level
+            ):
+                return None
+            goes_on = self._reads_on(block)
+            is_next = self._step(block) < 2 and not self._is_running_text(block)
+            if (goes_on or is_next) and not self._has_lead(block):
+                return block
+        return None
+
     def _further(self) -> Block | None:
-        """The rest, at the top of the next column or on the next page."""
+        """The rest, at the top of the next column or page, or at the foot of the next page."""
         last, promised = self._last, self._legend.promised
         if not promised and not self._closes_column():
             return None
-        passed_text = False
+        passed_text, is_first, likely = False, True, None
         for block in self._ahead():
             if block.label and phrases.number_of(block.label.figure) == self._legend.number:
-                return None
+                return likely
             if not self._is_free(block, after=last):
-                if not promised and not phrases.is_note(block.text):
-                    return None
+                is_first &= phrases.is_note(block.text)
             elif self._matches(block) and self._is_text(block):
-                return block if promised or self._runs_into(block, passed_text) else None
+                fits = self._reads_on(block)
+                if is_first and (
+                    self._runs_into(block, passed_text) or (promised and (fits or not passed_text))
+                ):
+                    return block
+                if self._stands_at_foot(block) and (promised or fits or self._may_resume_in(block)):
+                    return block
+                if promised and not likely and (is_first or not self._has_lead(block)):
+                    likely = block
+                is_first = False
             elif block.is_prose and block.size >= self._size:
                 passed_text = True
-        return None
+        return likely
+
+    def _stands_at_foot(self, block: Block) -> bool:
+        """Apart from the text of its page, as no part of a section, a table or another legend."""
+        if block.page is self._last.page or block.box.top < 0.5 * block.page.height:
+            return False
+        above = block.above
+        if above and not above.is_prose and block.box.top - above.box.bottom < 2 * self._pitch:
+            return False
+        others = [b for b in self._layout.on_page[block.page] if b.is_prose and b is not block]
+        alike = [b for b in others if same_size(b.size, block.size)]
+        is_later = any(
+            b.box.right < block.box.left and b.box.shared_height(block.box) > 0 for b in alike
+        )
+        is_covering = any(
+            b.size > 1.04 * block.size
+            and b.box.top > block.box.top
+            and b.box.shared_width(block.box) > 0
+            for b in others
+        )
+        return not (
+            is_later or is_covering or self._has_lead(block) or self._is_running_text(block)
+        )
+
+    def _may_resume_in(self, block: Block) -> bool:
+        """Where a sentence ends with the page, and nothing says that the legend goes on."""
+        last = self._last
+        is_full = last.box.bottom > 0.8 * last.page.height and not last.leaves_room_for(block)
+        is_next = block.page.number == last.page.number + 1 and block.font == last.font
+        return is_full and is_next and not _FOOTNOTE.match(block.text)
 
     def _runs_into(self, block: Block, passed_text: bool) -> bool:
         last = self._last
@@ -219,6 +249,15 @@ class Follower:
             if block.page is not last.page or next_column:
                 yield block
 
+    def _step(self, block: Block) -> float:
+        """How many lines under the legend's last one it starts."""
+        return (block.lines[0].baseline - self._last.lines[-1].baseline) / self._pitch
+
+    def _reads_on(self, block: Block) -> bool:
+        """Whether its words alone show it to be the legend's next part."""
+        is_mid_sentence = self._breaks_off(block) and _one_sentence(self._last, block)
+        return is_mid_sentence or self._opens_part(block)
+
     def _could_be(self, block: Block) -> bool:
         return self._is_free(block) and self._matches(block) and self._is_text(block)
 
@@ -233,7 +272,10 @@ class Follower:
         """Whether it is in the legend's type. A title may be larger than the text under it."""
         in_body, share = self._layout.in_body_type(block), block.size / self._size
         if self._has_heading:
-            return 0.7 < share < (1.04 if in_body else 1.15)
+            # PMC's author manuscripts set the text larger than its title, in the body's own type.
+            is_next = block is self._last.below and self._step(block) < 1.5
+            may_be_larger = self._is_late or (is_next and self._opens_part(block))
+            return 0.7 < share < (1.3 if may_be_larger else 1.04 if in_body else 1.15)
         shared = bool(block.fonts & self._fonts) or not self._fonts
         if self._is_title and not in_body:
             return 0.8 < share < 1.04 and (shared or block.is_prose)
@@ -265,7 +307,10 @@ class Follower:
     def _lines_up(self, block: Block) -> bool:
         box = Box.around([each.box for each in self._column])
         centred = abs(box.left + box.right - block.box.left - block.box.right) < 4 * self._size
-        return centred or abs(block.box.left - box.left) < 7 * self._size
+        starts = product(
+            (block.box.left, block.lines[0].left), (box.left, self._last.lines[-1].left)
+        )
+        return centred or any(abs(theirs - ours) < 7 * self._size for theirs, ours in starts)
 
     def _opens_part(self, block: Block) -> bool:
         """The next panel, or "Scale bars ..."; not "B cells" or "C. elegans"."""
@@ -289,29 +334,6 @@ class Follower:
         if len(self._legend.lines) == 1 and last.box.width < 0.8 * block.box.width:
             return False
         return _WORDY.match(block.text) is not None or not last.leaves_room_for(block)
-
-
-def is_reference(block: Block, after: Block, legend: Legend | None = None) -> bool:
-    """Whether a label at the start of a line only goes on with the text before it."""
-    label, bold = block.label, block.lines[0].is_bold(0, 3)
-    if label and (label.kind != "opens" or (bold and label.end == len(block.lines[0].text))):
-        return False
-    if not same_size(after.size, block.size) or phrases.is_note(after.text):
-        return False
-    leads = phrases.leads_to_reference(after.text)
-    if label and block.tight and not label.plain and not block.lines[0].is_bold(0, 60):
-        return True
-    if label and legend and block.tight:
-        number = phrases.number_of(label.figure)
-        is_next = number.number in (1, legend.number.number + 1) and not number.panel
-        if is_next and number != legend.number:
-            return leads
-        return leads or not after.leaves_room_for(block)
-    if after.is_finished:
-        return False
-    if block.tight:
-        return leads or (after.lines[-1].words > 3 and not after.leaves_room_for(block))
-    return bool(legend) and leads and block.page is not after.page
 
 
 def _one_sentence(first: Block, second: Block) -> bool:

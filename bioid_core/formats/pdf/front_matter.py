@@ -1,17 +1,11 @@
-"""The paper around the legends: its title, abstract, DOI and body."""
+"""A paper's title and abstract."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Set
 
-from bioid_core.formats.cleaning import clean_lines
-from bioid_core.formats.papers.manuscript import unmarked
-from bioid_core.formats.pdf.typeset import phrases
 from bioid_core.formats.pdf.typeset.blocks import Block, same_size
-from bioid_core.formats.pdf.typeset.glyphs import UNREADABLE
 from bioid_core.formats.pdf.typeset.layout import Layout
-from bioid_core.formats.pdf.typeset.lines import SUP
-from bioid_core.text.article import Article, Passage
+from bioid_core.formats.pdf.typeset.lines import running_text
+from bioid_core.text.article import Article
 
 _FRONT_PAGES = 3
 # Nature's journals print it on the title's first line.
@@ -20,13 +14,6 @@ _ABSTRACT = re.compile(r"(?i:a ?b ?s ?t ?r ?a ?c ?t|summary)(?:\s*[:.|—–]\s*
 _AFTER_ABSTRACT = re.compile(r"key ?words?\b|citation:|copyright|©|[0-9. ]*introduction\b", re.I)
 _NOT_ABSTRACT = re.compile(r"creative commons|©|@|et al\.|correspond(?:ence|ing author)", re.I)
 _INSTITUTION = re.compile(r"Universi|Department|Institut|Laborator|School of|Cent(?:er|re) ")
-_NO_BODY = re.compile(
-    r"acknowledg|funding|contributions|interests?\b|abbreviations|availability", re.IGNORECASE
-)
-_DOI = re.compile(r"10\.[0-9]{4,9}/[^\s\"<>,;]+")
-# Dryad, Zenodo, figshare, OSF, protocols.io, Mendeley Data and the funder registry.
-_NOT_PAPERS = re.compile(r"10\.(?:5061|5281|6084|17605|17504|17632|13039)/")
-_HOW_TO_CITE = re.compile("cite this article(?: as)?:", re.IGNORECASE)
 _PART = re.compile(
     r"(?i)(?:background|objectives?|aims?|purpose|methods?|materials and methods|design|results"
     r"|(?:methodology/)?principal findings|conclusions?(?:/significance)?)[:.]?"
@@ -34,29 +21,20 @@ _PART = re.compile(
 _SHORTEST_ABSTRACT, _LONGEST_ABSTRACT = 300, 5000
 
 
-def read_article(layout: Layout, legends: Set[Block], properties: dict[str, str]) -> Article:
-    blocks = [b for b in layout.blocks if b not in legends and _is_readable(b)]
+def front_matter(
+    blocks: list[Block], layout: Layout, stated_title: str
+) -> tuple[Article, list[Block]]:
+    """The title and abstract, and the blocks that hold them."""
     front = [block for block in blocks if block.page.number <= _FRONT_PAGES]
-    title = _title(front, layout, properties["Title"])
+    title = _title(front, layout, stated_title)
     abstract = _headed_abstract(front) or _first_paragraph(front, title, layout)
-    start = max((layout.place[block] for block in (*title, *abstract)), default=-1)
-    body = [block for block in blocks if layout.place[block] > start]
     text = _text(abstract)
-    return Article(
-        doi=_doi(layout, properties["Subject"], {*abstract, *legends}),
-        title=_text(title).removeprefix(_BADGE),
-        abstract=text[heading.end() :] if (heading := _ABSTRACT.match(text)) else text,
-        passages=tuple(_paragraphs(body, layout)),
-    )
-
-
-def _is_readable(block: Block) -> bool:
-    return block.text.count(UNREADABLE) < 0.1 * len(block.text) and not phrases.is_note(block.text)
+    text = text[heading.end() :] if (heading := _ABSTRACT.match(text)) else text
+    return Article(title=_text(title).removeprefix(_BADGE), abstract=text), title + abstract
 
 
 def _text(blocks: list[Block]) -> str:
-    lines = (line for block in blocks for line in block.lines)
-    return clean_lines(unmarked(x.styled()) if max(x.styles) >= SUP else x.text for x in lines)
+    return running_text(line for block in blocks for line in block.lines)
 
 
 def _letters(text: str) -> str:
@@ -149,62 +127,3 @@ def _first_paragraph(front: list[Block], title: list[Block], layout: Layout) -> 
             later = front[front.index(block) + 1 :] if not block.is_finished else []
             return [block, *[b for b in later if (b.size, b.font) == (block.size, block.font)][:1]]
     return []
-
-
-def _doi(layout: Layout, stated: str, prose: Set[Block]) -> str:
-    """A wrong one would merge two papers, so none is taken from the running text."""
-    texts = [stated, *(line.text for page in layout.pages for line in page.furniture)]
-    for block in layout.blocks:
-        if block.page.number > 1:
-            if _HOW_TO_CITE.search(block.text):
-                texts += [
-                    each.text for each in (block.above, block) if each and len(each.text) < 600
-                ]
-            continue
-        in_text = block in prose or (layout.in_body_type(block) and len(block.lines) > 3)
-        if not in_text and not layout.in_references(block):
-            texts.append(
-                re.sub(
-                    r"(10\.[0-9]{4,9}/(?:\S*[./-])?|10\.)\n(?=[a-z0-9])",
-                    r"\1",
-                    "\n".join(x.text for x in block.lines),
-                )
-            )
-    counts = Counter(
-        doi.rstrip(".)]|")
-        for text in texts
-        for doi in _DOI.findall(text)
-        if not _NOT_PAPERS.match(doi) and UNREADABLE not in doi
-    )
-    # The abstract, figures and supplement have DOIs that extend the paper's.
-    votes = {
-        doi: sum(
-            n
-            for other, n in counts.items()
-            if other.startswith((f"{doi}.", f"{doi}/", f"{doi}-")) or other == doi
-        )
-        for doi, _ in counts.most_common(20)
-    }
-    return max(votes, key=votes.__getitem__, default="")
-
-
-def _paragraphs(blocks: list[Block], layout: Layout) -> Iterator[Passage]:
-    section, paragraph = "", list[Block]()
-    for block in blocks:
-        if block in layout.headings:
-            if paragraph:
-                yield Passage(section, _text(paragraph))
-            section, paragraph = re.sub(r"^[0-9]+\.? ?", "", block.text).rstrip(":. "), []
-            continue
-        if layout.in_references(block) or layout.in_legend_list(block) or _NO_BODY.search(section):
-            continue
-        # Methods are often in smaller type; so are tables and footnotes, but they are no prose.
-        sized = layout.in_body_type(block) or (len(block.lines) > 2 and "method" in section.lower())
-        if not sized or not (block.is_prose or block.is_finished):
-            continue
-        if paragraph and paragraph[-1].is_finished:
-            yield Passage(section, _text(paragraph))
-            paragraph = []
-        paragraph.append(block)
-    if paragraph:
-        yield Passage(section, _text(paragraph))

@@ -6,7 +6,7 @@ from PIL import ImageDraw
 
 from bioid_core.formats.files import images
 from bioid_core.formats.files.sources import Source
-from bioid_core.formats.pdf.extents import Legend
+from bioid_core.formats.pdf.legends import Legend
 from bioid_core.formats.pdf.typeset.document import opened
 from bioid_core.formats.pdf.typeset.lines import Box
 from bioid_core.text.article import LegendPlace, Region

@@ -43,7 +43,7 @@ def _within(element: Element, section: str, report: Notice) -> Iterator[Passage]
 
 def _table(table: Element, section: str, report: Notice) -> Iterator[Passage]:
     title = plain_text(table.find("{*}caption"))
-    heading = plain_text(next(table.itersiblings("{*}title", preceding=True), None))
+    heading = plain_text(next(table.iterancestors("{*}sec", "{*}app"), table).find("{*}title"))
     names = (name for name in (title, heading) if "table" in name.lower() and len(name) < 40)
     label = label_of(table) or item_label(title) or next(names, "Table").rstrip(".")
     rows = list(row_passages(grid(table.iter(*ROWS), prose), section, label))

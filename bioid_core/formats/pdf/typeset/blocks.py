@@ -1,9 +1,9 @@
 """Lines gathered into paragraphs, and those put in reading order."""
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from bioid_core.formats.pdf.typeset import phrases
 from bioid_core.formats.pdf.typeset.lines import Box, Line
@@ -100,7 +100,7 @@ def _neighbours(lines: list[Line]) -> tuple[dict[Line, Line], dict[Line, Line]]:
 
 
 def _last_met(lines: list[Line], direction: int) -> dict[Line, Line]:
-    latest: dict[int, list[Line]] = defaultdict(list)
+    latest: dict[int, deque[Line]] = defaultdict(lambda: deque(maxlen=2))
     found = {}
     for line in lines:
         # A paragraph's last word may end before the next one's indent does.
@@ -108,7 +108,7 @@ def _last_met(lines: list[Line], direction: int) -> dict[Line, Line]:
         strips = range(int(line.left // _STRIP), int(min(reach, line.left + 5000) // _STRIP) + 1)
         distances = {
             other: distance
-            for other in {other for strip in strips for other in latest[strip][-2:]}
+            for other in set(chain.from_iterable(map(latest.__getitem__, strips)))
             if (distance := direction * (line.baseline - other.baseline)) > 0.5 * line.size
         }
         if distances:

@@ -4,8 +4,10 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import replace
 from itertools import pairwise
+from statistics import median_low
 from typing import NamedTuple
 
+from bioid_core.formats.pdf.typeset.initials import join_drop_capitals
 from bioid_core.formats.pdf.typeset.lines import Line
 from bioid_core.formats.pdf.typeset.pages import Page
 from bioid_core.formats.pdf.typeset.phrases import is_note, read_label
@@ -34,6 +36,7 @@ def remove_furniture(pages: list[Page]) -> None:
     for first in (True, False):
         _remove_line_numbers(pages, first)
     _remove_running_lines(pages)
+    join_drop_capitals(pages)
     for page in pages:
         page.lines = [line for line in page.lines if not _is_watermark(line, page)]
 
@@ -51,7 +54,14 @@ def _is_watermark(line: Line, page: Page) -> bool:
 def _remove_line_numbers(pages: list[Page], first: bool) -> None:
     lines = [line for page in pages for line in page.lines]
     numbers = [number for line in lines if (number := _number(line, first))]
-    counted = {number.line for column in _columns(numbers) for number in _counting(column)}
+    page_of = {line: page for page in pages for line in page.lines}
+    # The numbers of a table's rows count on too, but for a page or two.
+    columns = [
+        column
+        for column in _columns(numbers)
+        if len({page_of[number.line] for number in column}) >= min(3, len(pages) / 4)
+    ]
+    counted = {number.line for column in columns for number in _counting(column)}
     # Where most lines count on, the numbers need no margin of their own.
     steps = [pair for pair in pairwise(numbers) if pair[1].value - pair[0].value == 1]
     if len(steps) > max(2, len(lines) / 3):
@@ -73,8 +83,8 @@ def _number(line: Line, first: bool) -> _Numbered | None:
     match = _FIRST_NUMBER.match(line.text) if first else _LAST_NUMBER.search(line.text[-7:])
     if not match:
         return None
-    start, end = line.first_gap if first else line.last_gap
-    apart = " " not in line.text or end - start > 0.7 * line.size
+    start, end = (line.spaces[:2] if first else line.spaces[-2:]) or (line.right, line.left)
+    apart = not line.spaces or end - start > 0.7 * line.size
     left, right = (line.left, start) if first else (end, line.right)
     return _Numbered(line, int(match[1]), left, right, apart)
 
@@ -91,11 +101,17 @@ def _columns(numbers: list[_Numbered]) -> list[list[_Numbered]]:
 
 
 def _counting(column: list[_Numbered]) -> list[_Numbered]:
-    steps = [pair for pair in pairwise(column) if pair[1].value - pair[0].value in _COUNTING_STEPS]
-    if len(steps) < max(2, 0.6 * (len(column) - 1)):
+    pairs = list(pairwise(column))
+    steps = [(a, b) for a, b in pairs if b.value - a.value in _COUNTING_STEPS]
+    if not steps:
         return []
-    # Numbers that start again on each page may have one line to count on the last.
-    return [number for pair in steps for number in pair] + [n for n in column if n.value == 1]
+    step = median_low(b.value - a.value for a, b in steps)
+    # Numbers that start again on each page may have only one line to count on some.
+    restarts = [(a, b) for a, b in pairs if step == b.value <= a.value] if step > 2 else []
+    if len(steps) + len(restarts) < max(2, 0.6 * len(pairs)):
+        return []
+    counted = [number for pair in steps for number in pair]
+    return counted + [n for n in column if n.value == 1 or (step > 2 and n.value % step == 0)]
 
 
 def _remove_running_lines(pages: list[Page]) -> None:
@@ -115,6 +131,11 @@ def _remove_running_lines(pages: list[Page]) -> None:
             and (repeats[line] >= enough or _PAGE_NUMBER.fullmatch(line.text))
         }
         running = everywhere | often
+        # A number with text further out is a table's cell.
+        own = [line.baseline for line in page.lines if line.words and line not in running] or [0]
+        running -= {
+            x for x in often if repeats[x] < enough and own[0] + 5 < x.baseline < own[-1] - 5
+        }
         text = [line for line in page.lines if line not in running]
         while text := [line for line in running if not _stands_off(line, text)]:
             running -= set(text)

@@ -5,15 +5,18 @@ import math
 import struct
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from bioid_core.formats.pdf.typeset.fonts import Face, describe
+from bioid_core.formats.pdf.typeset.symbols import Ink, Use
 from bioid_core.support.errors import InputError
 
 UNREADABLE = "\ufffd"
@@ -21,6 +24,7 @@ MAX_PAGE_CHARACTERS = 200_000
 
 _LINE_END_HYPHEN = "\x02"
 _LOOK_ALIKES = {"∆": "Δ", "\u2126": "Ω", "‐": "-", "‑": "-"}
+_LARGEST_LETTERING = 24
 _STRAY_CODES = 10
 """A font that leaves more without a meaning has mere numbers for all its characters."""
 
@@ -57,6 +61,10 @@ class Glyph(NamedTuple):
     setting: Setting
 
 
+_glyph = partial(tuple.__new__, Glyph)
+"""Takes a third of the time of `Glyph(...)`, once for every character."""
+
+
 @dataclass(slots=True)
 class Sheet:
     """The text of a page that runs in one direction."""
@@ -79,10 +87,19 @@ class _Run(NamedTuple):
     """The codes to which the font gives no meaning."""
 
 
-def read_sheets(page: pdfium.PdfPage) -> list[Sheet]:
-    """Without what lies aslant, as a watermark does, or off the page."""
+class Mark(NamedTuple):
+    """Words that do not run as the page's text does, with a point on them."""
+
+    text: str
+    x: float
+    y: float
+
+
+def read_sheets(page: pdfium.PdfPage) -> tuple[list[Sheet], list[Mark]]:
+    """What lies aslant comes apart, with its place on the unturned page."""
     left, bottom, right, top = bounds = page.get_bbox()
     sheets: dict[int, Sheet] = {}
+    aslant: list[_Character] = []
     with closing(page.get_textpage()) as text_page:
         runs = list(_runs(text_page.raw))
         used: dict[int, set[str]] = defaultdict(set)
@@ -90,7 +107,10 @@ def read_sheets(page: pdfium.PdfPage) -> list[Sheet]:
         for run in runs:
             used[run.font].update([each[1] for each in run.characters])
             unnamed[run.font] |= run.unnamed
-        faces = {font: describe(ctypes.cast(font, raw.FPDF_FONT), used[font]) for font in used}
+        faces = {}
+        for font, characters in used.items():
+            uses = partial(_uses, text_page.raw, runs, font)
+            faces[font] = describe(ctypes.cast(font, raw.FPDF_FONT), characters, uses)
         for font, face in faces.items():
             if len(unnamed[font]) > _STRAY_CODES:
                 face.meanings.update(dict.fromkeys(used[font], UNREADABLE))
@@ -99,7 +119,21 @@ def read_sheets(page: pdfium.PdfPage) -> list[Sheet]:
                 turn, glyphs = placed
                 width, height = (right - left, top - bottom)[:: -1 if turn % 180 else 1]
                 sheets.setdefault(turn, Sheet(turn, width, height)).glyphs += glyphs
-    return list(sheets.values())
+            else:
+                meanings = faces[run.font].meanings
+                aslant += [(n, _plain(meanings.get(c, c)), b, s) for n, c, b, s in run.characters]
+    return list(sheets.values()), list(_marks(aslant, left, top))
+
+
+def _marks(characters: list[_Character], left: float, top: float) -> Iterator[Mark]:
+    """A blot's lanes are often named aslant. So is a watermark, in far larger type."""
+    start = 0
+    for end, ((_, _, box, _), following) in enumerate(zip_longest(characters, characters[1:]), 1):
+        size = max(abs(box[2] - box[0]), abs(box[3] - box[1]))
+        if not following or math.dist(box[:2], following[2][:2]) > 1.2 * size:
+            if 2 < size < _LARGEST_LETTERING:
+                yield Mark(_text(characters[start:end]).strip(), box[0] - left, top - box[1])
+            start = end
 
 
 def _runs(text: Any) -> Iterator[_Run]:
@@ -141,11 +175,43 @@ def _runs(text: Any) -> Iterator[_Run]:
         yield run
 
 
+def _uses(text: Any, runs: list[_Run], font: int, wanted: Set[str]) -> Iterator[Use]:
+    """Where the wanted characters open a run in the font; a symbol's run is short."""
+    matrix = raw.FS_MATRIX()
+    for at, run in enumerate(runs):
+        for index, character, _, spaced in run.characters[:3] if run.font == font else ():
+            if character not in wanted:
+                continue
+            raw.FPDFText_GetMatrix(text, index, matrix)
+            size = matrix.d * raw.FPDFText_GetFontSize(text, index)
+            if size <= 0 or matrix.b:
+                continue
+            left, right, bottom, top = _ink(text, index)
+            y = _origin(text, index)[1]
+            ink = Ink((right - left) / size, (bottom - y) / size, (top - y) / size)
+            others = [r for r in (*runs[at - 1 : at], *runs[at + 1 : at + 2]) if r.font != font]
+            before = after = ""
+            if len(run.characters) == 1 and len(others) == 2:
+                before = _text(others[0].characters[-3:]) + " " * spaced
+                after = _text(others[1].characters[:3])
+            yield Use(character, ink, before, after)
+
+
+def _text(characters: list[_Character]) -> str:
+    return "".join(" " * spaced + character for _, character, _, spaced in characters)
+
+
+def _ink(text: Any, index: int) -> list[float]:
+    """Its left, right, bottom and top."""
+    edges = [ctypes.c_double() for _ in range(4)]
+    raw.FPDFText_GetCharBox(text, index, *edges)
+    return [edge.value for edge in edges]
+
+
 def _unmapped(text: Any, index: int, character: str) -> str:
     """A character that the font gives no meaning. The commonest is the minus of "−/−"."""
-    left, right, bottom, top = (ctypes.c_double() for _ in range(4))
-    raw.FPDFText_GetCharBox(text, index, left, right, bottom, top)
-    width, height = right.value - left.value, top.value - bottom.value
+    left, right, bottom, top = _ink(text, index)
+    width, height = right - left, top - bottom
     if width * height < 0.01:
         return " "
     if width > 5 * height:
@@ -197,8 +263,8 @@ def _placed(
                 start, end = origin, min(end, origin + face.advances[character] * nominal * along)
             previous = origin
         meaning = face.meanings.get(character, character)
-        plain = meaning if " " <= meaning <= "~" else _plain(meaning)
-        glyphs.append(Glyph(plain, start, end, spaced, setting))
+        plain = meaning if " " < meaning <= "~" else _plain(meaning)
+        glyphs.append(_glyph((plain, start, end, spaced, setting)))
     return 90 * quarters, glyphs
 
 
@@ -213,6 +279,6 @@ def _plain(character: str) -> str:
         return "-"
     if "ﬀ" <= character <= "ﬆ" or "\U0001d400" <= character <= "\U0001d7ff":
         return unicodedata.normalize("NFKC", character)
-    if unicodedata.category(character[0]) in ("Cc", "Co", "Cs", "Cn"):
+    if unicodedata.category(character[0]) in ("Cc", "Co", "Cs", "Cn", "Zs"):
         return UNREADABLE
     return _LOOK_ALIKES.get(character, character)

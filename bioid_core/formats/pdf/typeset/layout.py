@@ -1,9 +1,9 @@
 """A whole PDF as blocks in reading order, and what is usual in it."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from bioid_core.formats.papers.sections import SectionKind, section_kind, unnumbered
 from bioid_core.formats.pdf.typeset import phrases
 from bioid_core.formats.pdf.typeset.blocks import Block, commonest_type, find_blocks, same_size
 from bioid_core.formats.pdf.typeset.document import Document
@@ -11,9 +11,6 @@ from bioid_core.formats.pdf.typeset.furniture import remove_furniture
 from bioid_core.formats.pdf.typeset.hyphens import Vocabulary
 from bioid_core.formats.pdf.typeset.pages import Page, read_pages
 
-_REFERENCES = re.compile(
-    r"[\d. ]*(references?( and notes| list)?|bibliography|literature cited)\W*$", re.I
-)
 _BLOCKS_TO_A_LEGEND = 300
 
 
@@ -30,10 +27,18 @@ class Layout:
             self.on_page[block.page].append(block)
         self.headings = set(self._find_headings())
         """Those of the usual sections."""
-        self._section: dict[Block, str] = {}
-        section = ""
+        self.section: dict[Block, str] = {}
+        """The heading that each block stands under."""
+        self._kind: dict[Block, SectionKind | None] = {}
+        self._late: set[Block] = set()
+        section, kind, is_past_references = "", None, False
         for block in self.blocks:
-            section = self._section[block] = block.text if block in self.headings else section
+            if block in self.headings:
+                section, kind = unnumbered(block.text).rstrip(":. "), section_kind(block.text)
+                is_past_references |= kind == "references"
+            self.section[block], self._kind[block] = section, kind
+            if is_past_references and kind != "main":
+                self._late.add(block)
         prose = [b for b in self.blocks if b.is_prose and not b.label and not self._after_body(b)]
         self.body_size, self.body_font = commonest_type(
             line for block in prose or self.blocks for line in block.lines
@@ -55,10 +60,14 @@ class Layout:
         return (self._body_pitch if same_size(size, self.body_size) else None) or 1.4 * size
 
     def in_references(self, block: Block) -> bool:
-        return bool(_REFERENCES.match(self._section[block]))
+        return self._kind[block] == "references"
 
     def in_legend_list(self, block: Block) -> bool:
-        return phrases.is_legends_heading(self._section[block])
+        return self._kind[block] == "legends"
+
+    def is_late(self, block: Block) -> bool:
+        """Whether it follows the references, where a manuscript has its figures and tables."""
+        return block in self._late
 
     def _after_body(self, block: Block) -> bool:
         return self.in_references(block) or self.in_legend_list(block)
@@ -70,11 +79,24 @@ class Layout:
             text = block.text
             if len(text) > 60 or block.size < 0.7 * usual or phrases.is_item(text):
                 continue
-            if phrases.is_legends_heading(text):
+            if section_kind(text) == "legends":
                 ahead = self.blocks[index + 1 : index + _BLOCKS_TO_A_LEGEND]
                 if any(b.label for b in [b for b in ahead if b.label or len(b.lines) > 3][:1]):
                     yield block
-            elif phrases.is_heading(text):
-                level = (b for b in self.on_page[block.page] if b.box.shared_height(block.box) > 0)
-                if sum(not b.is_prose for b in level) < 3:
-                    yield block
+            elif phrases.is_heading(text) and not self._heads_a_column(block):
+                yield block
+
+    def _heads_a_column(self, block: Block) -> bool:
+        """Whether a table's other headers stand beside it, and no running text under it."""
+        under = [block.below, block.below and block.below.below]
+        if any(b and b.is_prose and b.box.width > 0.28 * block.page.width for b in under):
+            return False
+        own = block.lines[0]
+        return any(
+            line is not own
+            and 0 < line.words < 5
+            and abs(line.baseline - own.baseline) < 0.7 * own.size
+            and not phrases.ends_sentence(line.text)
+            and section_kind(line.text) not in ("formalities", "extra")
+            for line in block.page.lines
+        )

@@ -2,13 +2,16 @@
 
 import re
 import unicodedata
+from array import array
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
+from bioid_core.formats.cleaning import clean_lines, unmarked
 from bioid_core.formats.pdf.typeset.glyphs import Glyph, Setting
 from bioid_core.text.markup import STYLES, Styled
 
@@ -48,7 +51,7 @@ class Box(NamedTuple):
         return cls(min(lefts), min(tops), max(rights), max(bottoms))
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Line:
     text: str
     styles: bytes
@@ -60,18 +63,17 @@ class Line:
     font: str
     """The size and font are those of most of its characters."""
     fonts: frozenset[str]
-    first_gap: tuple[float, float]
-    last_gap: tuple[float, float]
-    """Where the spaces after its first word and before its last begin and end."""
+    spaces: "array[float]"
+    """For each space in the text, where it begins and where it ends."""
+    words: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.words = len(_WORD.findall(self.text))
 
     @property
     def box(self) -> Box:
         top, bottom = self.baseline - 0.85 * self.size, self.baseline + 0.25 * self.size
         return Box(self.left, top, self.right, bottom)
-
-    @property
-    def words(self) -> int:
-        return len(_WORD.findall(self.text))
 
     def is_bold(self, start: int = 0, end: int | None = None) -> bool:
         styles = self.styles[start:end]
@@ -93,18 +95,35 @@ class Line:
             left=self.left,
             right=other.right,
             fonts=self.fonts | other.fonts,
+            spaces=self.spaces + array("f", (self.right, other.left)) + other.spaces,
+        )
+
+    def part(self, first: int, end: int) -> "Line":
+        """From the word numbered `first` up to the one numbered `end`."""
+        words = self.text.split(" ")
+        start = len(" ".join(words[:first])) + bool(first)
+        text = " ".join(words[first:end])
+        edges = (self.left, *self.spaces, self.right)[2 * first : 2 * end]
+        styles, spaces = self.styles[start : start + len(text)], array("f", edges[1:-1])
+        return replace(
+            self, text=text, styles=styles, left=edges[0], right=edges[-1], spaces=spaces
         )
 
     def without_word(self, *, first: bool) -> "Line | None":
-        if " " not in self.text:
-            return None
-        if first:
-            kept = slice(self.text.index(" ") + 1, None)
-            return replace(
-                self, text=self.text[kept], styles=self.styles[kept], left=self.first_gap[1]
-            )
-        kept = slice(self.text.rindex(" "))
-        return replace(self, text=self.text[kept], styles=self.styles[kept], right=self.last_gap[0])
+        count = len(self.spaces) // 2
+        return self.part(first, count + first) if count else None
+
+    def cells(self) -> "list[Line]":
+        """Its parts between the gaps that a table's columns leave."""
+        gaps = enumerate(zip(self.spaces[::2], self.spaces[1::2], strict=True), 1)
+        cuts = [word for word, (start, end) in gaps if end - start > _WIDE_GAP * self.size]
+        bounds = pairwise([0, *cuts, len(self.spaces) // 2 + 1])
+        return [self.part(*words) for words in bounds] if cuts else [self]
+
+
+def running_text(lines: Iterable[Line]) -> str:
+    """Without markup, and so with a space before each raised citation."""
+    return clean_lines(unmarked(x.styled()) if max(x.styles) >= SUP else x.text for x in lines)
 
 
 def find_lines(glyphs: list[Glyph]) -> list[Line]:
@@ -140,7 +159,8 @@ def _pieces(glyphs: list[Glyph]) -> Iterator[list[Glyph]]:
         if glyph.setting is not before.setting:
             size = max(size, before.setting.size)
             drop = abs(glyph.setting.baseline - before.setting.baseline)
-            if min(glyph.setting.size, before.setting.size) < 0.35 * size:
+            is_initial = index == start + 1 and glyph.setting.size < 0.55 * before.setting.size
+            if is_initial or min(glyph.setting.size, before.setting.size) < 0.35 * size:
                 drop = size
         if drop > 0.7 * size or not -1.5 * size < glyph.left - before.right < _WIDE_GAP * size:
             yield glyphs[start:index]
@@ -151,7 +171,9 @@ def _pieces(glyphs: list[Glyph]) -> Iterator[list[Glyph]]:
 
 def _main_setting(glyphs: list[Glyph]) -> Setting:
     """That of the largest type with a fair share of the characters, so never a superscript's."""
-    counts = Counter([glyph.setting for glyph in glyphs])
+    counts: Counter[Setting] = Counter()
+    for setting, run in groupby(glyphs, attrgetter("setting")):
+        counts[setting] += len(list(run))
     if len(counts) == 1:
         return glyphs[0].setting
     sizes: Counter[float] = Counter()
@@ -208,19 +230,18 @@ def _line(glyphs: list[Glyph]) -> Line:
     tracking = max(sorted(gaps)[len(gaps) // 3], 0) if len(gaps) > 5 else 0
     word_gap = min(tracking, 0.25 * main.size) + _WORD_GAP * main.size
     text: list[str] = []
-    styles, spaces, fonts = bytearray(), [], set()
-    right, setting, style = glyphs[0].left, None, 0
+    styles, spaces, fonts = bytearray(), array("f"), set()
+    right, setting, style = glyphs[0].left, None, b""
     for character, start, end, spaced, own in glyphs:
         if own is not setting:
-            setting, style = own, _styles(own, main)
+            setting, style = own, bytes([_styles(own, main)])
             fonts.add(own.font)
         if text and start - right > (-0.1 * main.size if spaced else word_gap):
             text.append(" ")
-            styles.append(style & styles[-1])
-            spaces.append((right, start))
-        for letter in character:
-            text.append(letter)
-            styles.append(style)
+            styles.append(style[0] & styles[-1])
+            spaces.extend((right, start))
+        text.append(character)
+        styles += style * len(character)
         if end > right:
             right = end
     left = glyphs[0].left
@@ -233,8 +254,7 @@ def _line(glyphs: list[Glyph]) -> Line:
         main.size,
         main.font,
         frozenset(fonts),
-        spaces[0] if spaces else (right, right),
-        spaces[-1] if spaces else (left, left),
+        spaces,
     )
 
 

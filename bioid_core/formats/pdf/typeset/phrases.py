@@ -3,8 +3,8 @@
 import re
 from typing import Literal, NamedTuple
 
-from bioid_core.formats.lists.plain_text import FIGURE, split_label
-from bioid_core.formats.papers.sections import item_label, opens_section, section_kind
+from bioid_core.formats.lists.plain_text import FIGURE, is_in_contents, split_label
+from bioid_core.formats.papers.sections import item_label, opens_section
 
 # Letter-spaced labels come as "F I G U R E 1 2", and an arrow may point to the figure.
 _SPELLED_OUT = re.compile(r"F ?I ?G(?: ?U ?R ?E)?(?= |\.|[0-9])(?P<number> ?[0-9] [0-9]\b)?")
@@ -76,7 +76,7 @@ def read_label(line: str) -> Label | None:
         word = spelled[0].replace(" ", "")
         text = re.sub("(?=[0-9])", " ", word, count=1) + text[spelled.end() :]
     match = _LABEL.match(text)
-    if not match or _TRAILER.match(text):
+    if not match or _TRAILER.match(text) or is_in_contents(text, match.end("figure")):
         return None
     rest = text[match.end() :]
     figure = " ".join(match["figure"].split())
@@ -120,10 +120,6 @@ def is_note(line: str) -> bool:
 def is_heading(line: str) -> bool:
     """Of a section, a table or the like."""
     return opens_section(line) and not line[0].islower()
-
-
-def is_legends_heading(line: str) -> bool:
-    return section_kind(line) == "legends"
 
 
 def ends_sentence(line: str) -> bool:

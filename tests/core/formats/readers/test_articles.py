@@ -5,7 +5,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from bioid_core.formats import fetch_article, fetch_figures
+from bioid_core.formats import fetch_figures, fetch_published
 from bioid_core.formats.papers import europe_pmc
 from bioid_core.support.errors import BioidError, InputError
 
@@ -101,7 +101,9 @@ def service(monkeypatch):
 )
 def test_an_article_is_fetched_despite_a_passing_error(service, identifier, query):
     service.replies = [OPEN, (500, ""), (200, ARTICLE)]
-    assert [(c.article, c.figure) for c in fetch_article(identifier)] == [("PMC11", "Figure 1")]
+    assert [(c.article, c.figure) for c in fetch_published(identifier).captions] == [
+        ("PMC11", "Figure 1")
+    ]
     assert parse_qs(service.asked[0].query)["query"] == [query]
     assert service.asked[-1].path == "/PMC11/fullTextXML"
 
@@ -122,12 +124,12 @@ def test_an_article_is_fetched_despite_a_passing_error(service, identifier, quer
 def test_a_failed_fetch_says_why(service, replies, cause):
     service.replies = list(replies)
     with pytest.raises(BioidError, match=cause):
-        fetch_article("PMC11")
+        fetch_published("PMC11")
 
 
 def test_what_is_no_identifier_is_not_sent(service):
     with pytest.raises(InputError, match="not a PMCID, PMID or DOI"):
-        fetch_article("p62 in MEFs")
+        fetch_published("p62 in MEFs")
     assert service.asked == []
 
 
@@ -142,19 +144,20 @@ def test_a_preprint_is_fetched(service, identifier, query):
     listed = {"fullTextId": ["PPR7"]}
     record = found(source="PPR", isOpenAccess="Y", inEPMC="N", fullTextIdList=listed)
     service.replies = [record, (200, ARTICLE)]
-    captions = fetch_article(identifier)
+    article = fetch_published(identifier)
+    captions = article.captions
     assert [caption.article for caption in captions] == ["10.1000/x1"]
     assert parse_qs(service.asked[0].query)["query"] == [query]
-    assert fetch_figures(captions) == ()
+    assert fetch_figures(article) == ()
     assert service.asked[-1].path == "/PPR7/fullTextXML"
 
 
 def test_images_are_fetched_apart_from_the_captions(service, zipped, picture):
     images = zipped({"PMC11/x1.g001.jpg": picture("red", "JPEG"), "data.xlsx": b""})
     service.replies = [OPEN, (200, ARTICLE), (200, images), (200, ARTICLE)]
-    captions, reports = fetch_article("PMC11"), []
+    article, reports = fetch_published("PMC11"), []
     assert len(service.asked) == 2
-    assert [each.label for each in fetch_figures(captions, report=reports.append)] == ["Figure 1"]
+    assert [each.label for each in fetch_figures(article, report=reports.append)] == ["Figure 1"]
     assert service.asked[2][2:4] == ("/PMC11/supplementaryFiles", "includeInlineImage=true")
     assert reports == []
 
@@ -166,5 +169,5 @@ def test_images_are_fetched_apart_from_the_captions(service, zipped, picture):
 def test_missing_images_are_no_error(service, replies):
     service.replies = [OPEN, (200, ARTICLE), *replies]
     reports = []
-    assert fetch_figures(fetch_article("PMC11"), report=reports.append) == ()
+    assert fetch_figures(fetch_published("PMC11"), report=reports.append) == ()
     assert ["gave no images" in message for message in reports] == [True]

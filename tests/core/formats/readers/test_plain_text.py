@@ -1,7 +1,11 @@
 import pytest
 
-from bioid_core.formats import read_paste
+from bioid_core.formats import read_pasted
 from bioid_core.support.errors import InputError
+
+
+def pasted(text, **options):
+    return [caption for article in read_pasted(text, **options) for caption in article.captions]
 
 
 @pytest.mark.parametrize(
@@ -19,7 +23,7 @@ from bioid_core.support.errors import InputError
     ],
 )
 def test_a_label_starts_a_caption(opening, figure):
-    captions = read_paste(f"Figure 1. Atg5 levels.\n{opening}p62 in MEFs.")
+    captions = pasted(f"Figure 1. Atg5 levels.\n{opening}p62 in MEFs.")
     assert [(c.id, c.figure, c.text) for c in captions] == [
         ("Figure 1", "Figure 1", "Atg5 levels."),
         (figure, figure, "p62 in MEFs."),
@@ -47,7 +51,7 @@ def test_a_label_starts_a_caption(opening, figure):
     ],
 )
 def test_text_from_a_pdf_is_cleaned(copied, clean):
-    assert [caption.text for caption in read_paste(f"Figure 1. {copied}")] == [clean]
+    assert [caption.text for caption in pasted(f"Figure 1. {copied}")] == [clean]
 
 
 @pytest.mark.parametrize(
@@ -68,14 +72,14 @@ def test_text_from_a_pdf_is_cleaned(copied, clean):
     ],
 )
 def test_where_captions_end(text, expected):
-    assert [caption.text for caption in read_paste(text)] == expected
+    assert [caption.text for caption in pasted(text)] == expected
 
 
 def test_a_paste_is_named_after_its_content():
-    name = read_paste("p62 blot")[0].article
+    name = pasted("p62 blot")[0].article
     assert name.startswith("Pasted ")
-    assert name == read_paste("p62 blot\n")[0].article != read_paste("LC3 blot")[0].article
-    assert read_paste("p62 blot", article="Draft")[0].article == "Draft"
+    assert name == pasted("p62 blot\n")[0].article != pasted("LC3 blot")[0].article
+    assert pasted("p62 blot", article="Draft")[0].article == "Draft"
 
 
 def test_a_repeated_label_gets_an_id_of_its_own(read):
@@ -93,7 +97,7 @@ def test_a_label_without_text_is_reported(read):
 
 
 def test_a_paste_is_storable():
-    assert read_paste("p62\0 \ud800")[0].text == "p62\ufffd \ufffd"
+    assert pasted("p62\0 \ud800")[0].text == "p62\ufffd \ufffd"
 
 
 @pytest.mark.parametrize(
@@ -121,7 +125,7 @@ def test_bad_input_is_refused_with_its_cause(read, content, cause):
 
 @pytest.mark.parametrize("typed", [" pmc11", "https://pmc.ncbi.nlm.nih.gov/articles/PMC11/"])
 def test_the_article_of_a_paste_is_named_as_in_any_file(typed):
-    captions = read_paste("article,figure,caption\na,1,p62\nb,1,LC3", article=typed)
+    captions = pasted("article,figure,caption\na,1,p62\nb,1,LC3", article=typed)
     assert [(c.article, c.paper.pmcid, c.id) for c in captions] == [
         ("PMC11", "PMC11", "1"),
         ("PMC11", "PMC11", "1 (2)"),

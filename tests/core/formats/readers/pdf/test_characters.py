@@ -213,3 +213,60 @@ def test_a_hidden_bookmark_over_the_label(press, legends):
     press.canvas.setFillColorRGB(0, 0, 0)
     press.lines(["Figure 1", "Blot of ATG5 in starved cells."], 300, font="Helvetica-Bold")
     assert legends(press) == {"Figure 1": "Blot of ATG5 in starved cells."}
+
+
+# For each code, the left, bottom, right and top of what an old symbol font draws for it.
+SHAPES = {
+    "a": (40, -10, 600, 500),
+    "b": (60, -220, 520, 740),
+    "m": (30, -220, 560, 500),
+    "5": (60, 160, 770, 360),
+    "6": (60, 0, 770, 700),
+    "0": (30, 45, 260, 560),
+    "9": (30, 420, 200, 740),
+}
+
+
+def with_symbols(line, font):
+    """A PDF whose font draws its own shapes, and names no character. They stand between bars."""
+    parts = (
+        f"/F{n % 2} 10 Tf <{part.encode().hex()}> Tj" for n, part in enumerate(line.split("|"))
+    )
+    glyphs = " ".join(f"/G{ord(code)} {6 + n} 0 R" for n, code in enumerate(SHAPES))
+    codes = " ".join(f"{ord(code)} /G{ord(code)}" for code in SHAPES)
+    own = (
+        "/Subtype/Type3/FontBBox[0 -250 1000 750]/FontMatrix[.001 0 0 .001 0 0]/FirstChar 48"
+        f"/LastChar 109/Widths[{'780 ' * 62}]/CharProcs<<{glyphs}>>"
+        f"/Encoding<</Differences[{codes}]>>"
+    )
+    streams = [f"BT 50 500 Td {' '.join(parts)} ET"] + [
+        f"780 0 {a} {b} {c} {d} d1 {a} {b} {c - a} {d - b} re f" for a, b, c, d in SHAPES.values()
+    ]
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        "<</Type/Pages/Count 1/Kids[3 0 R]>>",
+        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents 5 0 R/Resources<</Font<<"
+        "/F0<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>/F1 4 0 R>>>>>>",
+        f"<</Type/Font{f'/Subtype/Type1/BaseFont/{font}' if font else own}>>",
+        *(f"<</Length {len(each)}>>stream\n{each}\nendstream" for each in streams),
+    ]
+    body = "".join(f"{n} 0 obj\n{each}\nendobj\n" for n, each in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n".encode()
+
+
+@pytest.mark.parametrize(
+    ("line", "font", "expected"),
+    [
+        ("Blot of |b|-casein and |a|-actinin.", "", "Blot of β-casein and α-actinin."),
+        ("Bar, 5 |m|m.", "", "Bar, 5 μm."),
+        ("Mean |6| SD of n |5| 3.", "", "Mean ± SD of n = 3."),
+        ("(A|0|) and (B|9|) are enlarged.", "", "(A′) and (B′) are enlarged."),
+        ("IFN-|g| (n |5| 3, P |,| 0.05).", "MathematicalPi-One", "IFN-γ (n = 3, P < 0.05)."),
+        ("Blot of |a|-tubulin.", "AdvP4C4E51", "Blot of α-tubulin."),
+        ("Bar, 5 |m|m.", "AdvP4C4E51", "Bar, 5 μm."),
+        ("Lanes |a| to |b|, 5 at 900|g|.", "AdvP4C4E51", "Lanes a to b, 5 at 900g."),
+        ("The |k|-means of |5| mice.", "Times-Italic", "The k-means of 5 mice."),
+    ],
+)
+def test_older_symbol_fonts(read, line, font, expected):
+    assert read(with_symbols(f"Figure 1. {line}", font))[0].text == expected

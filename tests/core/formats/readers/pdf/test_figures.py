@@ -7,9 +7,9 @@ import pypdfium2 as pdfium
 import pytest
 from PIL import Image
 
-from bioid_core.formats import Source
+from bioid_core.formats import Source, read_articles, read_file
 from bioid_core.formats.files import images
-from bioid_core.formats.pdf import locate_legends, page_picture
+from bioid_core.formats.pdf import page_picture
 
 COLOURS = {"red": (1, 0, 0), "green": (0, 1, 0), "blue": (0, 0, 1)}
 TEXT = "Cells were starved for two hours and stained for SQSTM1. Bars give the mean of fifty."
@@ -137,12 +137,80 @@ def test_a_turned_page_gives_an_upright_figure_and_place(
     assert figures(content) == {"Figure 1": ("red", 2)}
     monkeypatch.undo()
     source = Source.of_bytes("paper.pdf", content)
-    (region,) = locate_legends(source)["Figure 1"].regions
+    (region,) = next(read_file(source)).places[0].regions
     assert (region.page, region.boxes) == (1, (pytest.approx((50, 269, 345, 288), abs=8),))
     pixels = np.asarray(Image.open(io.BytesIO(page_picture(source, region)))).astype(int)
     rows, _ = np.nonzero(abs(pixels - (213, 94, 0)).sum(axis=2) < 30)
     assert np.percentile(rows, [10, 90]) * 800 / len(pixels) == pytest.approx((266, 290), abs=4)
 
 
-def test_only_a_pdf_has_places():
-    assert locate_legends(Source.of_bytes("notes.txt", b"Figure 1. Blot of p62.")) == {}
+def numbered_pages(press, pages):
+    """Each page from its parts: a legend's number, a colour for a picture, or "text"."""
+    press.columns(60, 24)
+    for parts in pages:
+        press.turn_page()
+        top = 60
+        for part in parts:
+            if part in COLOURS:
+                top = press.picture(
+                    top, height=500 if len(parts) < 3 else 250, colour=COLOURS[part]
+                )
+            elif part == "text":
+                top = press.columns(top + 10, 4) + 10
+            else:
+                top = press.text(legend(part), top) + 10
+
+
+@pytest.mark.parametrize(
+    ("pages", "expected", "unpaired"),
+    [
+        (
+            [["red", "text"], [1, "text"], ["green", "text"], [2, "text"], ["blue"], [3, "text"]],
+            {1: "red", 2: "green", 3: "blue"},
+            [],
+        ),
+        ([["text"], [1, "text"], ["green"], [2, "text"]], {2: "green"}, []),
+        ([["red"], [1, "green", 2, "text"]], {1: "red", 2: "green"}, []),
+        ([["red", 1], ["green"], [2, "text"], ["blue"]], {1: "red", 2: "green"}, [5]),
+        ([["red"], ["text", 1, "text"], ["green"]], {}, [2, 4]),
+    ],
+    ids=["overleaf", "one is lacking", "over the next figure", "one too many", "in doubt"],
+)
+def test_pictures_follow_the_papers_pattern(press, figures, pages, expected, unpaired):
+    numbered_pages(press, pages)
+    content = press.pdf()
+    found = {label: figure[0] for label, figure in figures(content).items()}
+    assert found == {f"Figure {number}": colour for number, colour in expected.items()}
+    (article,) = read_file(Source.of_bytes("paper.pdf", content), images=True)
+    assert [(each.label, each.page) for each in article.unpaired_figures] == [
+        ("", page) for page in unpaired
+    ]
+
+
+def test_a_figure_that_its_legend_wraps_around(press, figures):
+    bottom = press.text(f"{legend(1)} {TEXT * 3} They were", 60, 430, 120)
+    press.picture(60, 50, 360, 120)
+    press.columns(press.text(f"then washed. {TEXT} {TEXT}", max(bottom, 186)) + 20)
+    assert figures(press.pdf()) == {"Figure 1": ("red", 3)}
+
+
+@pytest.mark.parametrize("with_images", [False, True])
+def test_the_lettering_in_every_direction(press, read, with_images):
+    press.body(press.text(legend(1), press.picture(60)) + 20)
+    press.lines(["anti-ULK1", "50", "anti-ULK1"], 90, 400, size=7)
+    for left, angle, name in ((150, 45, "Atg5 KO"), (165, 45, "siBECN1"), (300, 90, "LC3 puncta")):
+        press.canvas.saveState()
+        press.canvas.translate(left, 650)
+        press.canvas.rotate(angle)
+        press.canvas.drawString(0, 0, name)
+        press.canvas.restoreState()
+    body, lettering = read(press.pdf(), images=with_images)[0].paper.passages
+    assert (lettering.kind, lettering.label, body.kind) == ("lettering", "Figure 1", "paragraph")
+    names = ["anti-ULK1", "WT KO", "Time (min)", "Atg5 KO", "siBECN1", "LC3 puncta"]
+    assert lettering.text.split("\t") == names
+
+
+def test_legends_that_head_the_page_after_their_figures_in_a_real_paper(shared):
+    (article,) = read_articles([shared / "samples/figures/emborep-00030"], images=True)
+    assert [figure.page for figure in article.figures] == [3, 4, 5, 7, 9, 11]
+    assert any("AT4G14548" in p.text for p in article.passages if p.label == "Figure 1")

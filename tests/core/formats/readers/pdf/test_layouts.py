@@ -1,5 +1,7 @@
 """Where a legend starts and ends, in the layouts of journals and manuscripts."""
 
+import textwrap
+
 import pytest
 
 TITLE = "Loss of ULK1 blocks the turnover of LC3B."
@@ -235,8 +237,6 @@ def test_a_legend_over_its_figure_leaves_the_lettering(press, legends):
 @pytest.mark.parametrize("heading", ["Figure Legends", "FIGURE CAPTIONS", "7. Legends", ""])
 @pytest.mark.parametrize("numbers", ["left", "right", "every fifth", "by page", None])
 def test_a_list_of_legends_ends_a_double_spaced_manuscript(press, legends, heading, numbers):
-    import textwrap
-
     def wrapped(*paragraphs):
         return [line for text in paragraphs for line in textwrap.wrap(text, 88)]
 
@@ -387,3 +387,102 @@ def test_a_short_papers_left_and_right_heads_are_no_part_of_a_legend(press, lege
             press.columns(press.text(TAIL if number == 3 else "", 110) + 20)
         press.turn_page()
     assert legends(press) == {"Figure 1": WHOLE}
+
+
+@pytest.mark.parametrize("opening", ["Cells were starved.", "A. Cells were starved. B. Fed ones."])
+@pytest.mark.parametrize("title_size", [8, 9, 10])
+@pytest.mark.parametrize("title", [TITLE, f"{TITLE} It also stops growth.", ""])
+def test_an_author_manuscript_as_pmc_sets_it(press, legends, title, title_size, opening):
+    body = {"left": 156, "width": 370, "size": 10, "font": "Times-Roman", "pitch": 1.4}
+
+    def turn_page():
+        press.lines(["Novak et al."], 20, 90, size=8)
+        press.canvas.rotate(90)
+        for left in (100, 270, 440, 610):
+            press.canvas.drawString(left, -30, "Author Manuscript")
+        press.turn_page()
+
+    press.body(press.text("References", press.body(60, 20, **body) + 20, 90, size=12), 2, size=9)
+    turn_page()
+    top = press.picture(60, 156, 370, 560)
+    top = press.text(f"<b>Figure 1. {title}</b>", top, **body | {"size": title_size})
+    press.text(A, press.text(opening, top, **body), **body)
+    turn_page()
+    press.text("Each dot is one cell.", press.text("Mice were fed.", 60, **body), **body)
+    turn_page()
+    top = press.text("<b>Figure 2.</b>", press.picture(60, 156, 370), **body | {"size": title_size})
+    press.text(SECOND, top, **body)
+    turn_page()
+    whole = f"{title} {opening} {A} Mice were fed. Each dot is one cell."
+    assert legends(press) == {"Figure 1": whole.strip(), "Figure 2": SECOND}
+
+
+@pytest.mark.parametrize("note", ["(Continued on next page)", ""])
+@pytest.mark.parametrize("between", ["text", "small print", "a table", "a figure"])
+@pytest.mark.parametrize(
+    "rest", [TAIL, B, B[B.index("Bars") :]], ids=["words", "panel", "sentence"]
+)
+def test_a_legend_goes_on_at_the_foot_of_the_next_page(press, legends, note, between, rest):
+    body_page(press)
+    start = f"<b>Figure 1.</b> {WHOLE.removesuffix(rest)}"
+    bottom = press.text(start, press.picture(60, height=630), alignment=4, justifyLastLine=1)
+    press.text(f"<i>{note}</i>", bottom + 4, alignment=2)
+    press.turn_page()
+    if between == "small print":
+        press.body(
+            press.text("<b>Acknowledgments</b>", 300, 307, 243),
+            2,
+            left=307,
+            width=243,
+            size=8,
+            font="Helvetica",
+        )
+    elif between == "a table":
+        press.lines(
+            ["Strain", "N2", "CB1370"], press.text("Table 1. Strains of this study.", 300), size=8
+        )
+    elif between == "a figure":
+        press.text(f"<b>Figure 2.</b> {SECOND}", press.picture(300))
+    press.columns(60, 6)
+    press.text(rest, 700)
+    assert legends(press)["Figure 1"] == WHOLE
+
+
+@pytest.mark.parametrize("left", [50, 430])
+@pytest.mark.parametrize(
+    "rest", [TAIL, B, "each dot is one cell."], ids=["words", "panel", "short"]
+)
+@pytest.mark.parametrize("gap", [0, 14])
+def test_a_side_legend_wraps_under_its_figure(press, legends, left, rest, gap):
+    bottom = press.text(f"<b>Figure 1.</b> {WHOLE.removesuffix(rest)}", 60, left, 120)
+    press.picture(60, 50 if left > 50 else 180, 370, bottom + gap - 64)
+    press.columns(press.text(rest, bottom + gap) + 20)
+    assert legends(press) == {"Figure 1": WHOLE}
+
+
+@pytest.mark.parametrize("shift", [0, 3])
+def test_a_number_on_every_fifth_line_that_starts_again_on_each_page(press, legends, shift):
+    for number, top in enumerate((60, 300, 400, 200), 1):
+        press.picture(60, 100, 300, top - 50)
+        lines = [f"Figure {number}. {TITLE}", *textwrap.wrap(f"{A} {B}", 70 if number > 1 else 38)]
+        press.lines(lines, top + 30, 72, size=12)
+        for row in range(5, len(lines) + 1, 5):
+            press.lines([str(row)], top + 30 + 16.8 * row - 14 + shift, 58 - 5.6 * (row > 9))
+        press.turn_page()
+    assert list(legends(press).values()) == [WHOLE] * 4
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "<b>Figure S1 to S6</b>",
+        "Figure S1 – S6",
+        "Fig. S1-S6, Table S1",
+        "<b>Figure S1 and S2</b> (separate file)",
+        f"Figure S2. Growth of the mutants {'. ' * 20}4",
+    ],
+)
+def test_a_line_of_the_contents_is_no_legend(press, legends, line):
+    press.text(line, press.text("This file includes:", 60) + 10)
+    press.text(f"Figure S1. {SECOND}", press.picture(200))
+    assert legends(press) == {"Figure S1": SECOND}

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 from reportlab.lib.pdfencrypt import StandardEncryption
+from reportlab.pdfbase.pdfmetrics import stringWidth
 
 from bioid_core.formats import limits
 from bioid_core.formats.pdf.typeset import glyphs, pages
@@ -19,6 +20,7 @@ from bioid_core.support.errors import InputError
 FAILING = Path(__file__).parents[2] / "failing"
 with (FAILING / "EXPECTED.tsv").open(encoding="utf-8") as table:
     EXPECTED = {row["file"]: row["must_be"] for row in csv.DictReader(table, delimiter="\t")}
+LEGENDS = [name for name, must_be in EXPECTED.items() if must_be.startswith("Fig")]
 CITATION = "superscript-citation.pdf"
 TITLE = "ULK1 is needed for the turnover of LC3B in the liver of starved mice"
 ABSTRACT = " ".join(
@@ -27,7 +29,7 @@ ABSTRACT = " ".join(
 LEGEND = "Figure 1. Blot of p62."
 
 
-@pytest.mark.parametrize("name", [n for n in EXPECTED if n.endswith(".pdf") and n != CITATION])
+@pytest.mark.parametrize("name", [n for n in LEGENDS if n.endswith(".pdf") and n != CITATION])
 def test_small_files_that_were_once_misread(read, name):
     reports = []
     captions = read((FAILING / name).read_bytes(), reports)
@@ -67,7 +69,7 @@ def test_the_title_abstract_doi_and_body(press, read, heading):
     (caption,) = read(paper(press, heading))
     assert (caption.title, caption.abstract) == (TITLE, ABSTRACT)
     assert caption.article == caption.doi == "10.1234/invented.5"
-    introduction, results = caption.paper.passages
+    introduction, results, _lettering = caption.paper.passages
     assert (introduction.section, results.section) == ("Introduction", "Results")
     assert "for all to see, and they are free." in introduction.text
     assert "p62" not in results.text
@@ -82,6 +84,78 @@ def test_the_open_access_badge_is_no_part_of_the_title(press, read):
 def test_a_doi_that_is_only_cited_does_not_name_the_article(press, read, foot):
     (caption,) = read(paper(press, foot=foot))
     assert (caption.article, caption.doi) == ("input", "")
+
+
+def test_a_doi_at_the_end_and_a_column_headed_references(read):
+    assert read((FAILING / "doi-at-end.pdf").read_bytes())[0].doi == "10.5555/liver.2031.0042"
+    passages = read((FAILING / "table-column-references.pdf").read_bytes())[0].paper.passages
+    assert any("closing result" in passage.text for passage in passages)
+    rows = [passage.text for passage in passages if passage.kind == "row"]
+    assert (rows[0], rows[2]) == (
+        "\tActivity\tReferences",
+        "Partner 1\tBinds in extracts\tSmith, 2010",
+    )
+
+
+DOI = "10.1234/JB.2031.00042-12"
+
+
+@pytest.mark.parametrize("at", [3, 7, 8, 11, 16, 18, 22])
+@pytest.mark.parametrize("lead", ["doi:", "Published by the Society, https://doi.org/"])
+def test_a_doi_that_is_broken_over_a_line(press, read, lead, at):
+    assert read(paper(press, foot=f"{lead}{DOI[:at]}<br/>{DOI[at:]}"))[0].doi == DOI
+
+
+@pytest.mark.parametrize("after", ["received in May", "1Department of Invention", "14 May 2031"])
+def test_a_whole_doi_takes_nothing_from_the_next_line(press, read, after):
+    assert read(paper(press, foot=f"doi:{DOI}.<br/>{after}"))[0].doi == DOI
+
+
+@pytest.mark.parametrize(
+    ("opening", "ending", "doi"),
+    [
+        ("", f"3 March 2029; accepted 9 June 2029<br/>Published online 1 July 2029<br/>{DOI}", DOI),
+        (
+            "4 May 2028; accepted 8 June 2028<br/>10.1234/before.1",
+            f"Accepted: May 2, 2029<br/>{DOI}",
+            DOI,
+        ),
+        ("", f"DOI: {DOI}", DOI),
+        ("", f"Supplemental data can be found with this article online at doi:{DOI}.", DOI),
+        ("", f"7. Smith J. On mice. Journal 3, 1-9 (2000).<br/>doi:{DOI}", ""),
+    ],
+    ids=["after its dates", "after another paper's", "alone", "for the supplement", "cited"],
+)
+def test_a_doi_that_is_printed_only_at_the_end(press, read, opening, ending, doi):
+    press.text(opening, 120)
+    press.body(press.text(TITLE, 200, size=16) + 20)
+    press.turn_page()
+    top = press.text(LEGEND, press.picture(60))
+    press.text(ending, press.body(press.text("References", top + 20, size=11) + 4, 2) + 30)
+    assert read(press.pdf())[0].doi == doi
+
+
+@pytest.mark.parametrize("depth", [1, 2, 3, 4])
+@pytest.mark.parametrize("opening", ["Autophagy clears", "A signal clears", "The cell clears"])
+def test_a_drop_capital_joins_its_word(press, read, opening, depth):
+    top = press.text(f"<b>{TITLE}</b>", 60, size=14) + 30
+    size = max(17 * depth - 5, 20)
+    press.lines([opening[0]], top + 12 * depth - 1.4 * size, size=size, font="Times-Roman")
+    indent = 52 + stringWidth(opening[0], "Times-Roman", size)
+    lines = [
+        f"{opening[1:].strip()} what the liver no longer needs, and so",
+        *["it is that the signal falls again when the food returns to it and"] * 4,
+        "then ends.",
+    ]
+    for row, line in enumerate(lines):
+        press.lines(
+            [line], top + 12 * row, indent if row < depth else 50, font="Times-Roman", pitch=1.2
+        )
+    press.text(LEGEND, 400)
+    (caption,) = read(press.pdf())
+    assert caption.title == TITLE
+    text = caption.abstract or caption.paper.passages[0].text
+    assert text == " ".join([opening + lines[0].partition("clears")[2], *lines[1:]])
 
 
 def test_missing_figure_numbers_are_reported(press, legends):
