@@ -36,10 +36,16 @@ added: list[Imported] = st.session_state.setdefault("added", [])
 
 def add(copies: Sequence[Copy | Article], curator: str | None = None) -> None:
     with session.progress_bar() as progress:
-        kb, project = current_knowledge_base(progress), here.project.id
-        added.append(
-            add_articles(here.store, kb, project, copies, as_decisions=curator, progress=progress)
+        imported = add_articles(
+            here.store,
+            current_knowledge_base(progress),
+            here.project.id,
+            copies,
+            as_decisions=curator,
+            added_by=here.user.id,
+            progress=progress,
         )
+        added.append(imported)
     review()
 
 
@@ -155,6 +161,7 @@ def upload_tab() -> None:
         next(iter(linked), None),
         format_func=keys.__getitem__,
         placeholder="No article",
+        key=f"supplement in {here.project.id}",
         disabled=not keys,
     )
     with st.container():

@@ -41,9 +41,9 @@ def change_heading(store: Store, user: User, article_id: int, old: Heading, type
 
     An article that is named by a corrected identifier takes the new one as its name.
     """
+    identities.ensure_indexed(store)
     with store.writing() as db:
         articles.lock_project(db, articles.project_of(db, article_id) or 0)
-        identities.index_once(db)
         article = locked_for(db, user, article_id)
         before = article.paper.filled_from(named_paper(article.key))
         changes: dict[str, Any] = {

@@ -1,13 +1,14 @@
 """Adds articles to a project."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from sqlalchemy import Connection
 
 from bioid_app.articles.images import delete_unused
 from bioid_app.importing import annotations, identity, merging
 from bioid_app.importing.copies import APART, Added, Copy, add_copy
+from bioid_app.importing.identity import Match
 from bioid_core import formats
 from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.support.errors import InputError
@@ -86,39 +87,31 @@ def add_articles(
     given: Iterable[Article | Copy],
     *,
     as_decisions: str | None = None,
+    added_by: int = 0,
     progress: Progress = silent,
     result: Imported | None = None,
 ) -> Imported:
     """Store them with their images, all or none. `suggesting` then gives them suggestions.
 
     Their annotations become suggestions, or else the decisions of the curator `as_decisions`.
-    The project is given by its id, or by a name that may be new. `result` is counted on.
+    The project is given by its id, or by a name that may be new. `added_by` is a curator's id,
+    and `result` that of earlier files, to which this one's is added.
     """
     # Reading first keeps a slow or faulty file from holding the lock that curators save under.
     copies = [each if isinstance(each, Copy) else Copy(each) for each in given]
     if as_decisions is not None:
         copies = annotations.judged_complete(copies)
-    result = result or Imported()
-    ids: dict[int, int] = {}
-    unused: set[str] = set()
+    identities.ensure_indexed(store)
     with store.writing() as db:
-        target = _open_project(db, project)
-        result.project_id = target.id
+        adding = _Adding(db, _open_project(db, project), added_by, result or Imported())
         curator_id = None if as_decisions is None else ensure_curator(db, as_decisions)
-        identities.index_once(db)
-        for at in sorted(range(len(copies)), key=lambda at: turn(copies[at].article)):
-            progress("Storing captions", len(ids) / len(copies))
-            copy = copies[at]
-            if copy.joins is not None and copy.joins < 0:
-                copy = replace(copy, joins=ids.get(-1 - copy.joins))
-            added = _place(db, target, copy, result, unused, ids)
-            ids[at] = added.article_id
-            unused |= added.unused_images
-            _count(added, len(copy.article.captions), result)
-            _annotate(db, kb, added, curator_id, result)
-    result.article_ids = list(dict.fromkeys([*result.article_ids, *ids.values()]))
-    delete_unused(store, unused)
-    return result
+        for done, at in enumerate(
+            sorted(range(len(copies)), key=lambda n: turn(copies[n].article))
+        ):
+            progress("Storing captions", done / len(copies))
+            adding.annotate(kb, adding.add(at, copies[at]), curator_id)
+    delete_unused(store, adding.unused_images)
+    return adding.finished()
 
 
 def add_captions(
@@ -149,61 +142,74 @@ def _open_project(db: Connection, project: int | str | None) -> Project:
     return found
 
 
-def _place(
-    db: Connection,
-    project: Project,
-    copy: Copy,
-    result: Imported,
-    unused: set[str],
-    ids: dict[int, int],
-) -> Added:
-    """Where it is in doubt and nobody was asked, the copy is kept apart."""
-    if copy.joins is not None:
-        return add_copy(db, project, copy, None if copy.joins == APART else copy.joins)
-    matches = identity.find_matches(db, project.id, copy.article)
-    if not matches or matches[0].doubt:
-        added = add_copy(db, project, copy, None)
+@dataclass
+class _Adding:
+    """One transaction's work."""
+
+    db: Connection
+    project: Project
+    added_by: int
+    result: Imported
+    ids: dict[int, int] = field(default_factory=dict)
+    """Articles' ids, by the copy's position."""
+    unused_images: set[str] = field(default_factory=set)
+
+    def add(self, position: int, copy: Copy) -> Added:
+        joins = self.ids.get(-1 - copy.joins) if copy.joins and copy.joins < 0 else copy.joins
+        if joins is None:
+            added = self._add_unasked(copy)
+        else:
+            added = add_copy(self.db, self.project, copy, None if joins == APART else joins)
+        self.ids[position] = added.article_id
+        self.unused_images |= added.unused_images
+        self.result.captions += added.new
+        self.result.duplicates += len(copy.article.captions) - added.new
+        self.result.differing += added.differing
+        self.result.passages += added.passages
+        return added
+
+    def annotate(self, kb: KnowledgeBase, added: Added, curator_id: int | None) -> None:
+        captions = {at: annotations.on_stored_text(*place) for at, place in added.places.items()}
+        for at, (given, _) in added.places.items():
+            self.result.unplaced += len(given.annotations) - len(captions[at].annotations)
+        if curator_id is None:
+            annotations.add_as_suggestions(self.db, captions)
+        else:
+            author = Author(article_id=added.article_id, curator_id=curator_id, layer=curator_id)
+            annotations.add_as_decisions(self.db, kb, author, captions, self.result)
+
+    def finished(self) -> Imported:
+        ids = [*self.result.article_ids, *self.ids.values()]
+        self.result.project_id, self.result.article_ids = self.project.id, list(dict.fromkeys(ids))
+        return self.result
+
+    def _add_unasked(self, copy: Copy) -> Added:
+        """In doubt it is kept apart, since merging later is easier than splitting."""
+        matches = identity.find_matches(self.db, self.project.id, copy.article)
+        if matches and not matches[0].doubt:
+            for other in identity.joined_by(copy.article, matches):
+                self._merge(other, matches[0])
+            return add_copy(self.db, self.project, copy, matches[0].article_id)
+        added = add_copy(self.db, self.project, copy, None)
         if matches:
-            result.notes.append(
+            self.result.notes.append(
                 f"Kept {added.key} apart from {matches[0].key}. {matches[0].doubt} "
                 "If they are one paper, merge them on the Articles page."
             )
         elif added.key != copy.article.name:
-            result.notes.append(
+            self.result.notes.append(
                 f"Another paper is called {copy.article.name}, so this one is {added.key}."
             )
         return added
-    first = matches[0]
-    for other in identity.joined_by(copy.article, matches):
-        if holds.held_by(db, other.article_id):
-            result.notes.append(
-                f"{other.key} is the same paper as {first.key}, but someone is working on it. "
-                "Merge them on the Articles page."
-            )
-        else:
-            merged = merging.merge_into(db, other.article_id, first.article_id)
-            unused |= merged.unused_images
-            result.notes.append(f"{other.key} is the same paper as {first.key}. {merged.summary()}")
-            ids |= {at: first.article_id for at in ids if ids[at] == other.article_id}
-            result.article_ids = [at for at in result.article_ids if at != other.article_id]
-    return add_copy(db, project, copy, first.article_id)
 
-
-def _count(added: Added, given: int, result: Imported) -> None:
-    result.captions += added.new
-    result.duplicates += given - added.new
-    result.differing += added.differing
-    result.passages += added.passages
-
-
-def _annotate(
-    db: Connection, kb: KnowledgeBase, added: Added, curator_id: int | None, result: Imported
-) -> None:
-    captions = {at: annotations.on_stored_text(*place) for at, place in added.places.items()}
-    for at, (given, _) in added.places.items():
-        result.unplaced += len(given.annotations) - len(captions[at].annotations)
-    if curator_id is None:
-        annotations.add_as_suggestions(db, captions)
-    else:
-        author = Author(article_id=added.article_id, curator_id=curator_id, layer=curator_id)
-        annotations.add_as_decisions(db, kb, author, captions, result)
+    def _merge(self, other: Match, kept: Match) -> None:
+        same = f"{other.key} is the same paper as {kept.key}"
+        if holds.held_by(self.db, other.article_id).keys() - {self.added_by}:
+            advice = "but someone has it open. Merge them later on the Articles page."
+            self.result.notes.append(f"{same}, {advice}")
+            return
+        merged = merging.merge_into(self.db, other.article_id, kept.article_id)
+        self.unused_images |= merged.unused_images
+        self.result.notes.append(f"{same}. {merged.summary()}")
+        self.ids |= {n: kept.article_id for n, at in self.ids.items() if at == other.article_id}
+        self.result.article_ids = [at for at in self.result.article_ids if at != other.article_id]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from sqlalchemy import Connection
 
@@ -65,47 +66,37 @@ def add_copy(db: Connection, project: Project, copy: Copy, article_id: int | Non
     if article_id is None:
         key = articles.free_key(db, project.id, article.name)
         article_id = articles.add_article(db, project, key, article)
-    elif (
-        not articles.lock_article(db, article_id)
-        or articles.project_of(db, article_id) != project.id
-    ):
+    stored = articles.lock_article(db, article_id) and articles.read_article(db, article_id)
+    if not stored or stored.project_id != project.id:
         raise InputError("The article that this was to join is gone. Nothing was added.")
-    stored = articles.read_article(db, article_id)
-    assert stored
     if copy.is_supplement or (stored.captions and formats.is_supplement(article)):
         article = formats.as_supplement(article)
-    if not copy.is_supplement:  # A supplement may have a DOI of its own.
-        given = [article.name] * is_given_name(article) + [copy.name_as_read] * bool(
-            copy.name_as_read
-        )
-        identities.add_aliases(db, article_id, map(identities.name_alias, given))
-        stored = fill_heading(db, stored, article)
+    key = stored.key
+    if not copy.is_supplement:  # It may have a DOI of its own.
+        key = fill_heading(db, stored, article)
+        names = filter(None, (copy.name_as_read, article.name * is_given_name(article)))
+        identities.add_aliases(db, article_id, map(identities.name_alias, names))
     held = stored.paper.passages
     passages = joined_passages(held, article.passages)
     if gained := len(passages) - len(held):
         articles.write_passages(db, article_id, passages)
-    ids, found = _add_captions(db, stored, replace(copy, article=article))
-    texts = {at: caption.text for at, caption in stored.captions.items()}
-    reworded = (
-        n
-        for n, at in found.items()
-        if not any(
-            has_same_offsets(form[at], article.captions[n])
-            for form in (stored.captions, stored.as_read)
-            if at in form
-        )
-    )
+    ids = _add_captions(db, stored, replace(copy, article=article))
+    captions = dict(zip(ids, article.captions, strict=True))
     return Added(
         article_id=article_id,
-        key=stored.key,
-        places={
-            at: (c, texts.get(at, c.text)) for at, c in zip(ids, article.captions, strict=True)
-        },
-        new=len(set(ids) - texts.keys()),
-        differing=sum(1 for _ in reworded),
-        passages=gained if texts else 0,
+        key=key,
+        places={at: (each, stored.captions.get(at, each).text) for at, each in captions.items()},
+        new=len(captions.keys() - stored.captions.keys()),
+        differing=sum(is_reworded(stored, at, each) for at, each in captions.items()),
+        passages=gained if stored.captions else 0,
         unused_images=_add_images(db, stored, copy, ids),
     )
+
+
+def is_reworded(stored: StoredArticle, caption_id: int, copy: Caption) -> bool:
+    """A correction that was made in the preview does not count."""
+    forms = [each[caption_id] for each in (stored.captions, stored.as_read) if caption_id in each]
+    return bool(forms) and not any(has_same_offsets(form, copy) for form in forms)
 
 
 def twins_in(stored: StoredArticle, copy: Article) -> dict[int, int]:
@@ -113,21 +104,21 @@ def twins_in(stored: StoredArticle, copy: Article) -> dict[int, int]:
     return twins(stored.captions, copy.captions, as_read=stored.as_read, of_a_paper=of_a_paper)
 
 
-def fill_heading(db: Connection, stored: StoredArticle, copy: Article) -> StoredArticle:
-    """An article that is only named after its file also takes a better name."""
+def fill_heading(db: Connection, stored: StoredArticle, copy: Article) -> str:
+    """Gives its name, since one that is only named after its file also takes a better one."""
     name = "" if copy.is_named_by_file else copy.name
     identities.add_aliases(db, stored.id, identities.aliases(name, copy))
     if not stored.captions:
-        return stored
+        return stored.key
     held, stated = stored.paper, copy.filled_from(named_paper(name if name != stored.key else ""))
-    changes = {
+    changes: dict[str, Any] = {
         n: getattr(stated, n) for n in HEADING if getattr(stated, n) and not getattr(held, n)
     }
     if is_file_name(stored.key) and name and not is_file_name(name):
         changes["key"] = articles.free_key(db, stored.project_id, name)
     if changes:
         articles.change_article(db, stored.id, **changes)
-    return replace(stored, key=changes.get("key", stored.key))
+    return changes.get("key", stored.key)
 
 
 def fill_caption(db: Connection, article_id: int, at: int, held: Caption, copy: Caption) -> None:
@@ -148,10 +139,8 @@ def default_image(copy: Copy, position: int, stored_name: str) -> bytes | None:
     return own if held is None or is_misplaced else held
 
 
-def _add_captions(
-    db: Connection, stored: StoredArticle, copy: Copy
-) -> tuple[list[int], dict[int, int]]:
-    """Where each is stored, and by position those that were there."""
+def _add_captions(db: Connection, stored: StoredArticle, copy: Copy) -> list[int]:
+    """Where each is stored."""
     captions, as_read = copy.article.captions, dict(copy.as_read)
     found = twins_in(stored, copy.article)
     for n, at in found.items():
@@ -179,7 +168,7 @@ def _add_captions(
         order = in_order(stored.captions | by_id | unlabelled, before, ids)
         if order != before:
             articles.set_order(db, stored.id, order)
-    return ids, found
+    return ids
 
 
 def _add_images(db: Connection, stored: StoredArticle, copy: Copy, ids: list[int]) -> set[str]:

@@ -100,7 +100,7 @@ def is_given_name(copy: Article) -> bool:
 def article_called(store: Store, project: str | None, typed: str) -> int:
     """By its name, PMCID, PMID or DOI."""
     name = article_name(article=typed)
-    ensure_indexed(store)
+    identities.ensure_indexed(store)
     with store.reading() as db:
         asked = identifier_aliases(name, Article(pmid=name))
         found = identities.look_up(db, find_project(db, project).id, name, asked)
@@ -108,14 +108,6 @@ def article_called(store: Store, project: str | None, typed: str) -> int:
         which = "several articles" if found else "no article"
         raise InputError(f'The project has {which} "{typed}". The Articles page has their names.')
     return found[0].id
-
-
-def ensure_indexed(store: Store) -> None:
-    with store.reading() as db:
-        if identities.is_indexed(db):
-            return
-    with store.writing() as db:
-        identities.index_once(db)
 
 
 def find_matches(db: Connection, project_id: int, copy: Article) -> list[Match]:

@@ -46,9 +46,9 @@ class Moved:
 
 def merge(store: Store, user: User, source_id: int, target_id: int) -> Moved:
     """The target keeps its name, and takes what it lacks from the other, which then is gone."""
+    identities.ensure_indexed(store)
     with store.writing() as db:
         articles.lock_project(db, articles.project_of(db, source_id) or 0)
-        identities.index_once(db)
         _lock_both(db, user, source_id, target_id)
         if others := [name for at, name in holds.held_by(db, source_id).items() if at != user.id]:
             raise InputError(
@@ -64,10 +64,10 @@ def move(
     store: Store, user: User, source_id: int, caption_ids: Collection[int], to: int | str
 ) -> Moved:
     """`to` is another article's id, or the name of a new one."""
+    identities.ensure_indexed(store)
     with store.writing() as db:
         project_id = articles.project_of(db, source_id) or 0
         articles.lock_project(db, project_id)
-        identities.index_once(db)
         if isinstance(to, str):
             locked_for(db, user, source_id)
             name, paper = checked_name(db, project_id, to), named_paper(to)

@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from bioid_app.importing import identity
 from bioid_app.importing.adding import turn
 from bioid_app.importing.copies import Copy, twins_in
 from bioid_app.importing.identity import Match
-from db.queries.papers import articles
+from db.queries.papers import articles, identities
 from db.queries.papers.articles import StoredArticle
 from db.store import Store
 
@@ -15,8 +16,7 @@ _MOST_COMPARED = 20
 """Copies that are added together are compared each with each, up to so many."""
 
 
-@dataclass(frozen=True, slots=True)
-class Twin:
+class Twin(NamedTuple):
     """The stored caption that one of the copy's is."""
 
     article: StoredArticle
@@ -48,7 +48,8 @@ def plans(
     store: Store, project_id: int, copies: Sequence[Copy], asked: Collection[int]
 ) -> list[Plan]:
     """One for each copy. Only those at the positions `asked` are looked up."""
-    identity.ensure_indexed(store)
+    if asked:
+        identities.ensure_indexed(store)
     found = [Plan(copy) for copy in copies]
     order = sorted(asked, key=lambda at: turn(copies[at].article))
     with store.reading() as db:

@@ -10,11 +10,10 @@ import streamlit as st
 
 from bioid_app.articles.images import image_name
 from bioid_app.importing import planning
-from bioid_app.importing.copies import APART, Copy, default_image
+from bioid_app.importing.copies import APART, Copy, default_image, is_reworded
 from bioid_app.importing.corrections import Corrections, keys_of
 from bioid_app.importing.figure_labels import label_of
 from bioid_app.importing.identity import joined_by
-from bioid_app.importing.matching import has_same_offsets
 from bioid_app.importing.planning import Plan, Twin
 from bioid_app.web.session import Session, explained, plain
 from bioid_core.formats import Source
@@ -192,14 +191,14 @@ class Preview:
         corrected = self._corrections.corrected(key, caption)
         with st.container(horizontal=True, vertical_alignment="center"):
             st.checkbox(plain(f"Add {row.label}"), row.wanted, **self._cell(n, at, "wanted"))
-            if twin:
-                held = twin.article.captions[twin.caption_id]
-                reworded = ", in other words, which stay" * (not has_same_offsets(held, corrected))
-                where = f"Stored already in {twin.article.key} as {label_of(held)}{reworded}"
-                st.caption(f":material/check: {plain(where)}")
             st.space("stretch")
             correcting = st.toggle("Correct", key=f"{self._name} {hash(key)} correcting")
         with st.container():
+            if twin:
+                held = twin.article.captions[twin.caption_id]
+                where = plain(f"Stored already in {twin.article.key}, as {label_of(held)}.")
+                reworded = " The stored words differ, and they stay."
+                st.caption(f":material/check: {where}" + reworded * is_reworded(*twin, corrected))
             for doubt in doubts:
                 st.warning(plain(doubt), icon=":material/warning:")
         if correcting:

@@ -15,10 +15,12 @@ from db.dialects import upsert
 from db.queries.papers.articles import digest
 from db.queries.team.projects import read_about, write_about
 from db.schema.papers import AliasRow, ArticleRow, BodyRow, CaptionRow, FingerprintRow
+from db.store import Store
 
 _NAME, _TITLE, _PMID = "name:", "title:", "PMID:"
 _LONGEST_ALIAS = 500
 _INDEXED = "articles are indexed"
+_INDEXED_AT_ONCE = 100
 
 _WORDS_IN_A_ROW = 4
 _FINGERPRINTS = 8
@@ -111,20 +113,22 @@ def known(db: Connection, ids: Collection[int]) -> list[Known]:
     return [Known(at, key, title, bool(body), by_article[at]) for at, key, title, body in rows]
 
 
-def is_indexed(db: Connection) -> bool:
-    return read_about(db, _INDEXED) is not None
-
-
-def index_once(db: Connection) -> None:
+def ensure_indexed(store: Store) -> None:
     """A migration makes the tables but cannot fill them, as that takes the code above."""
-    if is_indexed(db):
-        return
-    for row in db.execute(select(ArticleRow)).all():
-        paper = Article(pmcid=row.pmcid, pmid=row.pmid, doi=row.doi, title=row.title)
-        add_aliases(db, row.id, aliases(row.key, paper))
-        texts = db.execute(select(CaptionRow.id, CaptionRow.text).filter_by(article_id=row.id))
-        add_fingerprints(db, [(at, text) for at, text in texts])
-    write_about(db, _INDEXED, "1")
+    with store.reading() as db:
+        if read_about(db, _INDEXED):
+            return
+        ids = db.scalars(select(ArticleRow.id)).all()
+    for first in range(0, len(ids), _INDEXED_AT_ONCE):
+        with store.writing() as db:  # In parts, so that curators can save in between.
+            part = ArticleRow.id.in_(ids[first : first + _INDEXED_AT_ONCE])
+            for row in db.execute(select(ArticleRow).where(part).with_for_update()).all():
+                paper = Article(pmcid=row.pmcid, pmid=row.pmid, doi=row.doi, title=row.title)
+                add_aliases(db, row.id, aliases(row.key, paper))
+            texts = select(CaptionRow.id, CaptionRow.text).join(ArticleRow).where(part)
+            add_fingerprints(db, [(at, text) for at, text in db.execute(texts)])
+    with store.writing() as db:
+        write_about(db, _INDEXED, "1")
 
 
 def word_runs(text: str) -> set[str]:

@@ -2,7 +2,6 @@
 
 import io
 import json
-import time
 from pathlib import Path
 
 import openpyxl
@@ -25,6 +24,8 @@ JATS = b"""<article xmlns:xlink="http://www.w3.org/1999/xlink"><front><article-m
 <body><fig><label>Figure 1</label>
 <caption><p>Loss of <italic>ATG5</italic> in HeLa cells.</p></caption>
 <graphic xlink:href="one"/></fig>
+<fig><label>Figure 2</label><caption><p>Cell counts again.</p></caption>
+<graphic xlink:href="two"/></fig>
 </body></article>"""
 
 
@@ -56,75 +57,117 @@ def add(page, news):
     expect(page.get_by_text(news)).to_be_visible()
 
 
-def test_a_correction_outlives_a_change_of_the_paste(app, page):
-    url, store = app
+def paste(page, url, text, name=""):
     page.goto(url)
     page.get_by_role("tab", name="Paste").click()
-    paste = page.get_by_role("textbox", name="Captions")
-    paste.fill("Figure 1. Blot of ATG7.")
-    paste.blur()
-    expect(cell(page, "Blot of ATG7.")).to_be_attached()
+    page.get_by_role("textbox", name="Article (optional)").fill(name)
+    page.get_by_role("textbox", name="Captions").fill(text)
+
+
+def find(page, url, typed, button):
+    """Without Enter, as a quick hand does."""
+    page.goto(f"{url}/articles")
+    page.get_by_role("textbox", name="Find").fill(typed)
+    page.get_by_role("button", name=button).click()
+
+
+def test_a_correction_outlives_a_quick_tap_and_a_change_of_the_paste(app, page):
+    url, store = app
+    paste(page, url, "Figure 1. Blot of ATG7.")
+    page.get_by_role("textbox", name="Captions").blur()
+    page.get_by_text("Correct", exact=True).click()
     settle(page)
-    editor = page.get_by_test_id("portal").get_by_role("textbox")
-    page.get_by_test_id("stDataFrame").dblclick(position={"x": 500, "y": 70}, delay=100)
-    editor.fill("Blot of ATG5.")
-    editor.press("Enter")
-    expect(cell(page, "Blot of ATG5.")).to_be_attached()
-    page.wait_for_timeout(500)  # The editor sends its edits after a pause.
-    settle(page)
-    paste.fill("Figure S1. Cell counts.\n\nFigure 1. Blot of ATG7.")
+    page.get_by_role("textbox", name="Legend").fill("Blot of ATG5.")
+    page.get_by_text("Correct", exact=True).click(delay=0)
+    expect(page.get_by_role("paragraph").filter(has_text="Blot of ATG5.")).to_be_visible()
+    longer = "Figure S1. Cell counts.\n\nFigure 1. Blot of ATG7."
+    page.get_by_role("textbox", name="Captions").fill(longer)
     page.get_by_role("textbox", name="Article (optional)").fill("pmc55")
-    page.keyboard.press("Enter")
-    expect(cell(page, "PMC55")).to_be_attached()
-    add(page, "Added 2 captions in 1 article.")
+    page.get_by_role("button", name="Add and review").locator("visible=true").dblclick()
+    expect(page.get_by_text("Added 2 captions in 1 article.")).to_be_visible()
     texts = [caption.text for caption in stored(store, "PMC55").captions.values()]
     assert texts == ["Cell counts.", "Blot of ATG5."]
 
-    page.get_by_role("link", name="Articles").click()
-    page.get_by_role("textbox", name="Find").fill(" pmc55 ")
-    page.keyboard.press("Enter")
-    settle(page)
-    page.get_by_role("button", name="Remove captions…").click()
+    paste(page, url, longer)
+    page.get_by_role("textbox", name="Captions").blur()
+    expect(page.get_by_text("Stored already in PMC55, as Figure")).to_have_count(2)
+    find(page, url, " pmc55 ", "Move or remove")
     page.get_by_text("Cell counts.").click()
-    page.get_by_role("button", name="Remove 1 caption").click()
+    page.get_by_role("button", name="Remove for good").click()
     expect(page.get_by_text("Removed 1 caption.")).to_be_visible()
     assert len(stored(store, "PMC55").captions) == 1
 
 
-def test_a_pdfs_legends_stand_beside_their_page_and_images_follow(app, page):
+def test_the_preview_asks_in_doubt_and_articles_are_merged_edited_and_split(app, page, kb):
     url, store = app
-    Image.new("RGB", (200, 100), "teal").save(png := io.BytesIO(), "PNG")
-    files = {"a.pdf": (PDFS / "lost-after-and.pdf").read_bytes()}
+    legend = (
+        "Roots were turned by ninety degrees, and PIN2 was imaged every ten minutes in the dark."
+    )
+    add_captions(store, kb, None, [Caption(id="Figure 2", article="Roots 1", text=legend)])
+    paste(page, url, f"Figure 1. Auxin.\n\nFigure 2. {legend}", "Roots 2")
+    add(page, "Answer the question below first.")
+    expect(page.get_by_text("Is Roots 2 the same paper as Roots 1?")).to_be_visible()
+    page.get_by_text("Keep it apart").click()
+    add(page, "Added 2 captions in 1 article.")
 
-    def upload():
+    find(page, url, "roots", "Merge")
+    expect(page.get_by_text("Tick two articles")).to_be_visible()
+    settle(page)
+    page.get_by_test_id("stDataFrame").click(position={"x": 17, "y": 17}, delay=100)
+    expect(page.get_by_text("Tick two articles")).to_have_count(0)
+    page.get_by_role("button", name="Merge…").click()
+    page.get_by_role("button", name="Merge", exact=True).click()
+    expect(page.get_by_text("They were merged")).to_be_visible()
+    assert [c.id for c in stored(store, "Roots 1").captions.values()] == ["Figure 1", "Figure 2"]
+
+    find(page, url, "roots", "Edit")
+    page.get_by_role("textbox", name="DOI").fill("https://doi.org/10.1000/roots")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("Saved.")).to_be_visible()
+    find(page, url, "doi:10.1000/ROOTS", "Move or remove")
+    page.get_by_text("Auxin.").click()
+    page.get_by_role("textbox", name="Or to a new article").fill("Shoots")
+    page.get_by_role("button", name="Move, with their decisions").click()
+    expect(page.get_by_text("Moved 1 caption.")).to_be_visible()
+    assert [each.text for each in stored(store, "Shoots").captions.values()] == ["Auxin."]
+
+
+def test_legends_stand_beside_their_page_and_picture_and_a_supplement_follows(app, page):
+    url, store = app
+
+    def upload(files):
         given = [{"name": n, "mimeType": "", "buffer": data} for n, data in files.items()]
-        page.locator("input[type=file]").set_input_files(given)
+        page.locator("input[type=file]").first.set_input_files(given)
+
+    def png(width):
+        Image.new("RGB", (width, 100), "teal").save(file := io.BytesIO(), "PNG")
+        return file.getvalue()
 
     page.goto(url)
     page.get_by_role("tab", name="Upload files").click()
-    upload()
-    pictures = page.get_by_test_id("stImage").locator("img")
-    expect(pictures).to_have_count(2)
-    expect(pictures.first).not_to_have_js_property("naturalWidth", 0)
+    upload({"b.xml": JATS, "one.png": png(200), "two.png": png(300)})
+    expect(page.get_by_text("With 2 images")).to_be_visible()
+    expect(page.get_by_test_id("stImage")).to_have_count(2)
+    settle(page)
+    page.get_by_role("combobox", name="Picture for Figure 1").click()
+    page.get_by_role("option", name="The picture of Figure 2").click()
+    add(page, "Added 2 captions in 1 article.")
+    for name in (images := stored(store, "PMC77").images).values():
+        with Image.open(image_path(name)) as image:
+            assert (len(images), image.size) == (2, (300, 100))
+
+    find(page, url, "PMC77", "Add a supplement")
+    expect(page.get_by_role("tab", name="Upload files")).to_be_visible()
+    upload({"a.pdf": (PDFS / "lost-after-and.pdf").read_bytes()})
+    pages = page.get_by_test_id("stImage").filter(has_text="Page").locator("img")
+    expect(pages).to_have_count(2)
+    expect(pages.first).not_to_have_js_property("naturalWidth", 0)
     page.get_by_text("Add Figure 2").click()
-    expect(page.get_by_text("1 caption in 1 article")).to_be_visible()
     page.get_by_text("Correct", exact=True).first.click()
     page.get_by_role("textbox", name="Legend").fill("Immunoblot of ULK1.")
-    page.get_by_role("textbox", name="Legend").blur()
-    settle(page)
-
-    files = {"b.xml": JATS, "one.png": png.getvalue()}
-    upload()
-    expect(page.get_by_text("2 captions in 2 articles")).to_be_visible()
-    expect(page.get_by_text("With 1 image")).to_be_visible()
-    add(page, "Added 2 captions in 2 articles.")
-    assert [c.text for c in stored(store, "a.pdf").captions.values()] == ["Immunoblot of ULK1."]
-    deadline = time.monotonic() + 60
-    while not (images := stored(store, "PMC77").images) and time.monotonic() < deadline:
-        time.sleep(0.1)
-    (name,) = images.values()
-    with Image.open(image_path(name)) as image:
-        assert image.size == (200, 100)
+    add(page, "Added 1 caption in 1 article.")
+    *_, last = stored(store, "PMC77").captions.values()
+    assert (last.figure, last.text) == ("Supplementary Figure 1", "Immunoblot of ULK1.")
 
 
 def test_the_export_says_what_it_leaves_out(app, page, kb):
