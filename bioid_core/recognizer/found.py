@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from bioid_core.recognizer.entities import apart_from
 from bioid_core.recognizer.spans import FoundSpan
 from bioid_core.text.captions import ROLES, Entity, Role
 
@@ -35,6 +36,13 @@ class Found:
     def role_of(self, start: int, end: int) -> Role | None:
         """The role of a gene at any place of the caption. None from a model that knows no roles."""
         return self.role_scores.best(start, end) if self.role_scores else None
+
+    def with_spans(self, spans: Iterable[FoundSpan]) -> "Found":
+        """With these spans in place of its own, and without the entities that they overlap."""
+        spans = self.with_roles(spans)
+        places = {span[:2] for span in spans}
+        doubtful = [span for span in self.doubtful if span[:2] not in places]
+        return Found(spans, doubtful, apart_from(spans, self.entities), self.role_scores)
 
     def with_roles(self, spans: Iterable[FoundSpan]) -> list[FoundSpan]:
         """The spans, with a role for each that has none."""

@@ -11,7 +11,7 @@ import torch
 
 from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.recognizer.decoding import Array, best_runs, decode
-from bioid_core.recognizer.entities import FOUND_TYPES, EntityNames, apart_from, entity_label
+from bioid_core.recognizer.entities import FOUND_TYPES, EntityNames, entity_label
 from bioid_core.recognizer.features import Features, Featurizer
 from bioid_core.recognizer.found import Found, RoleScores
 from bioid_core.recognizer.network import ENTITY_TYPES, Network, Scores, pool
@@ -58,10 +58,9 @@ class Recognizer:
             self._roles(features, scores),
             strict=True,
         ):
-            each = Found([], [], apart_from(spans, entities), role_scores)
-            each.spans.extend(each.with_roles(spans))
+            each = Found([], [], tuple(entities), role_scores)
             each.doubtful.extend(each.with_roles(sorted(others, key=lambda s: -s.confidence)))
-            found.append(each)
+            found.append(each.with_spans(spans))
         return found
 
     def _chain(self, features: Features, scores: Scores, name: str) -> tuple[Array, Numbers, Array]:

@@ -1,0 +1,124 @@
+"""Completes the recognizer's spans by the rules of nomenclature."""
+
+import re
+from collections.abc import Sequence
+
+from bioid_core.kb.lookup.base import KnowledgeBase
+from bioid_core.linker.names.nomenclature.forms import Form, forms_in
+from bioid_core.linker.names.nomenclature.known import KnownNames, known_names
+from bioid_core.linker.names.nomenclature.lists import SLASHED, later_members
+from bioid_core.linker.names.nomenclature.variants import MARK, MUTATION
+from bioid_core.linker.names.nomenclature.words import END, TAG, WORDS, Place, plain
+from bioid_core.recognizer.spans import FoundSpan, add_free
+from bioid_core.text.captions import Caption
+
+_FORM_CONFIDENCE = 0.9
+_NUMERALS = "I II III IV V VI VII VIII IX X XI XII XIII XIV".split()
+
+_LIST_GOES_ON = re.compile(
+    r"(?: ?[/&] ?|,? (?:and|or|and/or|to) |, ?|-)-?[^\W_]{1,4}(?![A-Za-z0-9])"
+)
+_LIST_INSIDE = re.compile(rf"{SLASHED.pattern}$|(?<=[A-Za-z]\d)-\d\d?$")
+_BROKEN_OFF = re.compile(rf"(?: - ?|- )(?:\d{{1,3}}[A-Za-zα-ω]?|[α-ω]\d?){END}(?![.,]\d)")
+_NUMERAL = re.compile(rf"[ -]({'|'.join(_NUMERALS)}){END}")
+_GLUED_VARIANT = re.compile(rf"(?<=\w{{3}})(?:{MUTATION}|{MARK})$")
+_PROMOTER = re.compile(r"(?:[Pp]ro|p|P(?=[a-z]))(\w.+)|(.+[A-Z\d])(?:pro|p)")
+_DOMAIN, _OF_PLANTS = re.compile(WORDS["domains"]), re.compile(WORDS["of_plants"])
+_WITH_DOMAIN = re.compile(rf"(?<=\w\w)[ -]{WORDS['domains']}$")
+_NO_GENE, _TAG = re.compile(WORDS["no_genes"]), re.compile(TAG)
+_IN_CONSTRUCT = re.compile(r"[-:>]")
+
+
+def mend_spans(caption: Caption, spans: Sequence[FoundSpan], kb: KnowledgeBase) -> list[FoundSpan]:
+    """The spans in reading order, none overlapping. Those that are added have no role yet."""
+    text, known = plain(caption.text), known_names(kb)
+    spans = _with_forms(spans, [_before_superscript(caption, f) for f in forms_in(text, known)])
+    mended: list[FoundSpan] = []
+    listed: list[FoundSpan] = []
+    for span in spans:
+        if (listed and span.start < listed[-1].end) or _is_no_gene(text, span, mended[-1:]):
+            continue
+        span = _completed(text, _trimmed(text, span, known), known)
+        first, *later = _as_list(caption, text, span, known) or [span]
+        mended.append(first)
+        listed += later
+    return add_free([], sorted(mended + listed))
+
+
+def _before_superscript(caption: Caption, form: Form) -> Form:
+    """`D112` with a raised `3.32` only looks like a worm's gene."""
+    for each in caption.markup:
+        if each.style == "sup" and form.name and form.name[0] < each.start < form.name[1]:
+            return form._replace(name=(form.name[0], each.start), needs="a span")
+    return form
+
+
+def _with_forms(spans: Sequence[FoundSpan], forms: Sequence[Form]) -> list[FoundSpan]:
+    """A form takes the place of the spans that it overlaps."""
+    kept = list(spans)
+    for form in forms:
+        inside = [span for span in kept if span.start < form.end and form.start < span.end]
+        if (form.needs == "a span" and not inside) or (form.needs == "no span" and inside):
+            continue
+        kept = [span for span in kept if span not in inside]
+        if form.name:
+            confidence = max([_FORM_CONFIDENCE, *(span.confidence for span in inside)])
+            like = inside[-1] if inside else FoundSpan(0, 0, form.kind)
+            kept.append(FoundSpan(*form.name, like.kind, confidence, like.role))
+    return sorted(kept) if forms else kept
+
+
+def _is_no_gene(text: str, span: FoundSpan, previous: Sequence[FoundSpan]) -> bool:
+    """A domain of the gene before it, or a part of a construct such as `35S::`."""
+    name = text[span.start : span.end]
+    if _DOMAIN.fullmatch(name):
+        return text.startswith(" domain", span.end) or any(
+            text[each.end : span.start] in ("", "-", " ", "(", " (")
+            and not _TAG.fullmatch(text, each.start, each.end)
+            for each in previous
+        )
+    return bool(_IN_CONSTRUCT.match(text, span.end) and _NO_GENE.fullmatch(name))
+
+
+def _trimmed(text: str, span: FoundSpan, known: KnownNames) -> FoundSpan:
+    """Down to the gene, where the span has more and is no gene's name as it stands."""
+    name = text[span.start : span.end]
+    if name.isalpha() and not text.startswith(":", span.end):
+        return span
+    gene, _, number = name.rpartition("-")
+    if number.isdigit() and name[0].islower() and _OF_PLANTS.search(text):
+        return span._replace(end=span.start + len(gene)) if known.is_plant_allele(name) else span
+    parts = [(0, m.start()) for m in (_WITH_DOMAIN.search(name), _GLUED_VARIANT.search(name)) if m]
+    if text.startswith(":", span.end) and (promoter := _PROMOTER.fullmatch(name)):
+        parts.append(promoter.span(promoter.lastindex or 0))
+    for start, end in parts:
+        if not known(name) and known(name[start:end]):
+            return span._replace(start=span.start + start, end=span.start + end)
+    return span
+
+
+def _completed(text: str, span: FoundSpan, known: KnownNames) -> FoundSpan:
+    """With the number that a broken hyphen or a space kept from it, or the rest of `lamin A/C`."""
+    name = text[span.start : span.end]
+    if (rest := _BROKEN_OFF.match(text, span.end)) and known(name + rest[0]):
+        return span._replace(end=rest.end())
+    if (rest := SLASHED.match(text, span.end)) and known.is_written(name + rest[0]):
+        return span._replace(end=rest.end())
+    rest = _NUMERAL.match(text, span.end) if name[-4:].isalpha() and name[-4:].islower() else None
+    if rest and (known(name + rest[0]) or known(f"{name}{_NUMERALS.index(rest[1]) + 1}")):
+        return span._replace(end=rest.end())
+    return span
+
+
+def _as_list(caption: Caption, text: str, span: FoundSpan, known: KnownNames) -> list[FoundSpan]:
+    """A span for each member, if a list begins with the span or inside it."""
+    inside = _LIST_INSIDE.search(text, span.start + 2, span.end)
+    end = inside.start() if inside else span.end
+    if not _LIST_GOES_ON.match(text, end):
+        return []
+    place = Place.of(caption, span.start, end)
+    if place.raised or (inside and known.is_written(text[span.start : span.end])):
+        return []
+    later = later_members(place, caption.text[end] in "–‒−", known)
+    members = [span._replace(start=end + first, end=end + after) for first, after in later]
+    return [span._replace(end=end), *members] if members else []
