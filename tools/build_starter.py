@@ -13,6 +13,7 @@ from pathlib import Path
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.index.columns import ENTRY_COLUMNS, as_cell, as_columns
 from bioid_core.kb.organisms import ORGANISM_COLUMNS
+from bioid_core.kb.updating.revising.fullness import has_identifiers
 from bioid_core.support.home import PACKAGE_DATA
 from tools.starter import vocabularies
 from tools.starter.genes import gather_entries
@@ -32,7 +33,8 @@ def build(sources: Sources, folder: Path) -> None:
         replace(
             each,
             full=sum(bool(e.gene_id and e.accessions) for e in entries[each.tax_id])
-            >= _FULL.get(each.group, _FULL_OTHERWISE),
+            >= _FULL.get(each.group, _FULL_OTHERWISE)
+            and has_identifiers(each.tax_id, entries[each.tax_id]),
         )
         for each in taxonomy.organisms(counts)
     ]

@@ -33,6 +33,9 @@ _DATABASES = (
     _Database("Xenbase", r"(?:Xenbase: ?)?(XB-GENE-[0-9]{1,12})", "https://www.xenbase.org/entry/"),
     _Database("SGD", r"(?:SGD: ?)?(S[0-9]{9})", "https://www.yeastgenome.org/locus/"),
 )
+WITH_OWN_DATABASE = (9606, 10090, 10116, 7227, 6239, 7955, 8355, 8364, 559292)
+"""The organisms of those databases."""
+
 _CURIE_PREFIXES = {"FlyBase": "FB", "WormBase": "WB"}
 _PATTERN = re.compile("|".join(each.pattern for each in _DATABASES), re.IGNORECASE | re.ASCII)
 _LOCUS_PREFIX = r"(?:(?:TAIR|Araport|PomBase|dictyBase|WormBase|WB|SGD|FlyBase): ?|CELE_|Dmel_)?"

@@ -49,7 +49,7 @@ class Organism:
     main: bool = True
     """Whether look-ups reach it without being asked to. Most organisms are rare instead."""
     full: bool = False
-    """Whether nearly all its genes are here, with their proteins."""
+    """Whether nearly all its genes are here, with their proteins and identifiers."""
 
     @property
     def label(self) -> str:

@@ -16,7 +16,7 @@ class Coverage:
     entries: int
     data: str
     full: bool
-    """False where an update would bring many more genes or proteins."""
+    """False where an update would bring many more genes, proteins or identifiers."""
 
 
 def describe(version: IndexVersion) -> str:

@@ -15,6 +15,12 @@ from tests.released.readings import bioid
 CLEAR_LEAD = 0.2
 
 
+def shares(scores):
+    """Among the candidates. How much goes to "no ID" is a rule's to say, not the weights'."""
+    scores = {key: score for key, score in scores.items() if key != "no ID"}
+    return {key: score / sum(scores.values()) for key, score in scores.items()}
+
+
 def assert_same_readings(model, name, frozen, said):
     """Today's rules may move a close call, and half precision a confidence. The rest must hold."""
     spans = [span for caption in readings.spans(model, frozen / "gold.jsonl") for span in caption]
@@ -23,11 +29,12 @@ def assert_same_readings(model, name, frozen, said):
     assert [span[3] for span in spans] == pytest.approx([span[3] for span in released], abs=0.03)
     moves = []
     scores = readings.scores(model, frozen / "probes.jsonl")
-    for now, then in zip(scores, said["scores"][name], strict=True):
-        best, second, *_ = *sorted(then.values(), reverse=True), 0
+    for now, then in zip(map(shares, scores), map(shares, said["scores"][name]), strict=True):
+        best, second, *_ = *sorted(then.values(), reverse=True), 0, 0
         if best - second > CLEAR_LEAD:
             assert max(now, key=now.get) == max(then, key=then.get), (now, then)
-        moves.append(max(abs(now.get(key, 0) - score) for key, score in then.items()))
+        if second:
+            moves.append(max(abs(now.get(key, 0) - share) for key, share in then.items()))
     assert statistics.median(moves) < 0.01
 
 

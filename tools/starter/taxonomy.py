@@ -25,6 +25,8 @@ _GROUPS = {
     2157: "archaeon",
     10239: "virus",
 }
+# The strains under which NCBI files these organisms' genes, and that this taxonomy lacks.
+_STRAINS = {44689: (352472,), 623: (198214,), 301447: (160490,)}
 _PHAGES = "3"
 _USUAL = ("genbank acronym", "acronym", "genbank common name", "common name")
 _FORMER = ("genbank synonym", "equivalent name", "synonym", "genbank anamorph", "anamorph")
@@ -49,7 +51,8 @@ class Taxonomy:
                 int(row["tax_id"]),
                 row["scientific_name"],
                 row["common_name"],
-                tuple(map(int, split_values(row["same_as"]))),
+                tuple(map(int, split_values(row["same_as"])))
+                + _STRAINS.get(int(row["tax_id"]), ()),
             )
             for row in sources.rows("organisms.tsv")
         ]

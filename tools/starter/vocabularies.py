@@ -1,6 +1,7 @@
 """Cell lines, and families and complexes."""
 
 from collections import defaultdict
+from fnmatch import filter as matching
 from pathlib import Path
 
 from bioid_core.kb.entry import Entry
@@ -35,12 +36,19 @@ def write_families(sources: Sources, folder: Path, entries: dict[int, list[Entry
     for database, part, _, _, family in sources.famplex("relations"):
         parts[family].append((database, part))
 
+    spellings: dict[str, list[str]] = defaultdict(list)
+    symbols = [entry.symbol for entry in humans if entry.gene_type == "protein-coding"]
+    # FamPlex lists few of the histones' genes, and none of some other families'.
+    for row in model_written("families"):
+        spellings[row["family"]] += split_values(row["synonyms"])
+        for pattern in split_values(row["symbols"]):
+            parts[row["family"]] += [("HGNC", symbol) for symbol in matching(symbols, pattern)]
+
     def members(family: str) -> set[str]:
         nested = (members(part) for database, part in parts[family] if database == "FPLX")
         own = (genes.get(part) for database, part in parts[family] if database != "FPLX")
         return set(filter(None, own)).union(*nested)
 
-    spellings = defaultdict(list)
     for text, *groundings in sources.famplex("grounding_map"):
         if meant := dict(zip(groundings[::2], groundings[1::2], strict=False)).get("FPLX"):
             spellings[meant].append(text)

@@ -87,18 +87,20 @@ class WaitingRows:
 
     def add(self, keys: NDArray[np.uint64], *columns: Lines | NDArray[Any]) -> None:
         self._keys.append(keys)
-        self._batches.append([c if isinstance(c, Lines) else c.astype(np.int32) for c in columns])
+        self._batches.append(list(columns))
 
-    def in_order(self) -> Iterator[list[list[Any]]]:
-        order = np.argsort(np.concatenate(self._keys), kind="stable")
+    def in_order(self) -> Iterator[tuple[float, list[list[Any]]]]:
+        """Batches of columns, each with the share of the rows that came before it."""
+        order = np.argsort(np.concatenate(self._keys))
         parts = list(zip(*self._batches, strict=True))
         self._batches.clear()
         self._keys.clear()
         # One column at a time is held twice.
         columns = [_joined(parts.pop(0)) for _ in range(len(parts))]
         for start in range(0, len(order), BATCH):
-            yield [column[order[start : start + BATCH]].tolist() for column in columns]
+            chosen = order[start : start + BATCH]
+            yield start / len(order), [column[chosen].tolist() for column in columns]
 
 
-def _joined(parts: Sequence[Any]) -> Lines | NDArray[np.int32]:
+def _joined(parts: Sequence[Any]) -> Lines | NDArray[Any]:
     return Lines.joined(parts) if isinstance(parts[0], Lines) else np.concatenate(parts)

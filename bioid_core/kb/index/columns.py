@@ -9,13 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bioid_core.kb.entry import Entry
-from bioid_core.support.numbering import ranges
 
 ENTRY_COLUMNS = tuple(field.name for field in fields(Entry))
 LISTS = {name for name, kind in Entry.__annotations__.items() if kind == tuple[str, ...]}
 BATCH = 16_000
 
-_NO_MARKS = bytes(code for code in range(256) if code not in b"|\n")
+_BREAK, _BAR = b"\n|"
 
 Columns = Mapping[str, Sequence[Any]]
 """Cells by column name. A list is joined by `|`, and a column that is absent is empty."""
@@ -67,10 +66,13 @@ def in_batches(entries: Iterable[Entry]) -> Iterator[Columns]:
 
 def values_of(columns: Columns, name: str) -> Values:
     cells = columns.get(name, ())
-    rows = np.flatnonzero(np.frombuffer(bytes(map(bool, cells)), np.bool_))
-    text = "\n".join([*filter(None, cells), ""])
-    if name not in LISTS or "|" not in text:
-        return Values(text, rows, np.zeros_like(rows))
-    marks = np.frombuffer(text.encode("utf-8", "replace").translate(None, _NO_MARKS), np.uint8)
-    counts = np.diff(np.flatnonzero(marks == ord("\n")), prepend=-1)
-    return Values(text.replace("|", "\n"), np.repeat(rows, counts), ranges(0 * rows, counts))
+    data = np.frombuffer("\n".join([*cells, ""]).encode("utf-8", "replace"), np.uint8).copy()
+    breaks = data == _BREAK
+    ends = np.flatnonzero(breaks | (data == _BAR) if name in LISTS else breaks)
+    ends_cell = breaks[ends]
+    rows = np.cumsum(ends_cell) - ends_cell
+    positions = np.arange(len(ends)) - np.append(0, np.flatnonzero(ends_cell) + 1)[rows]
+    filled = np.diff(ends, prepend=-1) > 1
+    data[ends] = _BREAK
+    text = np.delete(data, ends[~filled]).tobytes().decode()
+    return Values(text, rows[filled], positions[filled])

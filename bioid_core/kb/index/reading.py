@@ -14,7 +14,7 @@ from bioid_core.kb.organisms import Organism, as_organism
 from bioid_core.support.errors import BioidError
 from bioid_core.support.files import check_format
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 FULL_TEXT = "fts5"
 
 _CACHED_KILOBYTES = 8_000
@@ -66,8 +66,8 @@ class IndexFile:
         try:
             # Mapping the file is no quicker, and each mapping counts as the process's memory.
             self.query(f"PRAGMA cache_size = -{_CACHED_KILOBYTES}")
-            found = self.query("PRAGMA user_version")[0][0]
-            check_format(f"The knowledge base {path}", found, FORMAT_VERSION)
+            self._format = self.query("PRAGMA user_version")[0][0]
+            check_format(f"The knowledge base {path}", self._format, FORMAT_VERSION)
             self.about: dict[str, str] = dict(self.query("SELECT key, value FROM about"))
         except BioidError:
             self.close()  # Windows cannot replace a file that is open.
@@ -108,6 +108,9 @@ class IndexFile:
 
     def retirements(self) -> list[tuple[str, str]]:
         return self.query("SELECT identifier, successor FROM retired")
+
+    def summaries(self) -> list[tuple[str, str]]:
+        return self.query("SELECT gene_id, summary FROM summaries") if self._format > 1 else []
 
     def _fetch(self, sql: str, values: Sequence[object]) -> tuple[sqlite3.Cursor, list[Any]]:
         try:

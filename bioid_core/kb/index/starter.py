@@ -2,13 +2,14 @@
 
 import lzma
 from collections.abc import Iterator
+from itertools import chain
 
 from bioid_core.kb.index.columns import Columns
 from bioid_core.kb.organisms import Organism, as_organism
 from bioid_core.support.home import PACKAGE_DATA
 from bioid_core.text.identifiers import UNIPROT
 
-VERSION = "starter-2"
+VERSION = "starter-3"
 """Change this with the files, so that users' indexes are built again."""
 DATED = "2013 to 2026"
 ENTRY_COUNT = 762_850
@@ -16,6 +17,7 @@ INDEX_BYTES = 190_000_000
 """Roughly, for showing progress."""
 
 _BYTES_A_BATCH = 2_000_000
+_RETIRED = "secondary", "primary"
 
 
 def table(name: str) -> Iterator[Columns]:
@@ -42,6 +44,7 @@ def entries() -> Iterator[Columns]:
 
 def retired() -> Iterator[tuple[str, str]]:
     """Each retired identifier with a successor."""
-    for columns in table("secondary_accessions.tsv.xz"):
-        for secondary, primary in zip(columns["secondary"], columns["primary"], strict=True):
-            yield UNIPROT + secondary, UNIPROT + primary
+    return chain.from_iterable(
+        zip(*([UNIPROT + each for each in columns[name]] for name in _RETIRED), strict=True)
+        for columns in table("secondary_accessions.tsv.xz")
+    )

@@ -11,10 +11,10 @@ from bioid_core.kb.entry import SOURCES
 from bioid_core.kb.index import starter
 from bioid_core.kb.index.bulk import BulkWriter, WaitingRows
 from bioid_core.kb.index.columns import ENTRY_COLUMNS, Columns, as_cell, split_values, values_of
-from bioid_core.kb.index.lines import Lines
 from bioid_core.kb.index.reading import FORMAT_VERSION
 from bioid_core.kb.lookup import lexicon
 from bioid_core.kb.lookup.lexicon import Lexicon, LexiconBuilder, Names, line_hashes
+from bioid_core.kb.lookup.postings import Postings
 from bioid_core.kb.organisms import HUMAN, ORGANISM_COLUMNS, Organism
 from bioid_core.support.files import replacing
 from bioid_core.support.progress import Progress
@@ -27,13 +27,9 @@ ENTRY_BITS = 24
 
 STEP = "Indexing the knowledge base"
 _MOST_PAPERS = 2**20
+_POSITION_BITS = 20
 _TEXT_COLUMNS = [name for name in ENTRY_COLUMNS if name not in ("tax_id", "papers")]
-_KEYS = {
-    # Rare organisms' names lie apart, so that look-ups in the main ones never pass over them.
-    "names": "rare, folded, tax_id, source, entry, position",
-    "identifiers": "identifier, entry",
-    "orthologs": "family, tax_id, entry",
-}
+_NAME_KEY = "rare, folded, tax_id, place"
 _SCHEMA = f"""
 PRAGMA journal_mode = OFF;
 PRAGMA synchronous = OFF;
@@ -44,7 +40,14 @@ CREATE TABLE entries (
     id INTEGER PRIMARY KEY, tax_id INTEGER, papers INTEGER DEFAULT 0,
     {", ".join(f"{name} DEFAULT ''" for name in _TEXT_COLUMNS)}
 );
-CREATE TABLE retired (identifier TEXT, successor TEXT);
+CREATE TABLE postings (name TEXT PRIMARY KEY, hashes BLOB, numbers BLOB, width INTEGER);
+-- Rare organisms' names lie apart, so that look-ups in the main ones never pass over them.
+CREATE TABLE placed_names ({_NAME_KEY}, PRIMARY KEY ({_NAME_KEY})) WITHOUT ROWID;
+-- A name's source, entry and position are one number, which is quicker to write than three.
+CREATE VIEW names AS SELECT rare, folded, tax_id, place >> {ENTRY_BITS + _POSITION_BITS} AS source,
+    (place >> {_POSITION_BITS}) % {2**ENTRY_BITS} AS entry, place % {2**_POSITION_BITS} AS position
+    FROM placed_names;
+CREATE TABLE retired (identifier, successor, PRIMARY KEY (identifier, successor)) WITHOUT ROWID;
 CREATE TABLE summaries (gene_id TEXT PRIMARY KEY, summary TEXT);
 CREATE TABLE lexicons (name TEXT PRIMARY KEY, hashes BLOB, classes BLOB);
 CREATE TABLE taxa (
@@ -91,20 +94,18 @@ class _Writer:
     def __init__(self, file: BulkWriter) -> None:
         self._file = file
         self._count = 0
-        self._waiting = {table: WaitingRows() for table in _KEYS}
+        self._names = WaitingRows()
+        self._postings: dict[str, list[Postings]] = {"identifiers": [], "orthologs": []}
         file.run(_SCHEMA)
-        for table, key in _KEYS.items():
-            file.run(f"CREATE TABLE {table} ({key}, PRIMARY KEY ({key})) WITHOUT ROWID")
 
     def write(self, contents: Contents, progress: Progress) -> None:
-        about = {"version": contents.version, "starter": starter.VERSION}
-        self._file.insert_rows("about", about.items())
+        self._file.insert_rows("about", [("version", contents.version)])
         rare = [each.tax_id for each in contents.organisms if not each.main]
         builder = None if contents.lexicons else LexiconBuilder()
         tax_ids = []
         for columns in (each for each in contents.entries if each["tax_id"]):
             tax_ids.append(self._add_entries(columns, rare, builder))
-            progress(STEP, 0.5 * min(1.0, self._count / contents.entry_count))
+            progress(STEP, 0.6 * min(1.0, self._count / contents.entry_count))
         counts = dict(np.transpose(np.unique(np.concatenate(tax_ids), return_counts=True)).tolist())
         self._file.insert_rows(
             "organisms",
@@ -115,7 +116,7 @@ class _Writer:
         )
         self._file.insert_rows("summaries", contents.summaries)
         self._file.insert_rows("retired", contents.retired)
-        self._file.run(f"CREATE INDEX retired_by_identifier ON retired (identifier); {_FILL_WORDS}")
+        self._file.run(_FILL_WORDS)
         lexicons = {**(builder.build() if builder else contents.lexicons or {})}
         lexicons["entities"] = self._add_vocabularies()
         self._file.insert_rows(
@@ -125,49 +126,50 @@ class _Writer:
                 for name, each in lexicons.items()
             ),
         )
-        for done, (table, key) in enumerate(_KEYS.items()):
-            progress(STEP, (0.65, 0.85, 0.95)[done])
-            for arrays in self._waiting.pop(table).in_order():
-                self._file.insert(table, dict(zip(key.split(", "), arrays, strict=True)))
+        self._file.insert_rows(
+            "postings",
+            ((name, *Postings.joined(parts).as_blobs()) for name, parts in self._postings.items()),
+        )
+        for share, arrays in self._names.in_order():
+            progress(STEP, 0.7 + 0.29 * share)
+            self._file.insert("placed_names", dict(zip(_NAME_KEY.split(", "), arrays, strict=True)))
 
     def _add_entries(
         self, columns: Columns, rare: list[int], builder: LexiconBuilder | None
     ) -> NDArray[np.int64]:
-        tax_ids = np.array(columns["tax_id"], dtype=np.int64)
+        tax_ids = _as_numbers(columns["tax_id"])
         numbers = np.arange(len(tax_ids)) + self._count + 1
         self._count += len(tax_ids)
         # Columns that are empty throughout are left to their defaults.
         known = {n: columns[n] for n in ENTRY_COLUMNS if any(columns.get(n, ()))}
-        if "gene_id" in known:
-            known["gene_id"] = [gene_id or "" for gene_id in known["gene_id"]]
-        self._file.insert("entries", known)
+        self._file.insert("entries", known | {"tax_id": tax_ids.tolist()})
 
         names = Names.of(columns)
         is_rare = np.isin(tax_ids, rare)[names.rows]
         sources = np.array([STORED_SOURCES.index(each) for each in SOURCES])[names.sources]
-        self._waiting["names"].add(
+        places = (sources << ENTRY_BITS | numbers[names.rows]) << _POSITION_BITS | names.positions
+        self._names.add(
             names.folded.sort_keys() >> np.uint64(1) | is_rare.astype(np.uint64) << np.uint64(63),
-            *(is_rare, names.folded, tax_ids[names.rows]),
-            *(sources, numbers[names.rows], names.positions),
+            *(is_rare.astype(np.int8), names.folded, tax_ids[names.rows], places),
         )
         if builder and len((main := names.only(~is_rare)).rows):
-            papers = np.array(columns["papers"], dtype=np.int64)
+            papers = _as_numbers(columns["papers"])
             builder.add(main, tax_ids[main.rows], papers[main.rows])
 
         # GeneIDs, accessions and other databases' identifiers cannot be taken for each other.
         for name in ("gene_id", "swissprot", "trembl", "cross_references"):
             text, rows, _ = values_of(columns, name)
-            lines = Lines.of(text.encode())
-            self._waiting["identifiers"].add(lines.sort_keys(), lines, numbers[rows])
+            found = Postings(line_hashes(text.encode()), numbers[rows, np.newaxis])
+            self._postings["identifiers"].append(found)
         for name, prefix in (("gene_id", ""), ("human_orthologs", ""), ("homologene", "H")):
             text, rows, _ = values_of(columns, name)
-            families = Lines.of((prefix + text.replace("\n", f"\n{prefix}")).encode())
+            prefixed = (prefix + text.replace("\n", f"\n{prefix}")).removesuffix(prefix)
+            families = line_hashes(prefixed.encode())
             if name == "gene_id":
                 human = tax_ids[rows] == HUMAN
                 families, rows = families[human], rows[human]
-            self._waiting["orthologs"].add(
-                families.sort_keys(), families, tax_ids[rows], numbers[rows]
-            )
+            members = np.column_stack([tax_ids[rows], numbers[rows]])
+            self._postings["orthologs"].append(Postings(families, members))
         return tax_ids
 
     def _add_vocabularies(self) -> Lexicon:
@@ -193,3 +195,9 @@ class _Writer:
             names = {"folded": list(named), "identifier": list(named.values())}
             add("family_names", names, lexicon.FAMILY)
         return Lexicon.of(parts)
+
+
+def _as_numbers(cells: Sequence[str | int]) -> NDArray[np.int64]:
+    """Few are distinct, so each is read once."""
+    read = {cell: int(cell) for cell in set(cells)}
+    return np.fromiter(map(read.__getitem__, cells), np.int64, len(cells))

@@ -14,6 +14,7 @@ from bioid_core.kb.index.columns import as_entry, split_values
 from bioid_core.kb.index.reading import IndexFile
 from bioid_core.kb.index.writing import ENTRY_BITS, STORED_SOURCES
 from bioid_core.kb.lookup.lexicon import WELL_STUDIED_PAPERS, Lexicon
+from bioid_core.kb.lookup.postings import Postings
 from bioid_core.kb.organisms import Organisms
 from bioid_core.kb.vocabularies import Family, Vocabularies
 from bioid_core.text.folding import fold
@@ -49,12 +50,6 @@ class KnowledgeBase:
         self.vocabularies = Vocabularies(self.index)
         self.organisms = Organisms(self.index.organisms(), self.vocabularies)
         self._indexed_as_rare = {each.tax_id for each in self.organisms.all() if not each.main}
-
-    def with_entries(self, entries: Iterable[Entry]) -> "KnowledgeBase":
-        """The same knowledge base, with entries that a model remembers laid over it in memory."""
-        from bioid_core.kb.lookup.overlay import Overlay  # It is a subclass.
-
-        return Overlay(self.path, remembered=list(entries))
 
     def named(self, name: str, *, organisms: Sequence[int] = ()) -> list[NameMatch]:
         """Entries with this name, whatever its case, punctuation or Greek spelling."""
@@ -140,8 +135,8 @@ class KnowledgeBase:
         """As `identified`, without following a retired identifier."""
         if not (stored := _STORED_AS.fullmatch(without_isoform(identifier))):
             return []
-        sql = "SELECT entry FROM identifiers WHERE identifier = ?"
-        return self._entries(sql, stored[stored.lastindex or 0])
+        found = self._postings["identifiers"].of(stored[stored.lastindex or 0])
+        return [self._entry(number) for (number,) in found]
 
     def knows(self, identifier: str) -> bool:
         """Whether it is in use here, or known to be retired."""
@@ -166,7 +161,7 @@ class KnowledgeBase:
         members = [
             self._entry(number)
             for family in entry.families
-            for number, tax_id in self._family(family)
+            for tax_id, number in self._family(family)
             if tax_id != entry.tax_id
             and (tax_id in organisms if organisms else tax_id not in self._rare_order)
         ]
@@ -188,7 +183,7 @@ class KnowledgeBase:
 
     def members(self, family: Family, tax_id: int) -> list[Entry]:
         """The family's genes in one organism, by way of the human ones; the most studied first."""
-        found = (n for gene in family.members for n, its in self._family(gene) if its == tax_id)
+        found = (n for gene in family.members for its, n in self._family(gene) if its == tax_id)
         return sorted(map(self._entry, dict.fromkeys(found)), key=lambda entry: -entry.papers)
 
     def summary(self, entry: Entry) -> str:
@@ -200,7 +195,7 @@ class KnowledgeBase:
         return rows[0][0] if rows else ""
 
     def coverage(self, tax_id: int) -> Literal["absent", "thin", "full"]:
-        """A thin organism lacks many genes or proteins, which an update would bring."""
+        """An update would bring a thin organism many genes, proteins or identifiers."""
         organism = self.organisms.get(tax_id)
         if not organism or organism.tax_id not in self._organisms_held:
             return "absent"
@@ -234,6 +229,11 @@ class KnowledgeBase:
         return self._read_lexicons()
 
     @cached_property
+    def _postings(self) -> dict[str, Postings]:
+        rows = self._query("SELECT name, hashes, numbers, width FROM postings")
+        return {name: Postings.from_blobs(*blobs) for name, *blobs in rows}
+
+    @cached_property
     def _rare_order(self) -> dict[int, int]:
         return {each.tax_id: at for at, each in enumerate(self.organisms.all()) if not each.main}
 
@@ -259,8 +259,8 @@ class KnowledgeBase:
     def _entries(self, sql: str, *values: object) -> list[Entry]:
         return [self._entry(number) for (number,) in self._query(sql, *values)]
 
-    def _read_family(self, family: str) -> list[tuple[int, int]]:
-        return self._query("SELECT entry, tax_id FROM orthologs WHERE family = ?", family)
+    def _read_family(self, family: str) -> list[tuple[int, ...]]:
+        return self._postings["orthologs"].of(family)
 
     def _read_entry(self, number: int) -> Entry:
         return self._shown(

@@ -117,9 +117,6 @@ class Overlay(KnowledgeBase):
     def _own_entries(self) -> list[Entry]:
         return [self._amended[entry] for entry in self._own]
 
-    def with_entries(self, entries: Iterable[Entry]) -> KnowledgeBase:
-        return with_remembered(self, entries)
-
     def lab_entries(self, name: str) -> list[Entry]:
         return list(self._by_lab_name.get(fold(name), ()))
 

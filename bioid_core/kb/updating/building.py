@@ -13,15 +13,17 @@ from bioid_core.kb.active import open_version
 from bioid_core.kb.index import files
 from bioid_core.kb.index.versions import IndexVersion, active_version, add_version, changing
 from bioid_core.kb.lookup.lab import read_lab
-from bioid_core.kb.organisms import Organism
+from bioid_core.kb.organisms import Organism, unnamed
 from bioid_core.kb.updating import uniprot
 from bioid_core.kb.updating.providers import Downloads
+from bioid_core.kb.updating.revising.fullness import has_identifiers
 from bioid_core.kb.updating.revising.priors import with_priors
 from bioid_core.kb.updating.revising.refresh import Refresh
 from bioid_core.kb.updating.revising.retirement import Retirements
 from bioid_core.kb.updating.revising.revision import Revision
 from bioid_core.kb.updating.revising.spool import Spool
 from bioid_core.kb.updating.sources import Sources
+from bioid_core.kb.updating.strains import reference_strains
 from bioid_core.support.errors import InputError
 from bioid_core.support.files import scratch, writing
 from bioid_core.support.progress import Progress, silent
@@ -65,6 +67,7 @@ def build(
     if not paths:
         raise InputError("Give at least one gene_info or UniProt file.")
     with _job(organisms, progress) as job:
+        job.find_strains(paths)
         for path in job.read(paths):
             wanted = ", ".join(each.label for each in job.chosen) or "any known organism"
             raise InputError(f"{path.name} has no rows for {wanted}.")
@@ -80,6 +83,8 @@ def update(organisms: Sequence[str | int], *, progress: Progress = silent) -> Bu
         downloads = Downloads(folder, job.kb.vocabularies, progress)
         paths = downloads.fetch(job.chosen)
         try:
+            for strain in job.find_strains(paths):
+                paths += downloads.proteins(strain)
             job.read(paths)
         except InputError:
             shutil.rmtree(folder, ignore_errors=True)  # Or each further try would fail on them too.
@@ -100,11 +105,20 @@ class _Job:
         tax_ids = list(dict.fromkeys(map(self._known.tax_id, organisms)))
         self._sources = Sources(self.kb, tax_ids, spool, progress)
         self._files: list[dict[str, str]] = []
+        self._strains: dict[int, int] = {}
         self.chosen = [self._organism(tax_id) for tax_id in tax_ids]
+
+    def find_strains(self, paths: Sequence[Path]) -> list[Organism]:
+        """The strains under which the files list the genes of the organisms wanted."""
+        self._progress("Looking for the organisms' genes", 0.0)
+        found = reference_strains(self.kb, self.chosen or self._known.all(), paths)
+        named = {each.tax_id for each in self.chosen}
+        self._strains = {tax_id: each for tax_id, each in found.items() if each not in named}
+        return list(map(unnamed, self._strains.values()))
 
     def read(self, paths: Sequence[Path]) -> list[Path]:
         """Gives those that hold nothing for the organisms wanted."""
-        useless = self._sources.read(paths)
+        useless = self._sources.read(paths, self._strains)
         for path in paths:
             with path.open("rb") as file:
                 checksum = hashlib.file_digest(file, "sha256").hexdigest()
@@ -132,10 +146,9 @@ class _Job:
         for done, tax_id in enumerate(wanted, 1):
             self._progress(_JOINING, done / (len(wanted) + 1))
             organism = self._organism(tax_id)
-            is_full = self._refresh(organism, retirements, revision, report)
+            is_full = self._refresh(organism, retirements, revision, report, whole=whole)
             if tax_id in fresh:
-                full = organism.full or is_full or whole
-                organisms.append(replace(organism, main=True, full=full))
+                organisms.append(replace(organism, main=True, full=is_full))
         retired = list(retirements.rows(revision))
         if (
             not revision.revised
@@ -157,9 +170,15 @@ class _Job:
         return replace(report, version=version.name, is_new=True)
 
     def _refresh(
-        self, organism: Organism, retirements: Retirements, revision: Revision, report: BuildReport
+        self,
+        organism: Organism,
+        retirements: Retirements,
+        revision: Revision,
+        report: BuildReport,
+        *,
+        whole: bool,
     ) -> bool:
-        """Gives whether the files hold most of its genes, and proteins too."""
+        """Gives whether the organism is full afterwards."""
         tax_id, label = organism.tax_id, organism.label
         before, news = list(self.kb.entries([tax_id])), self._sources.news(tax_id)
         refresh = Refresh(tax_id, before, retirements)
@@ -177,15 +196,24 @@ class _Job:
                 "files are older than those genes or hold only a part of the organism."
             )
         has_proteins = news.proteins or "UniProt" in self._parent.as_of.get(str(tax_id), ())
-        return len(news.genes) > refresh.unlisted and bool(has_proteins)
+        if tax_id in self._strains:
+            strain = self._strains[tax_id]
+            report.notes.append(f"{label}: took the genes of its strain with taxonomy id {strain}.")
+        if whole and not news.genes:
+            report.notes.append(
+                f"{label}: NCBI Gene lists no genes under it. If they are filed under a strain, "
+                "update that strain by its taxonomy id."
+            )
+        has_most = len(news.genes) > refresh.unlisted and bool(has_proteins or whole)
+        return (organism.full or has_most) and has_identifiers(tax_id, after)
 
     def _organism(self, tax_id: int) -> Organism:
-        unnamed = Organism(tax_id, f"taxon {tax_id}")
-        known = self._known.described(tax_id) or unnamed
+        known = self._known.described(tax_id) or unnamed(tax_id)
         cell = self._sources.organism_name(tax_id)
-        if known.scientific_name == unnamed.scientific_name and fold(cell):
-            return uniprot.as_organism(tax_id, cell)
-        return known
+        if known.scientific_name == unnamed(tax_id).label and fold(cell):
+            known = replace(uniprot.as_organism(tax_id, cell), same_as=known.same_as)
+        strain = self._strains.get(tax_id)
+        return replace(known, same_as=(*known.same_as, strain)) if strain else known
 
     def _version(self, uniprot_release: str) -> IndexVersion:
         as_of = defaultdict(dict, {key: dict(each) for key, each in self._parent.as_of.items()})

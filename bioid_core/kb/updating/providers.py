@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import islice
 from pathlib import Path
 
 from bioid_core.kb import web
@@ -18,7 +17,7 @@ from bioid_core.kb.updating.download import (
     reply,
     until_whole,
 )
-from bioid_core.kb.updating.tables import HEAD_LINES, Table, lines
+from bioid_core.kb.updating.tables import Table, head, lines
 from bioid_core.support.progress import Progress
 
 _FIELDS = (
@@ -37,20 +36,21 @@ class Downloads:
         self.notes: list[str] = []
 
     def fetch(self, organisms: Sequence[Organism]) -> list[Path]:
-        paths: list[Path | None] = [*self._genes(organisms)]
+        paths = self._genes(organisms)
         paths.append(self._file("NCBI_FILES", "gene_history.gz", ncbi.is_gene_history))
-        for organism in organisms:
-            paths.append(self._proteins(organism, "swissprot", "reviewed:true"))
-            # Many genes outside human and mouse have no other accession than an unreviewed one.
-            try:
-                paths.append(
-                    self._proteins(organism, "trembl", "reviewed:false AND database:geneid")
-                )
-            except RefusedError:
-                self.notes.append(f"{organism.label}: UniProt refused to list unreviewed proteins.")
+        paths += (path for organism in organisms for path in self.proteins(organism))
         paths += [self._file("UNIPROT_FILES", name) for name in ("sec_ac.txt", "delac_sp.txt")]
         with suppress(RefusedError):  # A mirror may lack it, and entries are whole without it.
             paths.append(self._file("NCBI_FILES", "gene_summary.gz", ncbi.is_gene_summary))
+        return paths
+
+    def proteins(self, organism: Organism) -> list[Path]:
+        paths = [self._proteins(organism, "swissprot", "reviewed:true")]
+        # Many genes outside human and mouse have no other accession than an unreviewed one.
+        try:
+            paths.append(self._proteins(organism, "trembl", "reviewed:false AND database:geneid"))
+        except RefusedError:
+            self.notes.append(f"{organism.label}: UniProt refused to list unreviewed proteins.")
         return list(filter(None, paths))
 
     def _genes(self, organisms: Sequence[Organism]) -> list[Path]:
@@ -78,8 +78,7 @@ class Downloads:
 
     def _file(self, service: str, name: str, fits: Fits | None = None) -> Path:
         def check(path: Path) -> None:
-            head = list(islice(lines(path), HEAD_LINES))
-            if not (Table.find(path, head, fits) if fits else uniprot.is_retired_list(head)):
+            if not (Table.find(path, fits) if fits else uniprot.is_retired_list(head(path))):
                 raise BrokenError("the server sent something else")
             # Only reading to the end shows that a gzip file is whole.
             deque(lines(path, lambda _, share: self._progress(f"Checking {path.stem}", share)), 0)
@@ -127,6 +126,6 @@ class Downloads:
 
 def _check_rows(total: int, path: Path) -> None:
     """A stream that fails on the way still has status 200."""
-    table = Table.find(path, list(islice(lines(path), HEAD_LINES)), uniprot.is_export)
+    table = Table.find(path, uniprot.is_export)
     if (count := sum(1 for _ in table.rows()) if table else 0) != total:
         raise BrokenError(f"it has {count:,} of {total:,} entries")

@@ -1,7 +1,7 @@
 """Tells the providers' files apart by their content, and sorts what they hold by organism."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -13,7 +13,7 @@ from bioid_core.kb.organisms import UNIDENTIFIED
 from bioid_core.kb.updating import ncbi, uniprot
 from bioid_core.kb.updating.revising.refresh import News, Protein
 from bioid_core.kb.updating.revising.spool import Spool
-from bioid_core.kb.updating.tables import HEAD_LINES, Row, Table, lines
+from bioid_core.kb.updating.tables import Row, Table, head, lines
 from bioid_core.support.errors import InputError
 from bioid_core.support.progress import Progress
 from bioid_core.text.identifiers import GENE, UNIPROT
@@ -48,13 +48,18 @@ class Sources:
         """Genes listed under other taxa, which the knowledge base may hold under their species."""
         self.notes: list[str] = []
         self._taken = 0
+        self._species: dict[int, int] = {}
 
     @property
     def fresh(self) -> list[int]:
         return list({**self.with_genes, **self.with_proteins})
 
-    def read(self, paths: Sequence[Path]) -> list[Path]:
-        """Gives the files that held nothing for the organisms wanted."""
+    def read(self, paths: Sequence[Path], strains: Mapping[int, int]) -> list[Path]:
+        """Gives the files that held nothing for the organisms wanted.
+
+        `strains` has, for some organisms, a further taxon whose rows count as theirs.
+        """
+        self._species = {strain: tax_id for tax_id, strain in strains.items()}
         # Genes come first, as they tell which organisms the other files are read for.
         readers = sorted(((*self._reader(path), path) for path in paths), key=lambda each: each[0])
         return [path for _, read, path in readers if not read()]
@@ -74,7 +79,6 @@ class Sources:
         return map(tuple, self._spool.records("summaries"))
 
     def _reader(self, path: Path) -> tuple[int, Callable[[], bool]]:
-        head = list(islice(lines(path), HEAD_LINES))
         kinds = (
             (ncbi.is_gene_info, self._read_genes),
             (uniprot.is_export, self._read_proteins),
@@ -82,11 +86,11 @@ class Sources:
             (ncbi.is_gene_summary, self._read_summaries),
         )
         for turn, (fits, read) in enumerate(kinds):
-            if table := Table.find(path, head, fits):
+            if table := Table.find(path, fits):
                 return turn, partial(read, table)
-        if uniprot.is_retired_list(head):
+        if uniprot.is_retired_list(head(path)):
             return len(kinds), partial(self._read_retired_accessions, path)
-        if not any(line.strip() for line in head):
+        if not any(line.strip() for line in head(path)):
             raise InputError(f"{path.name} is empty.")
         raise InputError(
             f"{path.name} has no header of a known kind. Give NCBI's gene_info (#tax_id, GeneID, "
@@ -209,8 +213,9 @@ class Sources:
 
     def _own(self, tax_id: str | int) -> int:
         """The one id that the knowledge base uses for a species and its strain."""
-        organism = self._kb.organisms.exactly(int(tax_id))
-        return organism.tax_id if organism else int(tax_id)
+        number = self._species.get(int(tax_id), int(tax_id))
+        organism = self._kb.organisms.exactly(number)
+        return organism.tax_id if organism else number
 
     def _main(self, table: Table, counts: Counter[int]) -> list[int]:
         least = _SHARE_OF_A_NEW_ORGANISM * counts.total()

@@ -6,7 +6,8 @@ import gzip
 import io
 import re
 import zlib
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator
+from itertools import islice
 from pathlib import Path
 from unicodedata import normalize
 
@@ -14,9 +15,7 @@ from bioid_core.support.errors import InputError
 from bioid_core.support.progress import Progress, silent
 from bioid_core.text.folding import fold
 
-HEAD_LINES = 60
-"""How far into a file its header may be."""
-
+_HEAD_LINES = 60
 _LONGEST_LINE = 2_000_000
 _LINES_A_REPORT = 20_000
 _UNDECODED = re.compile("[\udc80-\udcff]")
@@ -49,6 +48,11 @@ def lines(path: Path, progress: Progress = silent) -> Iterator[str]:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
 
 
+def head(path: Path) -> list[str]:
+    """The lines among which a file's header may be."""
+    return list(islice(lines(path), _HEAD_LINES))
+
+
 class Row(dict[str, str]):
     """Cells by folded header; a column that the table lacks is empty."""
 
@@ -71,11 +75,9 @@ class Table:
         self._header_line = header_line
 
     @classmethod
-    def find(
-        cls, path: Path, head: Sequence[str], fits: Callable[[set[str]], bool]
-    ) -> "Table | None":
+    def find(cls, path: Path, fits: Callable[[set[str]], bool]) -> "Table | None":
         """The table whose header is among the file's first lines, if one of them fits."""
-        for number, line in enumerate(head, 1):
+        for number, line in enumerate(head(path), 1):
             if old := _OLD_HEADER.match(line):
                 line = "\t".join(old[1].split())
             for separator in "\t,;|":
@@ -105,6 +107,14 @@ class Table:
             row = Row(zip(self.columns, cells, strict=False))
             row.place = place
             yield row
+
+    def skimmed(self, *columns: str) -> Iterator[list[str]]:
+        """Some cells of each line, unchecked, for a quick look at a file of millions of rows."""
+        places = [self.columns.index(column) for column in columns]
+        width = max(places) + 1
+        for line in islice(lines(self.path), self._header_line, None):
+            if len(cells := line.split(self._separator, width)) >= width:
+                yield [cells[at].strip('" ') for at in places]
 
     def _is_header(self, cells: list[str]) -> bool:
         """Files that were joined end to end repeat it."""

@@ -202,7 +202,7 @@ def test_a_species_id_means_its_strain(built):
 def test_a_file_without_the_chosen_organism_changes_nothing(built):
     with pytest.raises(InputError, match="has no rows for fruit fly"):
         built("mouse.gene_info", organisms=["fly"])
-    assert open_knowledge_base().version == "starter-2"
+    assert open_knowledge_base().version == "starter-3"
 
 
 def test_the_same_files_twice_make_one_version(built):

@@ -10,7 +10,7 @@ def test_build_status_search_and_rollback(bioid, data):
     line = "Sqstm1\tmouse\tNCBI gene:18412 Uniprot:Q64337 MGI:107931\tsequestosome 1\n"
     assert bioid("kb", "search", "p62", "--organism", "mouse") == (0, line, "")
     assert bioid("kb", "search", "50001")[2] == "NCBI gene:50001 was replaced by NCBI gene:22059.\n"
-    assert bioid("kb", "rollback") == (0, "Version starter-2 is now active.\n", "")
+    assert bioid("kb", "rollback") == (0, "Version starter-3 is now active.\n", "")
     facts = json.loads(bioid("kb", "status", "--json")[1])
     assert [each["active"] for each in facts["versions"]] == [True, False]
 

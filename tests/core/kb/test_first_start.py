@@ -51,7 +51,7 @@ def test_a_killed_start_is_made_good_by_the_next(tiny_home, tiny_package):
     assert (died.returncode, indexes(tiny_home)) == (9, [])
     assert list(tiny_home.glob("kb/.*.draft"))
     assert open_knowledge_base().named("p62")
-    assert indexes(tiny_home) == ["starter-2.v2.sqlite"]
+    assert indexes(tiny_home) == ["starter-3.v3.sqlite"]
     assert not list(tiny_home.glob("kb/.*.draft"))
 
 
@@ -87,7 +87,7 @@ def test_a_start_that_waits_shows_how_far_the_other_is(tiny_home, monkeypatch):
 
 def test_another_process_indexes_only_what_is_missing(tiny_home, tiny_package, monkeypatch):
     children = []
-    tiny = "import pathlib, bioid_core.kb.starter as starter\n"
+    tiny = "import pathlib, bioid_core.kb.index.starter as starter\n"
     tiny += f"starter.PACKAGE_DATA = pathlib.Path({str(tiny_package)!r})"
     monkeypatch.setattr(early_indexing, "_PROGRAM", f"{tiny}\n{early_indexing._PROGRAM}")
     monkeypatch.setattr(
@@ -96,7 +96,7 @@ def test_another_process_indexes_only_what_is_missing(tiny_home, tiny_package, m
     for _ in range(2):
         early_indexing.index_meanwhile.__wrapped__()
         assert [child.wait() for child in children] == [0]
-        assert indexes(tiny_home) == ["starter-2.v2.sqlite"]
+        assert indexes(tiny_home) == ["starter-3.v3.sqlite"]
 
 
 @pytest.mark.parametrize("kept", [0, 50, 20_000])
@@ -132,7 +132,7 @@ def test_missing_full_text_search_is_said_in_a_line(tiny_home, monkeypatch):
 
 
 def test_damage_deep_in_an_index_is_named_with_the_next_step(tiny):
-    query = "SELECT rootpage FROM sqlite_master WHERE name = 'names'"
+    query = "SELECT rootpage FROM sqlite_master WHERE name = 'placed_names'"
     ((page,),), ((size,),) = tiny.index.query(query), tiny.index.query("PRAGMA page_size")
     with tiny.path.open("rb+") as file:
         file.seek((page - 1) * size)

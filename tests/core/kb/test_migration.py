@@ -69,8 +69,15 @@ def test_a_retirement_holds_in_an_organism_that_was_not_updated(old_index):
     assert kb.named("NUP62")[0].entry.identifiers == ("NCBI gene:23636",)
 
 
+def test_an_organism_that_was_called_full_without_genes_no_longer_is(old_index):
+    with closing(sqlite3.connect(old_index)) as connection:
+        connection.executescript("ALTER TABLE organisms ADD COLUMN full DEFAULT 1")
+    kb = open_knowledge_base()
+    assert (kb.coverage(10090), kb.coverage(3000001)) == ("full", "thin")
+
+
 def test_it_can_be_rolled_back_to_and_built_on(old_index, data):
-    assert roll_back("starter-1").name == open_knowledge_base().version == "starter-2"
+    assert roll_back("starter-1").name == open_knowledge_base().version == "starter-3"
     roll_back(NAME)
     build([data / "mouse.gene_info"])
     kb = open_knowledge_base()

@@ -46,7 +46,7 @@ def test_an_update_and_its_rollback(page, mouse_release):
     labelled(page.text_input, "Name or identifier").input("MGI:107931").run()
     assert "(https://www.informatics.jax.org/marker/MGI:107931)" in text_of(page.markdown)
     labelled(page.button, "Roll back").click().run()
-    assert (open_knowledge_base().version, list(page.success)) == ("starter-2", [])
+    assert (open_knowledge_base().version, list(page.success)) == ("starter-3", [])
 
 
 def test_a_failed_update_is_explained(page, mouse_release):

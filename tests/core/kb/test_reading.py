@@ -45,7 +45,7 @@ def read(tiny, tmp_path):
         (path := tmp_path / "table.txt").write_bytes(content)
         with scratch(tmp_path) as folder, closing(Spool(folder / "spool")) as spool:
             sources = Sources(tiny, [10090], spool, silent)
-            sources.read([path])
+            sources.read([path], {})
             news = sources.news(10090)
         return [*news.genes.values(), *news.proteins.values()]
 

@@ -51,8 +51,8 @@ def test_a_malformed_identifier_is_explained(tiny):
 
 def test_a_split_accession_gives_every_successor(tiny):
     assert tiny.is_retired("Uniprot:Q0ZZZ9-2")
-    assert tiny.successors("Uniprot:Q0ZZZ9") == ["Uniprot:Q13501", "Uniprot:P37198"]
-    assert symbols(tiny.identified("Uniprot:Q0ZZZ9")) == ["SQSTM1", "NUP62"]
+    assert tiny.successors("Uniprot:Q0ZZZ9") == ["Uniprot:P37198", "Uniprot:Q13501"]
+    assert symbols(tiny.identified("Uniprot:Q0ZZZ9")) == ["NUP62", "SQSTM1"]
 
 
 @pytest.mark.parametrize("identifier", ["Uniprot:P04637", "NCBI gene:8878", "NCBI gene:999"])

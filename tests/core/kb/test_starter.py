@@ -114,7 +114,8 @@ def test_a_name_with_a_full_stop_is_no_locus_code(kb):
 
 def test_coverage(kb):
     found = [kb.coverage(tax_id) for tax_id in (HUMAN, 4932, 8355, 2697049, 105023, 999999999)]
-    assert found == ["full", "full", "thin", "thin", "absent", "absent"]
+    assert found == ["full", "thin", "thin", "thin", "absent", "absent"]
+    assert [kb.organisms.find(strain).tax_id for strain in (352472, 198214)] == [44689, 623]
 
 
 @pytest.mark.parametrize(
@@ -149,6 +150,7 @@ def test_families_cell_lines_taxa_and_micrornas(kb):
     erk = kb.family_named("Erk")
     assert erk == kb.family("FamPlex:ERK")
     assert {entry.symbol for entry in kb.members(erk, MOUSE)} == {"Mapk1", "Mapk3"}
+    assert [len(kb.family_named(name).members) for name in ("H4", "Ub")] == [15, 4]
     assert "5562" in kb.family_named("AMPK").members  # By way of the family AMPK_alpha.
     assert kb.cell_line("hek 293t") == kb.cell_line("293T") == ("CVCL_0063",)
     assert (kb.cell_line("ATG5"), kb.family_named("ATG5"), kb.taxon("ATG5")) == ((), None, None)

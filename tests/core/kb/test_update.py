@@ -5,9 +5,10 @@ import random
 import pytest
 
 from bioid_core.kb import active_stamp, open_knowledge_base
+from bioid_core.kb.lookup.identified import identified_by
 from bioid_core.kb.status import coverage
 from bioid_core.kb.updating import gene_files
-from bioid_core.kb.updating.building import update
+from bioid_core.kb.updating.building import build, update
 from bioid_core.support.errors import BioidError, InputError
 
 MOUSE = "/ncbi_files/GENE_INFO/Mammalia/Mus_musculus.gene_info.gz"
@@ -191,6 +192,69 @@ def test_a_small_file_that_lacks_the_organism_gives_way_to_the_next(tiny, mouse_
     }
     update([5061])
     assert open_knowledge_base().named("glaA")[0].entry.tax_id == 5061
+
+
+def serve_fungi(providers, genes, proteins):
+    """`genes` are pairs of taxon and GeneID, and `proteins` have a taxon, accession and GeneID."""
+    listed = "".join(f"{taxon}\t{gene}\tg{gene}\n" for taxon, gene in genes)
+    fungi = f"#tax_id\tGeneID\tSymbol\n{listed}".encode()
+
+    def rows(query):
+        asked = query["query"]
+        own = (p for p in proteins if f"organism_id:{p[0]}" in asked and "reviewed:true" in asked)
+        return [f"{accession}\tA protein\t{taxon}\t{gene};\n" for taxon, accession, gene in own]
+
+    header = "Entry\tProtein names\tOrganism (ID)\tGeneID\n"
+    providers.replies |= {
+        "/ncbi_files/GENE_INFO/Fungi/All_Fungi.gene_info.gz": [fungi],
+        SEARCH: [lambda query: (200, b"", {"X-Total-Results": len(rows(query))})],
+        STREAM: [lambda query: "".join([header, *rows(query)]).encode()],
+    }
+
+
+@pytest.mark.parametrize(
+    ("strain", "proteins_under"),
+    [(5062, 5062), (900001, 5061)],
+    ids=["a strain in the taxonomy", "one that the species' proteins point to"],
+)
+def test_a_species_takes_the_genes_of_its_reference_strain(
+    tiny, mouse_release, strain, proteins_under
+):
+    genes = [(5061, 1), (5063, 2), (5063, 3), *((strain, n) for n in (4, 5, 6))]
+    genes += [(900002, n) for n in range(10, 20)]
+    serve_fungi(mouse_release, genes, [(proteins_under, "Q0ZZZ5", 5)])
+    assert f"took the genes of its strain with taxonomy id {strain}" in str(update([5061]).lines())
+    kb = open_knowledge_base()
+    assert sorted(entry.gene_id for entry in kb.entries([5061])) == ["1", "4", "5", "6"]
+    assert kb.identified("Uniprot:Q0ZZZ5") == kb.identified("NCBI gene:5")
+    assert (kb.coverage(5061), kb.organisms.find(strain).tax_id) == ("full", 5061)
+    assert not update([5061]).is_new
+
+
+def test_an_organism_that_gained_no_genes_is_not_full(tiny, mouse_release):
+    serve_fungi(mouse_release, [(900002, 10)], [(5061, "Q0ZZZ5", "")])
+    assert "NCBI Gene lists no genes under it" in str(update([5061]).lines())
+    assert open_knowledge_base().coverage(5061) == "thin"
+
+
+def test_an_organism_without_its_own_databases_identifiers_is_not_full(tiny, tmp_path):
+    proteins = tmp_path / "uniprot.tsv"
+    proteins.write_text(
+        "Entry\tProtein names\tOrganism (ID)\tGeneID\nP38182\tAtg8\t559292\t852200;"
+    )
+    for references, expected in (("-", "thin"), ("SGD:S000000174", "full")):
+        rows = f"559292\t852200\tATG8\t{references}\n559292\t856576\tATG7\t-\n"
+        (genes := tmp_path / "genes").write_text(f"#tax_id\tGeneID\tSymbol\tdbXrefs\n{rows}")
+        build([genes, proteins])
+        assert open_knowledge_base().coverage(4932) == expected
+
+
+def test_locus_tags_are_indexed_without_ncbis_prefixes(tiny, tmp_path):
+    rows = "6239\t1\ta\tCELE_Y74C9A.3\t-\n44689\t2\tb\t-\tdictyBase:DDB_G0267178\n"
+    (genes := tmp_path / "genes").write_text(f"#tax_id\tGeneID\tSymbol\tLocusTag\tdbXrefs\n{rows}")
+    build([genes])
+    kb = open_knowledge_base()
+    assert [identified_by(kb, code)[0].symbol for code in ("Y74C9A.3b", "DDB_G0267178")] == [*"ab"]
 
 
 def test_no_known_organism_takes_the_file_of_all_species(kb):

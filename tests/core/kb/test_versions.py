@@ -44,7 +44,7 @@ def test_rollback_goes_back_step_by_step_and_can_be_undone(add_gene):
     stamp = active_stamp()
     assert roll_back().name == first == open_knowledge_base().version
     assert (open_knowledge_base().named("New2"), active_stamp() == stamp) == ([], False)
-    assert roll_back().name == "starter-2"
+    assert roll_back().name == "starter-3"
     with pytest.raises(InputError, match="none before it"):
         roll_back()
     roll_back(second)
@@ -57,7 +57,7 @@ def test_three_versions_are_kept_and_the_parent_is_one(tiny_home, add_gene):
     first, _, third = map(add_gene, (1, 2, 3))
     roll_back(first)
     fourth = add_gene(4)
-    assert [each.name for each in kept_versions()] == ["starter-2", third, first, fourth]
+    assert [each.name for each in kept_versions()] == ["starter-3", third, first, fourth]
     assert set((tiny_home / "kb").glob("*.sqlite")) == {each.path for each in kept_versions()}
 
 
@@ -89,7 +89,7 @@ def test_rollback_mends_a_lost_index(add_gene):
     with pytest.raises(BioidError, match="bioid kb rollback"):
         open_knowledge_base()
     roll_back()
-    assert open_knowledge_base().version == "starter-2"
+    assert open_knowledge_base().version == "starter-3"
     with pytest.raises(InputError, match="is missing"):
         roll_back(version)
 

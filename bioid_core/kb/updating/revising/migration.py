@@ -10,7 +10,8 @@ from bioid_core.kb.entry import Entry
 from bioid_core.kb.index.reading import IndexFile
 from bioid_core.kb.index.versions import IndexVersion
 from bioid_core.kb.lookup.base import KnowledgeBase
-from bioid_core.kb.organisms import Organism
+from bioid_core.kb.organisms import Organism, unnamed
+from bioid_core.kb.updating.revising.fullness import has_identifiers
 from bioid_core.kb.updating.revising.refresh import News, Refresh
 from bioid_core.kb.updating.revising.retirement import Retirements
 from bioid_core.kb.updating.revising.revision import Revision
@@ -34,15 +35,17 @@ def migrate(
             news[identifier].append(successor)
         retirements = Retirements(known, news)
         revision = Revision(starter, retirements, spool)
-        updated = [each for each in old.organisms() if str(each.tax_id) in version.as_of]
-        organisms = [_as_main(each, starter) for each in updated]
-        for was, now in zip(updated, organisms, strict=True):
+        organisms = []
+        for was in (each for each in old.organisms() if str(each.tax_id) in version.as_of):
+            now = _as_main(was, starter)
             before, after = list(starter.entries([now.tax_id])), list(_entries(old, was, now))
             if now.tax_id not in (each.tax_id for each in starter.organisms):
                 # The user added it, and today's starter knows proteins that the files lacked.
-                held = {identifier for entry in after for identifier in entry.identifiers}
-                after += [entry for entry in before if held.isdisjoint(entry.identifiers)]
+                known_since = {i for entry in after for i in entry.identifiers}.union(news)
+                after += [entry for entry in before if known_since.isdisjoint(entry.identifiers)]
             revision.revise(now.tax_id, before, after)
+            full = (was.full or now.full) and has_identifiers(now.tax_id, after)
+            organisms.append(replace(now, full=full))
         for tax_id in set(revision.holding_retired()).difference(o.tax_id for o in organisms):
             before = list(starter.entries([tax_id]))
             revision.revise(tax_id, before, Refresh(tax_id, before, retirements).run(News()))
@@ -50,7 +53,12 @@ def migrate(
             {*retirements.rows(revision), *(r for r in old.retirements() if r[0] in news)}
         )
         revision.write(
-            version.name, version.path, organisms=organisms, retired=retired, progress=progress
+            version.name,
+            version.path,
+            organisms=organisms,
+            retired=retired,
+            summaries=old.summaries(),
+            progress=progress,
         )
 
 
@@ -58,7 +66,7 @@ def _as_main(organism: Organism, starter: KnowledgeBase) -> Organism:
     """With today's names for it, and the one that it had."""
     today = starter.organisms.described(organism.tax_id) or organism
     name = organism.scientific_name
-    is_lost = name not in today.names() and name != f"taxon {organism.tax_id}"
+    is_lost = name not in today.names() and name != unnamed(organism.tax_id).label
     return replace(today, synonyms=today.synonyms + (name,) * is_lost, main=True)
 
 

@@ -1,6 +1,6 @@
 """A new index that differs from an old one in some organisms. The others are copied through."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, compress
 from pathlib import Path
 
@@ -72,14 +72,11 @@ class Revision:
             entries=(_with_current_orthologs(columns, heirs) for columns in entries),
             entry_count=self._kb.entry_counts().total(),
             retired=retired,
-            summaries=chain(summaries, self._summaries()),
+            summaries=chain(summaries, self._kb.index.summaries()),
             # The recognizer learnt from the starter's names, and more names only mislead it.
             lexicons=self._kb.lexicons,
         )
         write_index(contents, path, progress)
-
-    def _summaries(self) -> Iterator[tuple[str, str]]:
-        yield from self._kb.index.query("SELECT gene_id, summary FROM summaries")
 
     def _without_moved(self, columns: Columns) -> Columns:
         """A protein that was listed alone under another taxon is now with its own organism."""
