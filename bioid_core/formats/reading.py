@@ -14,16 +14,12 @@ from bioid_core.formats.files.sources import Source, paste_name
 from bioid_core.formats.files.unpacking import Failed
 from bioid_core.formats.holding import held_back
 from bioid_core.formats.one_file import file_articles
-from bioid_core.formats.spans import Notice
+from bioid_core.formats.spans import Notice, ignore
 from bioid_core.support.errors import InputError
 from bioid_core.text.article import Article
 from bioid_core.text.captions import Caption
 
 Inputs = Iterable[str | Path | Source]
-
-
-def ignore(message: str) -> None:
-    pass
 
 
 def read_articles(

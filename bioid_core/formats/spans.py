@@ -28,6 +28,10 @@ class Claim:
     fields: Mapping[str, str]
 
 
+def ignore(message: str) -> None:
+    pass
+
+
 def whole_number(value: object) -> int | None:
     match = _WHOLE_NUMBER.fullmatch(str(value))
     return int(match[1]) if match else None

@@ -15,8 +15,8 @@ from bioid_core.formats.article_names import as_doi, as_pmcid, as_pmid, as_prepr
 from bioid_core.formats.files.sources import Source
 from bioid_core.formats.files.unpacking import UNPACKING_ERRORS, images_in_zip
 from bioid_core.formats.papers.jats import read_jats_figures
-from bioid_core.formats.reading import ignore, read_file
-from bioid_core.formats.spans import Notice
+from bioid_core.formats.reading import read_file
+from bioid_core.formats.spans import Notice, ignore
 from bioid_core.support.errors import BioidError, InputError
 from bioid_core.text.article import Article, Figure
 

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
@@ -9,7 +11,9 @@ from bioid_core.formats import limits
 from bioid_core.formats.files.images import SUFFIXES, screen_copy
 from bioid_core.formats.files.sources import Source
 from bioid_core.formats.files.unpacking import UNPACKING_ERRORS
-from bioid_core.formats.spans import Notice
+from bioid_core.formats.papers.legends import Legend
+from bioid_core.formats.papers.manuscript import Block
+from bioid_core.formats.spans import Notice, ignore
 from bioid_core.support.errors import InputError
 from bioid_core.text.article import Figure
 
@@ -46,6 +50,16 @@ def read_figures(
     if figures and missing:
         report(f"found no image for {', '.join(missing)}.")
     return tuple(figures.values())
+
+
+def unpaired_figures(
+    blocks: Iterable[Block], legends: Iterable[Legend], load: Callable[[str], bytes | None]
+) -> tuple[Figure, ...]:
+    """The manuscript's pictures that no legend got."""
+    paired = {name for legend in legends for name in legend.images}
+    others = dict.fromkeys(name for block in blocks for name in block.images if name not in paired)
+    wanted = ((name, [name]) for name in islice(others, limits.MAX_UNPAIRED_FIGURES))
+    return tuple(replace(each, label="") for each in read_figures(wanted, load, ignore))
 
 
 def image_beside(source: Source, link: str) -> bytes | None:

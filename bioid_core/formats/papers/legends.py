@@ -60,7 +60,7 @@ def find_legends(blocks: Sequence[Block], report: Notice) -> tuple[list[Legend],
     """The legends, and the paragraphs that are not part of one."""
     finder = _Finder(blocks)
     rest = [block for block in blocks if not finder.take(block)]
-    legends = [each for each in finder.order if isinstance(each, Legend)]
+    legends = _without_contents([each for each in finder.order if isinstance(each, Legend)])
     described: dict[str, Legend] = {}
     for legend in legends:
         if legend.length:
@@ -75,6 +75,21 @@ def find_legends(blocks: Sequence[Block], report: Notice) -> tuple[list[Legend],
         else:
             report(f'{legend.place}: left out "{legend.figure}", which has no legend.')
     return [legend for legend in legends if legend.length], rest
+
+
+def _without_contents(legends: list[Legend]) -> list[Legend]:
+    """A supplement may open with a list of its legends' titles, and their pages."""
+    latest = {label_key(legend.figure): legend for legend in legends if legend.length}
+
+    def letters(legend: Legend) -> str:
+        return re.sub(r"[\W\d_]", "", "".join(line.text for line in legend.lines).lower())
+
+    def is_listed(legend: Legend) -> bool:
+        whole = latest.get(label_key(legend.figure), legend)
+        is_title = whole is not legend and 0 < legend.length <= _LONGEST_TITLE and not legend.images
+        return is_title and letters(whole).startswith(letters(legend))
+
+    return [legend for legend in legends if not is_listed(legend)]
 
 
 class _Finder:

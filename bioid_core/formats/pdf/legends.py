@@ -18,6 +18,8 @@ class Legend:
     doubts: list[str] = field(default_factory=list)
     promised: bool = False
     """Whether it says that it goes on, and the rest has not been found."""
+    _text: tuple[int, Styled] = (0, Styled())
+    """As it was last read, with the number of blocks that it had then."""
 
     @property
     def number(self) -> phrases.Number:
@@ -28,6 +30,11 @@ class Legend:
         return [line for block in self.blocks for line in block.lines]
 
     def styled(self) -> Styled:
+        if self._text[0] != len(self.blocks):
+            self._text = len(self.blocks), self._read()
+        return self._text[1]
+
+    def _read(self) -> Styled:
         parts = []
         for block in self.blocks:
             own = block is self.blocks[0] or (block.label and block.label.kind == "resumes")

@@ -1,32 +1,46 @@
 """A Word manuscript: its figure legends and images, its title, abstract and body."""
 
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from posixpath import normpath
 
 from bioid_core.formats import limits
+from bioid_core.formats.cleaning import unmarked
 from bioid_core.formats.files.sources import Source
 from bioid_core.formats.files.xml_parsing import Element, whole_tree
-from bioid_core.formats.papers.figure_files import image_beside, read_figures
-from bioid_core.formats.papers.legends import Legend, find_legends
+from bioid_core.formats.papers.figure_files import image_beside, read_figures, unpaired_figures
+from bioid_core.formats.papers.legends import find_legends
 from bioid_core.formats.papers.manuscript import described_paper
 from bioid_core.formats.papers.word.numbering import Numbering
 from bioid_core.formats.papers.word.paragraphs import ParagraphReader
 from bioid_core.formats.papers.word.styles import Styles
 from bioid_core.formats.spans import Notice
-from bioid_core.text.article import Article, Figure
+from bioid_core.text.article import Article, Passage
 
 
 def read_word(source: Source, report: Notice, *, images: bool = False) -> Iterator[Article]:
     with source.open() as stream, zipfile.ZipFile(stream) as archive:
         styles, numbering = _part(archive, "styles.xml"), _part(archive, "numbering.xml")
         reader = ParagraphReader(Styles(styles), Numbering(numbering))
-        legends, rest = find_legends(list(reader.blocks(_part(archive, "document.xml"))), report)
+        blocks = list(reader.blocks(_part(archive, "document.xml")))
+        legends, rest = find_legends(blocks, report)
         paper = described_paper(rest)
+        notes = (unmarked(block.styled) for block in reader.blocks(_part(archive, "footnotes.xml")))
+        passages = (*paper.passages, *(Passage("Footnotes", text) for text in notes if text))
+        if any(
+            name.startswith("word/embeddings/") and ".xls" in name for name in archive.namelist()
+        ):
+            report("left out the Excel sheets that are embedded in it. Paste them as Word tables.")
         if images:
-            paper = replace(paper, figures=_figures(source, archive, legends, report))
-    yield replace(paper, captions=tuple(legend.caption() for legend in legends))
+            load = _loader(source, archive)
+            # Journals ask for the figures as files of their own, named after the labels.
+            wanted = ((legend.figure, legend.images or [legend.figure]) for legend in legends)
+            others = unpaired_figures(blocks, legends, load)
+            paper = replace(
+                paper, figures=read_figures(wanted, load, report), unpaired_figures=others
+            )
+    yield replace(paper, captions=tuple(legend.caption() for legend in legends), passages=passages)
 
 
 def _part(archive: zipfile.ZipFile, name: str) -> Element | None:
@@ -38,9 +52,7 @@ def _part(archive: zipfile.ZipFile, name: str) -> Element | None:
         return whole_tree(stream)
 
 
-def _figures(
-    source: Source, archive: zipfile.ZipFile, legends: list[Legend], report: Notice
-) -> tuple[Figure, ...]:
+def _loader(source: Source, archive: zipfile.ZipFile) -> Callable[[str], bytes | None]:
     relations = _part(archive, "_rels/document.xml.rels")
     targets = {
         each.get("Id", ""): normpath(f"/word/{each.get('Target', '')}".replace("/word//", "/"))[1:]
@@ -56,6 +68,4 @@ def _figures(
         with archive.open(targets[name]) as stream:
             return stream.read(limits.MAX_IMAGE_SIZE + 1)
 
-    # Journals ask for the figures as files of their own, which authors name after the labels.
-    wanted = ((legend.figure, legend.images or [legend.figure]) for legend in legends)
-    return read_figures(wanted, load, report)
+    return load

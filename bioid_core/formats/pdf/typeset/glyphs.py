@@ -24,6 +24,7 @@ MAX_PAGE_CHARACTERS = 200_000
 
 _LINE_END_HYPHEN = "\x02"
 _LOOK_ALIKES = {"∆": "Δ", "\u2126": "Ω", "‐": "-", "‑": "-"}
+_LOOK_AHEAD = 12
 _LARGEST_LETTERING = 24
 _STRAY_CODES = 10
 """A font that leaves more without a meaning has mere numbers for all its characters."""
@@ -144,7 +145,7 @@ def _runs(text: Any) -> Iterator[_Run]:
     handle = ctypes.addressof(text.contents)
     box = (ctypes.c_float * 4)()
     box_address, edges = ctypes.addressof(box), struct.Struct("4f").unpack
-    run, drawn_by, spaced = None, 0, False
+    run, drawn_by, same_until, spaced = None, 0, -1, False
     for index in range(count):
         code = _code_at(handle, index)
         character = chr(code) if code < 0x110000 else UNREADABLE
@@ -154,7 +155,11 @@ def _runs(text: Any) -> Iterator[_Run]:
         if character.isspace():
             spaced = spaced or not _is_generated(handle, index)
             continue
-        drawing = _object_at(handle, index)
+        drawing = drawn_by if index <= same_until else _object_at(handle, index)
+        # Most objects draw a whole line, and need not be asked for at each character.
+        if index > same_until and run and len(run.characters) > 3 and drawing == drawn_by:
+            is_long = _object_at(handle, index + _LOOK_AHEAD) == drawing
+            same_until = index + _LOOK_AHEAD if is_long else same_until
         if not drawing:
             continue
         if run is None or drawing != drawn_by:

@@ -171,6 +171,8 @@ def _pieces(glyphs: list[Glyph]) -> Iterator[list[Glyph]]:
 
 def _main_setting(glyphs: list[Glyph]) -> Setting:
     """That of the largest type with a fair share of the characters, so never a superscript's."""
+    if glyphs[0].setting is glyphs[-1].setting:
+        return glyphs[0].setting
     counts: Counter[Setting] = Counter()
     for setting, run in groupby(glyphs, attrgetter("setting")):
         counts[setting] += len(list(run))
@@ -268,13 +270,11 @@ def _styles(setting: Setting, main: Setting) -> int:
 
 def _with_single_hyphens(glyphs: list[Glyph]) -> list[Glyph]:
     """Some fonts name their hyphen as the soft one, or as all three kinds at once."""
-    kept: list[Glyph] = []
-    for glyph in glyphs:
-        if glyph.text not in "-\xad":
-            kept.append(glyph)
-        elif not (kept and kept[-1].text == "-" and abs(kept[-1].left - glyph.left) < 0.5):
-            kept.append(glyph._replace(text="-"))
-    return kept
+    for index in reversed([n for n, glyph in enumerate(glyphs) if glyph.text in "-\xad"]):
+        before, hyphen = glyphs[index - 1], glyphs[index]
+        is_twin = index and before.text in "-\xad" and abs(before.left - hyphen.left) < 0.5
+        glyphs[index : index + 1] = [] if is_twin else [hyphen._replace(text="-")]
+    return glyphs
 
 
 def _with_accents(glyphs: list[Glyph]) -> list[Glyph]:

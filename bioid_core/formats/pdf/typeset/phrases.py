@@ -1,6 +1,7 @@
 """The set phrases in and around a printed legend."""
 
 import re
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from bioid_core.formats.lists.plain_text import FIGURE, is_in_contents, split_label
@@ -112,6 +113,7 @@ def promise(line: str) -> int | None:
     return match.start() if match else None
 
 
+@lru_cache(maxsize=256)
 def is_note(line: str) -> bool:
     """A line by a legend that is none of its text."""
     return bool(_TRAILER.match(line) or _ELSEWHERE.match(line) or promise(line) == 0)

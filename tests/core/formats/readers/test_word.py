@@ -370,3 +370,19 @@ def test_a_supplement_with_or_without_legends(word, legends):
     added = as_supplement(article)
     assert [passage.where for passage in added.passages] == ["Supplement", *["Table S1"] * 5]
     assert (added.title, [caption.title for caption in added.captions]) == ("", [""] * len(legends))
+
+
+def test_a_list_of_contents_gives_no_second_legend(read, word, legends):
+    contents = ["Figure S1 – S2", "Figure S1. Growth of mutants.\t3", "Supplementary Methods", BODY]
+    captions = read(word(*contents, "Figure S1. Growth of mutants. (A) At 20 degrees."))
+    assert legends(captions) == [("Figure S1", "Growth of mutants. (A) At 20 degrees.")]
+
+
+def test_a_picture_that_no_legend_gets_is_offered(word):
+    content = word(image("blue"), BODY, image("red"), "Figure 1. Blot.")
+    (article,) = read_file(Source.of_bytes("paper.docx", content), images=True)
+    assert [each.label for each in (*article.figures, *article.unpaired_figures)] == [
+        "Figure 1",
+        "",
+    ]
+    assert article.figures[0].image != article.unpaired_figures[0].image
