@@ -12,7 +12,7 @@ from bioid_app.articles import projects
 from bioid_app.articles.resources import current_knowledge_base
 from bioid_app.importing import awaited
 from bioid_app.importing.adding import Imported, add_articles
-from bioid_app.importing.annotations import judged_complete
+from bioid_app.importing.annotations import with_partial_files_open
 from bioid_app.importing.copies import Copy
 from bioid_app.importing.examples import example_articles
 from bioid_app.importing.inputs import Upload, read_upload
@@ -74,15 +74,15 @@ def finish(name: str, given: Sequence[tuple[Article, Source | None]], **how: Any
         elif pressed and not preview.copies():
             st.warning("There is no caption to add yet.")
         elif pressed and as_decisions:
-            add(judged_by_file(preview.copies()), here.user.name)
+            add(judged(preview.copies()), here.user.name)
         elif pressed:
             add(preview.copies())
     preview.draw()
 
 
-def judged_by_file(copies: Sequence[Copy]) -> list[Copy]:
-    files = groupby(copies, lambda copy: copy.article.file_name)
-    return [each for _, own in files for each in judged_complete(list(own), session.models)]
+def judged(copies: Sequence[Copy]) -> list[Copy]:
+    files = [list(own) for _, own in groupby(copies, lambda copy: copy.article.file_name)]
+    return [copy for file in with_partial_files_open(files, session.models) for copy in file]
 
 
 def paste_tab() -> None:

@@ -139,7 +139,7 @@ def import_(
     """Add papers or captions to a project, for review in the app."""
     from bioid_app.importing import awaited
     from bioid_app.importing.adding import Imported, add_articles
-    from bioid_app.importing.annotations import judged_complete
+    from bioid_app.importing.annotations import with_partial_files_open
     from bioid_app.importing.identity import article_called
     from bioid_app.importing.inputs import read_each
     from bioid_app.suggesting.storing import suggest_stale
@@ -147,18 +147,17 @@ def import_(
     from db.store import Store
 
     failures, total, pipeline = _Failures(), Imported(), cache(load_pipeline)
+    files = read_each(inputs, failed=failures, report=say, supplements=bool(supplement_of))
+    if as_decisions is not None:
+        files = iter(with_partial_files_open(list(files), pipeline))
     with ExitStack() as stack:
         progress, store = stack.enter_context(progress_bar()), None
-        for copies in read_each(
-            inputs, failed=failures, report=say, supplements=bool(supplement_of)
-        ):
+        for copies in filter(None, files):
             if store is None:
                 store, kb = stack.enter_context(Store()), open_knowledge_base(progress=progress)
             if supplement_of:
                 joins = article_called(store, project, supplement_of)
                 copies = [replace(each, joins=joins, is_supplement=True) for each in copies]
-            if as_decisions is not None:
-                copies = judged_complete(copies, pipeline)
             add_articles(store, kb, project, copies, as_decisions=as_decisions, result=total)
         if store:
             say(total.summary(every_note=True))

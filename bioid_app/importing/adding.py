@@ -100,7 +100,7 @@ def add_articles(
     # Reading first keeps a slow or faulty file from holding the lock that curators save under.
     copies = [each if isinstance(each, Copy) else Copy(each) for each in given]
     if as_decisions is not None:
-        copies = annotations.judged_complete(copies)
+        copies = annotations.with_complete_set(copies)
     identities.ensure_indexed(store)
     with store.writing() as db:
         adding = _Adding(db, _open_project(db, project), added_by, result or Imported())

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 _SURE = 0.9
 _SAMPLE = 200
+_CORPUS = 5
 
 
 @dataclass
@@ -37,36 +38,53 @@ class Taken:
     """Captions that were not marked complete."""
 
 
-def judged_complete(
-    copies: Sequence[Copy], pipeline: Callable[[], "Pipeline"] | None = None
-) -> list[Copy]:
-    """The articles of one file, with `complete` set in each caption.
+def with_partial_files_open(
+    files: Sequence[Sequence[Copy]], pipeline: Callable[[], "Pipeline"]
+) -> list[list[Copy]]:
+    """A file that does not say whether it is complete is not, if it leaves most of the sure genes
+    unmarked. Retraining would learn from it that those are no genes.
 
-    Given the models, a file that does not say is partial if it leaves most of the sure genes
-    unmarked. Retraining would otherwise learn from it that those are no genes.
+    A corpus with a file for each article is judged as a whole, as one of its articles may be odd.
     """
-    given = [caption for copy in copies for caption in copy.article.captions]
-    pairs = list(zip(given, with_completeness(given), strict=True))
-    assumed = [own for own, judged in pairs if own.complete is None and judged.complete]
-    sample = assumed[:: 1 + len(assumed) // _SAMPLE]
-    is_partial = bool(sample and pipeline and _is_partial(sample, pipeline()))
-    captions = (
-        replace(own, complete=False) if is_partial and own.complete is None else judged
-        for own, judged in pairs
-    )
+    singles = [at for at, copies in enumerate(files) if len(copies) == 1]
+    corpus = singles if len(singles) >= _CORPUS else []
+    partial = set()
+    for group in (corpus, *([at] for at in set(range(len(files))).difference(corpus))):
+        captions = [c for at in group for copy in files[at] for c in copy.article.captions]
+        judged = zip(captions, with_completeness(captions), strict=True)
+        assumed = [own for own, each in judged if own.complete is None and each.complete]
+        if assumed and _is_partial(assumed[:: 1 + len(assumed) // _SAMPLE], pipeline()):
+            partial.update(group)
     return [
-        replace(copy, article=replace(a, captions=tuple(islice(captions, len(a.captions)))))
+        _holding(copies, _left_open) if at in partial else list(copies)
+        for at, copies in enumerate(files)
+    ]
+
+
+def with_complete_set(copies: Sequence[Copy]) -> list[Copy]:
+    return _holding(copies, with_completeness)
+
+
+def _holding(
+    copies: Sequence[Copy], change: Callable[[list[Caption]], list[Caption]]
+) -> list[Copy]:
+    changed = iter(change([caption for copy in copies for caption in copy.article.captions]))
+    return [
+        replace(copy, article=replace(a, captions=tuple(islice(changed, len(a.captions)))))
         for copy, a in ((copy, copy.article) for copy in copies)
     ]
 
 
+def _left_open(captions: list[Caption]) -> list[Caption]:
+    return [replace(caption, complete=bool(caption.complete)) for caption in captions]
+
+
 def _is_partial(captions: Sequence[Caption], pipeline: "Pipeline") -> bool:
+    found = pipeline.find(Article(captions=tuple(captions)))
     marked = [
         any(a.start < span.end and span.start < a.end for a in caption.annotations)
-        for caption, found in zip(
-            captions, pipeline.find(Article(captions=tuple(captions))), strict=True
-        )
-        for span in found.spans
+        for caption, each in zip(captions, found, strict=True)
+        for span in each.spans
         if span.confidence >= _SURE
     ]
     return 2 * sum(marked) < len(marked)

@@ -62,7 +62,7 @@ def read_upload(
             failed(error)
             continue
         pdf = None
-        if found[0].places:
+        if any(article.places for article in found):
             with source.open() as stream:  # An archive's member cannot be opened again later.
                 pdf = Source.of_bytes(source.name, stream.read())
         upload.articles += [(article, pdf) for article in found]
@@ -77,7 +77,7 @@ def _read(
             source, columns=columns, report=report, images=True, supplements=supplements
         )
     )
-    if found[0].document or len({article.name for article in found}) == len(found):
+    if len({article.name for article in found}) == len(found) or found[0].document:
         return found
     # A long list gives an article in parts, and a file's name would not join them later.
     return articles_of(caption for article in found for caption in article.captions)

@@ -194,6 +194,13 @@ def test_a_partly_annotated_file_does_not_come_in_complete(bioid, tmp_path):
     assert [line["article"] for line in lines] == ["A", "C"]
 
 
+def test_a_gold_corpus_comes_in_complete(bioid, shared):
+    said = bioid(f"import {shared}/bioid/dev.tar.gz --as-decisions a --no-suggest").err
+    assert "Stored " in said
+    assert "left open" not in said
+    assert "apart" not in said
+
+
 def test_a_supplement_joins_the_article_that_is_named(bioid, store, tmp_path):
     page = "<!DOCTYPE html><html><body><h2>Methods</h2><p>{}</p></body></html>"
     (tmp_path / "more.html").write_text(page.format("The p62 cDNA came from a human library."))

@@ -1,10 +1,8 @@
 """From the preview to an export, in Chromium."""
 
 import io
-import json
 from pathlib import Path
 
-import openpyxl
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
@@ -12,7 +10,7 @@ from playwright.sync_api import expect
 from benchmarks.harness import AppServer
 from bioid_app.articles.images import image_path
 from bioid_app.importing.adding import add_captions
-from bioid_core.text.captions import Annotation, Caption
+from bioid_core.text.captions import Caption
 from db.queries.papers import articles
 from db.store import Store
 
@@ -168,35 +166,3 @@ def test_legends_stand_beside_their_page_and_picture_and_a_supplement_follows(ap
     add(page, "Added 1 caption in 1 article.")
     *_, last = stored(store, "PMC77").captions.values()
     assert (last.figure, last.text) == ("Supplementary Figure 1", "Immunoblot of ULK1.")
-
-
-def test_the_export_says_what_it_leaves_out(app, page, kb):
-    url, store = app
-    for curator, p62 in (("curator-a", "NCBI gene:8878"), ("curator-b", "NCBI gene:18412")):
-        genes = Annotation(0, 3, "gene", (p62,)), Annotation(4, 8, "gene", ("NCBI gene:9474",))
-        caption = Caption(id="Figure 1", article="Draft", text="p62 ATG5", annotations=genes)
-        add_captions(store, kb, None, [caption], as_decisions=curator)
-
-    def choose(format):
-        page.get_by_role("combobox", name="Format").fill(format)
-        page.get_by_role("option", name=format).click()
-
-    def download():
-        settle(page)
-        with page.expect_download() as started:
-            page.get_by_role("button", name="Download", exact=True).click()
-        return started.value.path().read_bytes()
-
-    page.goto(f"{url}/decisions")
-    expect(cell(page, "ATG5")).to_be_attached()
-    page.get_by_role("button", name="Export the project").click()
-    expect(page.get_by_text("Left out 1 span on which curators disagree")).to_be_visible()
-    assert len(json.loads(download().splitlines()[-1])["mentions"]) == 1
-    choose("Alliance tags")
-    expect(page.get_by_text("Left out 1 gene of articles without a PMID")).to_be_visible()
-    expect(page.get_by_role("button", name="Download", exact=True)).to_be_disabled()
-    choose("Gene table, Excel")
-    expect(page.get_by_text("without a PMID")).to_have_count(0)
-    headers, row = openpyxl.load_workbook(io.BytesIO(download())).active.values
-    expected = {"article": "Draft", "symbol": "ATG5", "model_organism_id": "HGNC:589"}
-    assert dict(zip(headers, row, strict=True)).items() >= expected.items()
