@@ -9,7 +9,7 @@ from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.linker.answers import Link
 from bioid_core.linker.evidence import Evidence, Precedent
 from bioid_core.linker.linker import Linker
-from bioid_core.linker.names.nomenclature import read_name
+from bioid_core.linker.names.nomenclature import mend_spans, read_name
 from bioid_core.linker.panel_texts import MentionPosition
 from bioid_core.recognizer.recognizer import Found, Recognizer
 from bioid_core.recognizer.spans import FoundSpan, add_free, occurrences
@@ -86,7 +86,10 @@ class Pipeline:
         for part in _parts(captions):
             with _RECOGNIZING:
                 found += self.recognizer.find(captions[part])
-        return found
+        return [
+            each.with_spans(mend_spans(caption, each.spans, self.kb))
+            for caption, each in zip(captions, found, strict=True)
+        ]
 
     def link(
         self, article: Article, spans: Sequence[Sequence[FoundSpan]], evidence: Evidence

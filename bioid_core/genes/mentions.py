@@ -40,8 +40,7 @@ class GeneMention:
 
     @property
     def spelling(self) -> str:
-        name, text = self.written.name, self.text
-        return name if len(name) > len(text) and name.endswith(text.lstrip("-‐")) else text
+        return self.written.name if self.written.is_member else self.text
 
     @property
     def figure(self) -> str:

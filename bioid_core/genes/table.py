@@ -1,6 +1,7 @@
 """Gathers an article's mentions into rows."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 
 from bioid_core.genes.confidence import estimate
@@ -8,7 +9,7 @@ from bioid_core.genes.mentions import GeneMention, mentions_of
 from bioid_core.genes.rows import GeneRow
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.lookup.base import KnowledgeBase
-from bioid_core.kb.lookup.identified import entry_of, recorded_entry
+from bioid_core.kb.lookup.identified import entry_of, recorded_entry, same_gene
 from bioid_core.text.article import Article
 from bioid_core.text.captions import USES
 from bioid_core.text.folding import fold
@@ -25,19 +26,42 @@ def gene_rows(article: Article, kb: KnowledgeBase, *, tags: bool = False) -> lis
     answers = cache(lambda *said: list(_answers(kb, *said)))
     for mention in mentions_of(article):
         said = map(mention.detail, ("symbol", "tax_id", "family"))
-        for answer in answers(mention.annotation.identifiers, *said) or [_unlinked(mention)]:
-            if answer.key not in rows:
-                symbol = answer.symbol or mention.spelling
-                rows[answer.key] = GeneRow(answer.key, symbol, answer.tax_id, answer.family)
-            row = rows[answer.key]
-            row.entries += (each for each in answer.entries if each not in row.entries)
-            row.identifiers += (each for each in answer.identifiers if each not in row.identifiers)
-            # A mention may name both a gene and its protein.
-            if not row.mentions or row.mentions[-1] is not mention:
-                row.mentions.append(mention)
+        own = answers(mention.annotation.identifiers, *said) or [_unlinked(mention)]
+        for answer in own:
+            _add(rows, answer, mention)
+        for answer, member in _within_range(mention, own[0], kb):
+            _add(rows, answer, member)
     estimate(list(rows.values()))
     kept = (row for row in _without_strays(list(rows.values())) if tags or not row.is_tag)
     return sorted(kept, key=lambda row: USES.index(row.use))
+
+
+def _add(rows: dict[str, GeneRow], answer: GeneRow, mention: GeneMention) -> None:
+    if answer.key not in rows:
+        symbol = answer.symbol or mention.spelling
+        rows[answer.key] = GeneRow(answer.key, symbol, answer.tax_id, answer.family)
+    row = rows[answer.key]
+    row.entries += (each for each in answer.entries if each not in row.entries)
+    row.identifiers += (each for each in answer.identifiers if each not in row.identifiers)
+    # A mention may name both a gene and its protein.
+    if not row.mentions or row.mentions[-1].annotation is not mention.annotation:
+        row.mentions.append(mention)
+
+
+def _within_range(
+    mention: GeneMention, answer: GeneRow, kb: KnowledgeBase
+) -> Iterator[tuple[GeneRow, GeneMention]]:
+    """The dash of `Mcm2–7` stands for four genes, in the organism of its own answer."""
+    written = mention.written
+    if written.further_members and answer.tax_id:
+        for name in (written.name, *written.further_members):
+            if entry := same_gene(name, kb.named(name, organisms=[answer.tax_id])):
+                member = replace(mention, written=written._replace(name=name))
+                yield _row_of(entry, entry.identifier(mention.annotation.kind)), member
+
+
+def _row_of(entry: Entry, identifier: str) -> GeneRow:
+    return GeneRow(entry.key, entry.symbol, entry.tax_id, "", [entry], [identifier])
 
 
 def _without_strays(rows: list[GeneRow]) -> list[GeneRow]:
@@ -59,7 +83,7 @@ def _without_strays(rows: list[GeneRow]) -> list[GeneRow]:
 
 
 def _unlinked(mention: GeneMention) -> GeneRow:
-    name = mention.detail("gene") or mention.spelling
+    name = mention.detail("gene") or mention.written.name
     return GeneRow(f"name:{fold(name)}", name)
 
 
@@ -81,8 +105,7 @@ def _answers(
         stored = symbols[at] if len(symbols) == len(identifiers) else ""
         if not entries and (recorded := recorded_entry(kb, identifier, stored, stored_organism)):
             entries = [recorded]
-        for entry in entries:
-            yield GeneRow(entry.key, entry.symbol, entry.tax_id, "", [entry], [identifier])
+        yield from (_row_of(entry, identifier) for entry in entries)
         if not entries:
             yield GeneRow(identifier, stored, stored_organism, identifiers=[identifier])
 

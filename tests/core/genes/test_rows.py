@@ -55,6 +55,14 @@ def test_genes_that_a_curator_chose_together_have_a_row_each(kb):
     ]
 
 
+def test_a_range_gives_a_row_for_each_of_its_genes(kb):
+    answers = (said(f"NCBI gene:{gene_id}") for gene_id in (4171, 4172, 4176))
+    rows = gene_rows(article("Loading of [Mcm2][–][7] in HeLa cells.", *answers), kb)
+    assert [(row.symbol, *row.spellings) for row in rows] == [
+        (f"MCM{n}", f"Mcm{n}") for n in range(2, 8)
+    ]
+
+
 def test_a_gene_without_an_id_has_a_row_and_a_tag_has_none(kb):
     new, tag = said(no_id_reason="new gene", note="On 3L."), said(no_id_reason="tag or reporter")
     (row,) = gene_table(article("[Wisk1]-[Spot] or -[GFP].", new, tag, said()), kb)
