@@ -84,7 +84,7 @@ def rulings() -> None:
 
 
 st.html(dispute_html.STYLE)
-undo_button(here, kb)
+undo_button(here)
 open_tab, ruled_tab = st.tabs(["Disputes", "Rulings"], key="adjudication tab", on_change="rerun")
 if ruled_tab.open:
     with ruled_tab:

@@ -158,7 +158,7 @@ class Added(BaseModel):
     articles: list[int] = Field(description="Their numbers.")
     captions: int
     duplicates: int = Field(description="Captions that were there already.")
-    notes: list[str] = Field(description="What was left out of a file.")
+    notes: list[str] = Field(description="What was left out, or done otherwise than asked.")
 
 
 class ArticleSummary(BaseModel):

@@ -1,7 +1,7 @@
 """The API's operations. Each calls what the pages and the commands call."""
 
 import string
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import asdict
 from functools import partial
 from tempfile import SpooledTemporaryFile
@@ -15,10 +15,9 @@ from bioid_app.api import messages
 from bioid_app.api.admission import Caller, GatedRoute, bearer
 from bioid_app.api.stored import stored_article
 from bioid_app.articles import projects
-from bioid_app.articles.images import add_images_later
 from bioid_app.articles.resources import current_knowledge_base, current_pipeline, current_store
 from bioid_app.exporting.files import Selection, write_export
-from bioid_app.importing.adding import Imported, add_captions
+from bioid_app.importing.adding import Imported, add_articles, add_captions
 from bioid_app.review import recording
 from bioid_app.review.proposing import desk_suggestions
 from bioid_app.suggesting.background import suggester
@@ -98,7 +97,9 @@ def list_projects() -> list[projects.Project]:
 @router.post("/captions")
 def add_given_captions(request: messages.ToAdd) -> messages.Added:
     """Add captions, all or none. Those already there are skipped. Suggestions follow shortly."""
-    return _reply(_add(request.project, _checked(request.captions)), [])
+    captions = _checked(request.captions)
+    added = add_captions(current_store(), current_knowledge_base(), request.project, captions)
+    return _reply(added, request.project, [])
 
 
 async def _body(request: Request) -> bytes:
@@ -119,11 +120,9 @@ def add_file(
     """Add the captions of a file or archive that `bioid import` reads, all or none."""
     notes: list[str] = []
     source = formats.Source.of_bytes(storable(name), content)
-    captions = list(formats.read_captions([source], report=notes.append))
-    added = _add(project, captions)
-    again = partial(formats.read_captions, [source], images=True)
-    add_images_later(current_store(), added.caption_ids, captions, again)
-    return _reply(added, notes)
+    found = list(formats.read_articles([source], report=notes.append, images=True))
+    added = add_articles(current_store(), current_knowledge_base(), project, found)
+    return _reply(added, project, notes)
 
 
 @router.get("/articles", response_model=list[messages.ArticleSummary])
@@ -242,20 +241,15 @@ def _checked(given: list[messages.GivenCaption]) -> list[Caption]:
     return messages.as_captions(given)
 
 
-def _add(project: str | None, captions: Sequence[Caption]) -> Imported:
-    if not captions:
-        raise InputError("The file holds no captions.")
-    added = add_captions(current_store(), current_knowledge_base(), project, captions)
+def _reply(added: Imported, project: str | None, notes: list[str]) -> messages.Added:
     suggester.wake()
-    return added
-
-
-def _reply(added: Imported, notes: list[str]) -> messages.Added:
+    if project and (name := projects.project_named(current_store(), project).name) != project:
+        notes.append(f'They went to the project that is now called "{name}".')
     return messages.Added(
         articles=added.article_ids,
         captions=added.captions,
         duplicates=added.duplicates,
-        notes=notes + [added.summary()] * bool(added.differing),
+        notes=notes + added.warnings(every_note=True),
     )
 
 

@@ -30,7 +30,8 @@ Ranking = Callable[[Store, int, int], Mapping[Place, Annotation]]
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Selection:
     project_id: int
-    article_id: int | None = None
+    article_ids: Sequence[int] | None = None
+    """Only these, in this order."""
     layer: int | None = None
     """One curator's decisions with the rulings on them, instead of what is settled."""
     viewer: User | None = None
@@ -51,10 +52,8 @@ def exported_articles(
     """Each with its settled mentions as annotations."""
     left_out = Counter[str]()
     with store.reading() as db:
-        if (one := selection.article_id) is None:
-            ids = list(articles.article_keys(db, selection.project_id))
-        else:
-            ids = [one] if articles.project_of(db, one) == selection.project_id else []
+        own = articles.article_keys(db, selection.project_id)
+    ids = own if selection.article_ids is None else filter(own.__contains__, selection.article_ids)
     for article_id in ids:
         if article := _exported(store, selection, article_id, left_out):
             yield article
@@ -116,15 +115,14 @@ def _exported(
         if at in resolved.complete or not selection.only_complete
     ]
     # A decision keeps a copy of its passage, which outlasts a new reading of the paper.
-    held = (resolved.unlinked | resolved.decisions).items()
-    added = {place.caption_id: each.passage for place, each in held if each.passage}
-    passages = (
-        replace(passage, annotations=tuple(annotations[at])) if at in annotations else passage
-        for at, passage in (article.passages | added).items()
-    )
-    if not captions:
-        return None
-    return replace(article.paper, captions=tuple(captions), passages=tuple(passages))
+    added = {
+        each.passage: replace(each.passage, annotations=tuple(annotations[place.caption_id]))
+        for place, each in (resolved.unlinked | resolved.decisions).items()
+        if each.passage
+    }
+    paper = article.paper
+    passages = [added.pop(each, each) for each in paper.passages] + list(added.values())
+    return replace(paper, captions=tuple(captions), passages=tuple(passages)) if captions else None
 
 
 def _of_one(layers: Mapping[int, States], layer: int) -> dict[int, States]:

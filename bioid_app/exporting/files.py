@@ -30,11 +30,11 @@ def write_export(
 
     write_articles(counted(), format, stream, replace(options, suggestions=selection.suggestions))
     if not found["mentions"]:
-        options.report(why_empty(selection, has_captions=bool(found["captions"])))
+        options.report(_why_empty(selection, has_captions=bool(found["captions"])))
     return bool(found["mentions" if of_papers else "captions"])
 
 
-def why_empty(selection: Selection, *, has_captions: bool) -> str:
+def _why_empty(selection: Selection, *, has_captions: bool) -> str:
     if selection.only_complete and not has_captions:
         return (
             "The export is empty, since no caption is complete. Finish an article in Review, or "
@@ -44,7 +44,4 @@ def why_empty(selection: Selection, *, has_captions: bool) -> str:
         return "The export is empty, since the project has no captions. Add a paper first."
     if selection.suggestions or selection.only_complete:
         return "The export holds no gene, since none has been found or decided in these captions."
-    return (
-        "The export holds no gene, since none has been decided. Decide them in Review, or add "
-        "the suggestions to the export."
-    )
+    return "The export holds no decided gene. Decide some in Review, or add the suggestions."

@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 
 from bioid_app.access.users import User
 from bioid_app.suggesting.linked_ids import linked_id
-from bioid_app.team.disputes import Dispute, Docket, Side, docket
+from bioid_app.team.disputes import Dispute, Docket, Side
 from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.support.errors import InputError
 from bioid_core.text.identifiers import parse_identifier
@@ -19,8 +19,6 @@ from db.queries.decisions import log
 from db.queries.papers import articles
 from db.records import ADJUDICATION, GENES, Author, Decision, Outcome
 from db.store import Store
-
-__all__ = ["docket", "relink", "settle", "take_back", "undo"]
 
 _NOBODY = Side("", (), ())
 
@@ -92,7 +90,7 @@ def take_back(store: Store, user: User, shown: Docket, group: Sequence[Dispute])
     return _rule(store, user, shown, group, "taken back", ruling)
 
 
-def undo(store: Store, kb: KnowledgeBase, user: User, article_id: int, seen: int) -> None:
+def undo(store: Store, user: User, article_id: int, seen: int) -> None:
     """Undo the article's last action, unless another came after `seen`."""
 
     def write(db: Connection, author: Author) -> None:

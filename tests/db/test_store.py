@@ -15,8 +15,7 @@ from sqlalchemy import create_engine, text
 import db.store
 from bioid_app.articles.projects import project_named
 from bioid_app.exporting.captions import exported_captions
-from bioid_core.text.article import Article
-from db.queries.papers.articles import find_article
+from bioid_app.importing.identity import article_called
 from db.queries.team.projects import ensure_curator
 from db.schema.base import Base
 from db.soundness import faults
@@ -110,11 +109,8 @@ def test_articles_of_the_first_schema_are_known_again_by_their_identifiers(any_d
                 text(f"INSERT INTO articles VALUES ({row}, '2026-01-01', FALSE, '', 0)")
             )
     engine.dispose()
-    with Store(any_database) as store, store.reading() as connection:
-        found = [
-            find_article(connection, 1, name, Article()) for name in ("PMC7", "10.1000/ab", "PMC8")
-        ]
-    assert found == [1, 2, None]
+    with Store(any_database) as store:
+        assert [article_called(store, None, name) for name in ("PMC7", "10.1000/ab")] == [1, 2]
 
 
 def test_a_migration_that_would_orphan_rows_changes_nothing(tmp_path, next_release):

@@ -31,7 +31,7 @@ def draw(here: Session) -> None:
         )
     selection = Selection(
         project_id=here.project.id,
-        article_id=article,
+        article_ids=[article] if article else None,
         viewer=here.user,
         only_complete=st.checkbox("Only complete captions"),
         suggestions=st.checkbox(

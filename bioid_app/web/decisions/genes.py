@@ -55,7 +55,7 @@ def draw(here: Session) -> None:
         download = st.container(width="content")
     selection = Selection(
         project_id=here.project.id,
-        article_id=article,
+        article_ids=[article] if article else None,
         viewer=here.user,
         suggestions=suggestions,
         ranking=desk_suggestions,
@@ -64,25 +64,22 @@ def draw(here: Session) -> None:
     begun = [at for at in counts if article in (None, at) and (suggestions or counts[at].standing)]
     latest, notes, kb = sorted(begun)[-_SHOWN_ARTICLES:], list[str](), current_knowledge_base()
     with st.spinner("Gathering the genes"):
-        rows = [
-            (at, cells)
-            for at in reversed(latest)
-            for each in exported_articles(here.store, replace(selection, article_id=at))
-            for cells in gene_table(each, kb)
-        ]
+        shown = replace(selection, article_ids=latest[::-1])
+        found = exported_articles(here.store, shown, notes.append)
+        rows = [cells for each in found for cells in gene_table(each, kb)]
 
     def write() -> bytes:
+        notes.clear()
         options = Options(kb=kb, report=notes.append)
         if not write_export(here.store, selection, "genes-xlsx", file := io.BytesIO(), options):
             raise InputError(" ".join(notes))
         return file.getvalue()
 
-    if not rows and begun == latest:
+    if not rows and len(begun) == len(latest):
+        advice = "Decide some in Review, or switch on the undecided genes to see the suggestions."
+        said = notes or ([] if suggestions else [advice])
         session.nothing_here(
-            "No gene has been decided here yet. Decide some in Review, or switch on the undecided "
-            "genes to see the suggestions.",
-            "review",
-            "Go to Review",
+            plain(" ".join(["There is no gene here yet.", *said])), "review", "Go to Review"
         )
     with download:
         name, format = counts[article].key if article else here.project.name, FORMATS["genes-xlsx"]
@@ -94,16 +91,21 @@ def draw(here: Session) -> None:
             type="primary",
             icon=":material/download:",
         )
-    chosen = _table([cells for _, cells in rows])
+    chosen = _table(rows)
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("Open the ticked row's article in Review", disabled=not chosen):
-            session.go_to("review", article=rows[chosen[0]][0])
-        said = [f"{count(len(rows), 'gene')} in {count(len({at for at, _ in rows}), 'article')}."]
-        if begun != latest:
+            name = str(rows[chosen[0]]["article"])
+            session.go_to("review", article=next(at for at in latest if counts[at].key == name))
+        names = {row["article"] for row in rows}
+        said = [f"{count(len(rows), 'gene')} in {count(len(names), 'article')}."]
+        if len(begun) > len(latest):
             said.append("Only the latest articles are shown; the download has all.")
-        if disputed := sum(counts[at].disputed for at in begun):
-            said.append(f"Curators disagree on {count(disputed, 'span')}; see Adjudication.")
-        st.caption(plain(" ".join(said)))
+        unfinished = sum(not counts[at].complete_articles for at in counts if article in (None, at))
+        if unfinished and not suggestions:
+            said.append(
+                f"Not finished: {count(unfinished, 'article')}, with genes still to decide."
+            )
+        st.caption(" ".join(said))
     if notes:
         st.warning("  \n".join(map(plain, notes)))
 

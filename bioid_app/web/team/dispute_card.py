@@ -99,11 +99,11 @@ class Card:
         return f"{self.shown.seen} {tuple(self.group[0].place)} {len(self.group)} {part}"
 
 
-def undo_button(here: Session, kb: KnowledgeBase) -> None:
+def undo_button(here: Session) -> None:
     def undo(article_id: int, seen: int) -> None:
         st.session_state.pop(_last(here), None)
         try:
-            adjudicating.undo(here.store, kb, here.user, article_id, seen)
+            adjudicating.undo(here.store, here.user, article_id, seen)
         except BioidError as error:
             st.session_state["problem"] = str(error)
         else:

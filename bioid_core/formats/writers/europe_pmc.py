@@ -18,7 +18,7 @@ from bioid_core.text.sentences import sentence_starts
 _CONTEXT = 20
 _MOST_LINES = 10_000
 _PROVIDER = "bioid-curator"
-_SECTIONS = ("Abstract", "Introduction", "Methods", "Results", "Discussion", "Conclusion")
+_SECTIONS = ("Title", "Abstract", "Introduction", "Methods", "Results", "Discussion", "Conclusion")
 
 
 def write_europe_pmc(articles: Iterable[Article], stream: BinaryIO, options: Options) -> None:

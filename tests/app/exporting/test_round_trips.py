@@ -1,23 +1,32 @@
 """What goes out and comes back means the same."""
 
+import csv
 import io
 import json
 from dataclasses import replace
 
 import pytest
 
+from bioid_app.api.stored import stored_article
 from bioid_app.exporting.captions import exported_captions
+from bioid_app.exporting.decision_table import DecisionFilters, decisions
 from bioid_app.exporting.files import Selection, write_export
 from bioid_app.review import events
+from bioid_app.review.passages import passages_of
 from bioid_app.review.proposing import desk_suggestions
+from bioid_app.team.adjudicating import settle
+from bioid_app.team.disputes import docket
 from bioid_core import formats
 from bioid_core.formats.writers.options import Options
+from bioid_core.linker.names.nomenclature import read_name
 from bioid_core.support.errors import InputError
-from bioid_core.text.article import Article
+from bioid_core.text.article import Article, Passage
 from bioid_core.text.captions import Annotation, Caption, Entity
 from bioid_core.text.gold import gold_only
 from bioid_core.text.markup import Markup
+from db.queries.papers.articles import read_article
 from db.queries.papers.suggestions import Suggestion, add_suggestions, replace_entities
+from db.soundness import faults
 
 READABLE = ["jsonl", "tsv", "csv", "xlsx", "bioc", "bioc-json", "pubtator"]
 PAPER = Article(pmcid="PMC11", pmid="22", doi="10.1000/a")
@@ -202,8 +211,8 @@ def test_a_stored_suggestion_brings_its_score_to_the_gene_table(lab):
 @pytest.mark.parametrize(
     ("format", "which", "advice"),
     [
-        ("genes-xlsx", {}, "none has been decided"),
-        ("alliance", {}, "none has been decided"),
+        ("genes-xlsx", {}, "no decided gene"),
+        ("alliance", {}, "no decided gene"),
         ("jsonl", {"only_complete": True}, "no caption is complete"),
     ],
 )
@@ -212,3 +221,41 @@ def test_an_empty_export_says_why(lab, format, which, advice):
     notes, chosen = [], Selection(project_id=lab.project(), **which)
     assert not write_export(lab.store, chosen, format, io.BytesIO(), Options(report=notes.append))
     assert advice in notes[-1]
+
+
+@pytest.mark.parametrize("format", READABLE)
+def test_variants_go_out_and_a_curators_own_come_back(lab, format):
+    text = "Atg5-/- and Atg7-/- and p62 cells"
+    stated = ({}, {"variant": "-"}, {"variant": "K7R", "use": "tool"})
+    genes = [
+        Annotation(*span, "gene", P62, each)
+        for span, each in zip([(0, 4), (12, 16), (24, 27)], stated, strict=True)
+    ]
+    lab.decided([Caption(id="1", article="A", text=text, annotations=tuple(genes), complete=False)])
+    lab.decided(read(export(lab, format)), project="Again")
+    mentions = json.loads(export(lab, "jsonl", "Again"))["mentions"]
+    written = read_name(Caption(id="1", article="A", text=text), 0, 4).variant
+    assert [each["variant"] for each in mentions] == [written, None, "K7R"]
+    assert written and mentions[2]["use"] == "tool"
+
+
+def test_a_gene_added_in_a_passage_reaches_the_table_once(lab):
+    paper = Article(passages=(Passage("Methods", "We cloned p62 from a library."),))
+    lab.decided([Caption(id="1", article="A", text="A blot.", paper=paper, complete=False)])
+    with lab.store.reading() as db:
+        article = read_article(db, 1)
+    (at,) = passages_of(article.paper)
+    span = events.Span(caption=at, start=10, end=13, text="p62", kind="gene", added=True)
+    lab.send(events.Decide, article, verdict=lab.verdict(span, 8878))
+    (row,) = csv.DictReader(export(lab, "genes").decode().splitlines(), delimiter="\t")
+    assert (row["symbol"], row["figures"], row["mentions"]) == ("SQSTM1", "Methods", "1")
+    (listed,) = decisions(lab.store, lab.user, lab.project(), DecisionFilters(text="methods"))
+    (passage,) = stored_article(lab.store, lab.user, article.id).passages
+    assert (listed.figure, passage.id, passage.decisions[0].text) == ("Methods", at, "p62")
+
+    lab.send(events.Decide, article, verdict=lab.verdict(span, 18412), user=lab.other)
+    shown = docket(lab.store, lab.user, article.id)
+    settle(lab.store, lab.kb, lab.user, shown, shown.groups[0], lab.other.name)
+    assert b"Sqstm1" in export(lab, "genes")
+    with lab.store.reading() as db:
+        assert not list(faults(db))

@@ -8,9 +8,9 @@ from bioid_app.access.users import AccessError
 from bioid_app.articles import projects, resolving
 from bioid_app.exporting.captions import exported_captions
 from bioid_app.importing.adding import add_captions
-from bioid_app.learning.training_sets import reviewed_articles
+from bioid_app.learning.reviewed import reviewed_papers
 from bioid_app.review.colleagues import colleagues_decisions
-from bioid_app.team import adjudicating
+from bioid_app.team import adjudicating, disputes
 from bioid_app.team.agreement import agreement
 from bioid_core.support.errors import InputError
 from bioid_core.text.captions import Annotation, Caption
@@ -22,7 +22,7 @@ MOUSE_P62, HUMAN_P62, LC3 = "18412", "8878", "67443"
 
 
 def docket(group, article, **options):
-    return adjudicating.docket(group.store, group.admin, article, **options)
+    return disputes.docket(group.store, group.admin, article, **options)
 
 
 def on_the_desk(group, adjudicating):
@@ -153,7 +153,8 @@ def disputed(group):
 
 def test_exports_and_training_wait_for_the_adjudication(group, disputed):
     def trained():
-        ((caption,),) = reviewed_articles(group.store)
+        (paper,) = reviewed_papers(group.store)
+        (caption,) = paper.captions
         return len(caption.annotated().annotations), caption.complete
 
     notes, before = [], agreement(group.store, group.project).pairs
@@ -189,7 +190,7 @@ def test_a_double_click_counts_once_and_one_undo_takes_it_back(group, disputed):
     shown = docket(group, disputed)
     seen = settle(group, shown, "curator-a")
     assert settle(group, shown, "curator-a") == seen
-    adjudicating.undo(group.store, group.kb, group.admin, disputed, seen)
+    adjudicating.undo(group.store, group.admin, disputed, seen)
     assert docket(group, disputed).groups == shown.groups
 
 
@@ -200,14 +201,14 @@ def test_a_ruling_from_an_old_view_does_not_replace_a_newer_one(group, disputed)
         settle(group, shown, "curator-b")
     settle(group, shown, "curator-a", at=2)
     with pytest.raises(InputError, match="undo was not done"):
-        adjudicating.undo(group.store, group.kb, group.admin, disputed, seen)
+        adjudicating.undo(group.store, group.admin, disputed, seen)
     assert group.exported() == [("p62", "Uniprot:Q64337"), ("GFP",), ("p62", "Uniprot:Q64337")]
 
 
 def test_a_curator_can_neither_see_nor_settle(group, disputed):
     shown = docket(group, disputed)
     with pytest.raises(AccessError):
-        adjudicating.docket(group.store, group.a, disputed)
+        disputes.docket(group.store, group.a, disputed)
     with pytest.raises(AccessError):
         adjudicating.settle(group.store, group.kb, group.a, shown, shown.groups[0], "curator-a")
 

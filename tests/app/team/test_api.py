@@ -82,7 +82,8 @@ def test_from_a_caption_to_an_export(api):
         time.sleep(0.2)
         article = api(f"articles/{article['id']}").json()
     assert "p62" in [each["text"] for each in article["captions"][0]["suggestions"]]
-    assert api.exported("Round trip") == ([], "")
+    found, note = api.exported("Round trip")
+    assert found == [] and note.startswith("The export holds no decided gene.")
 
     body = {"client": "trip", "events": [decide(article, 1, "8878")]}
     assert api("decisions", body).json() == {"last_number": 1, "repeated": [], "refused": []}
@@ -107,7 +108,9 @@ def test_blind_work_stays_hidden_and_only_an_admin_settles_it(api):
     projects.set_blind_share(api.store, OPERATOR, projects.project_named(api.store, "Blind").id, 1)
     api("decisions", {"client": "blind", "events": [decide(article, 1, "8878")]})
     assert api(f"articles/{article['id']}", by="curator-b").json()["captions"][0]["decisions"] == []
-    assert api.exported("Blind", by="curator-b") == ([], "")
+    for reader in ("curator-b", "admin"):
+        found, note = api.exported("Blind", by=reader)
+        assert found == [] and "others decided in 1 blind article" in note
     api("decisions", {"client": "blind", "events": [decide(article, 1, "18412")]}, by="curator-b")
     assert api.exported("Blind", by="curator-b", mine=True)[0] == [["Uniprot:Q64337"]]
     found, note = api.exported("Blind", by="admin")

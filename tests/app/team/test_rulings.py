@@ -65,7 +65,7 @@ def test_every_ruling_is_listed_and_the_first_can_be_changed_or_taken_back(group
     change(group, "p62", B)
     seen = change(group, "lc3", B)
     assert group.exported() == [("p62", "Uniprot:Q13501"), ("LC3-II", "Uniprot:Q9CQV6")]
-    adjudicating.undo(group.store, group.kb, group.admin, article, seen)
+    adjudicating.undo(group.store, group.admin, article, seen)
     assert group.exported() == [("p62", "Uniprot:Q13501"), ("LC3", "Uniprot:Q9CQV6")]
     adjudicating.relink(group.store, group.kb, group.admin, *listed(group, "lc3")[0], None)
     adjudicating.take_back(group.store, group.admin, *listed(group, "p62")[0])
@@ -92,7 +92,7 @@ def test_a_side_with_two_spans_is_one_ruling_and_one_undo(local_group):
     before = docket(group, article)
     seen = settle(group, before, A)
     assert (len(group.exported()), len(listed(group))) == (2, 1)
-    adjudicating.undo(group.store, group.kb, group.admin, article, seen)
+    adjudicating.undo(group.store, group.admin, article, seen)
     assert (group.exported(), docket(group, article).groups) == ([], before.groups)
 
 
