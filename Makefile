@@ -5,28 +5,21 @@ TORCH := $(PIP) $(if $(TORCH_INDEX),--index-url $(TORCH_INDEX))
 # Only the checks of the desk's JavaScript need Node.
 NODE_MODULES := $(if $(shell command -v npm),node_modules/.package-lock.json)
 
-ifdef TORCH_INDEX
-NO_TORCH := TORCH_INDEX gave no PyTorch. Check it, or leave it out to take the usual build, \
-	which on Linux is several gigabytes.
-else
-NO_TORCH := PyTorch could not be installed; see above. Intel Macs have no build that is new enough.
-endif
-
 .PHONY: install run test check
 
 install: .venv/installed
 
 # On Linux, TORCH_INDEX names an index with PyTorch's small CPU build; see the README.
-.venv/installed: pyproject.toml
+.venv/installed: pyproject.toml requirements.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.12")'
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	@$(TORCH) torch==2.13.0 || $(TORCH) 'torch>=2.13' || { echo "$(NO_TORCH)" >&2; exit 1; }
-	$(PIP) -e .
+	@$(TORCH) $$(grep '^torch==' requirements.txt) || $(BIN)/python tools/why_no_torch.py $(TORCH_INDEX)
+	$(PIP) -r requirements.txt
 	touch $@
 
 # bconv checks an export. It asks for an older lxml than ours, and works with ours.
 .venv/installed-dev: .venv/installed
-	$(PIP) -e ".[dev]"
+	$(PIP) -r requirements.txt -e ".[dev]"
 	$(PIP) --no-deps 'bconv>=1.2'
 	touch $@
 

@@ -5,8 +5,9 @@ from textwrap import shorten
 
 import streamlit as st
 
+from bioid_app.articles.rolling_back import Rollback, roll_back
 from bioid_app.suggesting.background import suggester
-from bioid_app.web import session
+from bioid_app.web import buttons, session
 from bioid_app.web.session import plain
 from bioid_core.kb import active_stamp, live, open_knowledge_base
 from bioid_core.kb.entry import Entry
@@ -14,6 +15,7 @@ from bioid_core.kb.index import versions
 from bioid_core.kb.links import cross_reference_url, curie
 from bioid_core.kb.lookup import lab
 from bioid_core.kb.lookup.base import KnowledgeBase
+from bioid_core.kb.lookup.identified import identified_by
 from bioid_core.kb.lookup.search import search
 from bioid_core.kb.organisms import UNIDENTIFIED
 from bioid_core.kb.status import Coverage, coverage, describe, meaning, size
@@ -23,6 +25,7 @@ from bioid_core.text.identifiers import identifier_url
 
 here = session.start("Knowledge base")
 locked = not here.user.is_admin
+rollbacks: dict[str, Rollback] = st.session_state.setdefault("rollbacks by version", {})
 
 
 @st.cache_data(max_entries=1, show_spinner=False)
@@ -30,13 +33,23 @@ def organism_rows(_kb: KnowledgeBase, folder: str, stamp: str) -> list[Coverage]
     return coverage(_kb)
 
 
-def change(action: Callable[[], object], done: str = "") -> None:
-    with session.explained():
+def change(action: Callable[[], object], news: str = "") -> None:
+    def as_admin() -> None:
         here.user.require_admin("change the knowledge base")
         action()
         suggester.wake()
-        st.session_state["kb_done"] = done
-        st.rerun()
+
+    buttons.change(as_admin, news)
+
+
+def version_button(label: str, icon: str, version: versions.IndexVersion) -> None:
+    key = buttons.fresh(f"{label} {version.name}")
+    text = plain(f"{label} {version.name}")
+    if here.toolbar.button(text, key, icon=icon, disabled=locked or running):
+        change(
+            lambda: rollbacks.update({version.name: roll_back(version.name)}),
+            f"Version {version.name} is active again.",
+        )
 
 
 def show_entries(kb: KnowledgeBase, entries: list[Entry], *, brief: bool = False) -> None:
@@ -61,7 +74,7 @@ def organism_choices(kb: KnowledgeBase) -> dict[str, int]:
 
 def search_tab(kb: KnowledgeBase) -> None:
     left, right = st.columns([3, 1])
-    query = left.text_input("Name or identifier", placeholder="p62, 8878, Q13501 or MGI:107931")
+    query = left.text_input("Name or identifier", placeholder="p62, 8878, Q13501 or YBL078C")
     tax_ids = [choices[each] for each in right.multiselect("Organisms", choices, placeholder="All")]
     allowed = live.live_search_enabled()
     if st.toggle("Also search UniProt and NCBI Gene live", allowed, disabled=locked) != allowed:
@@ -72,8 +85,7 @@ def search_tab(kb: KnowledgeBase) -> None:
     found = search(kb, query, organisms=tax_ids, limit=20)
     show_entries(kb, found)
     result = live.live_search(query)
-    known = {each for entry in found for each in entry.identifiers}
-    more = [e for e in result.entries if e.key not in known and e.tax_id in (tax_ids or [e.tax_id])]
+    more = result.beyond(found, tax_ids)
     if result.notice:
         st.warning(plain(result.notice))
     if more:
@@ -88,13 +100,13 @@ def update_tab() -> None:
         "Organisms to update",
         [label for label, tax_id in choices.items() if tax_id != UNIDENTIFIED],
         accept_new_options=True,
-        placeholder="Choose, or type the name or taxonomy id of any other organism",
+        placeholder="Choose, or type any other organism's name or taxonomy id and press Enter",
     )
     st.caption(
         "Downloads current NCBI Gene and UniProt data. Decisions, other organisms and the lab's "
         "names stay. If a download breaks off, the next try goes on from there."
     )
-    if st.button("Update", type="primary", disabled=locked or running or not chosen):
+    if st.button("Update", buttons.fresh("update"), type="primary", disabled=locked or running):
         organisms = [choices.get(each, each) for each in chosen]
         change(lambda: updater.start(organisms, then=suggester.wake))
     table = [
@@ -115,36 +127,43 @@ def update_tab() -> None:
     )
 
 
+def chosen_entry(kb: KnowledgeBase, query: str) -> Entry | None:
+    """An identifier says which entry is meant. Among the bearers of a name, the user must."""
+    identified = identified_by(kb, query)
+    found = {each.key: each for each in identified or search(kb, query, limit=20)}
+    if not found:
+        st.caption("No entry matches." if query.strip() else "")
+        return None
+    key = st.selectbox(
+        "Entry",
+        list(found),
+        index=0 if len(identified) == 1 else None,
+        format_func=lambda k: f"{found[k].symbol} ({kb.organisms.label(found[k].tax_id)}) · {k}",
+        key=f"entry for {query}",
+    )
+    if key is None:
+        return None
+    show_entries(kb, [found[key]], brief=True)
+    return found[key]
+
+
 def synonyms_column(kb: KnowledgeBase) -> None:
-    # A new key empties the fields once the synonym is in the list.
-    turn = len(lab.read_lab().synonyms)
     with st.container(border=True):
         st.markdown("**Another name for a known gene**")
         name = st.text_input(
-            "Synonym", placeholder="The lab's name for a gene or protein", key=f"synonym {turn}"
+            "Synonym", placeholder="The lab's name for a gene or protein", key=buttons.fresh("name")
         )
         query = st.text_input(
-            "Its symbol, GeneID or accession", placeholder="SQSTM1 or 8878", key=f"means {turn}"
+            "Its symbol or identifier", placeholder="SQSTM1 or 8878", key=buttons.fresh("means")
         )
-        found: dict[str, Entry] = {}
+        pressed = st.button("Add synonym", buttons.fresh("synonym"), disabled=locked)
         with session.explained():
-            found = {each.key: each for each in search(kb, query, limit=20)}
-        chosen = ""
-        if found:
-            chosen = st.selectbox(
-                "Entry",
-                list(found),
-                format_func=lambda key: (
-                    f"{found[key].symbol} ({kb.organisms.label(found[key].tax_id)}) · {key}"
-                ),
-                key=f"entry for {query}",
-            )
-            show_entries(kb, [found[chosen]], brief=True)
-        else:
-            st.caption("No entry matches." if query.strip() else "Press Enter to see the entry.")
-        # Each entry has a button of its own, so a click cannot fall on one that was not on screen.
-        if st.button("Add synonym", key=f"add to {chosen}", disabled=locked or not chosen):
-            change(lambda: lab.add_synonym(kb, name, chosen), f"Added {name}.")
+            entry = chosen_entry(kb, query)
+            if pressed and entry:
+                news = f"{name} now finds {entry.symbol} ({kb.organisms.label(entry.tax_id)})."
+                change(lambda: lab.add_synonym(kb, name, entry.key), news)
+            elif pressed:
+                st.warning("Nothing was added yet. Give an identifier, or choose the entry.")
     labels = {
         f"{each.name} → {meaning(kb, each.identifier)} · {each.identifier}": each
         for each in lab.read_lab().synonyms
@@ -154,7 +173,7 @@ def synonyms_column(kb: KnowledgeBase) -> None:
 
 
 def entries_column(kb: KnowledgeBase) -> None:
-    with st.form(f"entry {len(lab.read_lab().entries)}"):
+    with st.form(buttons.fresh("entry")):
         st.markdown("**A gene that the knowledge base lacks**")
         left, right = st.columns(2)
         symbol = left.text_input("Symbol", placeholder="GFP")
@@ -198,11 +217,9 @@ state, active = updater.state, versions.active_version()
 running = bool(state.step)
 # Drawn before the knowledge base is opened, since a rollback is the way out of a damaged one.
 if previous := versions.previous_version():
-    label = plain(f"Roll back to {previous.name}")
-    if here.toolbar.button(label, icon=":material/undo:", disabled=locked or running):
-        change(versions.roll_back, f"Version {previous.name} is active again.")
-if done := st.session_state.pop("kb_done", ""):
-    st.toast(plain(done))
+    version_button("Roll back to", ":material/undo:", previous)
+if later := versions.next_version():
+    version_button("Return to", ":material/redo:", later)
 with st.container():
     with session.progress_bar() as progress:
         stamp, opened = active_stamp(), open_knowledge_base(progress=progress)
@@ -214,6 +231,8 @@ with st.container():
         st.error(plain(state.error), icon=":material/error:")
     elif state.result and state.result.version == active.name:
         st.success("  \n".join(map(plain, state.result.lines())))
+    elif later and (rollback := rollbacks.get(active.name)):
+        st.info(plain(rollback.consequence), icon=":material/undo:")
     elif active == versions.STARTER:
         st.caption("Newer genes and names are missing from it. The Update tab fetches them.")
 

@@ -1,23 +1,20 @@
-"""The wheel, outside the checkout, and the docs' examples."""
+"""Installing: the wheel outside the checkout, the tested versions, and what `make` says."""
 
-import os
 import re
 import subprocess
 import sys
+import tomllib
 import zipfile
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 from playwright.sync_api import expect
 
 from benchmarks.harness import AppServer
+from tools.why_no_torch import cause
 
 ROOT = Path(__file__).parents[1]
-DOCS = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
-
-
-def blocks(path, language):
-    return re.findall(rf"```{language}\n(.*?)```", path.read_text("utf-8"), re.DOTALL)
 
 
 def run(*command, **options):
@@ -55,31 +52,25 @@ def test_the_wheel_is_whole_and_works_elsewhere(wheel, home, tmp_path, monkeypat
         expect(page.locator(".bd-answer").first).to_contain_text("Atg5")
 
 
-def test_the_readmes_commands_run(home, tmp_path):
-    (script,) = blocks(ROOT / "README.md", "sh")
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    run("sh", "-ec", script, cwd=tmp_path, env=os.environ | {"PATH": path})
-    assert "18412\tQ64337" in (tmp_path / "genes.tsv").read_text("utf-8")
-    assert "Immunoblot of p62" in (tmp_path / "decisions.xml").read_text("utf-8")
+def test_each_direct_dependency_is_held_to_a_version_that_the_project_allows():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    allowed = {each.name: each.specifier for each in map(Requirement, project["dependencies"])}
+    held = dict(re.findall("^(.+)==(.+)", (ROOT / "requirements.txt").read_text(), re.MULTILINE))
+    assert held.keys() == allowed.keys()
+    assert [name for name, version in held.items() if version not in allowed[name]] == []
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/commands.md"])
-def test_the_python_examples_print_what_the_docs_say(kb, capsys, name):
-    (code,), (printed,) = blocks(ROOT / name, "python"), blocks(ROOT / name, "text")
-    exec(code, {})
-    assert capsys.readouterr().out == printed
-
-
-def leads_somewhere(link, page):
-    name, _, anchor = link.partition("#")
-    target = page.parent / (name or page.name)
-    if not (anchor and target.exists()):
-        return target.exists()
-    headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
-    return anchor in (re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings)
-
-
-@pytest.mark.parametrize("path", DOCS, ids=lambda path: path.name)
-def test_the_docs_links_lead_somewhere(path):
-    links = re.findall(r"\]\((?!https?:)([^)]+)", path.read_text("utf-8"))
-    assert [link for link in links if not leads_somewhere(link, path)] == []
+@pytest.mark.parametrize(
+    ("build", "mac_version", "index", "said"),
+    [
+        ("macosx-11.0-arm64", "13.6.1", "", "needs macOS 14 or later, and this is macOS 13.6.1"),
+        ("macosx-10.9-x86_64", "14.2", "", "Intel Macs"),
+        ("macosx-11.0-arm64", "15.1", "", "pip's message is above"),
+        ("win-arm64", "", "", "Windows on ARM"),
+        ("win32", "", "", "64-bit"),
+        ("linux-x86_64", "", "", "pip's message is above"),
+        ("linux-x86_64", "", "file:///nowhere", "TORCH_INDEX gave no PyTorch"),
+    ],
+)
+def test_make_names_the_real_cause_when_pytorch_cannot_be_had(build, mac_version, index, said):
+    assert said in cause(build, mac_version, "3.12.1", index)

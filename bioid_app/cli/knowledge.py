@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bioid_app.cli.console import progress_bar, say
+from bioid_app.cli.options import AsJson
 from bioid_core.support.errors import InputError
 
 if TYPE_CHECKING:
-    from bioid_core.kb.entry import Entry
+    from bioid_core.kb.live import LiveResult
     from bioid_core.kb.lookup.base import KnowledgeBase
 
 commands = typer.Typer()
 kb_commands = typer.Typer(help="Inspect, update and extend the knowledge base.")
 commands.add_typer(kb_commands, name="kb", no_args_is_help=True)
 
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Organisms = Annotated[
     list[str] | None,
     typer.Option("--organism", metavar="NAME|TAXID", help="Only this organism; may be repeated."),
@@ -61,7 +61,7 @@ def status(as_json: AsJson = False) -> None:
 
 @kb_commands.command()
 def search(
-    query: Annotated[list[str], typer.Argument(help="A name, its start, or an identifier.")],
+    query: Annotated[list[str], typer.Argument(help="A name, its start, a locus code or an ID.")],
     organisms: Organisms = None,
     limit: Annotated[int, typer.Option(min=1, max=1000)] = 10,
     live: Annotated[
@@ -80,8 +80,7 @@ def search(
         successors = ", ".join(kb.successors(identifier))
         say(f"{identifier} was {f'replaced by {successors}' if successors else 'withdrawn'}.")
     if live:
-        known = {each for entry in entries for each in entry.identifiers}
-        entries += [entry for entry in _live(text, tax_ids) if entry.key not in known][:limit]
+        entries += _live(text).beyond(entries, tax_ids)[:limit]
     if as_json:
         print(json.dumps([asdict(entry) for entry in entries], indent=2))
         return
@@ -131,9 +130,13 @@ def rollback(
     version: Annotated[str | None, typer.Argument(help="Any version that `status` lists.")] = None,
 ) -> None:
     """Go back to the version before the last update, or to a named one."""
-    from bioid_core.kb.index.versions import roll_back
+    from bioid_app.articles.rolling_back import roll_back
 
-    print(f"Version {roll_back(version).name} is now active.")
+    with progress_bar() as progress:
+        done = roll_back(version, progress)
+    print(f"Version {done.active} is now active.")
+    if done.left != done.active:
+        print(done.consequence, f"`bioid kb rollback {done.left}` takes this back.", sep="\n")
 
 
 @kb_commands.command()
@@ -218,7 +221,7 @@ def _open() -> "KnowledgeBase":
         return open_knowledge_base(progress=progress)
 
 
-def _live(text: str, tax_ids: list[int]) -> list["Entry"]:
+def _live(text: str) -> "LiveResult":
     from bioid_core.kb.live import live_search, live_search_enabled
 
     if not live_search_enabled():
@@ -226,4 +229,4 @@ def _live(text: str, tax_ids: list[int]) -> list["Entry"]:
     result = live_search(text)
     if result.notice:
         say(result.notice)
-    return [entry for entry in result.entries if not tax_ids or entry.tax_id in tax_ids]
+    return result

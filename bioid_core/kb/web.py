@@ -2,7 +2,7 @@
 
 import os
 
-_BASES = {
+ADDRESSES = {
     "UNIPROT": "https://rest.uniprot.org",
     "UNIPROT_FILES": "https://ftp.uniprot.org/pub/databases/uniprot/current_release"
     "/knowledgebase/complete/docs",
@@ -13,5 +13,5 @@ _BASES = {
 
 def url(service: str, path: str) -> str:
     """`BIOID_<service>_URL` points a service at a mirror."""
-    base = os.environ.get(f"BIOID_{service}_URL") or _BASES[service]
+    base = os.environ.get(f"BIOID_{service}_URL") or ADDRESSES[service]
     return f"{base.rstrip('/')}/{path}"

@@ -60,11 +60,20 @@ def active_version() -> IndexVersion:
 
 
 def previous_version() -> IndexVersion | None:
-    """Where a rollback leads: the version that the active one was built on, or the starter."""
+    """Where a rollback leads."""
     active = active_version()
-    if active == STARTER:
-        return None
-    return next((each for each in kept_versions() if each.name == active.parent), STARTER)
+    return None if active == STARTER else _built_on(active)
+
+
+def next_version() -> IndexVersion | None:
+    """Where taking a rollback back leads: the newest version that was built on the active one."""
+    active = active_version()
+    return next((each for each in kept_versions()[:0:-1] if _built_on(each) == active), None)
+
+
+def _built_on(version: IndexVersion) -> IndexVersion:
+    """Its parent, or the starter once that is no longer kept."""
+    return next((each for each in kept_versions() if each.name == version.parent), STARTER)
 
 
 @contextmanager

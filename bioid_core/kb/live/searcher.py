@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -31,6 +31,12 @@ class LiveResult:
     entries: list[Entry] = field(default_factory=list)
     notice: str = ""
     """Empty unless there is something to tell. Each trouble is told once, until it has passed."""
+
+    def beyond(self, found: Iterable[Entry], organisms: Collection[int]) -> list[Entry]:
+        """The entries that a local search did not find, of these organisms or else of any."""
+        known = {each for entry in found for each in entry.identifiers}
+        new = (entry for entry in self.entries if entry.key not in known)
+        return [entry for entry in new if not organisms or entry.tax_id in organisms]
 
 
 class _Provider:

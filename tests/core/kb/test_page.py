@@ -47,6 +47,9 @@ def test_an_update_and_its_rollback(page, mouse_release):
     assert "(https://www.informatics.jax.org/marker/MGI:107931)" in text_of(page.markdown)
     labelled(page.button, "Roll back").click().run()
     assert (open_knowledge_base().version, list(page.success)) == ("starter-3", [])
+    assert text_of(page.info).startswith("No decision names an identifier that only version")
+    labelled(page.button, "Return to").click().run()
+    assert open_knowledge_base().identified("MGI:107931")
 
 
 def test_a_failed_update_is_explained(page, mouse_release):
@@ -54,21 +57,24 @@ def test_a_failed_update_is_explained(page, mouse_release):
     assert "Cannot download gene_history.gz" in text_of(update_mouse(page).error)
 
 
-def test_a_synonym_is_added_once_its_entry_is_shown(page):
-    labelled(page.run().text_input, "Synonym").input("ours")
-    labelled(page.text_input, "Its symbol").input("999999999").run()
+def test_a_synonym_goes_to_the_identifier_typed_or_to_the_entry_chosen(page):
+    def add(name, query):
+        labelled(page.text_input, "Synonym").input(name)
+        labelled(page.text_input, "Its symbol").input(query)
+        labelled(page.button, "Add synonym").click().run()
+
+    page.run()
+    add("ours", "999999999")
     assert "No entry matches" in text_of(page.caption)
-    assert labelled(page.button, "Add synonym").disabled
-    labelled(page.text_input, "Its symbol").input("8878").run()
-    assert "**SQSTM1** · human · sequestosome 1" in text_of(page.markdown)
-    labelled(page.button, "Add synonym").click().run()
+    add("ours", "8878")
     assert lab.read_lab().synonyms == [lab.Synonym("ours", "NCBI gene:8878")]
     assert labelled(page.text_input, "Synonym").value == ""
-    labelled(page.text_input, "Synonym").input("theirs")
-    labelled(page.text_input, "Its symbol").input("SQSTM1").run()
+    add("theirs", "SQSTM1")
+    assert "Nothing was added yet" in text_of(page.warning)
     labelled(page.selectbox, "Entry").select("NCBI gene:18412").run()
+    assert "**Sqstm1** · mouse" in text_of(page.markdown)
     labelled(page.button, "Add synonym").click().run()
-    assert lab.read_lab().synonyms[1] == lab.Synonym("theirs", "NCBI gene:18412")
+    assert lab.read_lab().synonyms[1:] == [lab.Synonym("theirs", "NCBI gene:18412")]
 
 
 def test_an_open_page_does_not_switch_live_search_back_on(page):
