@@ -124,8 +124,8 @@ def scores_tab(figures: Figures) -> None:
         has_ids = figures["top1"] is not None
         show_chart("Candidates", about, charts.top_k(figures) if has_ids else None)
     with right:
-        about = "On the diagonal, a candidate scored 0.8 is right 80% of the time."
-        show_chart("Reliability", about, charts.reliability(figures))
+        about = "On the dotted line, a first candidate scored 80% is right 80% of the time."
+        show_chart("Calibration", about, charts.reliability(figures))
     left, right = st.columns([3, 2])
     with left:
         show_table(tables.scores(figures))

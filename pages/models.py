@@ -85,8 +85,8 @@ def retraining(job: jobs.Job | None) -> None:
         )
         readiness("recognizer", amount.recognizer_lacks)
     st.caption(
-        f"Held out to judge the result: {count(amount.held_out_mentions, 'more mention')} and "
-        f"{count(amount.held_out_captions, 'more caption')}.",
+        f"Held out to judge the result: {count(amount.held_out_mentions, 'mention')} and "
+        f"{count(amount.held_out_captions, 'complete caption')}.",
         help="A fixed fifth of the articles is never trained on. A new version is put to use only "
         f"if it does no worse there. With fewer than {gate.LEAST_MENTIONS} decided mentions to "
         "judge by, you decide. Disputes and unfinished blind reviews count on neither side.",

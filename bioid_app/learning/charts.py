@@ -1,4 +1,4 @@
-"""The figures of the Dashboard and Models pages."""
+"""The figures of the Dashboard and Models pages, and the style of all figures."""
 
 import html
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ _SHARE_AXIS = {"tickformat": ".0%", "range": [0, 1.04]}
 
 def progress(table: pd.DataFrame, captions: int) -> go.Figure:
     line = _line(table["period"], table["done"], "Complete", TEAL, fill="tozeroy")
-    figure = _figure([line], yaxis={"range": [0, 1.05 * captions]}, showlegend=False)
+    figure = styled([line], yaxis={"range": [0, 1.05 * captions]}, showlegend=False)
     figure.add_hline(captions, line={"color": GRAY, "dash": "dot", "width": 1})
     return figure
 
@@ -31,7 +31,7 @@ def pace(table: pd.DataFrame) -> go.Figure:
             ("mentions", "Mentions they settle", AMBER),
         )
     ]
-    return _figure(lines, yaxis={"rangemode": "tozero"})
+    return styled(lines, yaxis={"rangemode": "tozero"})
 
 
 def acceptance_over_time(table: pd.DataFrame) -> go.Figure:
@@ -39,7 +39,7 @@ def acceptance_over_time(table: pd.DataFrame) -> go.Figure:
         _line(table["period"], table[name], label, colour, **_counted(table))
         for name, label, colour in _ACCEPTANCE
     ]
-    return _figure(lines, yaxis=_SHARE_AXIS)
+    return styled(lines, yaxis=_SHARE_AXIS)
 
 
 def acceptance_by_model(table: pd.DataFrame) -> go.Figure:
@@ -57,23 +57,23 @@ def acceptance_by_model(table: pd.DataFrame) -> go.Figure:
         for name, label, colour in _ACCEPTANCE
     ]
     gap = 0.6 if len(names) == 1 else 0.3
-    return _figure(bars, yaxis=_SHARE_AXIS, xaxis={"type": "category"}, bargap=gap)
+    return styled(bars, yaxis=_SHARE_AXIS, xaxis={"type": "category"}, bargap=gap)
 
 
-def calibration(table: pd.DataFrame) -> go.Figure:
+def calibration(table: pd.DataFrame, outcome: str = "taken") -> go.Figure:
+    """From bins with their mean `score`, their `count` and the share of the outcome."""
     dotted = {"color": GRAY, "dash": "dot", "width": 1}
     ideal = go.Scatter(x=[0, 1], y=[0, 1], mode="lines", line=dotted, name="Ideal")
-    sizes = 6 + 14 * (table["count"] / table["count"].max()) ** 0.5
-    seen = _line(table["score"], table["taken"], "Taken", TEAL, **_counted(table))
-    seen.marker.size = sizes
-    axis = _SHARE_AXIS | {"title": "Score of the suggestion"}
-    return _figure([ideal, seen], yaxis=_SHARE_AXIS, xaxis=axis, hovermode="closest")
+    seen = _line(table["score"], table[outcome], outcome.capitalize(), TEAL, **_counted(table))
+    seen.marker.size = 6 + 14 * (table["count"] / table["count"].max()) ** 0.5
+    axis = _SHARE_AXIS | {"title": "Score"}
+    return styled([ideal, seen], yaxis=_SHARE_AXIS, xaxis=axis, hovermode="closest")
 
 
 def loss(points: Sequence[tuple[int, float]]) -> go.Figure:
     steps, losses = [step for step, _ in points], [loss for _, loss in points]
     line = go.Scatter(x=steps, y=losses, mode="lines", line={"color": TEAL}, name="Loss")
-    return _figure([line], xaxis={"title": "Step"}, yaxis={"rangemode": "tozero"}, height=190)
+    return styled([line], xaxis={"title": "Step"}, yaxis={"rangemode": "tozero"}, height=190)
 
 
 def _line(x: Any, y: Any, name: str, colour: str, **more: Any) -> go.Scatter:
@@ -84,7 +84,7 @@ def _counted(table: pd.DataFrame) -> dict[str, Any]:
     return {"customdata": table["count"], "hovertemplate": "%{y:.0%} of %{customdata:,}"}
 
 
-def _figure(traces: Sequence[Any], **layout: Any) -> go.Figure:
+def styled(traces: Sequence[Any], **layout: Any) -> go.Figure:
     common = {
         "height": 220,
         "margin": {"l": 0, "r": 0, "t": 0, "b": 0},

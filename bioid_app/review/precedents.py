@@ -2,15 +2,19 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 
 from sqlalchemy import Connection
 
+from bioid_app.suggesting.names_to_ask import is_whole_name
 from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.kb.lookup.identified import entry_of
 from bioid_core.linker.evidence import Precedent
+from bioid_core.linker.names.nomenclature import read_name
 from bioid_core.text.tokens import WORD
 from db.queries.decisions.precedents import Vote, votes
 from db.queries.papers.articles import StoredArticle
+from db.queries.papers.suggestions import Suggestion, read_suggestions
 from db.records import ADJUDICATION
 
 _LONGEST_PHRASE = 4
@@ -19,12 +23,31 @@ _LONGEST_PHRASE = 4
 def gather_precedents(
     db: Connection, kb: KnowledgeBase, article: StoredArticle, layer: int, names: Iterable[str]
 ) -> dict[str, Precedent]:
+    return precedents_for(db, kb, article, layer, read_suggestions(db, article.id))
+
+
+def precedents_for(
+    db: Connection,
+    kb: KnowledgeBase,
+    article: StoredArticle,
+    layer: int,
+    suggestions: Iterable[Suggestion],
+) -> dict[str, Precedent]:
     """For the suggested names, and for any phrase of the article that was decided elsewhere."""
+    # A decision is stored under its text, and the linker asks by name: lin-3 for Cbr-lin-3.
+    texts = {
+        read_name(article.captions[each.caption_id], each.start, each.end).name: each.text
+        for each in suggestions
+    }
     phrases = {phrase for caption in article.captions.values() for phrase in _phrases(caption.text)}
     by_name: dict[str, dict[int, list[Vote]]] = defaultdict(lambda: defaultdict(list))
-    for vote in votes(db, article, layer, phrases.union(names)):
+    for vote in votes(
+        db, article, layer, filter(is_whole_name, {*phrases, *texts, *texts.values()})
+    ):
         by_name[vote.name][vote.article_id].append(vote)
-    return {name: _precedent(kb, found.values()) for name, found in by_name.items()}
+    found = {name: _precedent(kb, cast.values()) for name, cast in by_name.items()}
+    as_written = (pair for pair in texts.items() if pair[1] in found)
+    return {name: replace(found[text], added=0) for name, text in as_written} | found
 
 
 def _precedent(kb: KnowledgeBase, articles: Iterable[list[Vote]]) -> Precedent:

@@ -11,12 +11,16 @@ LEAST_WORTH = 0.2
 """Less is not worth leaving one article for another."""
 
 
+def is_whole_name(text: str) -> bool:
+    """The 2 of ERK1/2 and the β of GSK3α/β say nothing about a 2 or a β in another article."""
+    return not text.isdigit() and (len(text) > 1 or text.isascii())
+
+
 def doubtful_names(undecided: Mapping[Place, Mention], errors: Mapping[Place, float]) -> list[Name]:
     """`errors` has each mention's chance of being wrong."""
     uses = defaultdict(list)
     for place, mention in undecided.items():
-        # The 2 of ERK1/2 has nothing to do with a 2 in another article.
-        if len(mention.text) > 1 and not mention.text.isdigit():
+        if is_whole_name(mention.text):
             uses[mention.text, mention.entries].append(place)
     names = []
     for (name, entries), places in uses.items():

@@ -4,12 +4,14 @@ import html
 from collections.abc import Sequence
 from typing import Any
 
+import pandas as pd
 import plotly.graph_objects as go
 
-from bioid_app.learning.charts import AMBER, GRAY, TEAL
+from bioid_app.learning.charts import AMBER, TEAL, calibration, styled
 from bioid_core.evaluation.tables import MEASURES, Figures, Table
 
 _ORGANISMS = 8
+_HEIGHT = 250
 _SHARES = {"range": [0, 1.08], "tickvals": [0, 0.2, 0.4, 0.6, 0.8, 1]}
 
 
@@ -49,22 +51,7 @@ def groups(table: Table) -> go.Figure:
 
 
 def reliability(figures: Figures) -> go.Figure:
-    bins = figures["reliability"]
-    counts = [each["count"] for each in bins]
-    seen = go.Scatter(
-        x=[each["score"] for each in bins],
-        y=[each["right"] for each in bins],
-        customdata=counts,
-        mode="lines+markers",
-        marker={"color": TEAL, "size": [6 + 14 * (n / max(counts)) ** 0.5 for n in counts]},
-        hovertemplate="Scored %{x:.0%}, right %{y:.0%} of %{customdata:,}<extra></extra>",
-    )
-    figure = _figure(
-        [seen],
-        xaxis={"range": [-0.04, 1.04], "title": "Score of the first candidate"},
-        yaxis={"range": [-0.04, 1.08], "title": "Right"},
-    )
-    return figure.add_shape(type="line", x0=0, y0=0, x1=1, y1=1, line={"color": GRAY, "width": 1})
+    return calibration(pd.DataFrame(figures["reliability"]), "right").update_layout(height=_HEIGHT)
 
 
 def _bars(labels: Sequence[str], values: Sequence[float], name: str, colour: str) -> go.Bar:
@@ -81,10 +68,5 @@ def _bars(labels: Sequence[str], values: Sequence[float], name: str, colour: str
 
 
 def _sideways(bars: Sequence[go.Bar], **layout: Any) -> go.Figure:
-    return _figure(bars, xaxis=_SHARES, yaxis={"autorange": "reversed"}, **layout)
-
-
-def _figure(traces: Sequence[Any], **layout: Any) -> go.Figure:
-    figure = go.Figure(traces, {"height": 250, "dragmode": False} | layout)
-    figure.update_legends(orientation="h", y=1, yanchor="bottom")
-    return figure.update_layout(margin=dict.fromkeys("lrtb", 4))
+    axes = {"xaxis": _SHARES, "yaxis": {"autorange": "reversed"}}
+    return styled(bars, **axes | {"height": _HEIGHT, "hovermode": "closest"} | layout)

@@ -95,7 +95,7 @@ def simulate(
     if per_paper is not None and budget is not None:
         raise InputError("Give a number of decisions a paper or a budget, not both.")
     with tempfile.TemporaryDirectory() as folder, Store(f"sqlite:///{Path(folder, 's')}") as store:
-        user, curators = user_named(store, "simulated curator"), []
+        user, curators = user_named(store, "simulated curator"), list[SimulatedCurator]()
         bare = [[replace(c, annotations=(), other_entities=()) for c in each] for each in papers]
         added = add_captions(store, pipeline.kb, "Simulation", itertools.chain(*bare))
         for article_id, paper in zip(added.article_ids, papers, strict=True):

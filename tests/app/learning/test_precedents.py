@@ -56,6 +56,12 @@ def test_a_new_synonym_is_found_and_linked(lab):
     assert lab.suggested(other)["big one"].identifiers == ("Uniprot:Q13501",)
 
 
+def test_a_member_of_a_list_follows_its_whole_name_and_not_its_number(lab):
+    lab.decide(lab.add("Blot of Smad1/5 in HeLa cells."), "5", "rejected")
+    lab.decide(lab.add("Blot of Rab5 in HeLa cells."), "Rab5", NUP62)
+    assert first(lab, lab.add("Blot of Rab4/5 in HeLa cells."), "5") == NUP62
+
+
 def test_a_rejected_name_is_no_longer_suggested(lab):
     taught, other = lab.add(HUMAN_TEXT), lab.add(HUMAN_TEXT)
     lab.decide(taught, "ULK1", "rejected")

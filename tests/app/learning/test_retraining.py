@@ -15,6 +15,8 @@ from bioid_app.access.users import AccessError
 from bioid_app.cli.main import cli
 from bioid_app.exporting.captions import exported_captions
 from bioid_app.learning import gate, jobs
+from bioid_app.learning.evaluating import evaluate_first, project_gold
+from bioid_app.learning.training_sets import gather
 from bioid_core.models import finetuning, versions
 from bioid_core.networks.fitting import TrainingMonitor
 from bioid_core.support.errors import BioidError, InputError
@@ -101,6 +103,19 @@ def test_the_gate_refuses_a_linker_that_learned_wrong_names(lab):
     answer_names(lab, {False: NUP62, True: "no_id"})
     assert "names right fell from 1.000 to 0.500" in bioid("retrain")
     assert versions.active_number() == 0
+
+
+def test_a_family_accepted_as_proposed_is_no_error_at_the_gate_or_in_an_evaluation(lab):
+    key = lab.gold(1, held_out=True)[0].article
+    article = lab.add("HeLa cells were blotted for Actin, ERK and ULK1.", name=key)
+    for name in ("Actin", "ERK", "ULK1"):
+        lab.accept(article, name)
+    lab.complete(article)
+    held_out = gate.HeldOut.of(gather(lab.store).held_out, new_recognizer=True)
+    scores = gate.measure(lab.pipeline, held_out)
+    assert scores == dict.fromkeys((*gate.MEASURES, "top5"), 1)
+    gold = project_gold(lab.store, lab.user, lab.project())
+    assert evaluate_first(lab.pipeline, gold, 10, report=print).mistakes == []
 
 
 def test_the_gate_refuses_a_version_trained_on_wrong_decisions(lab):

@@ -15,6 +15,7 @@ from bioid_app.suggesting.background import suggester
 from bioid_app.web import evaluation_charts
 from bioid_core.evaluation.tables import Table
 from bioid_core.formats import write_captions
+from bioid_core.support.errors import InputError
 
 PAGE = Path(__file__).parents[3] / "pages/evaluation.py"
 
@@ -69,6 +70,15 @@ def test_the_held_out_articles_can_be_scored_alone(store, kb, corpus):
     user = user_named(store, "curator-a")
     gold = project_gold(store, user, open_projects(store, user)[0].id, only_held_out=True)
     assert {c.article for c in gold} == {c.article for c in corpus if is_held_out(c.article)}
+
+
+def test_a_blind_reader_is_not_scored_against_the_others_answers(store, kb, corpus):
+    added = add_captions(store, kb, None, corpus[:4], as_decisions="curator-a")
+    with store.writing() as db:
+        db.exec_driver_sql("UPDATE articles SET blind = TRUE")
+    assert list(project_gold(store, user_named(store, "curator-a"), added.project_id))
+    with pytest.raises(InputError, match="no complete captions"):
+        list(project_gold(store, user_named(store, "curator-b"), added.project_id))
 
 
 def test_an_organisms_name_stays_text_in_a_chart():
