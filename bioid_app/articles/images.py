@@ -45,10 +45,6 @@ def store_images(db: Connection, images: Mapping[int, bytes]) -> None:
             pictures.await_image(db, Awaited(at, image=jpeg, failure=str(error)))
 
 
-def add_images_later(*_: object) -> None:
-    """About to go: images are stored with their captions."""
-
-
 def delete_unused(store: Store, names: Collection[str]) -> None:
     """Those of these images that no caption shows any more."""
     if not names:

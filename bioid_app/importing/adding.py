@@ -35,7 +35,6 @@ _NOTES_SHOWN = 5
 class Imported(annotations.Taken):
     project_id: int = 0
     article_ids: list[int] = field(default_factory=list)
-    caption_ids: list[int] = field(default_factory=list)
     captions: int = 0
     duplicates: int = 0
     differing: int = 0

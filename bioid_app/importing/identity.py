@@ -120,7 +120,7 @@ def find_matches(db: Connection, project_id: int, copy: Article) -> list[Match]:
         side = Side.of_stored(known)
         agreeing, differing = own.compare(side)
         if not agreeing and set(differing) - {"DOI"}:
-            continue
+            continue  # Its captions need not be read.
         if stored := articles.read_article(db, known.id, body=False):
             is_named_so = stated == known.key or not own.names.isdisjoint(known.aliases)
             legends = _Legends(copy, stored.captions, stored.as_read, own.is_paper or side.is_paper)
@@ -206,8 +206,10 @@ def _doubt(copy: Article, stored: Side, legends: _Legends, is_named_so: bool) ->
     if is_named_so and not differing:
         is_doubtful = is_contradicted and (other_title or is_file_name(copy.name))
         return "It has the same name, but other legends." if is_doubtful else ""
+    if set(differing) - {"DOI"}:
+        return None
     if differing:
-        objection = "another DOI, as a preprint would" if differing == ["DOI"] else None
+        objection = "another DOI, as a preprint would"
     elif other_title:
         objection = "another title"
     elif own.names and stored.names:
@@ -218,9 +220,9 @@ def _doubt(copy: Article, stored: Side, legends: _Legends, is_named_so: bool) ->
         return ""
     else:
         objection = "too little else in common"
-    if objection and same_title and len(shorter) >= _TELLING_TITLE:
+    if same_title and len(shorter) >= _TELLING_TITLE:
         return f"It has the same title, but {objection}."
-    if objection and (legends.is_telling or legends.share_text()):
+    if legends.is_telling or legends.share_text():
         return f"It has some of the same text, but {objection}."
     return None
 

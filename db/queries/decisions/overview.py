@@ -26,7 +26,6 @@ class ArticleProgress:
     tax_id: int
     """The organism that this curator set, or else the inferred one."""
     blind: bool
-    has_suggestions: bool
     captions: int
     complete: int
     """Captions that this curator marked complete. What is complete, `counting` says."""
@@ -67,7 +66,6 @@ def article_progress(db: Connection, project_id: int, layer: int) -> list[Articl
             added_at=row.added_at,
             tax_id=organisms.get(row.id, row.tax_id),
             blind=row.blind,
-            has_suggestions=bool(row.suggested_with),
             captions=captions.get(row.id, 0),
             complete=complete.get(row.id, 0),
             set_aside=set_aside.get(row.id, 0),

@@ -37,11 +37,6 @@ class StoredArticle:
     """Those that were corrected in the preview, as their file had them."""
 
     @property
-    def passages(self) -> dict[int, Passage]:
-        """About to go."""
-        return {-(2**32) - at: each for at, each in enumerate(self.paper.passages)}
-
-    @property
     def paper(self) -> Article:
         return article_of(list(self.captions.values()))
 
