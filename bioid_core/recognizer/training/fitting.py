@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -18,7 +18,7 @@ from bioid_core.recognizer.entities import FOUND_TYPES, apart_from, remember_ent
 from bioid_core.recognizer.features import Features, Featurizer
 from bioid_core.recognizer.found import Found
 from bioid_core.recognizer.knowledge import NO_NAMES, Classes, Phrases
-from bioid_core.recognizer.network import Network
+from bioid_core.recognizer.network import Network, Scores
 from bioid_core.recognizer.recognizer import Recognizer
 from bioid_core.recognizer.settings import RecognizerSettings
 from bioid_core.recognizer.tokenizing import Tokens
@@ -56,7 +56,7 @@ def new_featurizer(
     captions: Sequence[Caption], kb: KnowledgeBase, settings: RecognizerSettings
 ) -> tuple[Featurizer, list[Lexicon]]:
     """With, for each fold of the articles, the names remembered from the others."""
-    articles = _teaching(captions)
+    articles = teaching_articles(captions)
     blueprint = settings.blueprint(_outputs(articles, settings))
     words, whole_words = _vocabularies(articles, blueprint.tokenizer, 1 if len(articles) < 5 else 2)
     remembered, held_out = NO_NAMES, list[Lexicon]()
@@ -140,10 +140,11 @@ def fit_to(
     *,
     pull_back: float = 0.0,
     held_out: Sequence[Lexicon] = (),
+    more_loss: Callable[[Features, Scores], torch.Tensor | float] = lambda features, scores: 0.0,
 ) -> None:
     """`held_out` has, for each fold of the articles, the names remembered from the others."""
     settings = recognizer.settings
-    articles = _teaching(captions)
+    articles = teaching_articles(captions)
     with_entities = {caption.article for caption in captions if caption.other_entities}
     swapper = NameSwapper(recognizer.featurizer.kb, captions) if settings.name_swaps else None
     lexicons = held_out or [recognizer.featurizer.remembered]
@@ -163,7 +164,10 @@ def fit_to(
         features = featurizer(groups, noise)
         _hide_words(features, featurizer)
         has_entities = np.array([group[0].article in with_entities for group in groups])
-        return loss_of(recognizer, features, has_entities)
+        device = recognizer.network.dense.weight.device
+        scores = recognizer.network({name: t.to(device) for name, t in features.tensors.items()})
+        total = loss_of(recognizer, features, scores, has_entities) + more_loss(features, scores)
+        return total / (10 * settings.batch_captions)
 
     plan = Plan(
         part="recognizer",
@@ -177,7 +181,7 @@ def fit_to(
     fit(recognizer.network, plan, batches=batches, loss_of=loss, monitor=monitor)
 
 
-def _teaching(captions: Sequence[Caption]) -> list[list[Caption]]:
+def teaching_articles(captions: Sequence[Caption]) -> list[list[Caption]]:
     """By article. One without any label that states its organisms is there for the linker."""
     labelled = {c.article for c in captions if c.annotations or c.other_entities or c.complete}
     return by_article(

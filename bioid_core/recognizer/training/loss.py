@@ -10,7 +10,7 @@ from torch.nn import functional
 from bioid_core.recognizer.decoding import BEGIN, END, INSIDE, OUTSIDE, SINGLE
 from bioid_core.recognizer.entities import FOUND_TYPES
 from bioid_core.recognizer.features import Features
-from bioid_core.recognizer.network import ENTITY_TYPES
+from bioid_core.recognizer.network import ENTITY_TYPES, Scores
 from bioid_core.recognizer.recognizer import Recognizer
 from bioid_core.recognizer.tokenizing import Numbers, Tokens
 from bioid_core.recognizer.training.crf import Chain, crf_losses
@@ -32,12 +32,11 @@ class Labels(NamedTuple):
 
 
 def loss_of(
-    recognizer: Recognizer, features: Features, has_entities: NDArray[np.bool_]
+    recognizer: Recognizer, features: Features, scores: Scores, has_entities: NDArray[np.bool_]
 ) -> torch.Tensor:
     """`has_entities` says of each article whether its other entities were labelled at all."""
     settings, network = recognizer.settings, recognizer.network
     device = network.dense.weight.device
-    scores = network({name: tensor.to(device) for name, tensor in features.tensors.items()})
     labels = labels_of(features.tokens, has_entities)
 
     def choice(logits: torch.Tensor, wanted: Numbers) -> torch.Tensor:
@@ -56,7 +55,7 @@ def loss_of(
         loss = loss + settings.other_entities * choice(scores["types"], labels.types)
     if "roles" in scores:
         loss = loss + settings.roles * choice(scores["roles"], labels.roles)
-    return loss / (10 * settings.batch_captions)
+    return loss
 
 
 def labels_of(tokens: Tokens, has_entities: NDArray[np.bool_]) -> Labels:

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from bioid_core.kb.organisms import HUMAN
 from bioid_core.linker.names.nomenclature.known import FLY, WORM, ZEBRAFISH, KnownNames
 from bioid_core.linker.names.nomenclature.organisms import SPECIES_PREFIX, systematic_names
 from bioid_core.linker.names.nomenclature.uses import DRIVEN
-from bioid_core.linker.names.nomenclature.variants import HISTONE
+from bioid_core.linker.names.nomenclature.variants import HISTONE, MUTATION
 from bioid_core.linker.names.nomenclature.words import END, START, TAG, WORDS, WORM_NAME
 from bioid_core.text.captions import Kind
 
@@ -34,7 +35,8 @@ _TRANSGENE = re.compile(r"Tg(?:BAC)?\((?:-?[\d.]+)?$")
 _MUTANT = re.compile(
     rf"(?<![A-Za-z0-9])(?:([a-z]{{3}}\d{{1,3}})(?:-\d{{1,4}}{END}|Δ)"
     rf"|(?<=Δ)([a-z]{{3}}(?:\d+|[A-Z]){END})"
-    r"|([A-Za-z][A-Za-z0-9]{2,}?)(?:-/-|\+/-|fl/fl|flox/flox))"
+    r"|([A-Za-z][A-Za-z0-9]{2,}?)(?:-/-|\+/-|fl/fl|flox/flox"
+    rf"|[-(](?:{MUTATION}|{WORDS['domains']}){END}))"
 )
 _NO_NAME = re.compile(rf"{WORDS['no_genes']}|{TAG}|{WORDS['linkers']}|{WORDS['drivers']}")
 _MORPHANT = re.compile(r"\b([a-z][a-z0-9.]{3,})[ -](?:morph(?:olino|ant)|MO\b)")
@@ -89,10 +91,10 @@ def _in_word(word: str, known: KnownNames) -> tuple[Form, ...]:
 
 
 def _in_genotypes(word: str, known: KnownNames) -> Iterator[Form]:
-    """`cdc15-2`, `rad52Δ`, `ΔrecA` and `Atg7fl/fl`."""
+    """`cdc15-2`, `rad52Δ`, `ΔrecA`, `Atg7fl/fl` and `tau-P301L`."""
     for match in _MUTANT.finditer(word):
-        name = match.span(match.lastindex or 0)
-        if known.is_symbol(word[slice(*name)]):
+        gene, name = match[match.lastindex or 0], match.span(match.lastindex or 0)
+        if not _NO_NAME.fullmatch(gene) and (known.is_symbol(gene) or known(gene, HUMAN)):
             yield Form(*name, name, needs="no span")
 
 

@@ -25,8 +25,7 @@ class KnownNames:
     def is_plant_allele(self, name: str) -> bool:
         """As `flc-3`."""
         gene = name.rpartition("-")[0]
-        is_own = self(name, ARABIDOPSIS)
-        return gene[:2].islower() and self.is_symbol(gene, ARABIDOPSIS) and not is_own
+        return gene[:2].islower() and self(gene, ARABIDOPSIS) and not self(name, ARABIDOPSIS)
 
     def is_written(self, name: str) -> bool:
         """Whether a human gene's name has its signs too: `lamin A/C` is one, `CDK1/2` is none."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.linker.names.nomenclature.forms import Form, forms_in
-from bioid_core.linker.names.nomenclature.known import KnownNames, known_names
+from bioid_core.linker.names.nomenclature.known import ZEBRAFISH, KnownNames, known_names
 from bioid_core.linker.names.nomenclature.lists import SLASHED, later_members
 from bioid_core.linker.names.nomenclature.variants import MARK, MUTATION
 from bioid_core.linker.names.nomenclature.words import END, TAG, WORDS, Place, plain
@@ -21,8 +21,9 @@ _LIST_GOES_ON = re.compile(
 _LIST_INSIDE = re.compile(rf"{SLASHED.pattern}$|(?<=[A-Za-z]\d)-\d\d?$")
 _BROKEN_OFF = re.compile(rf"(?: - ?|- )(?:\d{{1,3}}[A-Za-zα-ω]?|[α-ω]\d?){END}(?![.,]\d)")
 _NUMERAL = re.compile(rf"[ -]({'|'.join(_NUMERALS)}){END}")
-_GLUED_VARIANT = re.compile(rf"(?<=\w{{3}})(?:{MUTATION}|{MARK})$")
-_PROMOTER = re.compile(r"(?:[Pp]ro|p|P(?=[a-z]))(\w.+)|(.+[A-Z\d])(?:pro|p)")
+_GLUED_VARIANT = re.compile(rf"(?<=\w{{3}})(?:{MUTATION}|{MARK}|(?<=\b[a-z]{{3}}[A-Z])\d+)$")
+_FISH_ALLELE, _MUTANT = re.compile(r"(?<=\w{3})([a-z]{1,3})\d+$"), re.compile(r"/| mutant")
+_PROMOTER = re.compile(r"(?:[Pp]ro|p|P(?=[a-z]|[A-Z]{3}\d))(\w.+)|(.+[A-Z\d])(?:pro|p)")
 _DOMAIN, _OF_PLANTS = re.compile(WORDS["domains"]), re.compile(WORDS["of_plants"])
 _WITH_DOMAIN = re.compile(rf"(?<=\w\w)[ -]{WORDS['domains']}$")
 _NO_GENE, _TAG = re.compile(WORDS["no_genes"]), re.compile(TAG)
@@ -83,14 +84,20 @@ def _is_no_gene(text: str, span: FoundSpan, previous: Sequence[FoundSpan]) -> bo
 def _trimmed(text: str, span: FoundSpan, known: KnownNames) -> FoundSpan:
     """Down to the gene, where the span has more and is no gene's name as it stands."""
     name = text[span.start : span.end]
-    if name.isalpha() and not text.startswith(":", span.end):
+    is_promoter = text.startswith(":", span.end) or (
+        name[0] == "P" and text.startswith("-", span.end)
+    )
+    if name.isalpha() and not is_promoter:
         return span
     gene, _, number = name.rpartition("-")
     if number.isdigit() and name[0].islower() and _OF_PLANTS.search(text):
         return span._replace(end=span.start + len(gene)) if known.is_plant_allele(name) else span
     parts = [(0, m.start()) for m in (_WITH_DOMAIN.search(name), _GLUED_VARIANT.search(name)) if m]
-    if text.startswith(":", span.end) and (promoter := _PROMOTER.fullmatch(name)):
+    if is_promoter and (promoter := _PROMOTER.fullmatch(name)):
         parts.append(promoter.span(promoter.lastindex or 0))
+    if name.islower() and (allele := _FISH_ALLELE.search(name)) and _MUTANT.match(text, span.end):
+        genes = (name[:end] for end in range(allele.end(1) - 1, allele.start() - 1, -1))
+        parts += ((0, len(gene)) for gene in genes if known.is_symbol(gene, ZEBRAFISH))
     for start, end in parts:
         if not known(name) and known(name[start:end]):
             return span._replace(start=span.start + start, end=span.start + end)

@@ -54,6 +54,7 @@ _ALLELE_NUMBER = re.compile(
 _MUTANT_NAME = re.compile(
     rf"(?!{WORDS['numbered_names']})(?:[a-z]{{2,5}}\d*[a-z]?|[a-z]{{3}}[A-Z])"
 )
+_BACTERIAL_NAME = re.compile(r"[a-z]{3}[A-Z]")
 _BEFORE = re.compile(
     rf"(?:^|[ (\[;/])(?:(Δ|MZ|(?:Δ[A-Z]\w*|{_SITES})(?=-))-?|({MUTATION})-)$"
     rf"|(?:^|\b[a-z]+ )({MUTATION}) $"
@@ -104,6 +105,8 @@ def _behind(place: Place) -> str:
     if listed := SLASHED.match(after):
         after = after[listed.end() :]
     if _MUTANT_NAME.fullmatch(name) and (number := _ALLELE_NUMBER.match(after)):
+        return name + number[0]
+    if _BACTERIAL_NAME.fullmatch(name) and (number := re.match(rf"\d{{1,4}}{END}", after)):
         return name + number[0]
     if cassette := _CASSETTE.match(after):
         return cassette[0]

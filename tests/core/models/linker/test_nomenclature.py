@@ -81,6 +81,7 @@ MENDED = table("""
     «pSTM»::«GUS» and «Prox1»::«GFP» → STM, GUS, Prox1, GFP
     cdc15-2, rad52Δ, ΔrecA and Atg7fl/fl → cdc15, rad52, recA, Atg7
     «BRAFV600E», «KIF18A», «PPP1R15A» and «flc-3» plants → BRAF, KIF18A, PPP1R15A, flc
+    «dnaA46», «PsulA»-«gfp», tau-P301L and «mitfaw2»/w2 → dnaA, sulA, gfp, tau, mitfa
     a vegfaa morpholino and a control morpholino → vegfaa
 """)
 
@@ -147,6 +148,7 @@ VARIANTS = table("""
     «H3.3»K27M → H3.3 → K27M
     «cdc15»‐2 → cdc15 → cdc15‐2
     «bzr1-1»D → bzr1 → bzr1-1D
+    «dnaA»46 → dnaA → dnaA46
     «phyB»-9 → phyB → phyB-9
     «cdc28»-as1 → cdc28 → cdc28-as1
     «nkx2-5» → nkx2-5 →

@@ -1,0 +1,97 @@
+"""Makes the shipped recognizer from a trained one: half as wide, and taught the nomenclature.
+
+Run `python -m tools.distil_recognizer TEACHER_FOLDER OUTPUT_FOLDER CORPUS...` with the corpora
+that the teacher was trained on.
+"""
+
+import argparse
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch.nn import functional
+
+import bioid_core
+from bioid_app.cli.console import progress_bar
+from bioid_core.kb import open_knowledge_base
+from bioid_core.models.corpora import read_corpora
+from bioid_core.models.loading import read_recognizer
+from bioid_core.networks.fitting import TrainingMonitor
+from bioid_core.recognizer.decoding import OUTSIDE
+from bioid_core.recognizer.features import Features
+from bioid_core.recognizer.network import Network, Scores
+from bioid_core.recognizer.recognizer import Recognizer
+from bioid_core.recognizer.training.fitting import fit_to, teaching_articles
+from bioid_core.recognizer.training.remembered_names import remembered_names
+from bioid_core.text.captions import Caption
+from tools.narrow_recognizer import narrow
+from tools.recognizer_examples import GENERATED, generated_captions
+
+WIDTH = 64
+RECIPE = {"epochs": 1, "learning_rate": 1.2e-3, "dropout": 0.15, "trimming": 0.75}
+GENERATED_CAPTIONS = 4_500
+
+_TEMPERATURE = 2.0
+_WEIGHTS = {"genes": 1.0, "entities": 0.7, "types": 0.3, "roles": 0.5, "kind": 0.3}
+_COMMON_WORD, _SAMPLED_ARTICLES = 10, 300
+
+
+def distilled(
+    teacher: Recognizer, captions: Sequence[Caption], monitor: TrainingMonitor
+) -> Recognizer:
+    known = teacher.featurizer
+    settings = teacher.settings.model_copy(update={"hidden_width": WIDTH, "rank": WIDTH})
+    featurizer = replace(known, settings=settings.model_copy(update=RECIPE))
+    student = replace(teacher, featurizer=featurizer, network=Network(featurizer))
+    articles = teaching_articles(captions)
+    sampled = [each[:2] for each in articles[:: max(1, len(articles) // _SAMPLED_ARTICLES)]]
+    torch.manual_seed(settings.seed)
+    narrow(teacher.network, student.network, [known(sampled[at::8]).tensors for at in range(8)])
+
+    counts = known.whole_words.article_counts
+    words = {word for word, count in counts.items() if count > _COMMON_WORD and word.isalpha()}
+    examples = generated_captions(known.kb, captions, words, GENERATED_CAPTIONS, settings.seed)
+    _, held_out = remembered_names(articles, known.blueprint.tokenizer)
+    fit_to(
+        student,
+        [*captions, *examples],
+        monitor,
+        held_out=held_out,
+        more_loss=lambda features, scores: _from_teacher(teacher.network, features, scores),
+    )
+    return student.with_settings(settings)
+
+
+def _from_teacher(teacher: Network, features: Features, scores: Scores) -> torch.Tensor:
+    """How far the scores are from the teacher's, which does not know the generated genes."""
+    with torch.no_grad():
+        taught = teacher(features.tensors)
+    tokens = features.tokens
+    is_real = np.array([not each.article.startswith(GENERATED) for each in tokens.captions])
+    real = torch.from_numpy(is_real[tokens.caption_of]).float()
+    in_genes = real * (1 - taught["genes"].softmax(1)[:, OUTSIDE])
+    counted = {"genes": real, "roles": in_genes, "kind": in_genes}
+    loss = torch.zeros(())
+    for name in scores:
+        own, wanted = (
+            (functional.pad(each[name], (int(name == "kind"), 0)) / _TEMPERATURE).log_softmax(1)
+            for each in (scores, taught)
+        )
+        apart = functional.kl_div(own, wanted, reduction="none", log_target=True).sum(1)
+        loss = loss + _WEIGHTS[name] * _TEMPERATURE**2 * (apart * counted.get(name, 1)).sum()
+    return loss
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("teacher", type=Path)
+    parser.add_argument("output", type=Path)
+    parser.add_argument("corpora", nargs="+")
+    given = parser.parse_args()
+    bioid_core.tune_process()
+    with progress_bar() as progress:
+        start = read_recognizer(given.teacher, open_knowledge_base(progress=progress))
+        watch = TrainingMonitor(progress=progress)
+        distilled(start, read_corpora(given.corpora, print), watch).save(given.output)
