@@ -1,7 +1,7 @@
 """Time and peak memory of reading files that grow tenfold.
 
-Run `python -m benchmarks.reading [FORMAT...]` on Linux or macOS. Each file is read in a process of
-its own, so that one reader's peak does not hide another's.
+Run `python -m benchmarks.reading [FORMAT...] [CAPTIONS...]` on Linux or macOS. Each file is read in
+a process of its own, so that one reader's peak does not hide another's.
 """
 
 import multiprocessing
@@ -14,7 +14,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bioid_core.formats import read_captions, write_captions
+from bioid_core.formats import read_articles, write_captions
 from bioid_core.text.captions import Annotation, Caption
 
 SIZES = (1_000, 10_000)
@@ -93,7 +93,7 @@ def write(path: Path, format: str, count: int) -> None:
 def read(path: Path) -> tuple[int, float, float]:
     """The number of captions, CPU seconds, and the process's peak memory in MB."""
     start = time.process_time()
-    count = sum(1 for _ in read_captions([path]))
+    count = sum(len(article.captions) for article in read_articles([path]))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return count, time.process_time() - start, peak / 2 ** (20 if sys.platform == "darwin" else 10)
 
@@ -106,8 +106,9 @@ def main() -> None:
         ProcessPoolExecutor(1, context, max_tasks_per_child=1) as pool,
     ):
         path = Path(folder, "captions")
-        for format in sys.argv[1:] or FORMATS:
-            for size in SIZES:
+        sizes = [int(each) for each in sys.argv[1:] if each.isdecimal()]
+        for format in [each for each in sys.argv[1:] if not each.isdecimal()] or FORMATS:
+            for size in sizes or SIZES:
                 pool.submit(write, path, format, size).result()
                 count, seconds, peak = pool.submit(read, path).result()
                 megabytes = path.stat().st_size / 2**20

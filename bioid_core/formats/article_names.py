@@ -79,12 +79,13 @@ def published_name(value: str) -> str:
     return as_pmcid(value) or as_doi(value) or as_pmid(value) or as_preprint(value)
 
 
-def article_name(*, pmcid: str = "", article: str = "", doi: str = "") -> str:
+def article_name(*, pmcid: str = "", article: str = "", doi: str = "", pmid: str = "") -> str:
     return (
         as_pmcid(pmcid, bare=True)
         or published_name(article)
         or article.strip()
         or as_doi(doi)
+        or as_pmid(pmid, bare=True)
         or doi.strip()
     )
 

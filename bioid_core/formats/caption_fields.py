@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from unicodedata import normalize
 
 from bioid_core.formats.article_names import article_name, as_doi, as_pmcid, as_pmid
 from bioid_core.formats.labels import yes_or_no
@@ -12,10 +13,16 @@ from bioid_core.text.article import Article
 from bioid_core.text.captions import Caption
 from bioid_core.text.markup import STYLES, Markup
 
+ARTICLE_NAMES = ("article", "pmcid", "pmid", "doi")
+"""The fields that can name a caption's article."""
+
 _STRETCH = re.compile(r"(\w+):([0-9]{1,9})-([0-9]{1,9})")
 _MAY_BE_NUMBERS = ("article", "pmcid", "pmid", "figure", "organism")
-_WHOLE = re.compile(r"([0-9]+|[0-9]{1,3}(?:[,. ’'][0-9]{3}){2})(?:[.,]00?)?")
-_SCIENTIFIC = re.compile(r"([1-9])[.,]([0-9]+)[Ee]\+(0?[4-9])")
+_WHOLE = re.compile(r"(\d+)(?:[.,]00?)?")
+_IN_THOUSANDS = re.compile(r"(\d{1,3}(?:[,. ’']\d{3}){1,2})(?:[.,]00?)?")
+_SCIENTIFIC = re.compile(r"([1-9])[.,]([0-9]+)[Ee]\+?(0?[3-9])")
+# Taken for a name, such a cell would make one article of all the papers that lack an ID.
+_MISSING = re.compile(r"(?i)n/?a|nan|none|null|unknown|[-–—?]+|<NA>|#[A-Z/0]+[!?]?")
 
 
 def written_fields(caption: Caption) -> dict[str, str]:
@@ -38,34 +45,36 @@ def written_fields(caption: Caption) -> dict[str, str]:
 def described_caption(text: str, fields: Mapping[str, str], where: str, report: Notice) -> Caption:
     def value(name: str) -> str:
         stated = " ".join(fields.get(name, "").split())
-        return _whole(stated, where) if name in _MAY_BE_NUMBERS else stated
+        if name in ARTICLE_NAMES and _MISSING.fullmatch(stated):
+            return ""
+        return _whole(stated, name, where) if name in _MAY_BE_NUMBERS else stated
 
-    article = article_name(pmcid=value("pmcid"), article=value("article"), doi=value("doi"))
+    names = {name: value(name) for name in ARTICLE_NAMES}
     stretches = map(_STRETCH.fullmatch, value("markup").split())
     stated = ((int(m[2]), int(m[3]), m[1]) if m else (None, None, None) for m in stretches)
     return Caption(
         id=value("id") or value("figure"),
-        article=article,
+        article=article_name(**names),
         text=text,
         figure=value("figure"),
         organism=value("organism"),
         markup=checked_markup(stated, text, where, report),
         complete=yes_or_no(value("complete")),
-        paper=named_paper(*map(value, ("article", "pmcid", "pmid", "doi", "title", "abstract"))),
+        paper=named_paper(*names.values(), value("title"), value("abstract")),
     )
 
 
-def _whole(value: str, where: str) -> str:
+def _whole(value: str, field: str, where: str) -> str:
     """A spreadsheet or pandas saves 22429397 as 22429397.0, 22,429,397 or 2.2429397E+07."""
     if match := _SCIENTIFIC.fullmatch(value):
-        if len(match[2]) < int(match[3]) - 1:
+        if len(match[2]) < int(match[3]):
             raise InputError(
                 f"{where}: the number {value} has lost its last digits. Format its column as text "
                 "and save the file again."
             )
         return (match[1] + match[2].ljust(int(match[3]), "0"))[: 1 + int(match[3])]
-    match = _WHOLE.fullmatch(value)
-    return re.sub(r"\D", "", match[1]) if match else value
+    match = _WHOLE.fullmatch(value) or (field != "figure" and _IN_THOUSANDS.fullmatch(value))
+    return normalize("NFKC", re.sub(r"\D", "", match[1])) if match else value
 
 
 @lru_cache(maxsize=64)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from bioid_core.formats.files.sources import Source
-from bioid_core.formats.files.xml_parsing import Element, stream_elements, text_of
+from bioid_core.formats.files.xml_parsing import Element, local_name, stream_elements, text_of
 from bioid_core.formats.lists.bioc_documents import (
     UNIT_INFON,
     BiocPassage,
@@ -18,57 +18,30 @@ from bioid_core.text.captions import Caption
 
 def read_bioc_xml(source: Source, report: Notice) -> Iterator[Caption]:
     reader = DocumentReader(report)
-    inherited: dict[str, str] | None = None
+    collection: dict[str, Any] | None = None
     with source.open() as stream:
         for element in stream_elements(stream, "document"):
-            if inherited is None:
+            if collection is None:
                 parent = element.getparent()
-                inherited = _inherited({} if parent is None else _xml_infons(parent))
-            yield from reader.captions(_xml_document(element, inherited))
-
-
-def _inherited(infons: Mapping[str, str]) -> dict[str, str]:
-    return {UNIT_INFON: infons.get(UNIT_INFON, "")}
+                collection = {"infons": {} if parent is None else _xml_infons(parent)}
+            where = f"line {element.sourceline}"
+            yield from reader.captions(json_document(_as_json(element), collection, where))
 
 
 def _xml_infons(element: Element) -> dict[str, str]:
     return {infon.get("key", ""): text_of(infon) for infon in element.iterchildren("{*}infon")}
 
 
-def _child_text(element: Element, name: str) -> str:
-    return text_of(next(element.iterchildren("{*}" + name), None))
-
-
-def _xml_document(element: Element, inherited: dict[str, str]) -> Document:
-    document = Document(_child_text(element, "id").strip(), inherited | _xml_infons(element))
-
-    def annotate(holder: Element, passages: list[BiocPassage]) -> None:
-        for annotation in holder.iterchildren("{*}annotation"):
-            places = annotation.iterchildren("{*}location")
-            document.annotate(
-                passages,
-                [(location.get("offset"), location.get("length")) for location in places],
-                _child_text(annotation, "text"),
-                _xml_infons(annotation),
-            )
-
-    for passage in element.iterchildren("{*}passage"):
-        infons = _xml_infons(passage)
-        sentences = list(passage.iterchildren("{*}sentence"))
-        holders = sentences if sentences and not _child_text(passage, "text") else [passage]
-        parts = [
-            BiocPassage(
-                _offset(_child_text(holder, "offset"), f"line {holder.sourceline}"),
-                _child_text(holder, "text"),
-                infons,
-            )
-            for holder in holders
-        ]
-        document.passages += parts
-        for holder in (passage, *sentences):
-            annotate(holder, parts)
-    annotate(element, sorted(document.passages, key=lambda passage: passage.offset))
-    return document
+def _as_json(element: Element) -> dict[str, Any]:
+    """The two forms of BioC have the same parts."""
+    record: dict[str, Any] = {**dict(element.items()), "infons": _xml_infons(element)}
+    for child in element.iterchildren("{*}*"):
+        name = local_name(child)
+        if name in ("id", "offset", "text"):
+            record[name] = text_of(child)
+        elif name in ("passage", "sentence", "annotation", "location"):
+            record.setdefault(f"{name}s", []).append(_as_json(child))
+    return record
 
 
 def _offset(value: object, where: str) -> int:
@@ -79,7 +52,7 @@ def _offset(value: object, where: str) -> int:
 
 
 def json_document(record: Mapping[str, Any], collection: Mapping[str, Any], where: str) -> Document:
-    infons = _inherited(_json_infons(collection)) | _json_infons(record)
+    infons = {UNIT_INFON: _json_infons(collection).get(UNIT_INFON, "")} | _json_infons(record)
     if pmcid := scalar(record.get("pmcid")):
         infons.setdefault("pmcid", pmcid)
     document = Document(scalar(record.get("id")).strip(), infons)

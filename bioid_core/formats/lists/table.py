@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from bioid_core.formats import limits
-from bioid_core.formats.caption_fields import described_caption
+from bioid_core.formats.caption_fields import ARTICLE_NAMES, described_caption
 from bioid_core.formats.cleaning import clean_styled
 from bioid_core.formats.labels import DETAILS
 from bioid_core.formats.lists.table_columns import (
@@ -27,8 +27,7 @@ _MENTION_FIELDS = {
     for name in ("start", "end", "mention", "kind", "type", "entities", *DETAILS)
 } | {"identifiers": "identifier", "identifier": "identifier"}
 
-_NAMES = ("article", "pmcid", "pmid", "doi")
-_OF_ARTICLE = (*_NAMES, "organism", "title", "abstract")
+_OF_ARTICLE = (*ARTICLE_NAMES, "organism", "title", "abstract")
 _MERGEABLE = (*_OF_ARTICLE, "figure")
 _LONGEST_TITLE = 120
 _NO_TEXT = "left out, as its caption cell is empty."
@@ -182,17 +181,22 @@ class _ArticleAbove:
     def __init__(self, report: Notice) -> None:
         self._report: Notice | None = report
         self._stated: dict[str, str] = {}
+        self._last_named: dict[str, str] = {}
         self._figures: set[str] = set()
 
     def filled(self, where: str, values: dict[str, str]) -> dict[str, str]:
         stated = {role: values[role] for role in _OF_ARTICLE if values.get(role, "").strip()}
         figure = values.get("figure", "").strip()
+        is_named = not stated.keys().isdisjoint(ARTICLE_NAMES)
         # A second Figure 1, or a title of its own, shows a paper whose ID is missing.
         is_another = figure in self._figures or any(
             self._stated.get(role) != stated[role] for role in stated.keys() & {"title", "abstract"}
         )
-        if is_another or stated.keys() & _NAMES:
-            self._stated, self._figures = stated if stated.keys() & _NAMES else {}, set()
+        if is_named or is_another:
+            # So does an empty cell under an ID that was written in each of its rows.
+            is_first = is_named and stated != self._last_named
+            self._stated, self._figures = stated if is_first else {}, set()
+            self._last_named = stated
         elif self._stated:
             values = values | self._stated | stated
             if self._report:

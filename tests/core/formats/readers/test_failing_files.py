@@ -76,9 +76,11 @@ def test_numbers_saved_with_a_decimal_point():
     assert [caption.figure for caption in article.captions] == ["1", "2"]
 
 
-@pytest.mark.parametrize("pmid", ["22429397,0", "22,429,397", "22 429 397.00", "2.2429397E+07"])
+@pytest.mark.parametrize(
+    "pmid", ["22429397,0", "22,429,397", "22 429 397.00", "2.2429397E+07", "２２４２９３９７"]
+)
 def test_other_ways_to_save_a_number(pmid):
-    table = f"PMID;figure;taxon;caption\n{pmid};1.10;10090.0;p62\n"
+    table = f"PMID;figure;taxon;caption\n{pmid};1.10;10,090;p62\n"
     assert outline(table.encode()) == {"22429397": [("1.10", "10090")]}
 
 
@@ -118,3 +120,10 @@ def test_notes_among_papers_are_no_articles(tmp_path, zipped, is_packed):
     articles = read_articles([tmp_path], report=reports.append)
     assert [article.file_name for article in articles] == ["legends.txt", "paper.xml"]
     assert ["left out, as" in report for report in reports] == [True, True]
+
+
+@pytest.mark.parametrize("missing", ["", "NA", "n/a", "#N/A", "-"])
+def test_a_missing_id_names_no_article(missing):
+    rows = ["PMC1,1,1", "PMC1,1,2", f"{missing},{missing},3", f"{missing},22429397,1"]
+    table = "PMCID,PMID,figure,caption\n" + "".join(f"{row},p62\n" for row in rows)
+    assert list(outline(table.encode())) == ["PMC1", "list", "22429397"]
