@@ -2,20 +2,31 @@
 
 Run `python -m benchmarks.desk PAPER [CAPTIONS]`, where PAPER is a PDF, or a folder of JATS with its
 images. Its captions are repeated until there are CAPTIONS of them, 100 unless that is given.
+`python -m benchmarks.desk --names 2000` gives the server's work for an Enter in one huge legend.
 """
 
+import json
 import os
 import statistics
 import sys
+import time
 from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.harness import AppServer, chromium
+from bioid_app.access.users import user_named
+from bioid_app.articles.resources import current_knowledge_base
 from bioid_app.importing.adding import add_captions
+from bioid_app.review.serving.desks import Caller
+from bioid_app.review.serving.inbox import Unsent, save
+from bioid_app.review.serving.view import Look, view
 from bioid_core.formats import read_captions
 from bioid_core.kb import open_knowledge_base
+from bioid_core.kb.lookup.identified import entry_of
+from bioid_core.kb.organisms import HUMAN
+from bioid_core.text.captions import Caption
 from db.store import Store
 
 KEYS, PAUSE_MS = 100, 800
@@ -50,14 +61,12 @@ def main(paper: str, size: str = "100") -> None:
             page.goto(f"{server.url}/review")
             page.locator("mark[aria-current]").wait_for(timeout=120_000)
             print(page.locator(".bd-progress").inner_text())
-            images = page.locator(".bd-figure").count()
-            print(f"{images} images, {len(captions[0].paper.passages)} paragraphs")
+            print(f"{len(captions)} captions, {len(captions[0].paper.passages)} passages")
+            page.wait_for_timeout(5 * PAUSE_MS)
             page.evaluate(_WATCH)
             for _ in range(KEYS):
-                if not page.locator("mark[aria-current]").count():
-                    page.keyboard.press("u")
-                else:
-                    page.keyboard.press("Enter")
+                is_waiting = page.locator("[data-proposed]").count()
+                page.keyboard.press("Enter" if is_waiting else "u")
                 page.wait_for_timeout(PAUSE_MS)
                 page.get_by_text("All saved").wait_for()
             times = page.evaluate("times")
@@ -69,5 +78,35 @@ def main(paper: str, size: str = "100") -> None:
         )
 
 
+def enter_in_huge_legend(size: int) -> None:
+    """What the server does for the key: it saves the decision, and sends the list anew."""
+    kb, store = current_knowledge_base(), Store.in_memory()
+    entries = (entry_of(kb, f"NCBI gene:{number}") for number in range(1, 10 * size))
+    symbols = islice((each.symbol for each in entries if each and each.tax_id == HUMAN), size)
+    text = f"HeLa cells were blotted for {', '.join(symbols)}."
+    (article,) = add_captions(
+        store, kb, None, [Caption(id="1", article="A", text=text)]
+    ).article_ids
+    caller, look = Caller(store, user_named(store, "curator")), Look(article=article, client="tab")
+    shown = view(caller, look)
+    look = look.model_copy(update={"ranking": shown["rankingId"]})
+    mentions = [each for each in shown["ranking"]["mentions"] if each["proposal"]["picks"]]
+    seconds = []
+    for number, mention in enumerate(mentions[:20], 1):
+        span = {name: mention[name] for name in ("caption", "start", "end", "text", "kind")}
+        chosen = [{"key": pick["key"]} for pick in mention["proposal"]["picks"]]
+        verdict = {"span": span, "outcome": "linked", "chosen": chosen}
+        event = {"type": "decide", "number": number, "article": article, "verdict": verdict}
+        began = time.process_time()
+        save(caller, Unsent(client="tab", events=[event]))
+        json.dumps(view(caller, look))
+        seconds.append(time.process_time() - began)
+    names = len(shown["ranking"]["mentions"])
+    print(f"{names} names: a median of {statistics.median(seconds):.2f} CPU-seconds an Enter")
+
+
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    if sys.argv[1] == "--names":
+        enter_in_huge_legend(int(sys.argv[2]))
+    else:
+        main(*sys.argv[1:])

@@ -4,13 +4,12 @@ from dataclasses import replace
 
 import streamlit as st
 
-from bioid_app.importing.examples import example_captions
+from bioid_app.importing.examples import example_articles
 from bioid_app.review.serving.demo import Exhibit
 from bioid_app.web import desk, identity, session
 from bioid_core import formats
 from bioid_core.support.errors import InputError
 from bioid_core.text.article import Article
-from bioid_core.text.captions import articles_of
 
 here = session.start("Demo")
 pipeline = session.models()
@@ -24,12 +23,12 @@ def show(exhibit: Exhibit) -> None:
 @st.cache_resource(show_spinner=False)
 def example(at: int) -> Exhibit:
     """Under another model, the desk makes its copy's suggestions anew."""
-    return Exhibit(pipeline, articles_of(example_captions())[at])
+    return Exhibit(pipeline, example_articles()[at])
 
 
 def next_example() -> None:
     at = st.session_state.get("demo example", 0) + 1
-    st.session_state["demo example"] = at % len(articles_of(example_captions()))
+    st.session_state["demo example"] = at % len(example_articles())
     st.session_state.pop("demo visit", None)
 
 
@@ -65,6 +64,6 @@ here.toolbar.button("Next example", on_click=next_example)
 if "demo visit" not in st.session_state:
     show(example(st.session_state.get("demo example", 0)))
 caller, project_id = st.session_state["demo visit"]
-desk.mount("desk", "demo", scope=caller.scope, queue={"project": project_id}, demo=True)
+desk.show("demo", scope=caller.scope, queue={"project": project_id}, demo=True)
 if wants_own:
     own_text()

@@ -65,7 +65,7 @@ if not moves.has_articles(here.store, here.project.id):
 addressed = st.query_params.get("order", "")
 first = addressed if addressed in ORDERS else "reading", Filters()
 order, filters = st.session_state["queue"] = queue_controls(*st.session_state.get("queue", first))
-desk.mount(
+desk.show(
     "desk",
     scope=Caller(here.store, here.user).scope,
     queue={"project": here.project.id, "order": order, "filters": asdict(filters)},

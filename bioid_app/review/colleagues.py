@@ -7,7 +7,6 @@ from datetime import timedelta
 from sqlalchemy import Connection
 
 from bioid_app.access.users import User
-from bioid_app.articles.resolving import is_complete
 from bioid_core.support.wording import count
 from db.queries.decisions import log
 from db.queries.papers import articles, queue
@@ -86,17 +85,16 @@ def _listed(names: list[str]) -> str:
 def colleagues_decisions(
     db: Connection, article: StoredArticle, user: User, layer: int
 ) -> list[Decision]:
-    """In a blind article only an adjudicator sees them, after reading the caption if assigned."""
-    if article.blind and layer != ADJUDICATION:
+    """In a blind article only an adjudicator sees them."""
+    if article.blind and (
+        layer != ADJUDICATION or assignments.is_blind_to(db, article.id, user.id)
+    ):
         return []
     layers = log.read_layers(db, article.id)
-    reads_blind = article.blind and user.id in assignments.holders(db, article.id)
-    own = layers.get(user.id, {})
     return [
         decision
         for other, states in sorted(layers.items())
         if other != layer
         for place, decision in states.items()
         if place.is_span and decision.outcome not in ("replaced", "open")
-        if not reads_blind or is_complete(place.caption_id, own)
     ]

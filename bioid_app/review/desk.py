@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from bioid_app.articles.resolving import answer, is_complete
+from bioid_app.articles.resolving import is_complete, rulings_on, with_rulings
 from bioid_app.review.passages import passages_of
 from bioid_app.review.precedents import gather_precedents
 from bioid_app.review.rulings import adjudicators_states
@@ -15,24 +15,21 @@ from bioid_app.suggesting.answers import StoredAnswer, stored_answer
 from bioid_app.suggesting.storing import suggest
 from bioid_core.kb.lookup.identified import entry_of
 from bioid_core.linker.evidence import Evidence, LocalOrganisms
+from bioid_core.linker.names.nomenclature import read_name
 from bioid_core.pipeline import apply_precedents
 from bioid_core.recognizer.spans import FoundSpan, add_free, occurrences
 from bioid_core.support.errors import InputError
 from bioid_core.text.captions import MAX_CAPTION_LENGTH, ROLES, Caption
-from bioid_core.text.folding import fold, squeeze
 from bioid_core.text.mentions import Mention
 from db.queries.decisions import log
 from db.queries.papers import articles
 from db.queries.papers.suggestions import read_suggestions
-from db.records import ADJUDICATION, GONE, Decision, Place, States, Stretch, organisms_place
+from db.records import ADJUDICATION, GONE, Place, States, Stretch, organisms_place
 from db.store import Store
 
 if TYPE_CHECKING:
     from bioid_core.pipeline import Pipeline
 
-# An organism with this share of an article's links makes it a mixed article.
-SECOND_ORGANISM = 0.15
-_DISAGREEMENT = 0.5
 # Beyond this many mentions, ranking again after a mere confirmation takes too long for its gain.
 _MANY_MENTIONS = 500
 
@@ -67,7 +64,10 @@ class Desk:
         self._suggested_places = {
             Place(at, span.start, span.end) for at, row in self._suggested.items() for span in row
         }
+        self._own: States = {}
         self.states: States = {}
+        """The curator's own, but for what an admin has overruled."""
+        self.ruled: set[Place] = set()
         self.mentions: dict[Place, Mention] = {}
         """Every span that the desk may show, in reading order."""
         self.organisms: tuple[tuple[int, float], ...] = ()
@@ -75,21 +75,22 @@ class Desk:
         self.evidence = Evidence()
         """What the present ranking was made with."""
         self.ranking_id = ""
-        self._is_mixed = False
         self._ranked_spans: object = None
-        self.stacks = log.Stacks([], [], -1)
         self.reload()
         self.passages = passages_of(article.paper, self.states.values())
         self.rank()
 
     def reload(self) -> None:
+        at = self.article.id
         with self.store.reading() as db:
-            stacks = log.stacks(db, self.article.id, self.layer)
-            if stacks.latest != self.stacks.latest and self.layer == ADJUDICATION:
-                self.states = adjudicators_states(db, self.article.id)
-            elif stacks.latest != self.stacks.latest:
-                self.states = log.read_states(db, self.article.id, self.layer, known=self.states)
-        self.stacks = stacks
+            self.stacks = log.stacks(db, at, self.layer)
+            if self.layer == ADJUDICATION:
+                self.states = adjudicators_states(db, at)
+                return
+            self._own = log.read_states(db, at, self.layer, known=self._own)
+            rulings = log.read_states(db, at, ADJUDICATION)
+        self.states = with_rulings(self._own, rulings) if rulings else self._own
+        self.ruled = set(rulings_on(self._own, rulings)) if rulings else set()
 
     def is_outdated(self) -> bool:
         """Whether the article has changed since: its captions, images, text or blindness."""
@@ -129,9 +130,6 @@ class Desk:
         }
         self.mentions |= self._link_passages({at: s for at, s in spans.items() if at < 0})
         self.organisms, self.named_organisms = linked[0].organisms, linked[0].named_organisms
-        chosen = {entry.tax_id for _, entry in evidence.choices}
-        likely = {tax_id for tax_id, share in self.organisms if share >= SECOND_ORGANISM}
-        self._is_mixed = len({*evidence.organisms, *chosen, *likely}) > 1
         self.evidence, self._ranked_spans, self.ranking_id = evidence, spans, uuid.uuid4().hex
 
     def rank_new(self, place: Place) -> Mention:
@@ -158,14 +156,15 @@ class Desk:
 
     def free_occurrences(self, place: Place) -> list[Place]:
         """Where else a new span's text stands unmarked, in captions that are not complete."""
-        captions, name, taken = self.article.captions, self.text(place), self.shown()
+        captions, name = self.article.captions, self.text(place)
+        taken = {character for each in (place, *self.shown()) for character in each.characters()}
         return [
             other
             for at, caption in captions.items()
             if not self.is_complete(at)
             for other in (Place(at, *found) for found in occurrences(name, caption.text))
-            if not any(map(other.overlaps, [place, *taken]))
-            if self.group(other) == self.group(place)
+            if taken.isdisjoint(other.characters())
+            if self.told_at(other) == self.told_at(place)
         ]
 
     def source(self, at: int) -> Caption:
@@ -195,44 +194,12 @@ class Desk:
     def is_complete(self, caption_id: int) -> bool:
         return is_complete(caption_id, self.states)
 
-    def group(self, place: Place) -> str:
-        """Mentions of one group are decided together: they share a name and their organisms."""
-        text = self.text(place)
-        # Case tells organisms apart, if need be.
-        name = (squeeze(text) if self._is_mixed else fold(text)) or text
-        return f"{name} {sorted(self.likely_at(place))}"
-
-    def disagreeing(self) -> list[Place]:
-        """Mentions whose own context speaks against the decision that was applied to them."""
-        direct = [d for d in self.states.values() if d.how == "direct" and d.outcome != "open"]
-        sources = {d.action_id: d.place for d in direct}
-        # A later change of role gives a decision a new action, and leaves it its name and answer.
-        alike = {(fold(d.text), answer(d)): d.place for d in direct}
-        found = []
-        for place, decision in self.states.items():
-            if decision.how != "applied" or place not in self.mentions:
-                continue
-            at = sources.get(decision.action_id) or alike.get(
-                (fold(decision.text), answer(decision))
-            )
-            if (source := self.mentions.get(at or Place())) is None:
-                continue
-            own = self.mentions[place]
-            if decision.outcome == "rejected":
-                against = own.confidence - source.confidence > _DISAGREEMENT
-            else:
-                support = _support(own, decision)
-                against = support < _DISAGREEMENT * min(_support(source, decision), 0.6)
-                against &= own.identifiers != replace(source, kind=own.kind).identifiers
-            if against:
-                found.append(place)
-        return found
-
     def _is_ranked_for(self, evidence: Evidence) -> bool:
         old = self.evidence
         if len(self.mentions) <= _MANY_MENTIONS or evidence == old:
             return evidence == old
-        proposed = {(m.text, entry.key) for m in self.mentions.values() for entry in m.entries}
+        decided = [(at, each) for at, each in self.mentions.items() if at in self.states]
+        proposed = {(self._name(at), entry.key) for at, each in decided for entry in each.entries}
         before, now = ({(name, entry.key) for name, entry in e.choices} for e in (old, evidence))
         is_confirmation = before <= now <= before | proposed
         return is_confirmation and replace(evidence, choices=old.choices) == old
@@ -251,11 +218,12 @@ class Desk:
         }
 
     def _evidence(self) -> Evidence:
+        decisions = sorted(self.states.values(), key=lambda decision: decision.id)
         named = {
-            (decision.text, pick.key): None
-            for decision in sorted(self.states.values(), key=lambda decision: decision.id)
-            if decision.outcome == "linked" and decision.how in ("direct", "imported")
-            for pick in decision.picks[:1]
+            (self._name(each.place), pick.key): None
+            for each in decisions
+            if each.outcome == "linked" and each.how in ("direct", "imported")
+            for pick in each.picks
         }
         kb = self.pipeline.kb
         choices = tuple((name, entry) for name, key in named if (entry := entry_of(kb, key)))
@@ -267,6 +235,9 @@ class Desk:
         return Evidence(
             organisms=self.told, local_organisms=local, choices=choices, precedents=self.precedents
         )
+
+    def _name(self, place: Place) -> str:
+        return read_name(self.source(place.caption_id), place.start, place.end).name
 
     def _stretches(self, caption_id: int) -> tuple[Stretch, ...]:
         decision = self.states.get(organisms_place(caption_id))
@@ -298,10 +269,3 @@ class Desk:
             return (is_wanted or decision is not None) and taken.isdisjoint(place.characters())
 
         return list(filter(is_shown, self.mentions))
-
-
-def _support(mention: Mention, decision: Decision) -> float:
-    if decision.outcome == "no_id":
-        return mention.no_id_score
-    keys = {pick.key for pick in decision.picks}
-    return sum(each.score for each in mention.candidates if each.entry.key in keys)

@@ -102,9 +102,16 @@ class Decide(_Event):
     """The span that was resized into this one."""
 
 
-class AcceptAll(_Event):
+class _Completing(_Event):
+    decided: list[SentPlace] = []
+    """What the curator saw as decided in its captions. It is refused unless all of these are."""
+
+
+class AcceptAll(_Completing):
     type: Literal["bulk"] = "bulk"
     verdicts: list[Verdict]
+    captions: list[Number] = []
+    """Those that are complete with this, though nobody has read them for missed mentions."""
 
 
 class TakeBack(_Event):
@@ -112,14 +119,14 @@ class TakeBack(_Event):
 
     type: Literal["take back"] = "take back"
     spans: list[Span]
+    captions: list[Number] = []
+    """Those that are reopened too."""
 
 
-class Complete(_Event):
+class Complete(_Completing):
     type: Literal["complete"] = "complete"
     captions: list[Number]
     done: bool = True
-    decided: list[SentPlace] = []
-    """What the curator saw as decided there. It is refused unless all of these are."""
 
 
 class SetOrganisms(_Event):

@@ -1,24 +1,21 @@
 """The desk's list of genes: the gene table as it stands, and what is no part of it."""
 
-import io
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from bioid_app.exporting.captions import decision_annotation, suggestion_annotation
-from bioid_app.review.serving.view import Json, place_key
+from bioid_app.review.desk import Desk
 from bioid_app.suggesting.answers import StoredAnswer
-from bioid_core.formats.writers.gene_table import write_gene_table
 from bioid_core.genes import GeneMention, GeneRow, gene_rows
 from bioid_core.genes.evidence import best_mention
+from bioid_core.genes.mentions import TAG
 from bioid_core.text.article import Article
 from bioid_core.text.captions import Annotation
 from bioid_core.text.folding import fold
+from db.queries.papers.queue import MAYBE_MISSED
 from db.records import GENES, UNSETTLED, LinkedId, Place
-
-if TYPE_CHECKING:
-    from bioid_app.review.desk import Desk
 
 Section = Literal["check", "studied", "tools", "aside", "out"]
 """`tools` has the controls too. `aside` is flagged or skipped; `out` are tags, and no genes."""
@@ -34,9 +31,20 @@ class Gene:
     """The use that is shown first."""
     row: GeneRow | None = None
     """None for a name that has no row, since it was set aside or is no gene."""
+    strays: tuple[Place, ...] = ()
+    """Unsure uses that the table counts with this row, although their own proposal differs."""
 
 
-def gene_list(desk: "Desk") -> list[Gene]:
+class Offer(NamedTuple):
+    """A name that may belong in the table, and is not in it."""
+
+    section: Literal["offered", "missed"]
+    """It stands only in the title or in a figure's lettering; or it was nearly suggested."""
+    place: Place
+    symbol: str = ""
+
+
+def gene_list(desk: Desk) -> list[Gene]:
     """In the order of the screen, which begins with the gene that is most worth a decision."""
     article, sources = shown_article(desk), (list(desk.article.captions), list(desk.passages))
 
@@ -47,15 +55,22 @@ def gene_list(desk: "Desk") -> list[Gene]:
     rows = gene_rows(article, desk.pipeline.kb, tags=True)
     rows.sort(key=lambda row: -row.worth if row.needs_check else 0)
     genes = [
-        Gene(r.key, _section(r), (*map(place_of, r.mentions),), place_of(best_mention(r)), r)
-        for r in rows
+        Gene(
+            row.key,
+            _section(row),
+            tuple(map(place_of, row.mentions)),
+            place_of(best_mention(row)),
+            row,
+            tuple(place_of(each) for each in row.mentions if _is_stray(each, row)),
+        )
+        for row in rows
     ]
     genes += _without_row(desk, {place for gene in genes for place in gene.places})
     return sorted(genes, key=lambda gene: get_args(Section).index(gene.section))
 
 
-def ticked(desk: "Desk", gene: Gene, reading_at: Place | None = None) -> list[Place]:
-    """The uses that an answer goes to, unless the curator unticks them; see `ticks.js`.
+def ticked(desk: Desk, gene: Gene, reading_at: Place | None = None) -> list[Place]:
+    """The uses that an answer goes to, unless the curator unticks them; as in `ticks.js`.
 
     An undecided use brings the undecided ones, and a decided use all. One that the curator came
     upon in the text brings only those of its own name.
@@ -69,19 +84,39 @@ def ticked(desk: "Desk", gene: Gene, reading_at: Place | None = None) -> list[Pl
     ]
 
 
-def offered_answer(desk: "Desk", gene: Gene, place: Place) -> StoredAnswer:
-    """What accepting stores. A stray use that the table counts with its row gets the row's."""
+def offered_answer(desk: Desk, gene: Gene, place: Place) -> StoredAnswer:
+    """What accepting stores: the row's answer, or a stray would come back as a row of its own."""
     own, row = desk.proposal(place), gene.row
-    if row is None or not row.entries or own.family or row.family:
+    if row is None or place not in gene.strays:
         return own
-    if any(pick.key == entry.key for pick in own.picks for entry in row.entries):
-        return own
-    entry, kind = row.entries[0], desk.mentions[place].kind
-    pick = LinkedId(entry.identifier(kind), entry.symbol, entry.tax_id, entry.key)
-    return StoredAnswer((pick,), role=own.role)
+    kind = desk.mentions[place].kind
+    picks = [LinkedId(e.identifier(kind), e.symbol, e.tax_id, e.key) for e in row.entries]
+    return StoredAnswer(tuple(picks or map(LinkedId, row.identifiers)), row.family, role=own.role)
 
 
-def shown_article(desk: "Desk") -> Article:
+def offers(desk: Desk, genes: Sequence[Gene]) -> list[Offer]:
+    """One for each name."""
+    places = [place for gene in genes for place in gene.places]
+    taken = {character for place in places for character in place.characters()}
+    known = {fold(desk.text(place)) for place in places}
+    known |= {fold(gene.row.symbol) for gene in genes if gene.row}
+    found: dict[str, Offer] = {}
+    for place, mention in desk.headlined.items():
+        symbols = [mention.family.name] if mention.family else [e.symbol for e in mention.entries]
+        # A title may name a new gene. A figure's words without an entry are mostly no genes.
+        is_gene = symbols or desk.passages[place.caption_id].kind != "lettering"
+        is_new = known.isdisjoint(map(fold, (mention.text, *symbols)))
+        if is_gene and is_new and mention.no_id_reason != TAG:
+            name = "".join(symbols) or mention.text
+            found.setdefault(fold(name), Offer("offered", place, "".join(symbols)))
+    for each in sorted(desk.doubtful, key=lambda each: -each.confidence):
+        is_wanted = each.confidence >= MAYBE_MISSED and not desk.is_complete(each.caption_id)
+        if is_wanted and fold(each.text) not in known:
+            found.setdefault(fold(each.text), Offer("missed", each.place))
+    return [each for each in found.values() if taken.isdisjoint(each.place.characters())]
+
+
+def shown_article(desk: Desk) -> Article:
     """With what is on the screen: the curator's decisions, and the rest marked as suggestions."""
     desk.rank()
     found: dict[int, list[Annotation]] = defaultdict(list)
@@ -96,15 +131,24 @@ def shown_article(desk: "Desk") -> Article:
     return replace(desk.article.paper, captions=tuple(captions), passages=tuple(passages))
 
 
-def _annotation(desk: "Desk", place: Place) -> Annotation | None:
+def _annotation(desk: Desk, place: Place) -> Annotation | None:
     mention, held = desk.mentions[place], desk.states.get(place)
     if held and held.outcome in GENES:
         return decision_annotation(held, role=mention.role or "")
     if desk.is_decided(place):
         return None
     made = suggestion_annotation(place, (held or mention).kind, desk.proposal(place), held=held)
-    chances = {"score": f"{mention.score:.4f}", "confidence": f"{mention.confidence:.4f}"}
-    return made if desk.given.get(place) else replace(made, details={**made.details, **chances})
+    if desk.given.get(place):
+        return made
+    score = "score" if made.identifiers else "no_id_score"
+    chances = {score: f"{mention.score:.4f}", "confidence": f"{mention.confidence:.4f}"}
+    return replace(made, details={**made.details, **chances})
+
+
+def _is_stray(mention: GeneMention, row: GeneRow) -> bool:
+    own = mention.annotation.identifiers
+    is_other = mention.detail("family") != row.family or set(own).isdisjoint(row.identifiers)
+    return is_other and bool(row.identifiers) and mention.status == "suggestion"
 
 
 def _section(row: GeneRow) -> Section:
@@ -113,30 +157,10 @@ def _section(row: GeneRow) -> Section:
     return "check" if row.needs_check else "studied" if row.use == "studied" else "tools"
 
 
-def _without_row(desk: "Desk", listed: set[Place]) -> Iterator[Gene]:
+def _without_row(desk: Desk, listed: set[Place]) -> Iterator[Gene]:
     names: dict[tuple[Section, str], list[Place]] = defaultdict(list)
     for place in (each for each in desk.shown() if each not in listed):
         is_aside = desk.is_decided(place) and desk.states[place].outcome in UNSETTLED
         names["aside" if is_aside else "out", fold(desk.text(place))].append(place)
     for (section, name), places in names.items():
         yield Gene(f"{section}:{name}", section, tuple(places), places[0])
-
-
-def gene_table(desk: "Desk") -> str:
-    """As CSV."""
-    file = io.BytesIO()
-    write_gene_table([shown_article(desk)], "csv", file, desk.pipeline.kb)
-    return file.getvalue().decode("utf-8")
-
-
-def grid_rows(desk: "Desk") -> list[Json]:
-    label = desk.pipeline.kb.organisms.label
-    return [
-        {
-            "symbol": row.symbol,
-            "organism": label(row.tax_id) if row.tax_id else "no ID",
-            "places": list(map(place_key, gene.places)),
-        }
-        for gene in gene_list(desk)
-        if (row := gene.row)
-    ]

@@ -12,7 +12,7 @@ from bioid_app.review.audits import AUDIT, under_audit
 from bioid_app.review.events import Event, Span, Unreadable, Verdict
 from bioid_app.review.passages import passages_of
 from bioid_app.review.rulings import adjudicators_states
-from bioid_app.suggesting.linked_ids import pick_for as linked_id
+from bioid_app.suggesting.linked_ids import linked_id
 from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.support.errors import InputError
 from bioid_core.text.article import Passage
@@ -27,6 +27,7 @@ from db.records import (
     Decision,
     How,
     LinkedId,
+    Outcome,
     Place,
     States,
     Stretch,
@@ -115,11 +116,13 @@ class _Recorder:
                     for verdict in event.verdicts
                     if self._is_free(verdict.span.place, ["undecided"])
                 ]
+                decisions += self._complete(event, "complete", "bulk")
             case events.TakeBack():
                 self._read(event.spans)
                 decisions = self._reopening(self._undecided(event.spans, ["bulk"]))
+                decisions += self._complete(event, "reopened")
             case events.Complete():
-                decisions = self._complete(event)
+                decisions = self._complete(event, "complete" if event.done else "reopened")
             case events.SetOrganisms():
                 self._refuse_if_changed(Place(), "The organism")
                 label, tax_ids = self.kb.organisms.label, self._tax_ids(event.organisms)
@@ -183,15 +186,18 @@ class _Recorder:
         reopened = (Place(at) for at in sorted(waiting) if is_complete(at, self.states))
         return decisions + [Decision(place=place, outcome="reopened") for place in reopened]
 
-    def _complete(self, event: events.Complete) -> list[Decision]:
+    def _complete(
+        self,
+        event: events.Complete | events.AcceptAll | events.TakeBack,
+        outcome: Outcome,
+        how: How = "direct",
+    ) -> list[Decision]:
         """A complete caption hides what is undecided, so a lost decision would lose its gene."""
         self._load(self._texts(set(event.captions)), with_agreed=True)
-        if any(self._standing(Place(*each)) == "undecided" for each in event.decided):
+        seen = () if isinstance(event, events.TakeBack) else event.decided
+        if any(self._standing(Place(*each)) == "undecided" for each in seen):
             raise InputError("A mention that was shown as decided is not. Decide it first.")
-        return [
-            Decision(place=Place(caption), outcome="complete" if event.done else "reopened")
-            for caption in event.captions
-        ]
+        return [Decision(place=Place(at), outcome=outcome, how=how) for at in event.captions]
 
     def _edit(self, changes: Sequence[events.Change]) -> list[Decision]:
         """The answers stay as they are, and so does the way that each came about."""
@@ -222,9 +228,9 @@ class _Recorder:
 
     def _tax_ids(self, sent: Sequence[int]) -> tuple[int, ...]:
         """An organism may be stated before its genes are fetched."""
-        organisms = self.kb.organisms
-        found = (organisms.get(at) or organisms.described(at) or organisms.find(at) for at in sent)
-        return tuple(dict.fromkeys(each.tax_id for each in found))
+        if 0 in sent:
+            raise InputError("No organism has the taxonomy ID 0.")
+        return tuple(dict.fromkeys(o.tax_id for o in map(self.kb.organisms.meant, sent) if o))
 
     def _standing(self, place: Place) -> str:
         held = self.states.get(place)

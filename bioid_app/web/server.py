@@ -20,6 +20,7 @@ from bioid_app.access.sign_in import FILE_NAME, SignIn, is_loopback, read_sign_i
 from bioid_app.api.application import create_api
 from bioid_app.articles.resources import current_store
 from bioid_app.backups.running import serving
+from bioid_app.importing import awaited
 from bioid_app.learning import automatic, lineage
 from bioid_app.suggesting.background import suggester
 from bioid_app.web import desk, figures
@@ -108,6 +109,7 @@ def _warm_up() -> None:
     """Beside the server, since importing torch would keep the first page waiting."""
     bioid_core.tune_process()
     suggester.wake()  # Loads the models, and finishes any import that a crash interrupted.
+    awaited.wake()  # Likewise the figures' images.
     automatic.watch()
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
 from bioid_app.access.users import user_named
-from bioid_app.importing.adding import add_captions
+from bioid_app.importing.adding import add_articles
 from bioid_app.review.serving.desks import Caller
 from bioid_app.suggesting.storing import suggest
 from bioid_core.text.article import Article
@@ -24,8 +24,8 @@ class Exhibit:
     def __init__(self, pipeline: "Pipeline", article: Article) -> None:
         self.store = Store.in_memory()
         # Images would be stored as files, so they go to the browser from here.
-        bare = replace(article, figures=()).holding(article.captions)
-        added = add_captions(self.store, pipeline.kb, None, bare.captions)
+        bare = replace(article, figures=(), document="").holding(article.captions)
+        added = add_articles(self.store, pipeline.kb, None, [bare])
         self.project_id, self.article_id = added.project_id, added.article_ids[0]
         self.user = user_named(self.store, "demo", is_admin=False)
         suggest(self.store, pipeline, self.article_id)

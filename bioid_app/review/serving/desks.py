@@ -9,10 +9,11 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from bioid_app.access.users import User
+from bioid_app.access.users import AccessError, User
 from bioid_app.articles.resources import current_pipeline
 from bioid_app.review.desk import Desk
 from bioid_app.review.events import Number
+from db.queries.team import assignments
 from db.records import ADJUDICATION
 from db.store import Store
 
@@ -51,6 +52,9 @@ def open_desk(caller: Caller, at: AtArticle, *, anew: bool = False) -> Iterator[
     """
     if at.ruling:
         caller.user.require_admin("adjudicate")
+        with caller.store.reading() as db:
+            if assignments.is_blind_to(db, at.article, caller.user.id):
+                raise AccessError("This article is blind. Read it yourself before you rule on it.")
     layer = ADJUDICATION if at.ruling else caller.user.id
     kept, pipeline = _kept(caller.store.id, at.article, layer), current_pipeline()
     with kept.lock:

@@ -1,121 +1,141 @@
-"""What the desk asks while the curator works. Answering changes nothing."""
+"""What the desk asks while the curator works. No answer changes a decision."""
 
 from collections import defaultdict
-from concurrent.futures import Future, ThreadPoolExecutor
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from itertools import islice
+from typing import Literal
 
 from pydantic import Field
 
-from bioid_app.review.events import SentPlace
-from bioid_app.review.gene_list import gene_table, grid_rows
+from bioid_app.articles.resources import current_knowledge_base
+from bioid_app.review.desk import Desk
+from bioid_app.review.events import Number, SentPlace
 from bioid_app.review.serving import thin_organisms
-from bioid_app.review.serving.desks import AtArticle, Caller, open_desk
-from bioid_app.review.serving.quotes import Quotes
-from bioid_app.review.serving.view import (
+from bioid_app.review.serving.catalogue import (
     Catalogue,
-    Json,
     decision_json,
     entry_json,
     name_of,
     organism_json,
+    passage_json,
+    place_key,
     unverified_json,
 )
-from bioid_app.suggesting.linked_ids import entry_of
+from bioid_app.review.serving.desks import AtArticle, Caller, Json, open_desk
+from bioid_app.review.serving.quotes import Quote, Quotes
+from bioid_app.suggesting.errors import error_chances
 from bioid_core.kb import live
+from bioid_core.kb.lookup.base import KnowledgeBase
+from bioid_core.kb.lookup.identified import entry_of
 from bioid_core.kb.lookup.search import search
 from bioid_core.kb.organisms import MODEL_ORGANISMS
+from bioid_core.linker.names.glossary import glossary_of
+from bioid_core.linker.names.glossary.identifiers import entries_of
+from bioid_core.linker.names.nomenclature import read_name
 from bioid_core.support.errors import InputError
-from bioid_core.text.captions import MAX_CAPTION_LENGTH
 from bioid_core.text.identifiers import UNIPROT, parse_identifier, without_isoform
 from db.queries.decisions import log
 from db.records import Place
 
-if TYPE_CHECKING:
-    from bioid_app.review.desk import Desk
-
 _LONGEST_NAME = 500
-
-_online = ThreadPoolExecutor(2)
+# The sentences on so many names come with the paper, and no key waits for them.
+_QUOTED_AHEAD = 100
 
 
 class Question(AtArticle):
-    kind: str
-    text: str = Field("", max_length=MAX_CAPTION_LENGTH)
-    organism: int = 0
+    kind: Literal[
+        "search", "live", "orthologs", "organisms", "fetch", "span", "paper", "quotes", "history",
+        "chances",
+    ]  # fmt: skip
+    text: str = Field("", max_length=_LONGEST_NAME)
+    organism: Number = 0
     place: SentPlace = (0, 0, 0)
 
 
 def answer(caller: Caller, question: Question) -> Json:
-    if question.kind == "fetch":
-        thin_organisms.fetch(caller.user, question.organism)
-        return {}
-    with open_desk(caller, question) as desk:
-        return _answer(desk, question)
-
-
-def _answer(desk: "Desk", question: Question) -> Json:
-    kb, place = desk.pipeline.kb, Place(*question.place)
-    text = question.text[:_LONGEST_NAME]
+    kb, text = current_knowledge_base(), question.text
     match question.kind:
-        case "search":
-            return _search(desk, text, question.organism, place)
         case "live":
-            return _search_live(desk, text)
-        case "orthologs":
-            return _orthologs(desk, text, place)
+            result = live.live_search(text)
+            found = [entry_json(entry, kb) | {"live": True} for entry in result.entries]
+            return {"found": found, "notice": result.notice}
         case "organisms":
             return {"found": [organism_json(o.tax_id, kb) for o in kb.organisms.matching(text)]}
+        case "fetch":
+            thin_organisms.fetch(caller.user, question.organism)
+            return {}
+    with open_desk(caller, question) as desk:
+        return _about_article(desk, question)
+
+
+def _about_article(desk: Desk, question: Question) -> Json:
+    place = Place(*question.place)
+    match question.kind:
+        case "search":
+            return _search(desk, question.text, question.organism, place)
+        case "orthologs":
+            return _orthologs(desk, question.text, place)
         case "span":
-            caption = desk.article.captions.get(place.caption_id)
-            if caption is None or not place.start < place.end <= len(caption.text):
-                raise InputError("The selection is not inside a caption.")
-            catalogue = Catalogue(desk)
-            mention = catalogue.mention(place, desk.rank_new(place))
-            occurrences = desk.free_occurrences(place)
-            return {"mention": mention, "occurrences": occurrences, **catalogue.json()}
+            return _new_span(desk, place)
         case "paper":
-            best = {name: _quotes(desk).best(each) for name, each in _spellings(desk, text).items()}
-            return {
-                "quotes": {
-                    name: {"best": [quote._asdict() for quote in quotes], "total": total}
-                    for name, (quotes, total) in best.items()
-                }
-            }
+            passages = [passage_json(*each) for each in desk.passages.items()]
+            names = islice(_spellings(desk).items(), _QUOTED_AHEAD)
+            return {"passages": passages, "quotes": {n: _quotes(desk, each) for n, each in names}}
         case "quotes":
-            spellings = _spellings(desk, text).get(name_of(text), ())
-            return {"quotes": [quote._asdict() for quote in _quotes(desk).about(spellings)]}
-        case "history":
-            with desk.store.reading() as db:
-                steps = log.history(db, desk.article.id, desk.layer, place)
-            return {
-                "history": [
-                    decision_json(d) | {"undone": undone, "curator": d.curator, "at": f"{d.at}Z"}
-                    for d, undone in steps
-                ]
-            }
-        case "genes":
-            return {"csv": gene_table(desk)}
-        case "grid":
-            return {"rows": grid_rows(desk)}
-    raise InputError("The app has been updated. Reload this page.")
+            name = name_of(question.text)
+            return {"quotes": {name: _quotes(desk, {question.text, *_spellings(desk)[name]})}}
+        case "chances":
+            chances = error_chances(desk.pipeline, list(desk.mentions.values()), desk.evidence)
+            return {"chances": dict(zip(map(place_key, desk.mentions), chances, strict=True))}
+    with desk.store.reading() as db:
+        steps = log.history(db, desk.article.id, desk.layer, place)
+    return {
+        "history": [
+            decision_json(each) | {"undone": undone, "curator": each.curator, "at": f"{each.at}Z"}
+            for each, undone in steps
+        ]
+    }
 
 
-@lru_cache(maxsize=8)
-def _quotes(desk: "Desk") -> Quotes:
-    return Quotes(desk.article.paper, desk.pipeline.organism_cues)
+def _new_span(desk: Desk, place: Place) -> Json:
+    is_known = place.caption_id in desk.article.captions or place.caption_id in desk.passages
+    if not (is_known and place.start < place.end <= len(desk.source(place.caption_id).text)):
+        raise InputError("The selection is not inside the paper.")
+    catalogue = Catalogue(desk)
+    mention = catalogue.mention(place, desk.rank_new(place))
+    return {"mention": mention, "occurrences": desk.free_occurrences(place), **catalogue.json()}
 
 
-def _spellings(desk: "Desk", text: str) -> dict[str, set[str]]:
-    """By name: those of this text's name, or without a text, those of all the article's names."""
+def _spellings(desk: Desk) -> dict[str, set[str]]:
+    """By name. A member of a list is looked for as it is meant: `ERK2`, not `2`."""
     found = defaultdict(set)
-    for each in filter(None, (text, *(mention.text for mention in desk.mentions.values()))):
-        if not text or name_of(each) == name_of(text):
-            found[name_of(each)].add(each[:_LONGEST_NAME])
+    for place, mention in desk.mentions.items():
+        meant = read_name(desk.source(place.caption_id), place.start, place.end).name
+        written = {meant} if len(mention.text) < 2 else {meant, mention.text}
+        found[name_of(mention.text)] |= {each[:_LONGEST_NAME] for each in written}
     return found
 
 
-def _orthologs(desk: "Desk", key: str, place: Place) -> Json:
+def _quotes(desk: Desk, spellings: set[str]) -> Json:
+    quotes, kb = _quotes_of(desk), desk.pipeline.kb
+    best = [_quote_json(each, kb) for each in quotes.best(spellings)]
+    return {"best": best, "places": quotes.places(spellings)}
+
+
+@lru_cache(maxsize=8)
+def _quotes_of(desk: Desk) -> Quotes:
+    glossary = glossary_of(desk.article.paper, desk.pipeline.kb)
+    return Quotes(desk.passages, glossary, desk.pipeline.organism_cues)
+
+
+def _quote_json(quote: Quote, kb: KnowledgeBase) -> Json:
+    """With what each of its identifiers means, so that a click can choose that."""
+    written = (quote.text[start:end] for start, end, what in quote.marks if what == "identifier")
+    meant = {each: entries[0] for each in written if (entries := entries_of(each, kb))}
+    return quote._asdict() | {"entries": {text: entry_json(e, kb) for text, e in meant.items()}}
+
+
+def _orthologs(desk: Desk, key: str, place: Place) -> Json:
     """With the entry itself. The article's organisms first, then the usual model organisms."""
     kb = desk.pipeline.kb
     likely = (tax_id for tax_id, share in desk.organisms if share >= 0.05)
@@ -128,7 +148,7 @@ def _orthologs(desk: "Desk", key: str, place: Place) -> Json:
     return {"found": [entry_json(each, kb) for each in dict.fromkeys(found)]}
 
 
-def _search(desk: "Desk", text: str, organism: int, place: Place) -> Json:
+def _search(desk: Desk, text: str, organism: int, place: Place) -> Json:
     kb, only = desk.pipeline.kb, [organism] if organism else []
     candidates = desk.mentions[place].candidates[:1] if place in desk.mentions else ()
     prefer = [
@@ -152,19 +172,3 @@ def _search(desk: "Desk", text: str, organism: int, place: Place) -> Json:
             for each in (each for each in found if each["key"] in known):
                 each["accession"] = identifier.removeprefix(UNIPROT)
     return {"found": found, "notice": notice}
-
-
-def _search_live(desk: "Desk", name: str) -> Json:
-    """The services are asked on another thread, so that saving never waits for them."""
-    asked = _ask(name)
-    if not asked.done():
-        return {"waiting": True}
-    _ask.cache_clear()
-    kb, result = desk.pipeline.kb, asked.result()
-    found = [entry_json(entry, kb) | {"live": True} for entry in result.entries]
-    return {"found": found, "notice": result.notice}
-
-
-@lru_cache(maxsize=32)
-def _ask(name: str) -> Future[live.LiveResult]:
-    return _online.submit(live.live_search, name)

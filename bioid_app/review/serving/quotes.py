@@ -1,29 +1,21 @@
 """The sentences of a paper that say what a name is."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
-from bioid_core.text.article import Article, Passage
+from bioid_core.linker.names.glossary import Glossary
+from bioid_core.linker.names.glossary.identifiers import IDENTIFIER
+from bioid_core.text.article import CELL_BREAK, Passage
 from bioid_core.text.folding import fold, squeeze
+from bioid_core.text.sentences import LONGEST_QUOTE, quote, sentence_starts
+from db.records import Place
 
 _BEST = 3
-_LONGEST = 400
 _PLAIN_WORD = 6
 
-# Two characters before the stop, so that "E. coli" stays whole. A symbol may begin a sentence.
-_SENTENCE_END = re.compile(
-    r"(?<=\w\w[.!?]|[\w%][)\]][.!?])(?<!Fig\.)(?<!Figs\.)(?<!vs\.)(?<!al\.)(?<!Cat\.)(?<!Dr\.)"
-    r"\s+(?=[A-Z]|[a-z]{1,4}-?[A-Z0-9])"
-)
-_ACCESSION = re.compile(
-    r"\b(?:[NX][MPR]_[0-9]{6,}(?:\.[0-9]+)?|[OPQ][0-9][A-Z0-9]{3}[0-9]|A0A[A-Z0-9]{7}"
-    r"|ENS[A-Z]*[GTP][0-9]{11}|FBgn[0-9]{7}|CG[0-9]{4,5}|WBGene[0-9]{8}|ZDB-GENE-[0-9-]+[0-9]"
-    r"|A[Tt][1-5][Gg][0-9]{5}|Y[A-P][LR][0-9]{3}[WC]|(?:MGI|HGNC|RGD|Gene ?ID):? ?[0-9]+"
-    r"|RRID: ?[\w-]+)\b"
-)
 _DEFINING = re.compile(
     r"\b(?:encod|homolog|ortholog|paralog|also (?:known|called)|isoform|cDNA|clon(?:ed|ing)"
     r"|full-length|subunit|member of|recombinant)",
@@ -39,49 +31,64 @@ _SECTIONS = (
 )
 # An introduction or a discussion often speaks of other organisms' genes.
 _OTHER_SECTION = -2.0
+_WORTH_OF_KIND = {"row": 1.0, "lettering": -3.0}
 
 
 class Quote(NamedTuple):
     section: str
     text: str
     marks: list[tuple[int, int, str]]
-    """Start, end, and `name`, `organism` or `accession`."""
+    """Start, end, and `name`, `organism` or `identifier`."""
 
 
 class _Sentence(NamedTuple):
+    passage: int
+    start: int
     section: str
     worth: float
     text: str
     folded: str
 
 
+_Use = tuple[_Sentence, list[tuple[int, int]]]
+
+
 class Quotes:
     def __init__(
-        self, paper: Article, find_organisms: Callable[[str], Iterable[tuple[int, int]]]
+        self,
+        passages: Mapping[int, Passage],
+        glossary: Glossary,
+        find_organisms: Callable[[str], Iterable[tuple[int, int]]],
     ) -> None:
-        self._sentences = list(_sentences([Passage("Abstract", paper.abstract), *paper.passages]))
+        self._sentences = [each for item in passages.items() for each in _sentences(*item)]
+        self._glossary = glossary
         self._organisms = lru_cache(None)(lambda text: list(find_organisms(text)))
 
-    def about(self, spellings: Collection[str]) -> list[Quote]:
-        """All of them, in the paper's order."""
-        return [self._quote(sentence, names) for sentence, names in self._uses(spellings)]
+    def places(self, spellings: Collection[str]) -> list[Place]:
+        """Wherever the name stands, in the paper's order."""
+        return [
+            Place(sentence.passage, sentence.start + start, sentence.start + end)
+            for sentence, names in self._uses(spellings)
+            for start, end in names
+        ]
 
-    def best(self, spellings: Collection[str]) -> tuple[list[Quote], int]:
-        """The few that tell most, from different sections if they can, and how many there are."""
-        uses = list(self._uses(spellings))
-        left, chosen = {at: self._worth(*use) for at, use in enumerate(uses)}, list[int]()
+    def best(self, spellings: Collection[str]) -> list[Quote]:
+        """The glossary's entry, then those that tell most, from different sections if they can."""
+        glosses = [gloss for name in sorted(spellings) for gloss in self._glossary.of(name)]
+        chosen = {gloss.quote: gloss.where for gloss in glosses[:1]}
+        left = [(self._worth(*use), *use) for use in self._uses(spellings)]
         while left and len(chosen) < _BEST:
-            taken = {uses[at][0].section for at in chosen}
-            best = max(left, key=lambda at: left[at] - 1.5 * (uses[at][0].section in taken))
-            chosen.append(best)
-            del left[best]
-        return [self._quote(*uses[at]) for at in chosen], len(uses)
+            best = max(left, key=lambda use: use[0] - 1.5 * (use[1].section in chosen.values()))
+            left.remove(best)
+            _, sentence, names = best
+            cells = " · ".join(filter(None, sentence.text.split(CELL_BREAK)))[:LONGEST_QUOTE]
+            text = cells if CELL_BREAK in sentence.text else quote(sentence.text, *names[0])
+            chosen.setdefault(text, sentence.section)
+        names_in = _pattern_of(spellings)
+        return [Quote(where, text, self._marks(text, names_in)) for text, where in chosen.items()]
 
-    def _uses(
-        self, spellings: Collection[str]
-    ) -> Iterator[tuple[_Sentence, list[tuple[int, int]]]]:
-        written = {fold(name) for name in spellings} - {""}
-        pattern = re.compile("|".join(_pattern(name) for name in sorted(spellings) if fold(name)))
+    def _uses(self, spellings: Collection[str]) -> Iterator[_Use]:
+        written, pattern = {fold(name) for name in spellings} - {""}, _pattern_of(spellings)
         for sentence in self._sentences:
             if any(name in sentence.folded for name in written):
                 names = [match.span() for match in pattern.finditer(sentence.text)]
@@ -108,43 +115,38 @@ class Quotes:
         return (
             sentence.worth
             + (3.0 if organism <= 1 else 1.5 if organism < _NEAR else 0.0)
-            + 3.0 * near(_ACCESSION)
+            + 3.0 * near(IDENTIFIER)
             + 2.0 * is_glossed
             + 1.5 * near(_DEFINING)
             + 1.0 * near(_SOURCING)
-            - min(len(text), 2 * _LONGEST) / _LONGEST
+            - min(len(text), 2 * LONGEST_QUOTE) / LONGEST_QUOTE
         )
 
-    def _quote(self, sentence: _Sentence, names: list[tuple[int, int]]) -> Quote:
-        """A long sentence, such as a list of antibodies, is cut down to the name's surroundings."""
-        text = sentence.text
-        start, end = 0, len(text)
-        if end > _LONGEST:
-            first, last = names[0]
-            start = text.rfind(" ", 0, max(0, first - _LONGEST // 3)) + 1
-            start = max(start, first - _LONGEST)
-            end = min(len(text), last + _LONGEST // 2)
-            end = end if end == len(text) else max(last, text.rfind(" ", last, end))
-        before, after = "… " * (start > 0), " …" * (end < len(text))
-        found = chain(
-            ((*span, "name") for span in names),
-            ((*span, "organism") for span in self._organisms(text)),
-            ((*match.span(), "accession") for match in _ACCESSION.finditer(text)),
+    def _marks(self, text: str, names: re.Pattern[str]) -> list[tuple[int, int, str]]:
+        return list(
+            chain(
+                ((*match.span(), "name") for match in names.finditer(text)),
+                ((*span, "organism") for span in self._organisms(text)),
+                ((*match.span(), "identifier") for match in IDENTIFIER.finditer(text)),
+            )
         )
-        shift = len(before) - start
-        marks = [(a + shift, b + shift, what) for a, b, what in found if start <= a and b <= end]
-        return Quote(sentence.section, before + text[start:end] + after, marks)
 
 
-def _sentences(paragraphs: Iterable[Passage]) -> Iterator[_Sentence]:
-    for paragraph in paragraphs:
-        known = (
-            (name, worth) for name, heading, worth in _SECTIONS if heading.search(paragraph.section)
-        )
-        other = (paragraph.section[:30], _OTHER_SECTION) if paragraph.section else ("Text", 0.0)
-        section, worth = next(known, other)
-        for text in filter(None, _SENTENCE_END.split(paragraph.text)):
-            yield _Sentence(section, worth, text, fold(text))
+def _sentences(at: int, passage: Passage) -> Iterator[_Sentence]:
+    known = ((name, worth) for name, heading, worth in _SECTIONS if heading.search(passage.section))
+    section, worth = next(known, (passage.where[:30], _OTHER_SECTION if passage.section else 0.0))
+    if passage.kind != "paragraph":
+        section, worth = passage.where, _WORTH_OF_KIND[passage.kind]
+    text = passage.text
+    starts = (0,) if passage.kind == "row" else sentence_starts(text)
+    for start, end in pairwise((*starts, len(text))):
+        yield _Sentence(at, start, section, worth, text[start:end], fold(text[start:end]))
+
+
+def _pattern_of(spellings: Collection[str]) -> re.Pattern[str]:
+    return re.compile(
+        "|".join(_pattern(name) for name in sorted(spellings) if fold(name)) or "(?!)"
+    )
 
 
 def _pattern(name: str) -> str:

@@ -11,6 +11,18 @@ from starlette.staticfiles import StaticFiles
 
 _FOLDER = Path(__file__).parent
 
+# The page's own buttons share a line with the desk's head. Only a screen reader gives its title.
+_WHOLE_WINDOW = """<style>
+[data-testid="stMain"] [data-testid="stMainBlockContainer"] {
+  padding: 3.75rem 1rem 0; max-width: none; }
+[data-testid="stMainBlockContainer"] > div { gap: 0; }
+.st-key-page-head { position: fixed; top: 3.75rem; right: 1rem; z-index: 1; width: auto !important;
+  height: 2.5rem; flex-wrap: nowrap; gap: 0; }
+.st-key-page-head :has(> h1) { position: absolute; clip-path: inset(50%); pointer-events: none; }
+.st-key-page-head button { min-height: 2rem; max-width: 13rem; padding: 0 0.5rem; border: 0; }
+.st-key-page-head button p { font-size: 0.86rem; }
+</style>"""
+
 
 def files() -> list[Mount]:
     """The routes from which browsers load the modules and style sheets, as they lie here."""
@@ -20,6 +32,12 @@ def files() -> list[Mount]:
         Mount(f"{_address()}/{name}", StaticFiles(directory=_FOLDER / name))
         for name in ("scripts", "styles")
     ]
+
+
+def show(key: str, **data: object) -> None:
+    """The desk itself, which takes the rest of the window."""
+    st.html(_WHOLE_WINDOW)
+    mount("desk", key, **data)
 
 
 def mount(module: str, key: str = "", **data: object) -> None:

@@ -1,5 +1,6 @@
 """axe finds nothing serious on any page, light or dark."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -14,11 +15,11 @@ pytestmark = pytest.mark.browser
 ROOT = Path(__file__).parents[3]
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 PAGES = sorted(path.stem for path in (ROOT / "pages").glob("[a-z]*.py"))
-# Each list of keys leads to another of the desk's views.
-DESK_VIEWS = [["w"], ["j"], ["l"], ["l", "."], *"/vpifaobzqh?", ["Shift+B"], ["Shift+A"]]
+# Each key leads to another of the desk's views.
+DESK_VIEWS = [*"/ifgaowzq?.", "m", "Enter"]
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def url(desk_server, kb):
     """With a paper and with two curators who disagree, so that no page is empty."""
     server, store = desk_server
@@ -77,10 +78,10 @@ def test_every_page(url, page):
         visit(page, name)
         problems += serious(page, name)
     visit(page, "review")
-    for keys in DESK_VIEWS:
-        for key in keys:
-            page.keyboard.press(key)
-        page.wait_for_function("!document.querySelector('.bd').view.outbox.isBusy")
-        problems += serious(page, f"review {keys}", ".st-key-desk")
+    for key in DESK_VIEWS:
+        page.keyboard.press(key)
+        waiting = page.locator(".bd").get_by_text(re.compile("Searching|up to date|on its way"))
+        expect(waiting).to_have_count(0)
+        problems += serious(page, f"review {key}", ".bd")
         page.keyboard.press("Escape")
     assert not problems, "\n".join(problems)

@@ -1,322 +1,238 @@
-"""What a curator can do at the desk, in Chromium."""
+"""What a curator can say of a gene at the desk, in Chromium."""
 
-import csv
 import re
 
 import pytest
 from playwright.sync_api import expect
 
 from bioid_app.exporting.captions import exported_captions
-from bioid_core.text.captions import Annotation, Caption
+from bioid_core.text.captions import Annotation, Caption, Entity
+from bioid_core.text.markup import Markup
+from tests.desk_page import given
 
 pytestmark = pytest.mark.browser
 
-MOUSE = (
-    "Immunoblot of p62 and LC3 in MEFs expressing GFP-Parkin.",
-    "Livers of mice were stained for p62, and p62 mRNA was measured.",
-)
+NUP62, MOUSE_SQSTM1 = "23636", "18412"
 
 
-def summary(decisions):
-    return [(d.text, d.outcome, d.identifiers, d.how) for d in decisions]
-
-
-def looks(name):
-    return "data-looks", re.compile(rf"\b{name}\b")
-
-
-def test_a_paper_by_keyboard(open_desk):
-    desk = open_desk(*MOUSE)
-    expect(desk.answers).to_have_count(6)
-    expect(desk.page.get_by_role("checkbox", name="Also 2 more in this article")).to_be_checked()
+def test_the_legends_are_read_in_order_and_completed(open_desk):
+    first = given("Blots of p62 and ATG5 in MEFs, in a lane.", "p62|ATG5|lane")
+    desk = open_desk(first, given("Livers of mice were stained for p62.", "p62", id="Figure 2"))
+    expect(desk.ticks).to_have_text("2 of 2 uses ticked")
+    expect(desk.page.locator(".bd-cue")).to_have_text("MEFs")
     desk.press("Enter")
-    expect(desk.current).to_have_text("LC3")
-    expect(desk.mark("p62", 1)).to_have_attribute(*looks("applied"))
+    expect(desk.said).to_have_text("“p62” as Sqstm1 (mouse), in 2 uses")
     desk.press("Shift+D")
-    expect(desk.page.locator(".bd-said")).to_contain_text("3 mentions still to decide")
-    desk.press("2", "Enter", "x", "Shift+D")
-    expect(desk.page.get_by_text("This article is complete")).to_be_visible()
+    expect(desk.said).to_contain_text("2 mentions still to decide")
+    desk.wait().press("2", "x", "d")
+    expect(desk.panel).to_contain_text("Is a gene unmarked in Figure 2?")
+    desk.press("d")
+    expect(desk.panel).to_contain_text("This article is complete")
 
-    first, second, third, lc3, gfp, parkin = desk.stored()
-    assert summary([first, second, third]) == [
-        ("p62", "linked", ("Uniprot:Q64337",), "direct"),
-        ("p62", "linked", ("Uniprot:Q64337",), "applied"),
-        ("p62", "linked", ("NCBI gene:18412",), "applied"),
-    ]
-    assert (first.rank, lc3.rank, gfp.rank, gfp.outcome) == (1, 2, 0, "no_id")
-    assert lc3.picks[0].key == lc3.shown[1][0]
-    assert (parkin.outcome, first.curator, first.model[:7]) == ("rejected", "curator-a", "shipped")
+    p62, atg5, lane, again = desk.stored()
+    assert (p62.identifiers, p62.rank, p62.as_proposed) == (("Uniprot:Q64337",), 1, True)
+    assert (again.identifiers, again.how, lane.outcome) == (p62.identifiers, "applied", "rejected")
+    assert (atg5.rank, atg5.picks[0].key, atg5.as_proposed) == (2, atg5.shown[1][0], False)
     assert len(list(exported_captions(desk.store, desk.project_id, only_complete=True))) == 2
 
 
-def test_far_captions_show_a_decision_and_a_jump_lands_in_sight(open_desk):
-    filler = "Cells were fixed and then stained as before. "
-    between = [f"Blot {at} of p62. {filler * (at % 12)}" for at in range(40)]
-    desk = open_desk(*between, "Blot of ATG5.", *(f"Second {each}" for each in between))
+def test_every_command_acts_on_the_ticked_uses(open_desk):
+    desk = open_desk(
+        given("First p62, second p62, third p62, and fourth p62.", "p62"), reading=False
+    )
+
+    def with_ticks(*wanted):
+        desk.wait().mark("p62", wanted[0]).click()
+        if not desk.ticks.inner_text().startswith("1 of"):
+            desk.press("Shift+Space")
+        for at in wanted[1:]:
+            desk.page.locator(".bd-tick").nth(at).click()
+        expect(desk.ticks).to_have_text(f"{len(wanted)} of 4 uses ticked")
+
+    with_ticks(0, 2, 3)
+    desk.choose("/", MOUSE_SQSTM1)
+    assert [d.how for d in desk.stored()] == ["direct", "listed", "listed"]
+    expect(desk.current).to_have_attribute("data-looks", "open")
+    desk.choose("/", NUP62)
+    assert [symbol for _, symbol in desk.symbols()] == ["Sqstm1", "NUP62", "Sqstm1", "Sqstm1"]
+    expect(desk.wait().gene("Sqstm1")).to_contain_text("3×")
+
+    with_ticks(0, 3)
+    desk.press("g")
+    desk.dialog.get_by_label("Kind").select_option("gene")
+    desk.button("Save").click()
+    assert [d.identifiers[0][:4] for d in desk.stored()] == ["NCBI", "Unip", "Unip", "NCBI"]
+    with_ticks(2, 3)
+    desk.choose("f", "ask the authors")
+    with_ticks(0, 1)
+    desk.press("x")
+    assert [d.outcome for d in desk.stored()] == 2 * ["rejected"] + 2 * ["flagged"]
+    desk.wait().gene("flagged").click()
     desk.press("Enter")
-    expect(desk.current).to_have_text("ATG5")
-    desk.stored()
-    expect(desk.current).to_be_in_viewport(ratio=1)
-    last = desk.mark("p62", 79)
-    expect(last).to_have_attribute(*looks("applied"))
-    last.click()
-    expect(last).to_have_attribute("aria-current", "true")
-    expect(desk.current).to_have_count(1)
-    expect(last).to_be_in_viewport(ratio=1)
-
-
-def test_the_mouse_does_the_same(open_desk):
-    desk = open_desk(*MOUSE)
-    desk.mark("Parkin").click()
-    desk.page.get_by_role("button", name="Not a gene").click()
-    desk.mark("p62").click()
-    desk.page.get_by_role("checkbox").click()
-    desk.page.get_by_role("button", name="Choose SQSTM1, human").click()
-    assert summary(desk.stored()) == [
-        ("Parkin", "rejected", (), "direct"),
-        ("p62", "linked", ("Uniprot:Q13501",), "direct"),
+    assert [(d.picks[0].symbol, d.note) for d in desk.stored()[2:]] == 2 * [
+        ("Sqstm1", "ask the authors")
     ]
 
 
-def test_a_direct_decision_is_never_overwritten(open_desk):
-    desk = open_desk(*MOUSE)
-    desk.mark("p62", 1).click()
-    desk.press("Shift+Digit0")
-    desk.mark("p62").click()
-    desk.press("1")
-    assert [(d.outcome, d.how) for d in desk.stored()] == [
-        ("no_id", "direct"),
-        ("linked", "direct"),
-        ("linked", "applied"),
-    ]
-
-
-def test_letter_case_keeps_names_apart_in_a_mixed_article(open_desk):
-    desk = open_desk("Atg5 and ATG5 were blotted, and Atg5 was quantified.")
-    desk.choose("o", "mouse")
-    desk.press("o")
-    desk.dialog.get_by_role("option", name="Homo sapiens").get_by_text("Add").click()
-    expect(desk.page.get_by_role("button", name="Organism: mouse, human")).to_be_visible()
-    expect(desk.page.get_by_role("checkbox", name="Also 1 more")).to_be_visible()
+def test_the_editor_and_joined_rows_reach_the_table(open_desk):
+    desk = open_desk(given("HeLa: p53, Zqx1, Zqxa, OCT1 and Zqx2.", r"p53|Zqx\w|OCT1"))
+    desk.press("g")
+    desk.dialog.get_by_label("Use", exact=True).select_option("control")
+    desk.dialog.get_by_label("Role").select_option("normalizing")
+    desk.dialog.get_by_label("Variant of 1 use").fill("R175H")
+    desk.dialog.get_by_label("Accession").fill("p04637-2")
     desk.press("Enter")
-    assert [d.text for d in desk.stored()] == ["Atg5", "Atg5"]
+    desk.mark("Zqx1").click()
+    desk.choose("i", "cloned here")
+    for name, typed in (("Zqxa", "Zqx1"), ("Zqx2", "Other")):
+        desk.wait().mark(name).click()
+        desk.button("Join or split").click()
+        desk.page.keyboard.type(typed)
+        desk.press("Enter")
+    desk.mark("OCT1").click()
+    desk.press("0")
+    rows = {row["symbol"]: row for row in desk.table()}
+    columns = "uniprot use variants confirmed_roles".split()
+    assert [rows["TP53"][each] for each in columns] == [
+        "P04637-2",
+        "control",
+        "R175H",
+        "normalizing",
+    ]
+    columns = "spellings no_id_reason note".split()
+    assert [rows["Zqx1"][each] for each in columns] == ["Zqx1|Zqxa", "new gene", "cloned here"]
+    assert (rows["Other"]["spellings"], rows["OCT1"]["spellings"]) == ("Zqx2", "OCT1")
 
 
-def test_the_organism_ranks_again(open_desk):
-    desk = open_desk("Blots of SQSTM1 and LAMP1.")
-    expect(desk.answers.first).to_contain_text("human")
-    desk.choose("o", "rat")
-    expect(desk.answers.first).to_contain_text("113894")
-    desk.press("u")
-    expect(desk.answers.first).to_contain_text("human")
-
-
-def test_search_links_retired_unknown_and_malformed_identifiers(open_desk, kb):
+def test_search_takes_links_organisms_and_retired_unknown_or_malformed_identifiers(open_desk, kb):
     retired, successor = next(p for p in kb.retirements() if p[1] == "Uniprot:P04637")
-    desk = open_desk("Blots of ATG5, ATG7, LAMP1, ULK1 and BECN1.")
+    names = "ATG5, ATG7, LAMP1, ULK1, EED, BECN1"
+    desk = open_desk(given(f"Blots of {names} in HeLa cells.", names.replace(", ", "|")))
     desk.choose("/", "https://www.uniprot.org/uniprotkb/Q64337/entry")
     desk.press("/")
     desk.page.keyboard.type(retired)
-    expect(desk.page.locator(".bd-dialog")).to_contain_text(f"replaced by {successor}")
+    expect(desk.dialog).to_contain_text(f"replaced by {successor}")
     desk.press("Enter")
     desk.choose("/", "999999999")
-    desk.choose("v", "mouse")
+    desk.choose("/", "rat")
+    desk.choose("/", "")
     desk.press("/")
     desk.page.keyboard.type("UniProt:Q6")
-    expect(desk.page.locator(".bd-dialog")).to_contain_text('"Q6" is not a UniProt accession')
+    expect(desk.dialog).to_contain_text('"Q6" is not a UniProt accession')
     desk.press("Enter", "Escape")
-    assert [(d.picks[0].identifier, d.picks[0].symbol) for d in desk.stored()] == [
-        ("Uniprot:Q64337", "Sqstm1"),
-        ("Uniprot:P04637", "TP53"),
-        ("NCBI gene:999999999", ""),
-        ("Uniprot:O70405", "Ulk1"),
+    picks = [d.picks[0] for d in desk.stored()]
+    assert [pick.identifier for pick in picks[:3]] == [
+        "Uniprot:Q64337",
+        successor,
+        "NCBI gene:999999999",
     ]
+    assert [pick[1:3] for pick in picks[3:]] == [("Ulk1", 10116), ("Eed", 10090)]
 
 
-def test_several_ids_isoform_kind_reason_skip_and_flag(open_desk):
-    desk = open_desk("HeLa lysates were blotted for LC3, p53, LAMP1, GFP, ULK1 and ATG7.")
-    desk.press("m", "1", "2", "3", "Enter")
-    desk.choose("p", "p04637-2")
-    desk.press("g", "Enter")
-    desk.choose("i", "tag")
-    desk.press("s")
-    desk.choose("f", "see the methods")
-    lc3, p53, lamp1, gfp, ulk1, atg7 = desk.stored()
-    assert len(lc3.identifiers) == 3
-    assert (p53.identifiers, lamp1.identifiers) == (("Uniprot:P04637-2",), ("NCBI gene:3916",))
-    assert (gfp.reason, ulk1.outcome) == ("tag or reporter", "skipped")
-    assert (atg7.outcome, atg7.note) == ("flagged", "see the methods")
-
-
-def test_adding_and_resizing_count_code_points(open_desk):
-    text = "🧬 𝛼 e\u0301\r\nThe control lane shows p62 and then the control again."
-    desk = open_desk(text)
-    desk.select("control")
-    expect(desk.page.get_by_role("checkbox", name="Also add 1 other occurrence")).to_be_checked()
-    desk.choose("/", "8878")
-    desk.mark("p62").click()
-    desk.press("1")
-    desk.select("shows p62")
-    desk.press("Shift+ArrowLeft", "]")
-    found = desk.stored()
-    assert [text[d.place.start : d.place.end] for d in found] == ["control", "control", "hows p6"]
-    assert [d.added for d in found] == [True] * 3
-    assert found[2].picks[0].symbol.upper() == "SQSTM1"
-    desk.press("u", "u", "u")
-    expect(desk.current).to_have_text("p62")
-    assert [d.text for d in desk.stored()] == ["control", "control", "p62"]
-
-
-def test_a_mention_is_added_by_keyboard_with_candidates(open_desk):
-    desk = open_desk("Bars show the mean of three experiments over a period of a week.")
-    expect(desk.page.get_by_text("No gene or protein was found")).to_be_visible()
-    desk.choose("a", "period")
-    expect(desk.answers.first).to_contain_text(re.compile("per", re.IGNORECASE))
-    desk.press("1")
-    assert [(d.text, d.rank, d.added) for d in desk.stored()] == [("period", 1, True)]
-
-
-def test_bulk_is_previewed_marked_and_undone_as_one_after_a_reload(open_desk):
-    desk = open_desk(*MOUSE)
-    desk.press("b", "Home")
-    expect(desk.page.locator(".bd-dialog")).to_contain_text("Sqstm1 (mouse)")
+def test_a_family_or_some_of_its_members_is_the_answer(open_desk):
+    desk = open_desk(given("ERK in HeLa cells, and AMPK too.", "ERK|AMPK", organism="human"))
+    expect(desk.answers.filter(has_text="family or complex")).to_contain_text("MAPK3")
+    expect(desk.answers.last).to_be_in_viewport(ratio=1)
+    desk.press("6", "m")
+    for symbol in ("PRKAA1", "PRKAG3"):
+        desk.button(f"Choose {symbol}, human").click()
     desk.press("Enter")
-    accepted = desk.stored()
-    assert len(accepted) >= 4
-    assert {d.how for d in accepted} == {"bulk"}
-    desk.open(desk.page)
-    desk.press("Control+z")
-    assert desk.stored() == []
-    desk.press("h")
-    expect(desk.page.locator(".bd-dialog")).to_contain_text("bulk, undone")
-    desk.press("Escape", "y")
-    assert desk.stored() == accepted
+    erk, ampk = desk.stored()
+    assert (erk.family, {pick.symbol for pick in erk.picks}) == ("FamPlex:ERK", {"MAPK1", "MAPK3"})
+    assert (ampk.family, [pick.symbol for pick in ampk.picks]) == ("", ["PRKAA1", "PRKAG3"])
 
 
-def test_the_name_list_is_reviewed_and_downloaded(open_desk):
-    desk = open_desk(*MOUSE)
-    desk.press("l", "ArrowDown", "x", "ArrowUp", "ArrowUp", "Enter")
-    cells = desk.page.locator(".bd tbody tr").first.locator("td")
-    expect(cells).to_have_text(["p62", "3", "Sqstm1 (mouse)", "decided"])
-    with desk.page.expect_download() as download:
-        desk.press("e")
-    rows = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
-    columns = "spellings mentions symbol organism gene_id uniprot status".split()
-    assert [rows[0][name] for name in columns] == "p62 3 Sqstm1 mouse 18412 Q64337 decision".split()
-    assert "LC3" not in [row["spellings"] for row in rows]
+def test_organisms_of_the_article_and_of_a_panel_rank_again(open_desk):
+    desk = open_desk(given("(A) Blots of ATG5. (B) Blots of ATG5. (C) Images of ATG5.", "ATG5"))
+    desk.choose("o", "5499")
+    expect(desk.notice).to_contain_text("no genes of taxon 5499")
+    expect(desk.button("Fetch its genes")).to_be_visible()
+    expect(desk.panel).to_contain_text("No candidate is from taxon 5499")
+    desk.choose("o", "human")
+    desk.press("ArrowRight")
+    desk.choose("Shift+O", "rat")
+    expect(desk.page.locator(".bd-line").nth(1)).to_have_attribute("data-organism", "rat")
+    expect(desk.framed).to_contain_text("rat")
+    desk.wait().press("Enter", "Enter")
+    assert [d.picks[0].tax_id for d in desk.stored()] == [9606, 10116, 9606]
 
 
-def test_why_shows_the_evidence_and_the_attention(open_desk):
-    desk = open_desk(*MOUSE)
-    desk.press("w")
-    expect(desk.answers.first).to_contain_text('synonym "p62"')
-    expect(desk.answers.first).to_contain_text('organism from "MEFs"')
-    expect(desk.page.locator(".bd-attended").first).to_have_text("Immunoblot")
+def test_adding_and_resizing_count_code_points_across_styles_and_panels(open_desk):
+    text = "🧬 𝛼 e\u0301\r\nTitle. (A) The lane 𝛽2 of HeLa shows p62. (B) Again the lane 𝛽2."
+    start, cell = text.index("lane"), text.index("HeLa")
+    more = {
+        "markup": (Markup(start - 4, start + 2, "italic"), Markup(start + 5, start + 7, "sup")),
+        "other_entities": (Entity(cell, cell + 4, "CVCL_0030"),),
+    }
+    desk = open_desk(given(text, "p62", **more))
+    expect(desk.page.get_by_title("Cell CVCL_0030")).to_have_text("HeLa")
+    # The desk is drawn again during the drag.
+    desk.select("lane 𝛽2", meanwhile=lambda: desk.press("Enter"))
+    expect(desk.ticks).to_have_text("2 of 2 uses ticked")
+    desk.choose("/", "8878")
+    desk.select("shows p62")
+    desk.press("g")
+    for name in ("Move its end left", "Move its start right"):
+        desk.button(name).click()
+    desk.button("Save").click()
+    found = desk.stored()
+    assert [text[d.place.start : d.place.end] for d in found] == ["lane 𝛽2", "hows p6", "lane 𝛽2"]
+    assert [d.added for d in found] == [True] * 3
+    desk.press("u", "u")
+    expect(desk.said).to_have_text("Undone: Changing “p62” to “shows p62”")
+    expect(desk.current).to_have_text("p62")
+    assert desk.symbols()[1][1].upper() == "SQSTM1"
 
 
-def test_a_files_annotation_is_what_enter_accepts(open_desk):
-    given = Annotation(9, 12, "protein", ("Uniprot:P04637",))
-    desk = open_desk(Caption(id="1", article="A", text="Blots of p62.", annotations=(given,)))
+def test_a_files_answer_is_offered_also_to_a_span_that_is_added(open_desk):
+    text = "EGFR by lane; the last lane is empty."
+    both = ("Uniprot:Q13501", "Uniprot:P37198")
+    spans = Annotation(0, 4, "protein"), Annotation(8, 12, "protein", both)
+    desk = open_desk(Caption(id="1", article="A", text=text, annotations=spans))
+    desk.press("a", *"EGF")
+    expect(desk.dialog).to_contain_text("only found in “EGFR”")
+    desk.press("Enter", "Escape", "ArrowRight")
     expect(desk.answers.first).to_contain_text("from the imported file")
     desk.press("Enter")
-    assert summary(desk.stored()) == [("p62", "linked", ("Uniprot:P04637",), "direct")]
-
-
-def test_the_curator_comes_back_to_where_they_stopped(open_desk):
-    texts = {"A": "Blots of p53.", "B": "Blots of ATG5, ULK1 and LAMP1."}
-    desk = open_desk(*(Caption(id="1", article=name, text=t) for name, t in texts.items()))
-    desk.press("n")
-    expect(desk.current).to_have_text("ATG5")
+    desk.choose("a", "lane")
+    expect(desk.framed).to_have_count(2)
     desk.press("Enter")
-    desk.stored()
-    desk.open(desk.page)
-    expect(desk.current).to_have_text("ULK1")
+    assert [(d.identifiers, d.added) for d in desk.stored()] == [(both, False), (both, True)]
 
 
 def test_the_queue_serves_captions_and_the_log_names_its_strategy(open_desk):
-    desk = open_desk("Blots of p53.", "Blots of ATG5.")
+    desk = open_desk(
+        given("Blots of p53.", "p53"), given("Of ATG5.", "ATG5", id="2"), reading=False
+    )
     desk.page.get_by_role("button", name="Queue").click()
     desk.page.get_by_text("Random", exact=True).click()
     expect(desk.page.get_by_text("Drawn at random")).to_be_visible()
-    desk.current.click()
+    desk.press("Escape")
+    expect(desk.page.locator(".bd").first).to_be_focused()
     first = desk.current.inner_text()
     desk.press("Enter", "d")
     expect(desk.current).to_have_text({"p53": "ATG5", "ATG5": "p53"}[first])
     with desk.store.reading() as db:
         logged = db.exec_driver_sql("SELECT strategy FROM actions ORDER BY id DESC LIMIT 2")
         assert list(logged.scalars()) == ["random", "random"]
+    desk.page.wait_for_url("**order=random*")
 
 
-def test_html_and_markdown_stay_text(open_desk):
+def test_a_flag_stays_text_and_a_colleague_sees_it_where_a_link_opens(open_desk):
     odd = "<img src=x onerror=\"document.title='ran'\"> **bold** [a](b) :red[c]"
-    desk = open_desk(Caption(id=odd, article=odd, title=odd, text=f"Blots of p53 {odd}"))
+    desk = open_desk(
+        given(f"Blots of ATG5 and p53 {odd}", "ATG5|p53", id=odd, article=odd, title=odd)
+    )
+    desk.mark("p53").click()
     desk.choose("f", odd)
-    desk.press("ArrowLeft", "h")
-    for part in (".bd-text", ".bd-title", ".bd-caption header", ".bd-panel", ".bd-dialog"):
-        expect(desk.page.locator(part)).to_contain_text(odd)
-    expect(desk.page.locator(".bd img, .bd strong")).to_have_count(0)
-    assert desk.stored()[0].note == odd
-
-
-def test_an_added_span_takes_its_names_answer_and_changes_no_other(open_desk):
-    text = "Blots of p62 in MEFs, by lane; the last lane is empty."
-    both = ("Uniprot:Q13501", "Uniprot:P37198")
-    known = Annotation(text.index("lane"), text.index("lane") + 4, "protein", both)
-    desk = open_desk(Caption(id="1", article="A", text=text, annotations=(known,)))
-    desk.mark("lane").click()
-    desk.press("Enter")
-    desk.choose("a", "lane")
-    expect(desk.page.get_by_text("Enter adds it with this name's answer")).to_be_visible()
-    desk.press("Enter")
-    assert [(d.identifiers, d.added) for d in desk.stored()] == [(both, False), (both, True)]
-
-
-def test_no_id_takes_a_reason_by_number_or_a_note(open_desk):
-    desk = open_desk("Blots of p62 and LAMP1 in MEFs.")
-    desk.choose("i", "2")
-    desk.choose("i", "a fusion of ours")
-    assert [(d.outcome, d.reason, d.note) for d in desk.stored()] == [
-        ("no_id", "not in the database", ""),
-        ("no_id", "", "a fusion of ours"),
-    ]
-
-
-def test_the_first_ortholog_offered_is_of_a_usual_organism(open_desk):
-    desk = open_desk("Blots of EED in HeLa cells.")
-    desk.choose("v", "")
-    assert desk.stored()[0].picks[0][1:3] == ("Eed", 10090)
-
-
-def test_the_organism_that_an_entry_already_has_can_be_asked_for(open_desk):
-    desk = open_desk("Blots of EED in HeLa cells.")
-    expect(desk.answers.first).to_contain_text("human")
-    desk.choose("v", "human")
-    assert desk.stored()[0].picks[0][1:3] == ("EED", 9606)
-
-
-def test_enter_still_accepts_after_the_queue_menu(open_desk):
-    desk = open_desk(*MOUSE)
-    desk.page.get_by_role("button", name="Queue: Whole articles").click()
-    expect(desk.page.get_by_text("Most uncertain")).to_be_visible()
-    desk.press("Escape")
-    expect(desk.page.locator(".bd")).to_be_focused()
-    desk.press("Enter")
-    assert desk.stored()[0].text == "p62"
-
-
-def test_a_colleagues_flag_shows_at_the_mention_that_a_link_opens(open_desk):
-    desk = open_desk(*MOUSE)
-    desk.mark("Parkin").click()
-    desk.choose("f", "which isoform?")
     caption, start, end = desk.stored()[0].place
-    article = re.search(r"article=\d+", desk.page.url)[0]
+    desk.press("ArrowRight", "w")
+    for part in (".bd-legend", ".bd-title", ".bd-tab header", ".bd-panel", ".bd-dialog"):
+        expect(desk.page.locator(part).first).to_contain_text(odd)
+    expect(desk.page.locator(".bd img, .bd strong")).to_have_count(0)
     colleague = desk.url.replace("curator-a", "curator-b")
-    desk.page.goto(f"{colleague}&{article}&caption={caption}&start={start}&end={end}")
-    expect(desk.current).to_have_text("Parkin")
-    expect(desk.page.get_by_text("curator-a: Flagged · “which isoform?”")).to_be_visible()
-
-
-def test_the_desk_warns_when_no_candidate_is_of_the_stated_organism(open_desk):
-    desk = open_desk("Blots of LAMP1.")
-    desk.choose("o", "tuberculosis")
-    expect(desk.page.get_by_text("No candidate is from")).to_be_visible()
+    where = f"article={desk.article_ids[0]}&caption={caption}&start={start}&end={end}"
+    desk.page.goto(f"{colleague}&{where}")
+    expect(desk.current).to_have_text("p53")
+    expect(desk.panel).to_contain_text(f"flagged · by curator-a · “{odd}”")
+    desk.page.wait_for_url(re.compile(r"article=\d+$"))

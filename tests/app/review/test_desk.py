@@ -1,17 +1,16 @@
-"""The desk's ranking and the simulated curator, without a browser."""
+"""The desk's ranking and its routes, without a browser."""
 
-from dataclasses import replace
 
 import pytest
+import requests
 
-from bioid_app.access.users import user_named
+from bioid_app.access.users import AccessError, local_user, user_named
 from bioid_app.importing.adding import add_captions
 from bioid_app.review import events
 from bioid_app.review.desk import Desk
 from bioid_app.review.recording import record
-from bioid_app.review.session import ReviewSession
-from bioid_app.review.simulation import simulate
-from bioid_core.evaluation.classes import Classes
+from bioid_app.review.serving.desks import AtArticle, Caller, open_desk
+from bioid_app.review.serving.inbox import Unsent, save
 from bioid_core.text.captions import Annotation, Caption
 from db.records import ADJUDICATION
 
@@ -23,12 +22,12 @@ def user(store):
 
 @pytest.fixture
 def desk_for(store, pipeline, user):
-    def open_desk(*texts):
+    def make(*texts):
         captions = [Caption(id=str(at), article="A", text=text) for at, text in enumerate(texts)]
         (article,) = add_captions(store, pipeline.kb, None, captions).article_ids
         return Desk(store, pipeline, article, user.id)
 
-    return open_desk
+    return make
 
 
 def link(desk, user, name, gene_id):
@@ -54,47 +53,50 @@ def test_after_two_entries_of_another_organism_that_one_comes_first(desk_for, us
     assert desk.mentions[lamp1].candidates[0].entry.gene_id == other[2]
 
 
-def test_an_applied_mention_whose_context_disagrees_is_brought_up(desk_for, user):
-    desk = desk_for(
-        "Expression of Myc mRNA in livers of mice.",
-        "Levels of Myc mRNA in MEFs.",
-        "HEK293T cells were transfected with Myc-tagged ULK1, and precipitated with anti-Myc.",
-    )
-    link(desk, user, "Myc", "17869")
-    assert {place.caption_id for place in desk.disagreeing()} == {max(desk.article.captions)}
-
-
-def test_an_unreadable_event_is_refused_and_another_curators_message_is_ignored(
-    desk_for, store, pipeline, user
+def test_a_confirmation_does_not_rank_a_huge_article_again_but_a_correction_does(
+    desk_for, user, monkeypatch
 ):
-    article = desk_for("Blots of p53.").article
-    review_session = ReviewSession(store, user, article.project_id)
-    done = {"type": "complete", "article": article.id, "captions": list(article.captions)}
-    outboxes = {"tab": [{"number": 1, "type": "nonsense"}, {"number": 2, **done}]}
-    review_session.receive(pipeline, {"id": 1, "scope": "someone else's", "outboxes": outboxes})
-    view = review_session.view(pipeline)
-    assert (view["reply"], view["states"]) == ({}, {})
-    review_session.receive(pipeline, {"id": 2, "scope": view["scope"], "outboxes": outboxes})
-    view = review_session.view(pipeline)
-    assert (view["reply"]["saved"], list(view["refusals"])) == ({"tab": 2}, ["tab:1"])
-    assert [state["outcome"] for state in view["states"].values()] == ["complete"]
+    monkeypatch.setattr("bioid_app.review.desk._MANY_MENTIONS", 2)
+    desk = desk_for("Blots of ATG5, ULK1 and LAMP1 in HeLa cells.")
+    ranking = desk.ranking_id
+    link(desk, user, "ATG5", "9474")
+    assert desk.ranking_id == ranking
+    link(desk, user, "ULK1", "22241")
+    assert desk.ranking_id != ranking
 
 
-def test_a_save_is_answered_first_and_the_errors_left_are_estimated_at_the_pause(
-    desk_for, store, pipeline, user
-):
-    article = desk_for("Blots of p53 and p62.").article
-    review_session = ReviewSession(store, user, article.project_id)
-    first = review_session.view(pipeline)
-    message = {"id": 1, "scope": first["scope"], "ranking": first["rankingId"]}
-    done = {"number": 1, "type": "complete", "article": article.id, "captions": [*article.captions]}
-    review_session.receive(pipeline, message | {"outboxes": {"tab": [done]}})
-    saved = review_session.view(pipeline)
-    assert (len(saved["states"]), saved["stale"], saved["doubts"]) == (1, True, None)
-    review_session.receive(pipeline, message | {"id": 2, "idle": True})
-    paused = review_session.view(pipeline)
-    assert not paused["stale"]
-    assert paused["doubts"]["left"] < first["doubts"]["left"]
+def test_an_unreadable_event_is_refused_in_every_reply_and_blocks_no_other(desk_for, store, user):
+    desk = desk_for("Blots of p53.")
+    done = {"type": "complete", "article": desk.article.id, "captions": [*desk.article.captions]}
+    unsent = Unsent(client="tab", events=[{"number": 1, "type": "nonsense"}, {"number": 2, **done}])
+    for _ in range(2):
+        reply = save(Caller(store, user), unsent)
+        assert (reply["saved"], list(reply["refusals"])) == (2, [1])
+    desk.reload()
+    assert [each.outcome for each in desk.states.values()] == ["complete"]
+
+
+def test_only_an_admin_who_need_not_read_it_blind_opens_an_article_to_rule(lab, member):
+    at = AtArticle(article=lab.add("Blots of p53.", blind=True).id, ruling=True)
+    for user, cause in ((member, "Only an admin"), (lab.user, "Read it yourself")):
+        with pytest.raises(AccessError, match=cause), open_desk(Caller(lab.store, user), at):
+            pass
+
+
+def test_the_routes_serve_only_this_site_and_the_cookies_curator(desk_server):
+    server, store = desk_server
+    browser, own = requests.Session(), f"{store.id}:{local_user(store).id}"
+
+    def status(scope=own, body=b'{"client": "tab", "events": []}', **headers):
+        address = f"{server.url}/desk/save"
+        return browser.post(address, body, params={"scope": scope}, headers=headers).status_code
+
+    assert status() == 403
+    browser.get(server.url, headers={"Accept": "text/html"})
+    assert status() == 200
+    assert status(Origin="http://127.0.0.1:1") == 403
+    assert status(f"{store.id}:{user_named(store, 'another').id}") == 403
+    assert status(body=b"{") == 422
 
 
 def test_an_adjudicator_sees_what_is_agreed_as_decided(store, pipeline):
@@ -109,39 +111,3 @@ def test_an_adjudicator_sees_what_is_agreed_as_decided(store, pipeline):
         ).article_ids
     states = Desk(store, pipeline, article, ADJUDICATION).states
     assert [states[place].outcome for place in sorted(states)] == ["linked", "open"]
-
-
-def gold(name, text, **labels):
-    annotations = [
-        Annotation(at, at + len(word), "protein", identifiers)
-        for word, identifiers in labels.items()
-        for at in range(len(text))
-        if text.startswith(word, at)
-    ]
-    ordered = tuple(sorted(annotations, key=lambda each: each.start))
-    return Caption(id=name, article="A", text=text, annotations=ordered)
-
-
-def test_the_simulation_counts_each_decision_and_ends_with_the_gold(pipeline):
-    p62, p53 = ("Uniprot:Q64337",), ("Uniprot:P04637",)
-    captions = [
-        gold("1", "Blots of p62 and LAMP1 in MEFs with GFP, in a lane.", p62=p62, GFP=()),
-        gold("2", "Levels of p62 in MEFs, by lane.", p62=p62, lane=p53),
-        gold("3", "Livers stained for p62.", p62=p53),
-    ]
-    classes = Classes.read(None, pipeline.kb)
-    result = simulate(pipeline, captions, classes, order="reading")
-    assert [(entry.get("text"), entry["action"], entry["key"]) for entry in result.log] == [
-        ("p62", "accept", "enter"),
-        ("LAMP1", "reject", "other"),
-        ("GFP", "accept", "enter"),
-        ("lane", "add", "search"),
-        ("lane", "correct", "other"),
-        ("p62", "correct", "search"),
-        (None, "complete", "other"),
-    ]
-    assert result.figures()["decisions_per_100_mentions"] == 140
-    ended = [[replace(a, details={}) for a in caption.annotations] for caption in result.captions]
-    assert ended == [list(caption.annotations) for caption in captions]
-    alone = simulate(pipeline, captions, classes, grouping=False)
-    assert [entry["action"] for entry in alone.log].count("correct") == 0

@@ -128,7 +128,7 @@ def test_an_answer_brings_the_next_name_and_undo_comes_back(open_desk, pipeline)
         logged = db.exec_driver_sql("SELECT strategy FROM actions ORDER BY id DESC LIMIT 1")
         assert logged.scalar() == "names"
     desk.press("u")
-    expect(desk.said).to_have_text("Undone")
+    expect(desk.said).to_contain_text("Undone: “Rab5” as not a gene")
     expect(desk.current).to_have_text("Rab5")
     assert desk.stored() == []
     desk.page.reload()

@@ -6,38 +6,49 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bioid_app.review.passages import passages_of
 from bioid_app.review.serving.quotes import Quotes
+from bioid_core.linker.names.glossary import glossary_of
 from bioid_core.text.article import Article, Passage
 
 
-def quotes_of(*paragraphs, abstract=""):
+@pytest.fixture(scope="module")
+def quotes_of(kb):
     def organisms(text):
         return [found.span() for found in re.finditer("[Mm]ouse|E. coli", text)]
 
-    body = tuple(Passage(*each) for each in paragraphs)
-    return Quotes(Article(abstract=abstract, passages=body), organisms)
+    def make(*paragraphs, abstract=""):
+        paper = Article(abstract=abstract, passages=tuple(Passage(*each) for each in paragraphs))
+        return Quotes(passages_of(paper), glossary_of(paper, kb), organisms)
+
+    return make
 
 
 def marked(quote):
     return [(quote.text[start:end], what) for start, end, what in quote.marks]
 
 
-def test_the_sentence_that_says_most_comes_first_and_an_introduction_last():
+def test_the_sentence_that_says_most_comes_first_and_an_introduction_last(quotes_of):
     quotes = quotes_of(
         ("Introduction", "Others have studied p62 before."),
         ("Results and Discussion", "We blotted p62 (Fig. 2). Then p62 rose. Then p62 fell."),
-        ("Materials and methods", "Mouse p62 (NM_011018.3) was grown in E. coli overnight."),
-        abstract="Sequestosome 1 (p62) is a receptor.",
+        ("Materials and methods", "Mouse p62 was grown in E. coli overnight."),
+        abstract="We study p62, a receptor.",
     )
-    best, total = quotes.best(["p62"])
-    assert ([quote.section for quote in best], total) == (["Methods", "Abstract", "Results"], 6)
-    assert marked(best[0]) == [
-        ("p62", "name"),
-        ("Mouse", "organism"),
-        ("E. coli", "organism"),
-        ("NM_011018.3", "accession"),
-    ]
-    assert [quote.text for quote in quotes.about(["p62"])][2] == "We blotted p62 (Fig. 2)."
+    best = quotes.best(["p62"])
+    assert [quote.section for quote in best] == ["Methods", "Abstract", "Results"]
+    assert marked(best[0]) == [("p62", "name"), ("Mouse", "organism"), ("E. coli", "organism")]
+    assert len(quotes.places(["p62"])) == 6
+
+
+def test_the_glossarys_entry_comes_first_even_from_an_introduction(quotes_of):
+    quotes = quotes_of(
+        ("Introduction", "We called this gene DIP1 (At5g10140)."),
+        ("Methods", "antibody\tanti-DIP1 of mouse\tAbcam", "row", "Table 1"),
+    )
+    first, second = quotes.best(["DIP1"])
+    assert marked(first) == [("DIP1", "name"), ("At5g10140", "identifier")]
+    assert second[:2] == ("Table 1", "antibody · anti-DIP1 of mouse · Abcam")
 
 
 @pytest.mark.parametrize(
@@ -52,13 +63,13 @@ def test_the_sentence_that_says_most_comes_first_and_an_introduction_last():
         ("+", "a + b", []),
     ],
 )
-def test_a_name_is_found_as_a_word_in_its_usual_spellings(name, text, found):
-    quotes = quotes_of(("Results", text)).about([name])
-    assert [word for quote in quotes for word, _ in marked(quote)] == found
+def test_a_name_is_found_as_a_word_in_its_usual_spellings(quotes_of, name, text, found):
+    places = quotes_of(("Results", text)).places([name])
+    assert [text[start:end] for _, start, end in places] == found
 
 
 @given(*[st.text("ab 𝛼,", max_size=900)] * 2)
-def test_a_long_sentence_is_cut_around_the_name(before, after):
-    (quote,) = quotes_of(("Methods", f"{before} mouse p62 {after}")).about(["p62"])
+def test_a_long_sentence_is_cut_around_the_name(quotes_of, before, after):
+    (quote,) = quotes_of(("Methods", f"{before} in mouse or p62 , {after}")).best(["p62"])
     assert marked(quote) == [("p62", "name"), ("mouse", "organism")]
     assert len(quote.text) < 620

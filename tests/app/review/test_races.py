@@ -1,4 +1,4 @@
-"""A key acts on what the curator sees, however late the server or a colleague is."""
+"""An action applies to what was on the screen, however late the server or a colleague is."""
 
 import re
 
@@ -6,172 +6,153 @@ import pytest
 from playwright.sync_api import expect
 
 from bioid_app.access.users import user_named
+from bioid_app.articles.projects import delete_articles
+from bioid_app.exporting.captions import exported_captions
 from bioid_app.importing.adding import add_captions
 from bioid_app.team.assigning import assign
-from bioid_core.text.captions import Annotation, Caption
 from db.queries.decisions import log
 from db.records import ADJUDICATION
+from tests.desk_page import given
 
 pytestmark = pytest.mark.browser
 
-
-def given(text, *names, article="A"):
-    """The names are spans, whatever the recognizer finds."""
-    spans = (Annotation(text.index(n), text.index(n) + len(n), "protein") for n in names)
-    return Caption(id="Figure 1", article=article, text=text, annotations=tuple(spans))
+THREE = given("ATG5, LAMP1 and ULK1 in HeLa cells.", "ATG5|LAMP1|ULK1")
+OTHER = given("TBK1 in HeLa cells.", "TBK1", article="B")
 
 
-def symbols(decisions):
-    return [(d.text, *(pick.symbol for pick in d.picks)) for d in decisions]
-
-
-def two_articles():
-    return given("ATG5 in HeLa cells.", "ATG5"), given("ULK1 in HeLa cells.", "ULK1", article="B")
-
-
-def test_enter_after_a_resize_waits_for_the_new_spans_candidates(open_desk):
-    desk = open_desk(given("ATG12 and LAMP1 in HeLa cells.", "ATG1", "LAMP1"))
+def test_a_key_never_answers_with_candidates_that_were_not_shown(open_desk):
+    desk = open_desk(given("EGFR and LAMP1 in HeLa cells, by the mean.", "EGF|LAMP1"))
+    desk.choose("/", "1950")
+    desk.wait()
     with desk.delayed():
-        desk.press("Shift+ArrowRight", "1")
-        expect(desk.said).to_contain_text("still on their way")
-        desk.press("Enter", "x")
-        expect(desk.current).to_have_text("ATG12")
-        expect(desk.answers).to_have_text([re.compile("No ID")])
-    expect(desk.mark("LAMP1")).to_have_attribute("data-looks", "rejected")
-    assert symbols(desk.stored()) == [("ATG12", "ATG12"), ("LAMP1",)]
-
-
-def test_enter_after_setting_the_organism_waits_and_escape_takes_it_back(open_desk):
-    desk = open_desk(given("Blots of ATG5 and LAMP1.", "ATG5", "LAMP1"))
-    desk.press("o")
-    desk.page.keyboard.type("rat")
+        desk.select("EGFR")
+        desk.press("Enter", "1")
+        expect(desk.said).to_contain_text("Nothing was decided")
+    expect(desk.framed).to_contain_text("EGFR")
+    assert [(d.text, d.outcome) for d in desk.stored()] == [("EGFR", "open")]
+    desk.press("Enter", "o", *"rat")
     expect(desk.dialog.locator("li").first).to_contain_text("Rattus norvegicus")
     with desk.delayed():
         desk.press("Enter", "Enter")
-        expect(desk.page.get_by_text("Your key waits")).to_be_visible()
-    expect(desk.current).to_have_text("LAMP1")
-    assert [d.picks[0].tax_id for d in desk.stored()] == [10116]
-    with desk.delayed():
-        desk.press("o", "Enter", "Enter", "Escape")
-    expect(desk.page.locator("[data-proposed]")).to_be_visible()
-    assert len(desk.stored()) == 1
-
-
-def test_enter_waits_for_an_added_spans_candidates(open_desk):
-    desk = open_desk("Bars show the mean over a week.")
-    with desk.delayed():
         desk.choose("a", "mean")
-        desk.press("Enter")
-    expect(desk.said).to_contain_text("mean: ")
-    assert [(d.text, d.added) for d in desk.stored()] == [("mean", True)]
+        desk.press("Enter", "Escape")
+    expect(desk.framed).to_contain_text("rat")
+    assert desk.symbols() == [("EGFR", "EGFR")]
 
 
-def test_adding_a_name_never_shrinks_a_longer_one(open_desk):
-    text = "EGFR in the glands, and of the gland itself."
-    desk = open_desk(given(text, "EGFR", "glands"))
-    desk.press("Enter", "Enter", "a")
-    desk.page.keyboard.type("EGF")
-    expect(desk.dialog).to_contain_text("only found in “EGFR”")
-    desk.press("Enter", "Escape")
-    desk.choose("a", "gland")
-    desk.press("0")
-    stored = [(d.text, d.place.start) for d in desk.stored()]
-    assert stored == [("EGFR", 0), ("glands", 12), ("gland", text.rindex("gland"))]
+def test_a_double_click_is_one_decision(open_desk):
+    desk = open_desk(THREE)
+    desk.answers.first.locator(".bd-rank").dblclick()
+    assert desk.symbols() == [("ATG5", "ATG5")]
+    desk.press("/")
+    desk.dialog.get_by_role("option").first.locator("b").dblclick()
+    assert [each.text for each in desk.stored()] == ["ATG5", "LAMP1"]
 
 
-def test_enter_on_a_flagged_mention_keeps_the_curators_choice(open_desk):
-    desk = open_desk(given("ATG5 and LAMP1 in HeLa cells.", "ATG5", "LAMP1"))
-    desk.choose("/", "11793")
-    desk.press("x")
-    for name in ("LAMP1", "ATG5"):
-        desk.mark(name).click()
-        desk.choose("f", "ask the authors")
-        desk.mark(name).click()
-        desk.press("Enter")
-    lamp1, atg5 = desk.stored()
-    assert (lamp1.outcome, lamp1.picks) == ("flagged", ())
-    assert (atg5.outcome, atg5.picks[0].key) == ("linked", "NCBI gene:11793")
-    assert atg5.note == "ask the authors"
-
-
-def test_resizing_in_a_complete_caption_keeps_the_answer_or_reopens_it(open_desk):
-    desk = open_desk(given("ATG12 and LAMP1 in HeLa cells.", "ATG1", "LAMP1"))
-    desk.choose("/", "8408")
-    desk.press("x", "d")
-    desk.mark("ATG1").click()
-    desk.press("Shift+ArrowRight")
-    expect(desk.page.get_by_text("That was chosen for “ATG1”")).to_contain_text("propose ATG12")
-    expect(desk.page.get_by_text("✓ Complete")).to_be_visible()
-    desk.mark("LAMP1").click()
-    desk.press("Shift+ArrowLeft")
-    expect(desk.said).to_contain_text("reopened the caption")
-    assert ("ATG12", "ULK1") in symbols(desk.stored())
-    expect(desk.page.get_by_text("✓ Complete")).to_have_count(0)
-    desk.press("u")
+def test_undo_and_redo_are_drawn_after_a_reload_also_without_the_server(open_desk):
+    desk = open_desk(THREE)
+    desk.press("Enter", "Enter", "Enter", "u")
     desk.stored()
-    expect(desk.page.get_by_text("✓ Complete")).to_be_visible()
+    desk.open(desk.page)
+    desk.page.route("**/desk/*?scope=*", lambda route: route.abort())
+    desk.press("y")
+    expect(desk.said).to_have_text("Redone: “ULK1” as ULK1 (human)")
+    desk.press("u", "Control+z")
+    expect(desk.said).to_have_text("Undone: “LAMP1” as LAMP1 (human)")
+    desk.press("d")
+    expect(desk.said).to_contain_text("2 mentions still to decide")
+    desk.press("y", "x", "y")
+    expect(desk.said).to_have_text("There is nothing to redo.")
+    desk.press("d")
+    desk.page.unroute_all()
+    assert desk.symbols() == [("ATG5", "ATG5"), ("LAMP1", "LAMP1"), ("ULK1",)]
+    (caption,) = exported_captions(desk.store, desk.project_id, only_complete=True)
+    assert len(caption.annotations) == 2
 
 
-def test_a_move_that_got_no_answer_is_given_up_by_the_next_key(open_desk):
-    desk = open_desk(*two_articles())
+def test_a_slow_move_is_given_up_and_a_deleted_article_stops_the_desk(open_desk):
+    desk = open_desk(THREE, OTHER)
     with desk.delayed():
-        desk.press("n")
-        desk.page.wait_for_url(f"**article={desk.article_ids[1]}*")
-        desk.page.evaluate("() => { const then = Date.now() + 5000; Date.now = () => then; }")
-        desk.press("x")
-    assert symbols(desk.stored()) == [("ATG5",)]
-    desk.page.wait_for_url(f"**article={desk.article_ids[0]}*")
-    expect(desk.page.locator(".bd-text")).to_contain_text("ATG5")
+        desk.press("n", "x", "Escape", "0")
+    assert [(d.text, d.outcome) for d in desk.stored()] == [("ATG5", "no_id")]
+    desk.wait()
+    delete_articles(desk.store, desk.user, desk.article_ids[:1])
+    desk.press("Enter")
+    expect(desk.page.get_by_role("heading", name="A has been deleted")).to_be_visible()
+    desk.press("Enter", "Enter")
+    assert desk.on_disk() == []
+    desk.press("n")
+    expect(desk.current).to_have_text("TBK1")
 
 
-def test_a_claim_made_elsewhere_reaches_an_open_desk(open_desk, browser):
-    desk = open_desk(*two_articles())
-    with browser.new_context() as context:
-        other = context.new_page()
-        other.goto(desk.url.replace("curator-a", "curator-b"))
-        expect(other.locator("mark[aria-current]")).to_have_text("ULK1")
+def test_quick_changes_of_page_keep_the_desk_and_a_claim_made_elsewhere_reaches_it(open_desk):
+    desk = open_desk(THREE, OTHER)
+    page = desk.page
+    for name in ("LAMP1", "ULK1"):
+        desk.press("Enter")
+        page.get_by_role("link", name="Articles").click()
+        page.get_by_role("link", name="Review").click()
+        page.wait_for_url("**/review?article=*")
+        expect(page.get_by_test_id("stApp")).to_have_attribute(
+            "data-test-script-state", "notRunning"
+        )
+        desk.wait().current.click()
+        expect(desk.current).to_have_text(name)
+    assert len(desk.stored()) == 2
     assign(desk.store, user_named(desk.store, "admin"), desk.article_ids[:1], ["curator-c"])
-    expect(desk.page.locator(".bd-notice")).to_contain_text("This article is with curator-c")
+    expect(desk.notice).to_contain_text("with curator-c")
 
 
-def test_ruling_ends_visibly_with_its_article(open_desk, kb):
-    desk = open_desk(*two_articles())
-    add_captions(desk.store, kb, desk.project, two_articles()[:1], as_decisions="curator-b")
+def test_ruling_ends_visibly_and_the_overruled_curator_sees_the_ruling(open_desk, kb):
+    desk = open_desk(THREE, OTHER)
+    desk.choose("/", "11793")
+    desk.stored()
+    add_captions(desk.store, kb, desk.project, [THREE], as_decisions="curator-b")
     first, second = desk.article_ids
     desk.page.goto(f"{desk.url}&article={first}&adjudicate=1")
-    expect(desk.page.locator(".bd-notice")).to_contain_text("Ruling:")
+    expect(desk.notice).to_contain_text("Ruling:")
     desk.mark("ATG5").click()
-    desk.press("x", "n")
-    expect(desk.page.locator(".bd-notice")).to_have_text(re.compile("You have stopped ruling"))
+    desk.choose("/", "9474")
+    desk.press("n")
+    expect(desk.notice).to_have_text(re.compile("You have stopped ruling"))
     desk.page.wait_for_url(lambda url: f"article={second}" in url and "adjudicate" not in url)
-    desk.press("x")
-    desk.stored()
+    desk.press("x", "Shift+N")
+    desk.mark("ATG5").click()
+    expect(desk.panel).to_contain_text("an admin's ruling")
+    assert [row["symbol"] for row in desk.table() if row["status"] == "decision"] == ["ATG5"]
     with desk.store.reading() as db:
         assert ADJUDICATION in log.read_layers(db, first)
         assert list(log.read_layers(db, second)) == [desk.user.id]
 
 
-def test_with_the_server_away_the_desk_says_so_and_goes_on(open_desk, desk_server):
+def test_the_desk_goes_on_through_a_restart_and_a_note_outlasts_it(open_desk, desk_server):
     server, _ = desk_server
-    desk = open_desk(given("ATG5 and LAMP1 in HeLa cells.", "ATG5", "LAMP1"), two_articles()[1])
+    desk = open_desk(THREE, OTHER)
+    page = desk.page
     # Streamlit's dialog comes after a few failed attempts to connect.
-    desk.page.evaluate(
+    page.evaluate(
         """() => new MutationObserver(() => {
           window.sawDialog ||= Boolean(document.querySelector('[data-testid="stDialog"]'));
         }).observe(document.body, { childList: true, subtree: true })"""
     )
     server.kill()
     try:
-        desk.page.wait_for_function("window.sawDialog")
-        expect(desk.page.get_by_test_id("stDialog")).to_have_count(0)
-        expect(desk.page.get_by_role("alert")).to_contain_text("The server does not answer")
         desk.press("n")
         expect(desk.said).to_contain_text("This article stays open")
-        desk.press("/")
-        expect(desk.dialog).to_contain_text("The server does not answer")
-        desk.press("Escape", "Enter", "x")
-        expect(desk.page.locator(".bd-saved")).to_have_text("2 decisions not saved yet")
+        desk.press("e")
+        expect(desk.said).to_contain_text("No table was downloaded. The server does not answer")
+        desk.press("Enter", "f", *"next ")
+        page.wait_for_function("window.sawDialog")
+        expect(page.get_by_test_id("stDialog")).to_have_count(0)
+        expect(desk.dialog).to_contain_text("1 decision not saved yet")
+        desk.press(*"x 1 ")
     finally:
         server.start()
-    assert symbols(desk.stored()) == [("ATG5", "ATG5"), ("LAMP1",)]
-    expect(desk.page.locator(".bd-text")).to_contain_text("ATG5")
+    expect(page.get_by_test_id("stApp")).to_have_attribute(
+        "data-test-connection-state", "CONNECTED"
+    )
+    expect(desk.saved).to_have_text("All saved")
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    desk.wait().press(*"and", "Enter")
+    assert [(d.text, d.note) for d in desk.stored()] == [("ATG5", ""), ("LAMP1", "next x 1 and")]
+    assert "ATG5" in [row["symbol"] for row in desk.table()]

@@ -105,7 +105,7 @@ def test_an_adjudicators_role_keeps_the_curators_answer(store, kb):
 
 def test_a_panels_organisms_are_checked_and_leave_its_caption_complete(article):
     article.send("complete", captions=[article.caption])
-    for stretch, cause in (([0, 12, [9606]], "not inside"), ([0, 3, [999999999]], "no organism")):
+    for stretch, cause in (([0, 12, [9606]], "not inside"), ([0, 3, [0]], "No organism")):
         (refusal,) = article.send("local organisms", caption=article.caption, stretches=[stretch])
         assert cause in refusal
     article.send("local organisms", caption=article.caption, stretches=[[0, 3, [9606]]])

@@ -6,31 +6,37 @@ from contextlib import closing, contextmanager
 import pytest
 from playwright.sync_api import expect
 
-from bioid_core.text.captions import Annotation, Caption
+from db.queries.decisions import log
+from tests.desk_page import given
 
 pytestmark = pytest.mark.browser
 
-KEYS = {"x": "rejected", "0": "no_id", "s": "skipped"}
+KEYS = {"x": "rejected", "0": "no_id"}
 
 
 def many(number):
-    """Captions with so many given mentions, of which no two share a name."""
-    spans = tuple(Annotation(7 * at, 7 * at + 6, "gene") for at in range(10))
-    texts = [" ".join(f"Zfp{n + at:03}" for at in range(10)) for n in range(0, number, 10)]
-    return [Caption(id=text[:6], article="A", text=text, annotations=spans) for text in texts]
+    """A legend with so many mentions, of which no two share a name."""
+    return given(", ".join(f"Zqx{at:03}" for at in range(number)), r"Zqx\d+")
 
 
 def burst(desk, start, stop):
     for at in range(start, stop):
-        desk.page.keyboard.press("x0s"[at % 3], delay=30)
+        desk.page.keyboard.press("x00"[at % 3], delay=30)
 
 
 def expected(number):
-    return [(f"Zfp{at:03}", KEYS["x0s"[at % 3]]) for at in range(number)]
+    return [(f"Zqx{at:03}", KEYS["x00"[at % 3]]) for at in range(number)]
+
+
+def on_disk(desk):
+    with desk.store.reading() as db:
+        actions = log.actions(db, desk.article_ids[0], desk.user.id)
+    return [(d.text, d.outcome) for at in sorted(actions) for _, d in actions[at].changes]
 
 
 def logged(desk):
-    return [(each.text, each.outcome) for each in desk.stored(with_history=True)]
+    desk.stored()
+    return on_disk(desk)
 
 
 @contextmanager
@@ -49,14 +55,14 @@ def unheard(desk):
 
 
 def test_200_keys_30_ms_apart_land_once_and_in_order(open_desk):
-    desk = open_desk(*many(200))
+    desk = open_desk(many(200))
     burst(desk, 0, 200)
     assert logged(desk) == expected(200)
     assert desk.page.evaluate("Object.keys(localStorage).join()").count("outbox") == 0
 
 
 def test_a_reload_resends(open_desk):
-    desk = open_desk(*many(20))
+    desk = open_desk(many(20))
     burst(desk, 0, 5)
     desk.stored()
     with unheard(desk):
@@ -70,19 +76,21 @@ def test_a_reload_resends(open_desk):
 
 
 def test_another_page_resends(open_desk):
-    desk = open_desk(*many(10))
+    desk = open_desk(many(10))
     with unheard(desk):
         burst(desk, 0, 6)
     assert desk.on_disk() == []
     desk.page.get_by_role("link", name="Articles").click()
-    expect(desk.page.get_by_role("alert")).to_contain_text("6 decisions not saved yet")
+    expect(desk.page.locator(".bd-line-of-page[role=alert]")).to_contain_text(
+        "6 decisions not saved yet"
+    )
     desk.page.unroute_all()
     desk.page.wait_for_function("!Object.keys(localStorage).join().includes('outbox')")
-    assert [(each.text, each.outcome) for each in desk.on_disk(with_history=True)] == expected(6)
+    assert on_disk(desk) == expected(6)
 
 
 def test_a_reopened_tab_resends(open_desk):
-    desk = open_desk(*many(10))
+    desk = open_desk(many(10))
     with unheard(desk):
         burst(desk, 0, 7)
     desk.page.close()
@@ -93,7 +101,7 @@ def test_a_reopened_tab_resends(open_desk):
 
 def test_a_server_killed_mid_burst_loses_nothing(open_desk, desk_server):
     server, _ = desk_server
-    desk = open_desk(*many(60))
+    desk = open_desk(many(60))
     burst(desk, 0, 10)
     desk.stored()
     burst(desk, 10, 20)
@@ -108,21 +116,21 @@ def test_a_server_killed_mid_burst_loses_nothing(open_desk, desk_server):
 
 
 def test_two_tabs_do_not_overwrite_each_other_in_silence(open_desk):
-    desk = open_desk(*many(10))
+    desk = open_desk(many(10))
     first = desk.page
-    with desk.delayed():  # Or the first tab may hear of the other's decision in time.
+    with desk.delayed("view"):  # Or the first tab may hear of the other's decision in time.
         desk.open(first.context.new_page())
         desk.press("x")
         desk.stored()
         desk.page = first
-        desk.press("0", "s")
+        desk.press("0", "0")
     expect(first.locator(".bd-problem")).to_contain_text("was changed in another tab")
-    assert logged(desk) == [("Zfp000", "rejected"), ("Zfp001", "skipped")]
-    expect(desk.mark("Zfp000")).to_have_attribute("data-looks", "rejected")
+    assert logged(desk) == [("Zqx000", "rejected"), ("Zqx001", "no_id")]
+    expect(desk.mark("Zqx000")).to_have_attribute("data-looks", "rejected")
 
 
 def test_a_locked_database_shows_an_error_and_keeps_the_decisions(open_desk):
-    desk = open_desk(*many(10))
+    desk = open_desk(many(10))
     with locked(desk):
         burst(desk, 0, 4)
         expect(desk.page.locator(".bd-problem")).to_contain_text("database is locked")
@@ -134,7 +142,7 @@ def test_a_locked_database_shows_an_error_and_keeps_the_decisions(open_desk):
 def test_an_unwritable_database_shows_an_error_and_keeps_the_decisions(open_desk, desk_server):
     resource = pytest.importorskip("resource")
     server, _ = desk_server
-    desk = open_desk(*many(10))
+    desk = open_desk(many(10))
     # Permissions do not stop an open file or root; a limit on file size stops both.
     limits = resource.prlimit(server.pid, resource.RLIMIT_FSIZE)
     resource.prlimit(server.pid, resource.RLIMIT_FSIZE, (0, limits[1]))

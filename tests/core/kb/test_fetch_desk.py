@@ -5,11 +5,12 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
-import bioid_core
 from benchmarks.harness import AppServer
-from bioid_app.access.users import user_named
+from bioid_app.access.users import AccessError, user_named
 from bioid_app.importing.adding import add_captions
-from bioid_app.review.session import ReviewSession
+from bioid_app.review.serving.desks import Caller
+from bioid_app.review.serving.questions import Question, answer
+from bioid_app.review.serving.view import Look, view
 from bioid_app.suggesting.background import suggester
 from bioid_core.text.captions import Annotation, Caption
 from db.store import Store
@@ -24,29 +25,22 @@ PINK1 = Caption(
 
 
 def test_an_admin_fills_the_gap_and_the_desk_ranks_again(tiny, mouse_release, monkeypatch):
-    done, pipeline = threading.Event(), bioid_core.load()
+    done = threading.Event()
     monkeypatch.setattr(suggester, "wake", done.set)
     with Store() as store:
-        project = add_captions(store, tiny, None, [PINK1]).project_id
-
-        def fetch(session):
-            question = {"id": 1, "kind": "fetch", "organism": 10090}
-            session.receive(
-                pipeline, {"id": 1, "scope": session.view(pipeline)["scope"], "question": question}
-            )
-            return session.view(pipeline)
-
-        curator = ReviewSession(store, user_named(store, "curator-a", is_admin=False), project)
-        view = fetch(curator)
-        assert "only some genes of mouse" in view["ranking"]["gaps"][0]["message"]
-        assert "Only an admin" in view["reply"]["answer"]["error"]
+        (article,) = add_captions(store, tiny, None, [PINK1]).article_ids
+        look = Look(article=article, client="tab")
+        fetch = Question(article=article, kind="fetch", organism=10090)
+        curator = Caller(store, user_named(store, "curator-a", is_admin=False))
+        assert "only some genes of mouse" in view(curator, look)["ranking"]["gaps"][0][1]
+        with pytest.raises(AccessError, match="Only an admin"):
+            answer(curator, fetch)
         assert mouse_release.requests == []
 
-        fetch(ReviewSession(store, user_named(store, "admin"), project))
+        answer(Caller(store, user_named(store, "admin")), fetch)
         assert done.wait(120)
-        after = curator.view(bioid_core.load())
-    assert (after["visit"], after["ranking"]["gaps"]) == (view["visit"], [])
-    assert after["ranking"]["entries"]["NCBI gene:60005"]["symbol"] == "Pink1"
+        after = view(curator, look)["ranking"]
+    assert (after["gaps"], after["entries"]["NCBI gene:60005"]["symbol"]) == ([], "Pink1")
 
 
 @pytest.mark.browser

@@ -1,245 +1,222 @@
-// What the curator can decide. Each action is one event.
+// What the curator can decide. Each action is one event, and goes to the ticked uses.
 
 /** @import { Desk } from "./desk.js" */
-import { candidatesOf } from "./live.js";
-import { leaveName, undoesElsewhere, undoLastName } from "./names.js";
-import { advance, move } from "./navigation.js";
+import { advance, cancel, goOn } from "./navigation.js";
+import { candidatesOf } from "./server/live.js";
+import { AWAY } from "./server/requests.js";
 import * as events from "./state/events.js";
-import { GENES, isDecided, isSettled, isUnseen, offerOf, overlap } from "./state/mentions.js";
+import {
+  isBulk,
+  isDecided,
+  isOpen,
+  isSettled,
+  meaningOf,
+  numbersOf,
+  offerOf,
+  overlap,
+  spanAt,
+} from "./state/mentions.js";
+import { mentionsUnder } from "./state/spans.js";
+import { inWords } from "./state/steps.js";
 import { count } from "./wording.js";
+
+// A key answers only what is on the screen, so one that comes too early is not kept for later.
+const TOO_EARLY = "Nothing was decided, since its candidates were still on their way.";
 
 export class Decisions {
   /** @param {Desk} desk */
   constructor(desk) {
     this.desk = desk;
-    this.forget();
-  }
-
-  /** These stacks only let undo be drawn at once; the server's log is what counts. */
-  forget() {
-    /** @type {Record<"undo" | "redo", { undo: Patch, redo: Patch, at: Position }[]>} */
-    this.stacks = { undo: [], redo: [] };
   }
 
   /** @param {boolean} alone */
   accept(alone) {
     const { desk } = this;
-    const { current: mention, edit } = desk;
-    const offer = offerOf(mention);
+    const { chosen, edit } = desk;
+    if (!chosen) return goOn(desk);
+    const { lead, ticked } = chosen;
+    const isUnconfirmed = (/** @type {Mention} */ use) =>
+      isBulk(use) ||
+      use.state?.how === "imported" ||
+      meaningOf(use.state) !== meaningOf(lead.state);
     if (edit.picks?.length) this.decide({ outcome: "linked", picks: edit.picks }, alone);
     else if (edit.picks) desk.refuse("Choose at least one entry, or press Esc.");
-    else if (offer) this.decide(offer, alone);
-    else if (isSettled(mention) && edit.uses) this.decide(mention.state, alone);
-    else if (isSettled(mention) && (isUnseen(mention) || mention.state.how === "imported"))
-      this.decide(mention.state, true);
-    else {
-      if (!isSettled(mention))
-        desk.say(`${mention.text} stays flagged, until you choose an answer`);
-      advance(desk);
-    }
+    else if (offerOf(lead)) this.decide(offerOf(lead), alone);
+    else if (!isSettled(lead)) desk.refuse(TOO_EARLY);
+    else if (ticked.some(isUnconfirmed)) this.decide(lead.state, alone);
+    else advance(desk);
   }
 
-  /** @param {number} rank @param {boolean} alone */
+  /** @param {number} rank 0 is no ID, and 6 the family. @param {boolean} alone */
   choose(rank, alone) {
-    const candidate = candidatesOf(this.desk)[rank - 1];
-    if (candidate) this.pick(candidate.entry, alone);
-    else if (!this.desk.current.proposal)
-      this.desk.refuse("Its candidates are still on their way.");
+    const { lead } = this.desk.chosen;
+    const candidate = candidatesOf(this.desk, lead)[rank - 1];
+    if (!rank) this.decide({ outcome: "no_id", reason: lead.noIdReason }, alone);
+    else if (!lead.proposal) this.desk.refuse(TOO_EARLY);
+    else if (candidate) this.pick(candidate.entry, alone);
+    else if (rank === 6) this.chooseFamily(lead.family, alone);
   }
 
-  /** An entry from the list or from a search. @param {Entry} entry @param {boolean} alone */
+  /** An entry from the list, a search or a quote. @param {Entry} entry @param {boolean} alone */
   pick(entry, alone) {
     const { article, edit } = this.desk;
     const { accession, ...known } = entry;
     article.entries[entry.key] ??= known;
     const named = entry.live ? entry.accessions[0] : accession;
-    const pick = {
-      key: entry.key,
-      id: named && `Uniprot:${named}`,
-      ...(entry.live && { symbol: entry.symbol, taxId: entry.taxId }),
-    };
-    if (accession?.includes("-")) edit.kind = "protein";
-    if (!edit.picks) return this.decide({ outcome: "linked", picks: [pick] }, alone);
-    const others = edit.picks.filter(({ key }) => key !== entry.key);
+    const { key, symbol, taxId } = entry;
+    const pick = { key, id: named && `Uniprot:${named}`, ...(entry.live && { symbol, taxId }) };
+    const kind = accession?.includes("-") ? "protein" : undefined;
+    if (!edit.picks) return this.decide({ outcome: "linked", picks: [pick] }, alone, { kind });
+    const others = edit.picks.filter((each) => each.key !== key);
     edit.picks = others.length < edit.picks.length ? others : [...others, pick];
   }
 
-  /** @param {boolean} alone */
-  chooseFamily(alone) {
-    const { family } = this.desk.current;
+  /** @param {Mention["family"]} family @param {boolean} alone */
+  chooseFamily(family, alone) {
     if (!family) return this.desk.refuse("This name is no known family. Press m for several IDs.");
     const picks = family.members.map((key) => ({ key }));
     const answer = picks.length ? { outcome: "linked" } : { outcome: "no_id", reason: "family" };
     this.decide({ ...answer, picks, family: family.id }, alone);
   }
 
-  /** With the reason that stands beside it. @param {boolean} alone */
-  chooseNoId(alone) {
-    this.decide({ outcome: "no_id", reason: this.desk.current.noIdReason }, alone);
-  }
-
-  /** @param {Answer} answer @param {boolean} alone */
-  decide(answer, alone, { stay = false } = {}) {
-    const { desk } = this;
-    const { article, edit } = desk;
-    const mention = { ...desk.current, kind: desk.kind };
-    const also = alone || edit.alone ? [] : desk.followers(answer.outcome);
-    const uses = !alone && edit.uses;
-    const left = uses ? uses.offered.filter((place) => !uses.ticked.includes(place)) : null;
-    const unticked = left?.map((place) => article.byPlace.get(place)).filter(Boolean);
-    for (const each of [mention, ...also]) if (each.own) article.own.set(each.place, each);
-    this.send(events.decide(mention, answer, also, unticked), mention);
-    const more = also.length ? `, and ${count(also.length, "more mention")}` : "";
-    desk.say(`${mention.text}: ${article.describe(answer)}${more}`);
-    desk.focus(mention);
-    if (!stay && !leaveName(desk)) advance(desk);
-  }
-
   /** @param {boolean} alone */
   reject(alone) {
-    const { draft, edit } = this.desk;
-    if (draft && !edit.doubt) this.desk.cancel();
-    else this.decide({ outcome: "rejected" }, alone || Boolean(draft));
+    const { draft } = this.desk.edit;
+    if (draft && !draft.isOffered) cancel(this.desk);
+    else this.decide({ outcome: "rejected" }, alone);
   }
 
-  /** @param {string} note */
-  flag(note) {
-    this.decide({ ...this.desk.current.state, outcome: "flagged", note }, true);
-  }
-
-  switchKind() {
+  /** @param {Answer} answer @param {boolean} alone @param {{ kind?: Kind, stays?: boolean }} options */
+  decide(answer, alone, { kind, stays = false } = {}) {
     const { desk } = this;
-    const { state } = desk.current;
-    desk.edit.kind = desk.kind === "gene" ? "protein" : "gene";
-    if (GENES.includes(state?.outcome)) this.decide(state, true, { stay: true });
-  }
-
-  /** @param {boolean} keep Confirms the role that is shown, instead of going on to the next. */
-  changeRole(keep) {
-    const { desk } = this;
-    const { current: mention } = desk;
-    if (desk.draft) return desk.refuse("Add the mention first.");
-    const { roles } = desk.article.ranking;
-    const next = roles[(roles.indexOf(mention.role) + 1) % roles.length];
-    const role = (keep && mention.role) || next;
-    this.send(events.setRole(mention, role), mention);
-    desk.say(`${mention.text}: ${role}`);
+    const { article, edit, visit, chosen } = desk;
+    if (!chosen?.ticked.length) return desk.refuse("No use is ticked that you could decide.");
+    const { lead, gene } = chosen;
+    const others = alone ? [] : chosen.ticked.filter((use) => use !== lead);
+    const [mention, ...also] = [lead, ...others].map((use) => ({ ...use, kind: kind ?? use.kind }));
+    for (const each of [lead, ...others])
+      if (each.own && !article.ranked.has(each.place)) article.own.set(each.place, each);
+    this.send(events.decide(mention, answer, also, edit.areHandPicked));
+    desk.focus(lead, edit.gene);
+    if (stays) return;
+    // Whoever leaves some uses out means to give them another answer.
+    const left = alone || edit.areHandPicked ? (gene?.uses ?? []) : [];
+    const next = left.map(({ place }) => article.byPlace.get(place)).find((m) => m && isOpen(m));
+    if (visit.strategy === "names" && [lead, ...others].some((use) => overlap(use, visit))) {
+      visit.isAnswered = true;
+      desk.visits.next();
+    } else if (next && !desk.isReading && !desk.audit) desk.focus(next, edit.gene);
+    else advance(desk);
   }
 
   /** Another span takes this one's place. @param {Mention} mention @param {Span} span */
   resize(mention, span) {
     const { desk } = this;
     const { article } = desk;
-    const inTheWay = article.byCaption
-      .get(span.caption)
-      .filter(
-        ({ place, state }) => place !== mention.place && state && state.outcome !== "rejected",
-      )
-      .find((other) => overlap(other, span) && (isDecided(other) || !desk.data.adjudicating));
+    const inTheWay = mentionsUnder(article, span).find(
+      (other) =>
+        other.place !== mention.place && (desk.visit.ruling ? isDecided(other) : other.state),
+    );
     if (inTheWay)
       return desk.refuse(`That would overlap “${inTheWay.text}”. Resize or reject that first.`);
-    // The old text's candidates are no answer for the new one.
+    if (mention.state?.isRuled) return desk.refuse(`An admin has ruled on “${mention.text}”.`);
     const resized = { ...article.unranked(span), kind: mention.kind, role: mention.role };
-    const keptFrom = (mention.place === desk.current?.place && desk.edit.keptFrom) || mention.text;
-    const wasComplete = article.isComplete(span.caption);
     article.own.set(resized.place, resized);
-    this.send(events.resize(article, mention, resized), mention);
-    const reopened = wasComplete && !article.isComplete(span.caption);
-    desk.say(
-      `Resized “${mention.text}” to “${resized.text}”${reopened ? ", and reopened the caption" : ""}`,
-    );
+    if (desk.audit?.includes(mention.place)) {
+      desk.audit[desk.audit.indexOf(mention.place)] = resized.place;
+      desk.focus(resized);
+    }
+    this.send(events.resize(article, mention, resized));
     desk.focus(resized);
-    desk.edit.keptFrom = keptFrom;
   }
 
-  /** @param {[Mention, Answer][]} answers */
-  acceptAll(answers) {
-    const chanceAt = (/** @type {Span} */ span) => this.desk.doubts.chanceAt(span);
-    this.send(events.acceptAll(answers, chanceAt), answers[0][0]);
-    this.desk.say(`Accepted ${count(answers.length, "mention")}`);
-    advance(this.desk, { orStay: true });
-  }
-
-  /** Marks the captions complete, or reopens them if they all are. @param {number[]} captions */
+  /** Marks the legends as read, or reopens them if they all are. @param {number[]} captions */
   complete(captions) {
     const { desk } = this;
     const { article, served } = desk;
-    const done = !captions.every((id) => article.isComplete(id));
-    const open = captions.flatMap((id) => article.byCaption.get(id)).filter((m) => !isDecided(m));
+    const done = !captions.every((id) => article.isRead(id));
+    const open = captions.flatMap((id) => article.mentionsIn(id)).filter(isOpen);
     if (done && open.length) {
       desk.focus(open[0]);
-      const left = count(open.length, "mention");
-      return desk.refuse(`${left} still to decide. Decide or skip them first.`);
+      return desk.refuse(`${count(open.length, "mention")} still to decide or flag.`);
     }
-    this.send(events.complete(captions, done), { caption: desk.cursor.caption });
-    desk.say(
-      `${done ? "Completed" : "Reopened"} the ${captions.length > 1 ? "article" : "caption"}`,
-    );
-    if (done && captions.includes(served)) move(desk, "next");
-    else advance(desk, { orStay: true });
+    this.send(events.complete(article, captions, done));
+    if (done && captions.includes(served)) desk.visits.next();
+    else if (done && desk.isReading) {
+      desk.focus({ caption: desk.frame.caption });
+      goOn(desk);
+    }
   }
 
   /** @param {number[]} organisms @param {Span | null} span @param {string} where */
   setOrganisms(organisms, span, where) {
     const { desk } = this;
-    this.send(events.setOrganisms(desk.article, organisms, span), desk.cursor);
-    if (desk.edit.doubt || desk.edit.resting) {
-      desk.focus(desk.cursor);
-      advance(desk);
-    } else if (desk.draft) desk.cancel();
+    if (desk.edit.draft) cancel(desk);
+    this.send(events.setOrganisms(desk.article, organisms, span));
     const otherwise = span ? "as in the article" : "inferred";
     desk.say(`Organism of ${where}: ${desk.article.organismLabel(organisms) || otherwise}`);
   }
 
-  /** @param {"undo" | "redo"} type */
-  step(type) {
+  /** A step is taken only if it can be drawn. @param {"undo" | "redo"} type */
+  async step(type) {
     const { desk } = this;
-    if (type === "undo" && undoesElsewhere(desk)) return undoLastName(desk);
-    const isEmpty = !this.stacks[type].length && !desk.data[`${type}able`];
-    if (isEmpty && !desk.outbox.pending.length) return desk.refuse(`There is nothing to ${type}.`);
-    // A step from before this page was loaded is drawn when the server has taken it.
-    const known = this.stacks[type].pop();
-    this.stacks[type === "undo" ? "redo" : "undo"].push(known);
-    desk.followsServer = !known;
-    const about = type === "undo" ? "Undo" : "Redo";
-    this.post({ event: { type }, patch: known?.[type] ?? {}, about });
-    desk.focus(desk.article.captions.has(known?.at.caption) ? known.at : desk.cursor);
-    desk.say(`${about}ne`);
-  }
-
-  /** @param {events.Change} change @param {Position} at Where an undo leads back to. */
-  send(change, at) {
-    const { states } = this.desk.article;
-    const before = Object.keys(change.patch).map((place) => [place, states[place] ?? null]);
-    this.stacks.undo.push({ undo: Object.fromEntries(before), redo: change.patch, at });
-    this.stacks.redo = [];
-    this.desk.followsServer = false;
-    this.post(change);
+    const { visit, visits } = desk;
+    // In the queue of names, the last answer was given at the item before.
+    if (type === "undo" && !visit.hasActed && visits.passed.at(-1)?.isAnswered) {
+      await visits.back();
+      if (desk.visit !== visit) desk.doing(() => this.step(type))();
+      return;
+    }
+    if (!desk.steps.areKnown) {
+      desk.updates.soon(0);
+      const cause = desk.server.isAway ? AWAY : "The desk is catching up with another tab.";
+      return desk.refuse(`${cause} Try to ${type} again in a moment.`);
+    }
+    const step = desk.steps.take(type);
+    if (!step) return desk.refuse(`There is nothing to ${type}.`);
+    const [at] = Object.keys(step.redo).map(spanAt);
+    const words = `${type === "undo" ? "Undone" : "Redone"}: ${inWords(desk.article, step)}`;
+    this.post({ event: { type, at: at && numbersOf(at) }, patch: step[type] }, `The ${type}`);
+    desk.say(words);
+    const shown = Object.keys(step.redo).map((place) => desk.article.byPlace.get(place));
+    const mention = shown.find(Boolean);
+    if (!mention) return desk.focus(desk.article.positions.has(at?.caption) ? at : desk.cursor);
+    desk.focus(mention, desk.isReading ? undefined : desk.list.of(mention).key);
   }
 
   /** @param {events.Change} change */
-  post({ event, patch, about }) {
+  send(change) {
     const { desk } = this;
-    const { data, article } = desk;
+    const step = desk.steps.add(change.event.type, change.patch, desk.article.states);
+    const words = inWords(desk.article, step);
+    this.post(change, words);
+    desk.say(words);
+  }
+
+  /** @param {events.Change} change @param {string} about */
+  post({ event, patch }, about) {
+    const { desk } = this;
+    const { view, visit, article } = desk;
     const now = performance.now();
     const common = {
-      article: article.id,
-      seen: data.latest,
-      adjudicating: data.adjudicating,
+      article: visit.article,
+      seen: view.latest,
+      adjudicating: visit.ruling,
       seconds: Math.round(now - desk.actedAt) / 1000,
       strategy: strategyOf(desk),
       model: article.ranking.model,
       knowledge_base: article.ranking.knowledgeBase,
     };
     desk.actedAt = now;
+    visit.hasActed = true;
     desk.outbox.add({ ...event, ...common }, patch, about);
     desk.overlay();
   }
 }
 
 /** What brought the curator here. @param {Desk} desk */
-function strategyOf({ doubts, served, cursor, data }) {
-  if (doubts.isAtDrawn) return "audit";
-  if (served === cursor.caption) return data.item.strategy;
-  return doubts.isOn ? "doubtful" : "reading";
+function strategyOf({ isAtDrawn, isReading, visit, cursor }) {
+  if (isAtDrawn) return "audit";
+  if (visit.strategy !== "reading" && visit.caption === cursor.caption) return visit.strategy;
+  return isReading ? "reading" : "genes";
 }

@@ -1,180 +1,177 @@
 // The review desk: where the curator is, and what the server last said.
+// It lives in this module, so nothing is lost when Streamlit draws the page anew.
 
 /** @import { Dialog } from "./dialogs/picker.js" */
 import { Decisions } from "./decisions.js";
-import { Doubts } from "./doubts.js";
 import { Keys } from "./keys.js";
-import { asksName, putName } from "./names.js";
-import { advance, focusCaption } from "./navigation.js";
+import { begin } from "./navigation.js";
 import { Outbox, outboxOf } from "./server/outbox.js";
+import { PaperText } from "./server/paper.js";
 import { Server } from "./server/requests.js";
 import { Updates } from "./server/updates.js";
 import { Visits } from "./server/visits.js";
-import { Article } from "./state/article.js";
-import { placeOf, spanAt } from "./state/mentions.js";
+import { ArticleState } from "./state/article.js";
+import { GeneList } from "./state/genes.js";
+import { placeOf } from "./state/mentions.js";
+import { Steps } from "./state/steps.js";
+import { chosenAt } from "./state/ticks.js";
 import { attach, dismissConnectionError, loadStyles, takeFocusBack } from "./streamlit.js";
 import { Frame } from "./views/frame.js";
-import { h } from "./dom.js";
 
-await loadStyles(["base", "frame", "captions", "panel", "dialogs", "demo"]);
+const TICK_MS = 250;
+const ORDER = "bioid-order-2";
 
 export class Desk {
-  root = h(".bd");
-  steps = { areKnown: true };
-  actedAt = performance.now();
-  /** @type {Article | null} */
+  /** @type {Visit | null} */
+  visit = null;
+  /** @type {ArticleState | null} */
   article = null;
-  /** @type {Draft | null} */
-  draft = null;
-  /** @type {Span | null} */
-  beforeDraft = null;
+  /** @type {View} */
+  view = null;
+  /** @type {Span} */
+  cursor = null;
   /** @type {Edit} */
   edit = {};
   /** @type {Dialog | null} */
   dialog = null;
-  /** @type {Map<string, { key: string, answer?: any }>} The latest of each kind; see `lookUp`. */
-  lookedUp = new Map();
-  /** The last undo or redo was not known here, so the server says where it led. */
-  followsServer = false;
-  showsNames = false;
-  explains = false;
-  askedLive = "";
+  /** @type {string[] | null} The places that an audit under way has drawn. */
+  audit = null;
+  /** @type {Set<string>} The genes that the curator has stepped past. */
+  passed = new Set();
+  /** Whether Enter goes on to the genes that need no check. */
+  goesOn = false;
+  showsPaper = false;
+  /** Why no article is open. */
+  absence = "";
+  /** The address of the page that it was last put on. */
+  path = "";
+  actedAt = performance.now();
+  steps = new Steps();
+  ended = new AbortController();
 
+  /** @param {DeskData} data */
   constructor({ scope, queue, demo = false }) {
     this.queue = queue;
     this.isDemo = demo;
     this.outbox = demo ? new Outbox(new Server(scope), () => null) : outboxOf(scope);
     this.server = this.outbox.server;
-    this.frame = new Frame(this, demo);
+    this.outbox.withStorage((storage) => {
+      this.readsInOrder = storage.getItem(ORDER) === "reading";
+    });
+    this.frame = new Frame(this);
     this.decisions = new Decisions(this);
     this.keys = new Keys(this);
-    this.doubts = new Doubts(this);
     this.updates = new Updates(this);
     this.visits = new Visits(this);
     this.outbox.onreply = (saved, wasRefused) => {
       this.updates.saved.push(...saved);
-      if (wasRefused) this.decisions.forget();
-      this.frame.drawStatus();
-      this.updates.soon();
+      if (wasRefused) this.steps.stacks = null;
+      if (wasRefused && this.article) this.overlay();
+      if (wasRefused) this.draw();
+      else this.frame.drawStatus();
+      if (!this.outbox.error) this.updates.soon(this.article?.isRanked ? undefined : 0);
     };
-    this.ended = new AbortController();
     const { signal } = this.ended;
-    const press = (event) => this.root.isConnected && this.keys.press(event);
-    document.addEventListener("keydown", press, { signal });
     takeFocusBack(() => this.takeFocus(), signal);
-    const timer = setInterval(() => this.tick(), 250);
+    const timer = setInterval(() => this.tick(), TICK_MS);
     signal.addEventListener("abort", () => clearInterval(timer));
   }
 
+  get isShown() {
+    return this.frame.root.isConnected && location.pathname === this.path;
+  }
+
   tick() {
-    if (!this.root.isConnected || location.pathname !== this.path) return;
+    if (location.pathname !== this.path) this.dialog?.dismiss();
+    if (!this.isShown) return;
     if (dismissConnectionError()) setTimeout(() => this.takeFocus());
     this.outbox.tick();
     this.visits.tick();
     this.updates.tick();
-    this.frame.drawStatus();
+    this.frame.tick();
   }
 
-  ask(question) {
-    const { article, ruling } = this.visit;
-    return this.server.ask("ask", { ...question, article, ruling });
-  }
-
-  close() {
-    this.dialog?.dismiss();
-    this.article = this.visit = null;
-  }
-
+  /** @param {Visit} visit @param {Fetched} fetched */
   open(visit, fetched) {
+    this.close("");
     this.visit = visit;
-    this.article = new Article();
-    this.doubts.begin();
-    this.take(fetched, true);
-  }
-
-  take(view, isNew = false) {
-    if (view.gone) return this.close();
-    const { visit } = this;
-    const shown = { item: visit, why: visit.why, uses: visit.uses, adjudicating: visit.ruling };
-    this.view = this.data = { ...view, ...shown, demo: this.isDemo };
-    this.updates.drop(view);
-    if (view.ranking) this.article.setRanking(view.ranking);
-    this.rankingId = view.rankingId;
-    this.overlay();
-    this.doubts.known = view.doubts;
-    if (isNew || !this.article.captions.has(this.cursor.caption)) this.begin();
-    else if (this.edit.seeking) advance(this);
-    this.keys.resume();
-  }
-
-  overlay() {
-    const { article, data } = this;
-    const patches = this.updates.unshown.map(({ patch }) => patch);
-    article.setStates(data.states, patches);
-  }
-
-  begin() {
-    const { article } = this;
-    const { item, stoppedAt } = this.data;
-    this.dialog?.dismiss();
-    this.decisions.forget();
-    this.lookedUp.clear();
-    this.keys.held = [];
+    this.article = new ArticleState();
+    this.paper = null;
     this.actedAt = performance.now();
+    this.take(fetched);
+    if (!this.article) return;
     this.frame.begin();
-    if (article.byPlace.has(placeOf(item))) this.focus(item);
-    else if (article.captions.has(item.caption)) focusCaption(this, item.caption);
-    else if (article.captions.has(stoppedAt?.[0])) this.focus(spanAt(stoppedAt));
-    else this.focus({ caption: article.captionIds[0] });
-    if (!item.caption || !this.current) advance(this, { orStay: !this.doubts.isOn });
-    if (asksName(this)) putName(this);
+    begin(this);
     if (!document.activeElement?.matches("input, textarea")) this.takeFocus();
   }
 
-  /** @returns {Mention | null} */
-  get current() {
-    return this.draft ?? this.article.byPlace.get(placeOf(this.cursor)) ?? null;
+  /** @param {string} absence */
+  close(absence) {
+    this.dialog?.dismiss();
+    this.article = this.visit = this.audit = this.cursor = this.steps.stacks = null;
+    this.goesOn = false;
+    this.passed.clear();
+    this.absence = absence;
   }
 
-  get kind() {
-    return this.edit.kind ?? this.current.kind;
+  /** @param {Fetched} view */
+  take(view) {
+    const { article } = this;
+    if (view.gone)
+      return this.close(
+        `${article.ranking?.article.key ?? "This article"} has been deleted, or merged into another`,
+      );
+    this.view = view;
+    this.updates.drop(view);
+    // They are of no use if the curator has taken a step since they were asked for.
+    if (view.steps) this.steps.stacks = view.isQuiet ? view.steps : null;
+    article.addPassages(view.passages);
+    if (view.ranking) {
+      Object.assign(article.entries, view.ranking.entries);
+      article.setRanking(view.ranking);
+    }
+    if (this.paper?.size !== article.ranking.article.passages) this.paper = new PaperText(this);
+    this.overlay();
+    const caption = this.cursor?.caption;
+    if (caption > 0 && !article.positions.has(caption))
+      this.focus({ caption: article.captionIds[0] });
+  }
+
+  overlay() {
+    const patches = this.updates.unshown.map(({ patch }) => patch);
+    this.article.setStates(this.view, patches);
+    this.list = new GeneList(this.article, this.view);
+  }
+
+  /** The gene at the cursor, with its uses and their ticks; null between mentions. */
+  get chosen() {
+    const { article, list, cursor, edit } = this;
+    const place = article && placeOf(cursor);
+    const drafts = edit.draft ? [edit.draft, ...edit.draft.occurrences] : [];
+    const here = drafts.find((each) => each.place === place) ?? article?.byPlace.get(place);
+    return here ? chosenAt(article, list, here, edit) : null;
   }
 
   /** The one caption that the queue asks for, where it does not ask for the whole article. */
   get served() {
-    return this.data.item.strategy === "reading" ? 0 : this.data.item.caption;
+    return ["reading", "names"].includes(this.visit.strategy) ? 0 : this.visit.caption;
   }
 
-  /** The other mentions that a decision would land on. @param {string} [outcome] */
-  followers(outcome) {
-    const { article, current, edit } = this;
-    if (!current || (this.doubts.isAtDrawn && !edit.uses)) return [];
-    if (this.draft) return [...article.followers(current, outcome), ...this.draft.occurrences];
-    const readsOn = !this.doubts.isOn && !asksName(this);
-    if (!edit.uses)
-      return article
-        .followers(current, outcome)
-        .filter(({ leaning }) => readsOn || leaning === current.leaning);
-    return article
-      .uses(current)
-      .filter((use) => use !== current && edit.uses.ticked.includes(use.place));
+  /** Whether the curator goes through the legends, and not through the list of genes. */
+  get isReading() {
+    return Boolean(this.readsInOrder || this.served);
   }
 
-  /**
-   * The answer to a question if it has come; otherwise it is asked, and the desk is drawn again then.
-   * @param {Question} question @param {unknown} version Another one asks again.
-   */
-  lookUp(question, version) {
-    const key = JSON.stringify([question, version]);
-    if (this.lookedUp.get(question.kind)?.key !== key) {
-      const asked = { key };
-      this.lookedUp.set(question.kind, asked);
-      this.ask(question).then((answer) => {
-        if (!answer.error) Object.assign(asked, { answer });
-        this.draw();
-      });
-    }
-    return this.lookedUp.get(question.kind).answer;
+  switchOrder() {
+    this.readsInOrder = !this.readsInOrder;
+    const order = this.readsInOrder ? "reading" : "genes";
+    this.outbox.withStorage((storage) => storage.setItem(ORDER, order));
+  }
+
+  /** @param {Question} question */
+  ask(question) {
+    const { article, ruling } = this.visit;
+    return this.server.ask("ask", { ...question, article, ruling });
   }
 
   /**
@@ -184,7 +181,6 @@ export class Desk {
   doing(action) {
     return (event) => {
       if (!this.article || this.visits.isMoving) return;
-      this.keys.held = [];
       this.takeFocus();
       action(event);
       this.draw();
@@ -192,7 +188,7 @@ export class Desk {
   }
 
   takeFocus() {
-    if (!this.dialog) this.root.focus({ preventScroll: true });
+    if (!this.dialog) this.frame.root.focus({ preventScroll: true });
   }
 
   /** @param {string} text */
@@ -205,25 +201,16 @@ export class Desk {
     this.frame.say(text, true);
   }
 
-  /** @param {Position} position */
-  focus({ caption, start = -1, end = -1 }) {
+  /** Drops whatever was begun. @param {Position} position @param {string} [gene] If it was chosen as a whole. */
+  focus({ caption, start = -1, end = -1 }, gene) {
     this.cursor = { caption, start, end };
-    this.draft = null;
-    this.edit = {};
+    const anchor = placeOf(this.cursor);
+    // An audit's answer stands alone, or it would mend what the audit has yet to count.
+    this.edit = { gene, anchor, ticks: this.audit?.includes(anchor) ? { [anchor]: true } : null };
   }
 
-  cancel() {
-    const { cell, doubt, alone, kind, picks, uses } = this.edit;
-    const isPlain = !(alone || kind || picks || uses);
-    if (this.doubts.isAuditing && isPlain) {
-      this.doubts.isAuditing = false;
-      this.focus({ caption: this.cursor.caption });
-    } else if (doubt && isPlain) {
-      this.doubts.pass(doubt);
-      this.focus(this.cursor);
-      advance(this);
-    } else if (cell != null) advance(this, { orStay: true });
-    else this.focus(this.draft ? this.beforeDraft : this.cursor);
+  get isAtDrawn() {
+    return Boolean(this.audit?.includes(this.edit.anchor));
   }
 
   draw() {
@@ -231,19 +218,23 @@ export class Desk {
   }
 }
 
+/** @type {Map<string, Desk>} Review's and the Demo's. */
 const desks = new Map();
+await loadStyles(["base", "frame", "text", "panel", "dialogs"]);
 
-export default ({ key, data, parentElement }) => {
-  let desk = desks.get(key);
+export default (/** @type {Component<DeskData>} */ { data, parentElement }) => {
+  const name = data.demo ? "demo" : "review";
+  let desk = desks.get(name);
   if (desk?.server.scope !== data.scope || desk.queue.project !== data.queue.project) {
     desk?.ended.abort();
-    desk?.root.remove();
+    desk?.frame.remove();
     desk = new Desk(data);
-    desks.set(key, desk);
+    desks.set(name, desk);
   }
   const isOtherQueue = JSON.stringify(desk.queue) !== JSON.stringify(data.queue);
-  desk.queue = data.queue;
-  desk.path = location.pathname;
-  if (attach(desk.root, parentElement)) desk.visits.enter();
-  else if (isOtherQueue) desk.visits.restart();
+  Object.assign(desk, { queue: data.queue, path: location.pathname });
+  if (attach(desk.frame.root, parentElement)) {
+    desk.frame.restore();
+    desk.visits.enter();
+  } else if (isOtherQueue) desk.visits.restart();
 };

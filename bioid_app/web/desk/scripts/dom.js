@@ -50,6 +50,36 @@ export function fillIfChanged(element, content, identity = null) {
   signatures.set(element, signature);
 }
 
+/** @type {WeakMap<Element, Map<unknown, { signature: string, node: Element }>>} */
+const keyed = new WeakMap();
+
+/**
+ * For a long list: only the items whose signature changed are made again.
+ * @param {Element} element @param {Keyed[]} items
+ */
+export function fillKeyed(element, items) {
+  const [old, now] = [keyed.get(element) ?? new Map(), new Map()];
+  for (const [key, signature, make] of items)
+    now.set(
+      key,
+      old.get(key)?.signature === signature ? old.get(key) : { signature, node: make() },
+    );
+  for (const [key, item] of old) if (now.get(key) !== item) item.node.remove();
+  let next = element.firstChild;
+  for (const { node } of now.values())
+    if (node === next) next = node.nextSibling;
+    else element.insertBefore(node, next);
+  keyed.set(element, now);
+}
+
+/** Scrolls the pane alone, and only if need be. @param {Element} pane @param {Element | null} target */
+export function reveal(pane, target, margin = 0) {
+  if (!target) return;
+  const [frame, box] = [pane.getBoundingClientRect(), target.getBoundingClientRect()];
+  if (box.top < frame.top + margin || box.bottom > frame.bottom - margin)
+    pane.scrollTop += box.top - frame.top - (frame.height - box.height) / 3;
+}
+
 /** A click must not take the focus, so that Enter goes on meaning "accept". @param {Event} event */
 export const keepFocus = (event) => event.preventDefault();
 
@@ -71,7 +101,7 @@ export function input(label, attributes) {
   return /** @type {HTMLInputElement} */ (h("input", { "aria-label": label, ...attributes }));
 }
 
-/** @param {string} label @param {[value: number, label: string][]} options */
+/** @param {string} label @param {[value: number | string, label: string][]} options */
 export function select(label, options) {
   const choices = options.map(([value, text]) => h("option", { value }, text));
   return /** @type {HTMLSelectElement} */ (h("select", { "aria-label": label }, choices));

@@ -1,20 +1,23 @@
-// Turns key presses into commands, and holds them back while what they would act on is not there yet.
+// Turns key presses into commands, and makes the buttons that do the same.
 
 /** @import { Desk } from "./desk.js" */
-/** @import { Command } from "./commands.js" */
-import { COMMANDS } from "./commands.js";
-import { AWAY } from "./server/requests.js";
+import { SECTIONS } from "./commands.js";
+import { button } from "./dom.js";
+import { cancel } from "./navigation.js";
 
 const OWN_KEYS =
-  'input, textarea, select, [contenteditable], [role="radiogroup"], [role="slider"], [role="listbox"], [role="menu"]';
+  'input, textarea, select, [contenteditable], [role="dialog"], [role="radiogroup"], [role="slider"], [role="listbox"], [role="menu"]';
+
+const COMMANDS = new Map(
+  Object.values(SECTIONS).flatMap((all) => all.flatMap((each) => each.keys.map((k) => [k, each]))),
+);
 
 export class Keys {
-  /** @type {{ key: string, shift: boolean, command?: Command }[]} The first waits for a ranking. */
-  held = [];
-
   /** @param {Desk} desk */
   constructor(desk) {
     this.desk = desk;
+    const { signal } = desk.ended;
+    document.addEventListener("keydown", (event) => this.press(event), { signal });
   }
 
   /** @param {KeyboardEvent} event */
@@ -22,43 +25,31 @@ export class Keys {
     const { desk } = this;
     const target = event.composedPath()[0];
     const isIn = (/** @type {string} */ what) => target instanceof Element && target.closest(what);
-    if (!desk.article || desk.dialog || event.defaultPrevented || isIn(OWN_KEYS)) return;
+    if (!desk.isShown || desk.dialog || event.defaultPrevented || isIn(OWN_KEYS)) return;
     const { key, shift } = keyOf(event);
     if (["Enter", " "].includes(key) && isIn("button, a, summary")) return;
-    const command = this.commandFor(key);
-    if (!command) return;
-    if (key !== "Escape") event.preventDefault();
-    if (event.repeat && !command.repeats) return;
-    // Keys that follow a waiting one keep their order, unless the wait may never end.
-    if (this.held.length && key !== "Escape" && !desk.server.isAway) this.held.push({ key, shift });
-    else desk.doing(() => this.run(command, shift, key))();
-  }
-
-  /** @param {string} key */
-  commandFor(key) {
-    return COMMANDS.find(({ keys, when }) => keys.includes(key) && (!when || when(this.desk)));
-  }
-
-  /** @param {Command} command @param {boolean} shift @param {string} key */
-  run(command, shift, key = "") {
-    const { desk } = this;
-    // A key that was typed ahead must answer neither the last question again, nor one not yet seen.
-    if (!command.anywhere && (!desk.current || desk.edit.seeking)) return;
-    if (!command.waits?.(desk)) command.run(desk, shift, key);
-    else if (desk.server.isAway) desk.refuse(`${AWAY} The new candidates come when it does.`);
-    else this.held = [{ key, shift, command }];
-  }
-
-  /** Call when a ranking has come. */
-  resume() {
-    const { desk } = this;
-    const waiting = this.held.splice(0);
-    // What was typed after a key that opens a dialog was not meant as commands.
-    while (waiting.length && !this.held.length && !desk.dialog && !desk.visits.isMoving) {
-      const { key, shift, command = this.commandFor(key) } = waiting.shift();
-      if (command) this.run(command, shift, key);
+    if (key === "Escape") {
+      if (desk.visits.isMoving && desk.article) desk.visits.stay();
+      return desk.doing(() => cancel(desk))();
     }
-    if (this.held.length) this.held.push(...waiting);
+    const command = COMMANDS.get(key);
+    if (!command) return;
+    event.preventDefault();
+    if (event.repeat && !command.repeats) return;
+    if (desk.article) desk.doing(() => this.run(key, shift))();
+    else if (key === "n" && !desk.isDemo && !desk.visits.isMoving) desk.visits.next();
+  }
+
+  /** @param {string} key @param {boolean} shift */
+  run(key, shift) {
+    const command = COMMANDS.get(key);
+    if (command.anywhere || this.desk.chosen) command.run(this.desk, shift, key);
+  }
+
+  /** @param {string} key @param {Child} label @param {object} [attributes] */
+  button(key, label, attributes) {
+    const onclick = this.desk.doing((event) => this.run(key, event.shiftKey));
+    return button(label, key, onclick, { title: COMMANDS.get(key).help, ...attributes });
   }
 }
 
@@ -66,14 +57,11 @@ export class Keys {
  * The key that was meant, and whether Shift modifies it rather than being needed to type it.
  * @param {KeyboardEvent} event
  */
-function keyOf(event) {
-  const { key, code, shiftKey: shift, altKey } = event;
-  // Some keyboards need Alt or AltGr for brackets.
-  if ((event.ctrlKey || event.metaKey || altKey) && !(altKey && "[]".includes(key)))
+function keyOf({ key, code, shiftKey: shift, ctrlKey, metaKey, altKey }) {
+  if (ctrlKey || metaKey || altKey)
     return { key: key.toLowerCase() === "z" && !altKey ? "u" : "", shift };
   const digit = /^Digit([0-6])$/.exec(code)?.[1];
-  if (digit && shift && !COMMANDS.some(({ keys }) => keys.includes(key)))
-    return { key: digit, shift };
+  if (digit && shift && !COMMANDS.has(key)) return { key: digit, shift };
   if (key.length > 1) return { key, shift };
-  return { key: key.toLowerCase(), shift: shift && /[a-z]/i.test(key) };
+  return { key: key.toLowerCase(), shift: shift && /[a-z ]/i.test(key) };
 }

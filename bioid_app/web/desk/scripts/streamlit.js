@@ -38,8 +38,14 @@ export function loadStyles(names) {
 /** For an element outside the component, which the theme does not reach. @param {HTMLElement} from @param {HTMLElement} to */
 export function copyTheme(from, to) {
   const theme = getComputedStyle(from);
-  for (const name of ["text-color", "background-color", "primary-color", "font"])
-    to.style.setProperty(`--st-${name}`, theme.getPropertyValue(`--st-${name}`));
+  for (const name of [
+    "--st-text-color",
+    "--st-background-color",
+    "--st-primary-color",
+    "--st-font",
+    "color-scheme",
+  ])
+    to.style.setProperty(name, theme.getPropertyValue(name));
 }
 
 /** The width of the page's own buttons, which share a line with the desk's head. */

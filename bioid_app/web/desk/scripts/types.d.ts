@@ -1,7 +1,8 @@
-// What the server sends (see review/view.py), and what the desk makes of it.
-// Offsets are code points. A place is "caption:start:end".
+// What the server sends (see review/serving), and what the desk makes of it.
+// Offsets are code points. A place is "caption:start:end"; a passage's "caption" is negative.
 
 type Child = Node | string | number | false | null | undefined | Child[];
+type Keyed = [key: unknown, signature: string, make: () => Element];
 
 interface Stretch {
   start: number;
@@ -49,27 +50,35 @@ interface Answer {
   family?: string;
   reason?: string;
   note?: string;
+  /** The name of the row, where there is no ID. */
+  gene?: string;
 }
 
-interface Proposal extends Answer {
-  /** Null where it is not the models'. */
-  score: number | null;
+interface Amendment {
+  kind?: Kind;
+  role?: string;
+  use?: string;
+  variant?: string;
 }
 
-interface State extends Answer {
+interface State extends Answer, Amendment {
   how: string;
   text?: string;
-  kind?: Kind;
   added?: boolean;
-  role?: string;
   roleConfirmed?: boolean;
   stretches?: LocalOrganisms[];
-  /** Its own context disagrees with what was applied to it. */
-  look?: boolean;
+  /** It is an admin's ruling, in the place of the curator's own answer. */
+  isRuled?: boolean;
 }
 
 /** A new state by place, or null for none. */
 type Patch = Record<string, State | null>;
+
+interface Step {
+  kind: string;
+  undo: Patch;
+  redo: Patch;
+}
 
 interface Candidate {
   entry: Entry;
@@ -84,48 +93,51 @@ interface SentMention extends Span {
   confidence: number;
   /** Shared by all spellings of a name. */
   name: string;
-  /** Shared by the mentions that are decided together. */
-  group: string;
-  /** The organism that its context points to; see `leaning` in doubts/asking.py. */
-  leaning?: number;
   noId: number | null;
   candidates: [key: string, score: number, reasons: number, cue: Candidate["cue"]][];
   /** Null until the mention is ranked. */
-  proposal: Proposal | null;
+  proposal: Answer | null;
+  /** The proposal's; null where that came with a file. */
+  score?: number | null;
   role?: string;
+  variant?: string;
   family?: { id: string; name: string; members: string[] };
   noIdReason?: string;
-  /** How it is settled as a tag or reporter, if it is one. */
-  asTag?: Answer;
-  given?: boolean;
   own?: boolean;
 }
 
 interface Mention extends Omit<SentMention, "candidates"> {
   place: string;
   candidates: Candidate[];
+  /** What the table gives it while it is undecided: its proposal, or else its row's answer. */
+  offer: Answer | null;
   state?: State | null;
 }
 
 /** A mention that is about to be added. */
 interface Draft extends Mention {
   occurrences: Mention[];
-  hasPrecedent?: boolean;
+  /** By the desk, so that turning it down is a decision. */
+  isOffered: boolean;
 }
 
-interface SentCaption {
+interface SentPassage {
   id: number;
   label: string;
   text: string;
-  url: string | null;
-  /** Empty for the one that came with an earlier ranking. */
-  image: string | null;
+  kind?: string;
+}
+
+interface SentCaption extends SentPassage {
+  url?: string | null;
+  image?: string | null;
   markup: [start: number, end: number, style: string][];
   panels: [label: string, start: number, end: number][];
   entities: [start: number, end: number, about: string][];
 }
 
-interface Caption extends SentCaption {
+/** A legend or a passage. */
+interface Source extends SentCaption {
   characters: string[];
 }
 
@@ -135,38 +147,92 @@ interface Catalogue {
 }
 
 interface Ranking extends Catalogue {
-  article: { id: number; key: string; title: string; url: string | null; paragraphs: number };
+  article: { key: string; title: string; url: string | null; passages: number };
   captions: SentCaption[];
   mentions: SentMention[];
   colleagues: Record<string, (State & { curator: string })[]>;
-  doubtful: [caption: number, start: number, end: number][];
+  doubtful: number[][];
   /** The article's and the usual ones. Others are searched for. */
   organisms: Organism[];
   inferred: [taxId: number, share: number][];
   stated: number[];
-  gaps: { taxId: number; message: string }[];
+  gaps: [taxId: number, message: string][];
   rankedFor: [told: number[], local: [caption: number, ...LocalOrganisms][]];
-  spreading: Record<string, Record<string, "all" | "later">>;
   roles: string[];
+  uses: string[];
   model: string;
   knowledgeBase: string;
+}
+
+interface SentGene {
+  key: string;
+  section: string;
+  places: string[];
+  best: string;
+  strays: Record<string, Answer>;
+  row?: {
+    symbol: string;
+    taxId: number;
+    use: string;
+    variants: string[];
+    confidence: number | null;
+    hasId: boolean;
+    isDoubtful: boolean;
+  };
+}
+
+interface Gene extends Omit<SentGene, "best"> {
+  uses: Mention[];
+  best: Mention;
+}
+
+interface Offer {
+  key: string;
+  section: string;
+  span: Span;
+}
+
+interface View {
+  presence: string;
+  blind: boolean;
+  live: boolean;
+  fetching: { allowed: boolean; status: string; busy: boolean };
+  rankingId: string;
+  /** Null if the desk has it. */
+  ranking: Ranking | null;
+  states: Record<string, State>;
+  latest: number;
+  steps: Record<"undo" | "redo", Step[]> | null;
+  genes: SentGene[];
+  offers: { section: string; place: number[] }[];
+  /** Those that hold a mention or an offer. */
+  passages: SentPassage[];
+  audit: {
+    drawn: string[];
+    found: { checked: number; wrong: number; rate: number; low: number; high: number } | null;
+  };
+}
+
+interface Fetched extends View {
+  gone?: boolean;
+  error?: string;
+  /** The saved events that it takes in. */
+  included: unknown[];
+  /** Whether it takes in all that the curator has done. */
+  isQuiet: boolean;
 }
 
 interface Quote {
   section: string;
   text: string;
   marks: [start: number, end: number, what: string][];
+  /** What its identifiers mean, by how they are written. */
+  entries: Record<string, Entry>;
 }
 
 interface Quotes {
   best: Quote[];
-  total: number;
-}
-
-interface GeneRow {
-  symbol: string;
-  organism: string;
-  places: string[];
+  places: number[][];
 }
 
 interface Question {
@@ -176,84 +242,57 @@ interface Question {
   place?: number[];
 }
 
-interface Reply {
-  to?: number;
-  saved?: Record<string, number>;
-  changed?: number[][];
-  error?: string;
-  answer?: { id: number };
-}
-
-interface Receipt {
-  scope: string;
-  reply: Reply;
-  refusals: Record<string, string>;
-}
-
-interface DeskData extends Receipt {
-  demo: boolean;
-  news: string;
-  /** Absent, with all that follows, while the queue is empty. */
-  visit?: string;
-  item: Span & { strategy: string };
+/** One stay at one item of the queue. Its caption is 0 for a whole article. */
+interface Visit extends Span {
+  article: number;
+  ruling: boolean;
+  strategy: string;
   why: string;
+  name: string;
   /** Of the name that the queue asks about, in other articles. */
-  uses?: [article: string, organism: string, before: string, name: string, after: string][];
-  presence: string;
-  blind: boolean;
-  adjudicating: boolean;
-  live: boolean;
-  fetching: { allowed: boolean; status: string; busy: boolean };
-  rankingId: string;
-  ranking: Ranking | null;
-  states: Record<string, State>;
-  latest: number;
-  undoable: number;
-  redoable: number;
-  stoppedAt: number[] | null;
-  stale: boolean;
-  /** Null while it is stale. */
-  doubts: Doubted | null;
-  audit: {
-    drawn: number[][];
-    found: { checked: number; wrong: number; rate: number; low: number; high: number } | null;
-  };
+  uses: [article: string, organism: string, before: string, name: string, after: string][];
+  /** Whether the page's address named its caption. */
+  isLink?: boolean;
+  hasActed?: boolean;
+  isAnswered?: boolean;
 }
 
-interface Doubt {
-  kind: "name" | "use" | "missed" | "organism";
-  place: number[];
-  errors: number;
-  worthwhile: boolean;
-}
-
-interface Doubted {
-  left: number;
-  questions: Doubt[];
-  /** That an answer is wrong, by place. */
-  chances: Record<string, number>;
-}
-
-/** What the curator has begun at the current mention. Moving on drops it. */
+/** What the curator has begun at the current gene. Moving on drops it. */
 interface Edit {
-  alone?: boolean;
-  kind?: Kind;
+  /** The place of the use at which the gene was entered. */
+  anchor?: string;
+  /** The row's key, if the gene was chosen as a whole. */
+  gene?: string;
+  ticks?: Record<string, boolean> | null;
+  areHandPicked?: boolean;
   /** While several entries are being ticked. */
-  picks?: Choice[];
-  /** While the name's uses are listed. */
-  uses?: { ticked: string[]; offered: string[]; at: number };
-  /** While the grid of genes has the keys. */
-  cell?: number;
-  /** The mentions of the cell that led here. */
-  sought?: string[];
-  /** The text that the mention's answer was chosen for, before it was resized. */
-  keptFrom?: string;
-  /** The question that the doubtful order has put. */
-  doubt?: Doubt;
-  /** While that order waits for the server to rank again. */
-  seeking?: boolean;
-  /** While it has no question that is worth a decision. */
-  resting?: boolean;
+  picks?: Choice[] | null;
+  draft?: Draft;
+  /** Where the curator was before the draft. */
+  before?: { cursor: Span; gene?: string };
+}
+
+interface Chosen {
+  /** Null for a draft. */
+  gene: Gene | null;
+  uses: Mention[];
+  ticked: Mention[];
+  /** The use that the text shows. */
+  here: Mention;
+  /** The use whose candidates are shown. */
+  lead: Mention;
+}
+
+interface Command {
+  keys: string[];
+  /** As the help prints them, if that is not the first. */
+  shown?: string;
+  help: string;
+  /** It needs no current gene. */
+  anywhere?: boolean;
+  /** It acts again while its key is held. */
+  repeats?: boolean;
+  run(desk: import("./desk.js").Desk, shift: boolean, key: string): unknown;
 }
 
 interface PickerOption {
@@ -264,12 +303,21 @@ interface PickerOption {
 interface Found {
   options: PickerOption[];
   notice?: string;
+  /** The options are the same whatever is typed. */
+  keepsPlace?: boolean;
   /** Slower results, which replace these. */
   more?(isCurrent: () => boolean): Promise<Found>;
 }
 
-/** The element of a component. */
-interface Root extends HTMLElement {
-  post(message: object): void;
-  view: { receive(data: Receipt): void; close(): void } | null;
+interface DeskData {
+  scope: string;
+  queue: { project: number; order?: string; filters?: object };
+  demo?: boolean;
+}
+
+/** What Streamlit calls a module with. */
+interface Component<Data> {
+  data: Data;
+  parentElement: Element;
+  setTriggerValue(name: string, value: unknown): void;
 }

@@ -1,14 +1,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Article } from "../../../../bioid_app/web/desk/scripts/state/article.js";
+import { ArticleState } from "../../../../bioid_app/web/desk/scripts/state/article.js";
 import * as events from "../../../../bioid_app/web/desk/scripts/state/events.js";
+import { GeneList } from "../../../../bioid_app/web/desk/scripts/state/genes.js";
 import { offerOf } from "../../../../bioid_app/web/desk/scripts/state/mentions.js";
 import { nudged, placesToAdd } from "../../../../bioid_app/web/desk/scripts/state/spans.js";
+import { chosenAt } from "../../../../bioid_app/web/desk/scripts/state/ticks.js";
 
 const LINKED = { outcome: "linked", picks: [{ key: "NCBI gene:1" }] };
 
-/** Mentions stand in brackets. `apply` lays a change over the article, as an unsaved event is. */
-function articleOf(texts, spreading = { decide: { undecided: "all" } }) {
+/** Mentions stand in brackets, all in one row. `apply` lays a change over the article, as an unsaved event is. */
+function articleOf(texts) {
   const mentions = [];
   const captions = texts.map((marked, at) => {
     let text = "";
@@ -16,45 +18,64 @@ function articleOf(texts, spreading = { decide: { undecided: "all" } }) {
       const start = [...text].length;
       const span = { caption: at + 1, start, end: start + [...piece].length, text: piece };
       const ranked = { candidates: [["NCBI gene:1", 0.9, 0]], noId: 0.1, proposal: LINKED };
-      if (part % 2) mentions.push({ ...span, ...ranked, name: piece, group: piece, kind: "gene" });
+      if (part % 2) mentions.push({ ...span, ...ranked, name: piece, kind: "gene" });
       text += piece;
     }
     return { id: at + 1, text, panels: [] };
   });
-  const article = new Article();
+  const article = new ArticleState();
   article.setRanking({
     article: { id: 1 },
     entries: { "NCBI gene:1": { key: "NCBI gene:1", symbol: "A1BG" } },
     reasons: [[]],
     rankedFor: [[], []],
-    ...{ captions, mentions, spreading, doubtful: [], organisms: [], stated: [] },
+    ...{ captions, mentions, doubtful: [], organisms: [], stated: [] },
   });
-  const patches = [];
+  const places = mentions.map(({ caption, start, end }) => `${caption}:${start}:${end}`);
+  const genes = [{ key: "A1BG", section: "check", places, best: places[0], strays: {} }];
+  const [view, patches] = [{ states: {}, genes, offers: [] }, []];
   const apply = ({ patch }) => {
     patches.push(patch);
-    article.setStates({}, patches);
+    article.setStates(view, patches);
   };
-  article.setStates({}, []);
-  return { article, apply, at: (index) => article.mentions[index] };
+  article.setStates(view, []);
+  const list = () => new GeneList(article, view);
+  return { article, apply, list, at: (index) => article.mentions[index] };
 }
 
 const hows = ({ mentions }) =>
   mentions.map(({ state }) => state && `${state.how} ${state.outcome}`);
 
-test("which mentions follow is the server's table, and nothing else", () => {
-  const followers = (spreading, outcome) => {
-    const { article, apply, at } = articleOf(["[p62] [p62] [p62] [p62] [LC3]", "[p62]"], spreading);
-    apply(events.decide(at(5), LINKED, [at(0), at(1), at(2)]));
-    return article.followers(at(1), outcome).map((each) => article.mentions.indexOf(each));
-  };
-  assert.deepEqual(followers({ decide: { undecided: "all", applied: "later" } }), [2, 3]);
-  assert.deepEqual(followers({ decide: { applied: "all", direct: "later" } }), [0, 2, 5]);
-  assert.deepEqual(followers({ decide: { applied: "all" }, except: {} }, "rejected"), []);
+test("an undecided use ticks the undecided, a decided one all, and one in the text its name's", () => {
+  const { article, apply, list, at } = articleOf(["[p62] [p62] [SQSTM1]", "[p62]"]);
+  assert.equal(list().toCheck.length, 1);
+  apply(events.decide(at(0), LINKED, []));
+  const ticked = (index, edit) =>
+    chosenAt(article, list(), at(index), edit).ticked.map((use) => article.mentions.indexOf(use));
+  assert.deepEqual(ticked(1, { gene: "A1BG" }), [1, 2, 3]);
+  assert.deepEqual(ticked(0, { gene: "A1BG" }), [0, 1, 2, 3]);
+  assert.deepEqual(ticked(1, {}), [1, 3]);
+  assert.equal(list().toCheck.length, 0);
+});
+
+test("accepting the rest completes only the legends with nothing left undecided", () => {
+  const { article, apply, at } = articleOf(["[p62] [LC3]", "[p62]", "None."]);
+  apply(events.acceptAll(article, new Map([0, 2].map((index) => [at(index), LINKED])), {}));
+  assert.deepEqual(
+    [1, 2, 3].map((id) => article.isComplete(id)),
+    [false, true, true],
+  );
+  apply(events.takeBack(article));
+  assert.deepEqual(hows(article), ["direct open", null, "direct open"]);
+  assert.equal(
+    [2, 3].some((id) => article.isComplete(id)),
+    false,
+  );
 });
 
 test("a complete caption hides its undecided suggestions until that is undone", () => {
   const { article, apply } = articleOf(["[p62]", "[LC3]"]);
-  apply(events.complete([1], true));
+  apply(events.complete(article, [1], true));
   assert.deepEqual(
     article.mentions.map(({ text }) => text),
     ["LC3"],
@@ -63,22 +84,13 @@ test("a complete caption hides its undecided suggestions until that is undone", 
   assert.equal(article.mentions.length, 2);
 });
 
-test("a resized span has none of the old one's candidates", () => {
+test("a resized span has neither the old one's answer nor its candidates", () => {
   const { article, apply, at } = articleOf(["[ERK]1 blots"]);
+  apply(events.decide(at(0), LINKED, []));
   const change = events.resize(article, at(0), article.unranked(nudged(article, at(0), "end", 1)));
   apply(change);
   assert.deepEqual([at(0).text, at(0).candidates, offerOf(at(0))], ["ERK1", [], null]);
   assert.deepEqual([article.isRanked, change.event.verdict.shown], [false, []]);
-});
-
-test("resizing keeps an answer that was chosen there, and drops one that only spread there", () => {
-  const { article, apply, at } = articleOf(["[ERK]1 [ERK]2"]);
-  apply(events.decide(at(0), LINKED, [at(1)]));
-  for (const index of [0, 1])
-    apply(
-      events.resize(article, at(index), article.unranked(nudged(article, at(index), "end", 1))),
-    );
-  assert.deepEqual(hows(article), ["direct linked", "direct open"]);
 });
 
 test("no candidate is offered that was ranked for other organisms", () => {
@@ -101,25 +113,10 @@ test("a panel's organism outlasts a later one for its figure", () => {
   assert.deepEqual([article.toldAt(at(0)), article.toldAt(at(1))], [[10090], [9606]]);
 });
 
-test("Enter on a flagged mention never offers the proposal", () => {
-  const { apply, at } = articleOf(["[p62] [LC3]"]);
-  const own = [{ key: "NCBI gene:2" }];
-  apply(events.decide(at(0), { outcome: "flagged", picks: own }, []));
-  apply(events.decide(at(1), { outcome: "flagged" }, []));
-  assert.deepEqual([offerOf(at(0)).picks, offerOf(at(1))], [own, null]);
-});
-
-test("an unticked use loses the answer that had spread to it", () => {
-  const { article, apply, at } = articleOf(["[p62] [p62] [p62]"]);
-  apply(events.decide(at(0), LINKED, [at(1), at(2)]));
-  apply(events.decide(at(0), LINKED, [at(1)], [at(2)]));
-  assert.deepEqual(hows(article), ["direct linked", "listed linked", "direct open"]);
-});
-
 test("a confirmed role outlasts the answer that spreads to its mention", () => {
-  const { article, apply, at } = articleOf(["[p62] [p62]"]);
-  apply(events.setRole(at(1), "normalizing"));
-  apply(events.decide(at(0), LINKED, article.followers(at(0))));
+  const { apply, at } = articleOf(["[p62] [p62]"]);
+  apply(events.edit([[at(1), { role: "normalizing" }]]));
+  apply(events.decide(at(0), LINKED, [at(1)]));
   assert.deepEqual(
     [at(1).state.how, at(1).role, at(1).state.roleConfirmed],
     ["applied", "normalizing", true],
@@ -133,8 +130,8 @@ test("adding offers whole free words first, and never a part of a mention", () =
     spans.map(({ caption, start }) => [caption, start]),
     [
       [1, 17],
-      [1, 9],
       [2, 0],
+      [1, 9],
     ],
   );
   assert.deepEqual(

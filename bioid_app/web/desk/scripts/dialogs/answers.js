@@ -1,32 +1,38 @@
-// Dialogs for the answers that name no entry.
+// Dialogs for the answers that name no entry, and for joining and splitting rows.
 
 /** @import { Desk } from "../desk.js" */
-import { button, h, input } from "../dom.js";
-import { conclude, containing, openDialog, openPicker } from "./picker.js";
+import { h, input } from "../dom.js";
+import { answerOf, GENES, isDecided } from "../state/mentions.js";
+import { answerLines, aside } from "../views/answers.js";
+import { containing, forTicked, openForm, openPicker } from "./picker.js";
 
-const REASONS = ["tag or reporter", "not in the database", "unclear", "family"];
+const NEW_GENE = "new gene";
+const REASONS = [NEW_GENE, "not in the database", "tag or reporter", "unclear", "family"];
 
 /** @param {Desk} desk */
 export function chooseReason(desk) {
-  /** @type {(body: Child, why: Partial<Answer>) => PickerOption} */
-  const option = (body, why) => ({
-    body,
-    choose: (alone) => desk.decisions.decide({ outcome: "no_id", ...why }, alone),
+  const { state } = desk.chosen.lead;
+  const find = (/** @type {string} */ text) => ({
+    options: REASONS.map((reason) => ({
+      body: reason === NEW_GENE ? "A new gene, which has no ID yet" : `No ID: ${reason}`,
+      choose: (/** @type {boolean} */ alone) =>
+        desk.decisions.decide(
+          { outcome: "no_id", reason, note: text.trim(), gene: state?.gene },
+          alone,
+        ),
+    })),
+    keepsPlace: true,
   });
-  const find = (/** @type {string} */ text) => {
-    const note = text.trim().toWellFormed();
-    const options = REASONS.filter(
-      (reason, at) => containing(text, reason) || note === String(at + 1),
-    ).map((reason) => option([h("kbd", {}, REASONS.indexOf(reason) + 1), reason], { reason }));
-    return { options: options.length ? options : [option(`With the note “${note}”`, { note })] };
-  };
-  const label = "A reason, its number, or a note";
-  openPicker(desk, `Why has “${desk.current.text}” no ID?`, { label, find });
+  openPicker(desk, forTicked(desk, "No ID for"), {
+    label: "A note, if you like",
+    text: state?.note,
+    find,
+  });
 }
 
 /** @param {Desk} desk */
-export function flagMention(desk) {
-  const { text, state } = desk.current;
+export function flagUses(desk) {
+  const { state } = desk.chosen.lead;
   const note = input("Note", {
     type: "text",
     autofocus: true,
@@ -34,10 +40,53 @@ export function flagMention(desk) {
     maxlength: 5000,
   });
   note.value = state?.note ?? "";
-  const onsubmit = (/** @type {Event} */ event) => {
-    event.preventDefault();
-    conclude(desk, () => desk.decisions.flag(note.value.toWellFormed()));
+  const flag = () =>
+    desk.decisions.decide({ ...state, outcome: "flagged", note: note.value }, false);
+  openForm(desk, forTicked(desk, "Flag"), "Flag", flag, note);
+}
+
+/** The ticked uses join another row by getting its answer. @param {Desk} desk */
+export function joinOrSplit(desk) {
+  const { article, list, decisions } = desk;
+  const { gene, lead, ticked } = desk.chosen;
+  const targets = list.rows.flatMap(({ key, uses, best, row }) => {
+    const shown = uses.find(isDecided) ?? best;
+    const answer = answerOf(shown);
+    if (key === gene.key || !GENES.includes(answer?.outcome)) return [];
+    const name = article.symbolOf(answer) || answer.gene || row?.symbol || shown.text;
+    const names = [...new Set(uses.map(({ text }) => text))].join(", ");
+    return [
+      { name, names, answer: { ...answer, note: "", gene: answer.picks?.length ? "" : name } },
+    ];
+  });
+  const isWhole = gene.uses.every((use) => ticked.includes(use));
+  const find = (/** @type {string} */ text) => {
+    const name = text.trim();
+    /** @type {PickerOption[]} */
+    const options = targets
+      .filter((each) => containing(text, `${each.name} ${each.names}`))
+      .map(({ name, names, answer }) => ({
+        body: answerLines(
+          `Join ${name}`,
+          [aside(article.describe(answer))],
+          h(".bd-about", {}, names),
+        ),
+        choose: (alone) => decisions.decide(answer, alone),
+      }));
+    const { reason = NEW_GENE, note } = lead.state?.outcome === "no_id" ? lead.state : {};
+    if (name)
+      options.push({
+        body: answerLines(`Make them the row “${name}”`, [aside(`no ID: ${reason}`)]),
+        choose: (alone) => decisions.decide({ outcome: "no_id", reason, note, gene: name }, alone),
+      });
+    return { options };
   };
-  const submit = button("Flag", "Enter", null, { type: "submit", "data-primary": true });
-  openDialog(desk, `Flag “${text}”`, h("form.bd-fields", { onsubmit }, note, submit));
+  const hint = isWhole
+    ? "To split a row, first untick the uses that stay in it."
+    : "To split these off as another known gene, close this and choose its candidate.";
+  openPicker(desk, forTicked(desk, "Join or split"), {
+    label: "A gene of this paper, or a new row's name",
+    find,
+    hint,
+  });
 }

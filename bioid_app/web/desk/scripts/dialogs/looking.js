@@ -1,11 +1,11 @@
 // Dialogs that only show something.
 
 /** @import { Desk } from "../desk.js" */
-/** @import { Command } from "../commands.js" */
 import { button, fill, h, table, tableRow } from "../dom.js";
-import { quoteLine } from "../views/quotes.js";
+import { numbersOf } from "../state/mentions.js";
+import { entryLines } from "../views/answers.js";
 import { LOOKS } from "../views/text.js";
-import { joined } from "../wording.js";
+import { joined, percent } from "../wording.js";
 import { conclude, openDialog } from "./picker.js";
 
 /**
@@ -20,54 +20,37 @@ function openView(desk, title, key, size, ...content) {
   });
 }
 
-const scrolling = (spec = ".bd-options") => h(spec, { tabindex: 0, autofocus: true });
-
-/** @param {Desk} desk @param {number} caption */
-export function showFigure(desk, caption) {
-  const { label, image } = desk.article.captions.get(caption);
+/** @param {Desk} desk */
+export function showFigure(desk) {
+  const { label, image } = desk.article.sources.get(desk.frame.caption);
   if (!image)
     return desk.refuse(`${label} has no image. Add the paper as a PDF, or with its image files.`);
-  const frame = scrolling(".bd-enlarged");
+  const frame = h(".bd-enlarged", { tabindex: 0, autofocus: true });
   const zoom = () => frame.toggleAttribute("data-whole-size");
   fill(frame, h("img", { src: image, alt: label, onclick: zoom }));
   frame.onkeydown = (event) => {
     if (event.key === "Enter") zoom();
   };
-  openView(
-    desk,
-    label,
-    "z",
-    "full",
-    frame,
-    h("p.bd-hint", {}, "Enter or a click shows it at its own size."),
-  );
+  const hint = h("p.bd-hint", {}, "Enter or a click shows it at its own size.");
+  openView(desk, label, "z", "full", frame, hint);
 }
 
 /** @param {Desk} desk */
-export async function showQuotes(desk) {
-  if (!desk.article.ranking.article.paragraphs)
-    return desk.refuse("Only the captions are here. Add the whole paper, as a PDF or as JATS.");
-  const { text } = desk.current;
-  const body = scrolling();
-  openView(desk, `“${text}” in the paper`, "q", "wide", body);
-  /** @type {{ quotes?: Quote[] }} */
-  const { quotes = [] } = await desk.ask({ kind: "quotes", text });
-  fill(
-    body,
-    quotes.length
-      ? quotes.map(quoteLine)
-      : h("p.bd-note", {}, "The paper's text does not use this name."),
-  );
-}
-
-/** @param {Desk} desk */
-export async function showHistory(desk) {
+export async function showWhy(desk) {
   const { article } = desk;
-  const { text, caption, start, end } = desk.current;
-  const body = scrolling();
-  openView(desk, `History of “${text}”`, "h", "", body);
+  const { lead } = desk.chosen;
+  const candidates = lead.candidates.map(({ entry, score, reasons }) =>
+    h(
+      ".bd-why",
+      {},
+      h(".bd-score", {}, percent(score)),
+      h("div", {}, entryLines(entry, reasons), entry.summary && h("p.bd-about", {}, entry.summary)),
+    ),
+  );
+  const body = h(".bd-options", { tabindex: 0, autofocus: true }, candidates);
+  openView(desk, `Why these for “${lead.text}”?`, "w", "wide", body);
   /** @type {{ history?: (State & { at: string, curator: string, undone: boolean })[] }} */
-  const { history = [] } = await desk.ask({ kind: "history", place: [caption, start, end] });
+  const { history = [] } = await desk.ask({ kind: "history", place: numbersOf(lead) });
   const rows = history.map((step) =>
     tableRow([
       new Date(step.at).toLocaleString(),
@@ -76,49 +59,35 @@ export async function showHistory(desk) {
       joined([
         article.describe(step),
         step.roleConfirmed && step.role,
+        step.use,
+        step.variant,
         step.note && `“${step.note}”`,
       ]),
       step.undone ? `${step.how}, undone` : step.how,
     ]),
   );
-  fill(
-    body,
-    rows.length
-      ? table(["When", "Who", "Span", "Decision", "How"], rows)
-      : h("p.bd-note", {}, "Nothing has been decided here yet."),
-  );
+  if (rows.length) body.append(table(["When", "Who", "Span", "Decision", "How"], rows));
 }
 
 /** Each command that has one key is a button here. @param {Desk} desk @param {Record<string, Command[]>} sections */
 export function showHelp(desk, sections) {
-  const line = (/** @type {Command} */ command) => {
-    const { shown, help, keys, run, anywhere, when } = command;
-    if (!run || keys.length > 1) return h("span.bd-button", {}, h("kbd", {}, shown), help);
-    const disabled = !(anywhere || desk.current) || (when && !when(desk));
-    return button(help, shown, () => conclude(desk, () => desk.keys.run(command, false)), {
-      disabled: Boolean(disabled),
-      "aria-keyshortcuts": shown.replace(" ", "+"),
-    });
-  };
-  const columns = Object.entries(sections).map(
-    ([title, commands]) => title && h("div", {}, h("h3", {}, title), commands.map(line)),
+  const line = (/** @type {Command} */ { keys: [key, ...others], shown = key, help, anywhere }) =>
+    others.length
+      ? h("span.bd-button", {}, h("kbd", {}, shown), help)
+      : button(help, shown, () => conclude(desk, () => desk.keys.run(key, false)), {
+          disabled: !(anywhere || desk.chosen),
+          "aria-keyshortcuts": shown,
+        });
+  const columns = Object.entries(sections).map(([title, commands]) =>
+    h("div", {}, h("h3", {}, title), commands.map(line)),
   );
-  const sample = (/** @type {string} */ looks) =>
-    ["applied", "bulk", "look"].includes(looks) ? `linked ${looks}` : looks;
-  const legend = [
-    ...Object.entries(LOOKS).map(([looks, label]) => [
-      h("mark", { "data-looks": sample(looks) }, "p62"),
-      label,
-    ]),
-    [h("span.bd-entity", {}, "MEFs"), "a cell line or organism"],
-    [h("span.bd-cue", {}, "MEFs"), "quoted by a reason"],
-  ].map(([example, label]) => h("span", {}, example, " ", label));
-  openView(
-    desk,
-    "Commands and keys",
-    "?",
-    "wide",
-    h(".bd-help", {}, columns),
-    h(".bd-legend", {}, legend),
+  const looks = Object.entries(LOOKS).map(([name, label]) =>
+    h("span", {}, h("mark", { "data-looks": name }, "p62"), " ", label),
   );
+  const hint = h(
+    "p.bd-hint",
+    {},
+    "Hold Shift with an answer to give it to one use alone. Esc takes back what you have begun.",
+  );
+  openView(desk, "Keys", "?", "wide", h(".bd-help", {}, columns), hint, h(".bd-looks", {}, looks));
 }

@@ -9,8 +9,8 @@ import { conclude, containing, openPicker } from "./picker.js";
 /** @typedef {{ label: string, span: Span | null, told: number[] }} Scope */
 
 /** The article, the current figure, and each of its panels. @param {Desk} desk @returns {Scope[]} */
-function scopesOf({ article, cursor: { caption } }) {
-  const { label, panels, characters } = article.captions.get(caption);
+function scopesOf({ article, frame: { caption } }) {
+  const { label, panels, characters } = article.sources.get(caption);
   /** @type {(label: string, start: number, end: number) => Scope} */
   const scope = (label, start, end) => {
     const own = article.stretches(caption).find(([from, to]) => from === start && to === end);
@@ -32,7 +32,8 @@ export function chooseOrganisms(desk, isLocal) {
     scopes.map(({ label }, at) => [at, `For ${label}`]),
   );
   const here = scopes.findLastIndex(
-    ({ span }) => span && span.start <= cursor.start && cursor.start < span.end,
+    ({ span }) =>
+      span?.caption === cursor.caption && span.start <= cursor.start && cursor.start < span.end,
   );
   where.selectedIndex = isLocal ? Math.max(1, here) : 0;
   const shares = new Map(article.ranking.inferred);
@@ -80,9 +81,7 @@ export function chooseOrganisms(desk, isLocal) {
   };
   const find = (/** @type {string} */ text) => {
     if (text.trim() && !desk.server.isAway)
-      return desk
-        .ask({ kind: "organisms", text })
-        .then(({ found = [] }) => offer(text, found));
+      return desk.ask({ kind: "organisms", text }).then(({ found = [] }) => offer(text, found));
     return offer(
       text,
       [...article.organisms.values()].filter((each) => containing(text, each.join(" "))),

@@ -2,6 +2,8 @@
 
 /** @import { Desk } from "../desk.js" */
 import { button, fill, h, input } from "../dom.js";
+import { ticksOn } from "../state/ticks.js";
+import { count } from "../wording.js";
 
 /** @typedef {{ element: HTMLDialogElement, problems: HTMLElement, dismiss(): void }} Dialog */
 
@@ -36,10 +38,34 @@ export function openDialog(desk, title, ...content) {
   const dialog = { element, problems, dismiss };
   desk.dialog?.dismiss();
   desk.dialog = dialog;
-  desk.root.append(element);
+  desk.frame.outside.append(element);
   element.showModal();
   /** @type {HTMLElement} */ (element.querySelector("[autofocus]") ?? element).focus();
   return dialog;
+}
+
+/** The title of a dialog that acts on the ticked uses, which stay as they are meanwhile. @param {Desk} desk @param {string} verb */
+export function forTicked(desk, verb) {
+  const { lead, ticked } = desk.chosen;
+  desk.edit.ticks = ticksOn(ticked);
+  return `${verb} “${lead.text}”, in ${count(ticked.length, "ticked use")}`;
+}
+
+/** @param {Desk} desk @param {string} title @param {string} label @param {() => unknown} action @param {Child} fields */
+export function openForm(desk, title, label, action, fields) {
+  const submit = button(label, "Enter", null, { type: "submit", "data-primary": true });
+  const form = /** @type {HTMLFormElement} */ (h("form", {}, fields, h(".bd-fields", {}, submit)));
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    conclude(desk, action);
+  };
+  // A closed menu would open on Enter.
+  form.onkeydown = (event) => {
+    if (event.key !== "Enter" || !(event.target instanceof HTMLSelectElement)) return;
+    event.preventDefault();
+    form.requestSubmit();
+  };
+  openDialog(desk, title, form);
 }
 
 /** Closes the dialog, and does what was chosen in it. @param {Desk} desk @param {() => unknown} action */
@@ -111,7 +137,7 @@ export function openPicker(
     const isCurrent = () => mine === asked && element.open;
     const take = (/** @type {Found} */ found) => {
       if (!isCurrent()) return;
-      [answered, active] = [mine, 0];
+      [answered, active] = [mine, found.keepsPlace ? active : 0];
       show(found);
       if (waitingEnter) choose(0, waitingEnter.shiftKey);
       waitingEnter = null;

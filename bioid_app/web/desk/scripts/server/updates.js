@@ -14,8 +14,10 @@ const IDLE_MS = 300_000;
 export class Updates {
   /** @type {Item[]} Events that are on disk, but not yet in what the server last sent. */
   saved = [];
-  isFetching = false;
-  isWanted = false;
+  /** @type {Promise<void>} */
+  last = Promise.resolve();
+  /** How many requests are under way, or wait for their turn. */
+  asked = 0;
   fetchedAt = 0;
   error = "";
 
@@ -39,23 +41,28 @@ export class Updates {
 
   tick() {
     const wait = this.error || this.desk.view?.fetching.busy ? RETRY_MS : POLL_MS;
-    if (!this.isFetching && Date.now() - this.fetchedAt > wait) this.refresh();
+    if (!this.asked && Date.now() - this.fetchedAt > wait) this.refresh();
   }
 
-  async refresh() {
+  /** Ends when the screen has all that was saved before now. One request is under way at a time. */
+  refresh() {
+    clearTimeout(this.timer);
+    if (this.asked > 1) return this.last;
+    this.asked++;
+    const take = () => this.takeOne().catch(reportError);
+    this.last = this.last.then(take).finally(() => this.asked--);
+    return this.last;
+  }
+
+  async takeOne() {
     const { desk } = this;
     const { visit, view } = desk;
-    this.isWanted = this.isFetching;
-    if (this.isFetching || !visit || desk.visits.isMoving) return;
-    this.isFetching = true;
+    if (!visit || desk.visits.isMoving) return;
     const known = { ranking: view.rankingId, latest: view.latest, steps: !desk.steps.areKnown };
     const fetched = await this.fetch(visit, known);
-    this.isFetching = false;
-    if (desk.visit === visit) {
-      if (!fetched.error) desk.take(fetched);
-      desk.draw();
-    }
-    if (this.isWanted) this.refresh();
+    if (desk.visit !== visit) return;
+    if (!fetched.error) desk.take(fetched);
+    desk.draw();
   }
 
   /**
@@ -66,7 +73,8 @@ export class Updates {
     const { outbox, actedAt } = this.desk;
     if (!outbox.error) await outbox.flush();
     const [included, number, wasQuiet] = [[...this.saved], outbox.number, !outbox.pending.length];
-    const hold = performance.now() - actedAt < IDLE_MS;
+    // A request that is late for a move must not hold the article that was left.
+    const hold = performance.now() - actedAt < IDLE_MS && !this.desk.visits.isMoving;
     const look = { article, ruling, hold, client: outbox.client, ...known };
     const view = await outbox.server.ask("view", look);
     this.error = view.error ?? "";

@@ -30,10 +30,10 @@ export class Visits {
     const query = new URLSearchParams(isDemo ? "" : location.search);
     const [article, caption, start, end, ruling] = "article caption start end adjudicate"
       .split(" ")
-      .map((name) => Number(/^\d{1,9}$/.exec(query.get(name)) ?? 0));
+      .map((name) => Number(/^-?\d{1,10}$/.exec(query.get(name)) ?? 0));
     const isThere = visit?.article === article && visit.ruling === Boolean(ruling) && !caption;
     if (isThere || (!article && (visit || this.isMoving))) return this.desk.updates.soon(0);
-    const at = { caption, start, end, ruling: Boolean(ruling) };
+    const at = { caption, start, end, ruling: Boolean(ruling), isLink: caption !== 0 };
     this.go({ article, resume: (queue.order ?? "reading") === "reading" }, [], article ? at : {});
   }
 
@@ -52,7 +52,11 @@ export class Visits {
   back() {
     const last = this.passed.at(-1);
     if (!last) return this.desk.refuse("This is the first item since the page was opened.");
-    return this.go({ article: last.article }, this.passed.slice(0, -1), { ...last, ruling: false });
+    return this.go({ article: last.article }, this.passed.slice(0, -1), {
+      ...last,
+      ruling: false,
+      hasActed: true,
+    });
   }
 
   stopRuling() {
@@ -97,6 +101,7 @@ export class Visits {
       this.retry = () => this.go(wish, passed, { ...where, ruling: false });
       this.triedAt = Date.now();
     }
+    desk.updates.soon(0);
     desk.draw();
   }
 

@@ -2,50 +2,49 @@
 
 import {
   ARTICLE,
-  GENES,
+  answerOf,
   groupBy,
-  inReadingOrder,
-  isDecided,
-  isUnseen,
   organismsPlace,
   overlap,
   placeOf,
   spanAt,
 } from "./mentions.js";
 
-/** @type {Pick<Mention, "candidates" | "noId" | "proposal" | "family" | "asTag">} */
-const UNRANKED = { candidates: [], noId: null, proposal: null, family: null, asTag: null };
+/** @type {Pick<Mention, "candidates" | "noId" | "proposal" | "offer" | "family">} */
+const UNRANKED = { candidates: [], noId: null, proposal: null, offer: null, family: null };
 
-export class Article {
+export class ArticleState {
   /** @type {Record<string, Entry>} */
   entries = {};
   /** @type {Map<number, Organism>} */
   organisms = new Map();
+  /** @type {Map<number, Source>} The captions, and the passages that have come so far. */
+  sources = new Map();
   /** @type {Map<string, Mention>} Spans made here, which the ranking may not have yet. */
   own = new Map();
-  /** @type {Map<string, Entry[]>} What the providers know, by text. */
-  live = new Map();
-  /** @type {Map<string, Quotes>} What the paper says, by name. */
-  quotes = new Map();
 
   /** @param {Ranking} ranking */
   setRanking(ranking) {
-    if (ranking.article.paragraphs !== this.ranking?.article.paragraphs) this.quotes.clear();
     /** @type {Ranking} */
     this.ranking = ranking;
-    this.id = ranking.article.id;
-    /** @type {(sent: SentCaption) => [number, Caption]} */
-    const caption = (sent) => {
-      const image = sent.image === "" ? this.captions.get(sent.id).image : sent.image;
-      return [sent.id, { ...sent, image, characters: [...sent.text] }];
-    };
-    /** @type {Map<number, Caption>} */
-    this.captions = new Map(ranking.captions.map(caption));
-    this.captionIds = [...this.captions.keys()];
+    for (const each of ranking.captions)
+      this.sources.set(each.id, { ...each, characters: [...each.text] });
+    this.captionIds = ranking.captions.map(({ id }) => id);
+    this.positions = new Map(this.captionIds.map((id, at) => [id, at]));
     this.doubtful = groupBy(ranking.doubtful.map(spanAt), (span) => span.caption);
     this.ranked = new Map(ranking.mentions.map((m) => [placeOf(m), this.unpack(m, ranking)]));
-    Object.assign(this.entries, ranking.entries);
     for (const organism of ranking.organisms) this.organisms.set(organism[0], organism);
+  }
+
+  /** A table's cells stand where a caption has panels. @param {SentPassage[]} passages */
+  addPassages(passages) {
+    for (const each of passages.filter(({ id }) => !this.sources.has(id))) {
+      const characters = [...each.text];
+      const starts = characters.flatMap((character, at) => (character === "\t" ? [at + 1] : []));
+      /** @type {Source["panels"]} */
+      const panels = starts.map((start) => ["", start, start]);
+      this.sources.set(each.id, { ...each, characters, panels, markup: [], entities: [] });
+    }
   }
 
   /** @param {SentMention} mention @param {Catalogue} catalogue @returns {Mention} */
@@ -56,73 +55,84 @@ export class Article {
       reasons: reasons[at],
       cue,
     }));
-    return { ...mention, candidates, place: placeOf(mention) };
+    return { ...mention, candidates, offer: mention.proposal, place: placeOf(mention) };
   }
 
-  /** @param {Record<string, State>} saved @param {Patch[]} patches */
-  setStates(saved, patches) {
+  /** @param {Pick<View, "states" | "genes">} view @param {Patch[]} patches */
+  setStates(view, patches) {
     /** @type {Patch} */
-    this.states = Object.assign({}, saved, ...patches);
+    this.states = Object.assign({}, view.states, ...patches);
     const spans = new Map(this.ranked);
-    const standing = new Map(this.captionIds.map((id) => [id, /** @type {Mention[]} */ ([])]));
+    /** @type {Map<number, boolean[]>} The characters under a decided span. */
+    const taken = new Map();
     for (const [place, state] of Object.entries(this.states)) {
       const span = spanAt(place);
-      if (!state || span.start < 0 || !standing.has(span.caption)) continue;
+      if (!state || span.start < 0 || !this.sources.has(span.caption)) continue;
       if (!spans.has(place)) spans.set(place, this.own.get(place) ?? this.unranked(span));
-      if (!["rejected", "replaced"].includes(state.outcome))
-        standing.get(span.caption).push(spans.get(place));
+      if (["rejected", "replaced"].includes(state.outcome)) continue;
+      if (!taken.has(span.caption))
+        taken.set(span.caption, Array(this.sources.get(span.caption).characters.length));
+      taken.get(span.caption).fill(true, span.start, span.end);
     }
     // The same rule as `Desk.shown`.
-    const isShown = (/** @type {Mention} */ mention) => {
-      const state = this.states[mention.place];
+    const isShown = (/** @type {Mention} */ { place, caption, start, end, own }) => {
+      const state = this.states[place];
       if (state && state.outcome !== "rejected") return state.outcome !== "replaced";
-      if (standing.get(mention.caption).some((other) => overlap(mention, other))) return false;
-      return state ? true : !mention.own && !this.isComplete(mention.caption);
+      if (taken.get(caption)?.slice(start, end).includes(true)) return false;
+      return state ? true : !own && !this.isComplete(caption);
     };
     // Candidates that were ranked for other organisms are no answer now, and are not shown.
     const local = this.captionIds.flatMap((id) => this.stretches(id).map((each) => [id, ...each]));
     const isOutdated =
       JSON.stringify([this.told, local]) !== JSON.stringify(this.ranking.rankedFor);
+    const strays = Object.assign({}, ...view.genes.map((gene) => gene.strays));
     /** @type {Mention[]} */
     this.mentions = [...spans.values()]
       .filter(isShown)
       .map((mention) => {
         const state = this.states[mention.place] ?? null;
-        const kind = state?.kind ?? mention.kind;
-        const role = state?.role || mention.role;
-        return { ...mention, ...(isOutdated && UNRANKED), state, kind, role };
+        const [kind, role] = [state?.kind ?? mention.kind, state?.role || mention.role];
+        const offer = strays[mention.place] ?? mention.offer;
+        return { ...mention, state, kind, role, offer, ...(isOutdated && UNRANKED) };
       })
-      .sort(inReadingOrder);
+      .sort(this.inOrder);
     this.isRanked = !isOutdated && this.mentions.every((mention) => mention.proposal);
     this.byPlace = new Map(this.mentions.map((mention) => [mention.place, mention]));
-    this.byCaption = new Map(this.captionIds.map((id) => [id, /** @type {Mention[]} */ ([])]));
-    for (const mention of this.mentions) this.byCaption.get(mention.caption).push(mention);
+    this.bySource = groupBy(this.mentions, (mention) => mention.caption);
+    this.byName = groupBy(this.mentions, (mention) => mention.name);
   }
+
+  /** Legends in reading order, and then passages. @param {Position} a @param {Position} b */
+  inOrder = (a, b) => {
+    const position = (/** @type {number} */ id) => this.positions.get(id) ?? 2 ** 32 + id;
+    return position(a.caption) - position(b.caption) || a.start - b.start || a.end - b.end;
+  };
 
   /** A span of the curator's that has no candidates yet. @param {Span} span @returns {Mention} */
   unranked({ caption, start, end }) {
     const span = { caption, start, end };
-    const [text, place] = [this.textOf(span), placeOf(span)];
-    const names = { text, place, name: place, group: place };
-    return {
-      ...span,
-      ...names,
-      ...UNRANKED,
-      kind: "protein",
-      confidence: 1,
-      own: true,
-      state: null,
-    };
+    const names = { text: this.textOf(span), place: placeOf(span), name: placeOf(span) };
+    return { ...span, ...names, ...UNRANKED, kind: "protein", confidence: 1, own: true };
+  }
+
+  /** @param {number} source */
+  mentionsIn(source) {
+    return this.bySource.get(source) ?? [];
   }
 
   /** @param {Span} span */
   textOf({ caption, start, end }) {
-    return this.captions.get(caption).characters.slice(start, end).join("");
+    return this.sources.get(caption).characters.slice(start, end).join("");
   }
 
   /** @param {number} caption */
   isComplete(caption) {
     return this.states[placeOf({ caption })]?.outcome === "complete";
+  }
+
+  /** Complete, and not merely by accepting the rest. @param {number} caption */
+  isRead(caption) {
+    return this.isComplete(caption) && this.states[placeOf({ caption })].how !== "bulk";
   }
 
   /** The organisms that the curator set for the article, or else those that the file stated. */
@@ -142,67 +152,32 @@ export class Article {
     return own?.[2] ?? this.told;
   }
 
-  /** @param {Span} span */
-  panelAt({ caption, start }) {
-    return this.captions.get(caption).panels.find(([, from, to]) => from <= start && start < to);
+  /** As "Figure 2 B". @param {Span} span */
+  whereIs({ caption, start }) {
+    const { label, panels } = this.sources.get(caption);
+    const panel = panels.find(([, from, to]) => from <= start && start < to);
+    return `${label} ${panel?.[0] ?? ""}`.trim();
   }
 
   /** Spans that the recognizer nearly suggested. @param {number} caption */
   maybeMissed(caption) {
-    const spans = this.isComplete(caption) ? [] : (this.doubtful.get(caption) ?? []);
-    return spans.filter((span) => !this.byCaption.get(caption).some((m) => overlap(m, span)));
-  }
-
-  /**
-   * Where a decision on this mention lands too: a look-up in the table of review/spreading.py.
-   * @param {Mention} mention @param {string} [outcome]
-   */
-  followers(mention, outcome) {
-    const isException = outcome === "rejected" && isUnseen(mention);
-    const act = !this.byPlace.has(mention.place) ? "add" : isException ? "except" : "decide";
-    return this.mentions.filter((other) => {
-      if (other.group !== mention.group || other.place === mention.place) return false;
-      const reach = this.reach(act, other);
-      return reach === "all" || (reach === "later" && inReadingOrder(other, mention) > 0);
-    });
-  }
-
-  /** @param {string} act @param {Mention} other */
-  reach(act, other) {
-    const held = isDecided(other) ? other.state.how : "undecided";
-    return this.ranking.spreading[act][this.isComplete(other.caption) ? "complete" : held];
-  }
-
-  /** Every use of the mention's name, in any spelling. @param {Mention} mention */
-  uses({ name }) {
-    return this.mentions.filter((other) => other.name === name);
-  }
-
-  /** The answer for this name nearest before a new span, or else the first after it. @param {Mention} span */
-  precedent(span) {
-    const named = this.mentions.filter(
-      ({ group, state }) => group === span.group && GENES.includes(state?.outcome),
-    );
-    return (named.findLast((other) => inReadingOrder(other, span) < 0) ?? named[0])?.state;
-  }
-
-  /** One row for each name and choice. */
-  names() {
-    const keyOf = (/** @type {Mention} */ mention) =>
-      JSON.stringify([mention.group, isDecided(mention) && this.choiceOf(mention)]);
-    return [...groupBy(this.mentions, keyOf).values()];
+    const spans = this.isRead(caption) ? [] : (this.doubtful.get(caption) ?? []);
+    return spans.filter((span) => !this.mentionsIn(caption).some((m) => overlap(m, span)));
   }
 
   /** @param {Choice} pick @returns {Entry} */
   entryOf({ key, symbol, taxId }) {
     const organism = taxId ? this.organismLabel([taxId]) : "";
-    return this.entries[key] ?? { key, symbol: symbol || key, organism, accessions: [], links: [] };
+    /** @type {Entry} */
+    const bare = { key, symbol: symbol || key, organism, taxId, accessions: [], links: [] };
+    return this.entries[key] ?? bare;
   }
 
   /** The entry that is chosen, or else the one that leads. @param {Mention} mention */
-  leadingEntry({ state, proposal, candidates }) {
-    const pick = state?.picks?.[0] ?? (proposal?.family ? null : proposal?.picks?.[0]);
-    return pick ? this.entryOf(pick) : candidates[0]?.entry;
+  leadingEntry(mention) {
+    const answer = answerOf(mention);
+    const pick = answer?.family ? null : answer?.picks?.[0];
+    return pick ? this.entryOf(pick) : mention.candidates[0]?.entry;
   }
 
   /** @param {number[]} taxIds */
@@ -210,25 +185,27 @@ export class Article {
     return taxIds.map((id) => this.organisms.get(id)?.[1] ?? `taxon ${id}`).join(separator);
   }
 
-  /** In words: what was decided, or else what is proposed. @param {Mention} mention */
-  choiceOf(mention) {
-    const answer = isDecided(mention) ? mention.state : mention.proposal;
-    return answer ? this.describe(answer) : "…";
+  /** The symbol of what it names; empty if it names nothing. @param {Answer} answer */
+  symbolOf({ picks = [], family }) {
+    if (family) return family.replace(/^\w+:/, "").replaceAll("_", " ");
+    return picks.map((pick) => this.entryOf(pick).symbol).join(", ");
   }
 
-  /** @param {Answer} answer */
-  describe({ outcome, picks = [], reason, family }) {
-    const entries = picks.map((pick) => this.entryOf(pick));
-    const named = entries.map((e) => (e.organism ? `${e.symbol} (${e.organism})` : e.symbol));
-    const group = family ? `${family.replace(/^\w+:/, "").replaceAll("_", " ")} family` : "";
+  /** @param {Answer | null} answer */
+  describe(answer) {
+    if (!answer) return "…";
+    const { outcome, picks = [], reason, family } = answer;
+    const organisms = [...new Set(picks.map((pick) => this.entryOf(pick).organism))].join(", ");
+    const symbol = `${this.symbolOf(answer)}${family ? " family" : ""}`;
+    const named = organisms ? `${symbol} (${organisms})` : symbol;
     return {
-      linked: group ? `${group}: ${named.join(", ")}` : named.join(", "),
-      no_id: group || reason ? `No ID: ${group || reason}` : "No ID",
-      rejected: "Not a gene",
-      skipped: "Skipped",
-      flagged: named.length ? `Flagged: ${named.join(", ")}` : "Flagged",
-      open: "Undecided",
-      replaced: "Resized",
+      linked: named,
+      no_id: named || reason ? `no ID: ${named || reason}` : "no ID",
+      rejected: "not a gene",
+      skipped: "skipped",
+      flagged: named ? `flagged: ${named}` : "flagged",
+      open: "undecided",
+      replaced: "resized",
     }[outcome];
   }
 }

@@ -1,97 +1,118 @@
 // The events of review/events.py, each with its expected effect, which is drawn before the server has it.
 
-/** @import { Article } from "./article.js" */
-import { ARTICLE, isDecided, isUnseen, organismsPlace, placeOf } from "./mentions.js";
+/** @import { ArticleState } from "./article.js" */
+import {
+  ARTICLE,
+  isBulk,
+  isDecided,
+  meaningOf,
+  numbersOf,
+  organismsPlace,
+  placeOf,
+} from "./mentions.js";
 
-/** @typedef {{ event: object, patch: Patch, about: string }} Change */
+/** @typedef {{ event: { type: string } & Record<string, unknown>, patch: Patch }} Change */
+
+const OPEN = { outcome: "open" };
 
 /**
  * @param {Mention} mention @param {Answer} answer @param {Mention[]} also
- * @param {Mention[] | null} unticked Given where the others were ticked in the list of uses.
- * @returns {Change}
+ * @param {boolean} areHandPicked Whether the curator set the ticks. @returns {Change}
  */
-export function decide(mention, answer, also, unticked = null) {
-  const how = unticked ? "listed" : "applied";
-  const reopened = unticked?.filter(isUnseen) ?? [];
+export function decide(mention, answer, also, areHandPicked = false) {
+  const listed = areHandPicked || also.some(isDecided);
   const patch = Object.fromEntries([
-    ...reopened.map((each) => [each.place, stateOf(each, { outcome: "open" }, "direct")]),
-    ...also.map((each) => [each.place, stateOf(each, answer, how)]),
     [mention.place, stateOf(mention, answer, "direct")],
+    ...also.map((each) => [each.place, stateOf(each, answer, listed ? "listed" : "applied")]),
   ]);
-  const event = {
-    type: "decide",
-    verdict: verdictOf(mention, answer),
-    also: also.map(spanOf),
-    ...(unticked && { listed: true, reopens: reopened.map(spanOf) }),
-  };
-  return { event, patch, about: `The decision on “${mention.text}”` };
+  const verdict = verdictOf(mention, answer);
+  return { event: { type: "decide", verdict, also: also.map(spanOf), listed }, patch };
 }
 
 /**
- * The answer is kept where the curator chose it for this mention, or the caption is complete.
- * @param {Article} article @param {Mention} mention @param {Mention} resized @returns {Change}
+ * The answer was given for other words, so the new ones are asked about.
+ * @param {ArticleState} article @param {Mention} mention @param {Mention} resized @returns {Change}
  */
 export function resize(article, mention, resized) {
-  const isComplete = article.isComplete(mention.caption);
-  const hasAnswer = isDecided(mention) && mention.state.outcome !== "rejected";
-  const isKept = hasAnswer && (isComplete || !isUnseen(mention));
-  const answer = isKept ? mention.state : { outcome: "open" };
-  /** @type {Patch} */
   const patch = {
-    [mention.place]: { outcome: "replaced", how: "direct" },
-    [resized.place]: stateOf({ ...resized, state: mention.state }, answer, "direct"),
+    [resized.place]: stateOf({ ...resized, state: mention.state }, OPEN, "direct"),
+    [mention.place]: { outcome: "replaced", how: "direct", text: mention.text },
+    ...marked(article.isComplete(mention.caption) ? [mention.caption] : [], "reopened"),
   };
-  if (isComplete && !isKept)
-    patch[placeOf({ caption: mention.caption })] = { outcome: "reopened", how: "direct" };
-  const event = { type: "decide", verdict: verdictOf(resized, answer), replaces: spanOf(mention) };
-  return { event, patch, about: `Resizing “${mention.text}”` };
+  const verdict = verdictOf(resized, OPEN);
+  return { event: { type: "decide", verdict, replaces: spanOf(mention) }, patch };
 }
 
 /**
- * @param {[Mention, Answer][]} answers
- * @param {(span: Span) => number | undefined} chanceAt That the answer is wrong. @returns {Change}
+ * A legend with nothing left undecided is then complete, though not as one that was read.
+ * @param {ArticleState} article @param {Map<Mention, Answer>} answers
+ * @param {Record<string, number>} chances That the answer is wrong, by place. @returns {Change}
  */
-export function acceptAll(answers, chanceAt) {
-  const verdicts = answers.map(([mention, answer]) => ({
+export function acceptAll(article, answers, chances) {
+  const accepted = new Set([...answers.keys()].map(({ place }) => place));
+  const captions = article.captionIds.filter(
+    (id) =>
+      !article.isComplete(id) &&
+      article.mentionsIn(id).every((each) => isDecided(each) || accepted.has(each.place)),
+  );
+  const verdicts = [...answers].map(([mention, answer]) => ({
     ...verdictOf(mention, answer),
-    doubt: chanceAt(mention),
+    doubt: chances[mention.place],
   }));
-  const states = answers.map(([each, answer]) => [each.place, stateOf(each, answer, "bulk")]);
-  const patch = Object.fromEntries(states);
-  return { event: { type: "bulk", verdicts }, patch, about: "Accepting in bulk" };
-}
-
-/** @param {Mention} mention @param {string} role @returns {Change} */
-export function setRole(mention, role) {
-  const held = mention.state ?? stateOf(mention, { outcome: "open" }, "direct");
+  const states = [...answers].map(([each, answer]) => [each.place, stateOf(each, answer, "bulk")]);
   return {
-    event: { type: "role", span: spanOf({ ...mention, role }) },
-    patch: { [mention.place]: { ...held, role, roleConfirmed: true } },
-    about: `The role of “${mention.text}”`,
+    event: { type: "bulk", verdicts, captions, decided: decidedIn(article, captions) },
+    patch: { ...Object.fromEntries(states), ...marked(captions, "complete", "bulk") },
   };
 }
 
-/** @param {number[]} captions @param {boolean} done @returns {Change} */
-export function complete(captions, done) {
-  const state = { outcome: done ? "complete" : "reopened", how: "direct" };
-  const what = captions.length > 1 ? "the article" : "the caption";
+/** @param {ArticleState} article @returns {Change} */
+export function takeBack(article) {
+  const accepted = article.mentions.filter(isBulk);
+  const captions = article.captionIds.filter(
+    (id) => article.isComplete(id) && (!article.isRead(id) || article.mentionsIn(id).some(isBulk)),
+  );
+  const states = accepted.map((each) => [each.place, stateOf(each, OPEN, "direct")]);
   return {
-    event: { type: "complete", captions, done },
-    patch: Object.fromEntries(captions.map((caption) => [placeOf({ caption }), state])),
-    about: `${done ? "Completing" : "Reopening"} ${what}`,
+    event: { type: "take back", spans: accepted.map(spanOf), captions },
+    patch: { ...Object.fromEntries(states), ...marked(captions, "reopened") },
+  };
+}
+
+/** @param {[Mention, Amendment][]} amendments @returns {Change} */
+export function edit(amendments) {
+  const changes = amendments.map(([mention, { kind = mention.kind, ...more }]) => ({
+    span: spanOf({ ...mention, kind }),
+    ...more,
+  }));
+  const states = amendments.map(([mention, amendment]) => [
+    mention.place,
+    {
+      ...(mention.state ?? stateOf(mention, OPEN, "direct")),
+      ...amendment,
+      ...(amendment.role && { roleConfirmed: true }),
+    },
+  ]);
+  return { event: { type: "edit", changes }, patch: Object.fromEntries(states) };
+}
+
+/** @param {ArticleState} article @param {number[]} captions @param {boolean} done @returns {Change} */
+export function complete(article, captions, done) {
+  return {
+    event: { type: "complete", captions, done, decided: done ? decidedIn(article, captions) : [] },
+    patch: marked(captions, done ? "complete" : "reopened"),
   };
 }
 
 /**
- * @param {Article} article @param {number[]} organisms
+ * @param {ArticleState} article @param {number[]} organisms
  * @param {Span | null} span A figure or a panel; null for the article. @returns {Change}
  */
 export function setOrganisms(article, organisms, span) {
-  const about = "The organism";
   const state = { outcome: "organisms", how: "direct" };
   if (!span) {
     const patch = { [ARTICLE]: { ...state, picks: organisms.map((taxId) => ({ taxId })) } };
-    return { event: { type: "organisms", organisms }, patch, about };
+    return { event: { type: "organisms", organisms }, patch };
   }
   const { caption, start, end } = span;
   const stretches = article.stretches(caption).filter(([from, to]) => from !== start || to !== end);
@@ -99,7 +120,18 @@ export function setOrganisms(article, organisms, span) {
   // A later one comes first, and a panel's own organism outlasts a change to its figure's.
   stretches.sort((a, b) => b[1] - b[0] - (a[1] - a[0]));
   const patch = { [organismsPlace(caption)]: { ...state, stretches } };
-  return { event: { type: "local organisms", caption, stretches }, patch, about };
+  return { event: { type: "local organisms", caption, stretches }, patch };
+}
+
+/** @param {number[]} captions @param {string} outcome @returns {Patch} */
+function marked(captions, outcome, how = "direct") {
+  return Object.fromEntries(captions.map((caption) => [placeOf({ caption }), { outcome, how }]));
+}
+
+/** @param {ArticleState} article @param {number[]} captions */
+function decidedIn(article, captions) {
+  const mentions = captions.flatMap((id) => article.mentionsIn(id));
+  return mentions.filter((each) => isDecided(each) && !each.state.isRuled).map(numbersOf);
 }
 
 /** @param {Mention} mention */
@@ -108,27 +140,28 @@ function spanOf({ caption, start, end, text, kind, role, own, state }) {
 }
 
 /** @param {Mention} mention @param {Answer} answer */
-function verdictOf(mention, { outcome, picks = [], family = "", reason = "", note = "" }) {
+function verdictOf(mention, answer) {
+  const { outcome, picks = [], family = "", reason = "", note = "", gene = "" } = answer;
   return {
     span: spanOf(mention),
-    outcome,
+    ...{ outcome, family, reason, note, gene },
     chosen: picks.map(({ key, id = "", symbol = "", taxId = 0 }) => ({
       key,
       accession: id.startsWith("Uniprot:") ? id.slice("Uniprot:".length) : "",
       symbol,
       tax_id: taxId,
     })),
-    family,
-    reason,
-    note,
     shown: mention.candidates.map(({ entry, score }) => [entry.key, Math.min(1, score)]),
     no_id_score: mention.noId,
+    score: mention.score,
+    as_proposed: meaningOf(answer) === meaningOf(mention.offer),
   };
 }
 
 /** @param {Mention} mention @param {Answer} answer @param {string} how @returns {State} */
-function stateOf(mention, { outcome, picks, family, reason, note }, how) {
-  const { kind, role, added } = spanOf(mention);
-  const { roleConfirmed } = mention.state ?? {};
-  return { outcome, picks, family, reason, note, how, kind, role, roleConfirmed, added };
+function stateOf(mention, { outcome, picks, family, reason, note, gene }, how) {
+  const { text, kind, role, added } = spanOf(mention);
+  const { roleConfirmed, variant, use } = mention.state ?? {};
+  const kept = { text, kind, role, added, roleConfirmed, variant, use };
+  return { outcome, picks, family, reason, note, gene, how, ...kept };
 }

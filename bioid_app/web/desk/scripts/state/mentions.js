@@ -15,42 +15,45 @@ export function spanAt(place) {
   return { caption, start, end };
 }
 
-/** @param {Span} a @param {Span} b */
-export const inReadingOrder = (a, b) => a.caption - b.caption || a.start - b.start || a.end - b.end;
-
-/** @param {Stretch} a @param {Stretch} b */
-export const touch = (a, b) => a.start < b.end && b.start < a.end;
+/** As the server takes it. @param {Position} span */
+export const numbersOf = ({ caption, start = -1, end = -1 }) => [caption, start, end];
 
 /** @param {Span} a @param {Span} b */
-export const overlap = (a, b) => a.caption === b.caption && touch(a, b);
+export const overlap = (a, b) => a.caption === b.caption && a.start < b.end && b.start < a.end;
 
 /** @param {Mention} mention */
 export const isDecided = ({ state }) => Boolean(state) && state.outcome !== "open";
+
+/** @param {Mention} mention */
+export const isOpen = (mention) => !isDecided(mention);
 
 /** Decided, and neither skipped nor flagged. @param {Mention} mention */
 export const isSettled = ({ state }) => [...GENES, "rejected"].includes(state?.outcome);
 
 /** @param {Mention} mention */
-export const needsCurator = (mention) => !isDecided(mention) || Boolean(mention.state.look);
+export const isBulk = ({ state }) => state?.how === "bulk";
 
-/** Whether its answer came from a step that did not show this mention. @param {Mention} mention */
-export const isUnseen = ({ state }) => ["applied", "bulk"].includes(state?.how);
+/** What was decided, or else what is offered. @param {Mention} mention @returns {Answer | null} */
+export const answerOf = (mention) => (isDecided(mention) ? mention.state : mention.offer);
 
 /**
- * What Enter stores; null where it stores nothing new.
+ * What Enter stores in the place of what stands; null where that is nothing.
  * @param {Mention} mention @returns {Answer | null}
  */
 export function offerOf(mention) {
-  const { state, proposal } = mention;
+  const { state, offer } = mention;
   if (isSettled(mention)) return null;
-  if (state?.outcome !== "flagged") return proposal;
-  return state.picks?.length ? { ...state, outcome: "linked" } : null;
+  if (state?.outcome !== "flagged") return offer;
+  return state.picks?.length ? { ...state, outcome: "linked" } : offer;
 }
 
-/** That both the span and the proposal are right. @param {Mention} mention */
-export function confidenceOf({ proposal, confidence }) {
-  return proposal?.score == null ? null : proposal.score * confidence;
-}
+/** Equal for answers that name the same entries. @param {Answer | null} answer */
+export const meaningOf = (answer) =>
+  [answer?.outcome, answer?.family, ...(answer?.picks ?? []).map(({ key }) => key).sort()].join();
+
+/** The curator's, or else the one that the nomenclature finds. @param {Mention} mention */
+export const variantOf = ({ state, variant = "" }) =>
+  state?.variant === "-" ? "" : state?.variant || variant;
 
 /**
  * @template T, K

@@ -1,13 +1,14 @@
-// The answers that are offered for the current mention.
+// The answers that are offered for the ticked uses.
 
 /** @import { Desk } from "../desk.js" */
-import { bar, h, keepFocus, link, spoken } from "../dom.js";
-import { candidatesOf } from "../live.js";
+import { bar, button, h, keepFocus, link, spoken } from "../dom.js";
+import { toggleSeveral } from "../editing.js";
+import { candidatesOf } from "../server/live.js";
 import { offerOf } from "../state/mentions.js";
 import { joined, percent } from "../wording.js";
 
 // Less likely candidates give their reasons when the curator asks why.
-const EXPLAINED_SCORE = 0.03;
+const EXPLAINED_SCORE = 0.15;
 
 /** @param {Child} title @param {Child[]} beside @param {Child[]} below */
 export function answerLines(title, beside, ...below) {
@@ -17,28 +18,24 @@ export function answerLines(title, beside, ...below) {
 /** @param {Child} text */
 export const aside = (text) => text && h("span.bd-ids", {}, text);
 
-/** @param {Entry} entry @param {string[]} reasons @param {string} [summary] */
-export function entryLines(entry, reasons = [], summary = "", linkTo = link) {
+/** Its identifiers tell it from any entry of the same symbol. @param {Entry} entry @param {string[]} reasons */
+export function entryLines(entry, reasons = [], linkTo = link) {
   const links = entry.links.map(([label, url]) => linkTo(label, url));
   return answerLines(
     entry.symbol,
-    [
-      h("span.bd-organism", {}, entry.organism),
-      aside(joined(links)),
-      entry.name && h("span.bd-about", {}, entry.name),
-    ],
+    [h("span.bd-organism", {}, entry.organism), aside(joined(links))],
+    entry.name && h(".bd-about.bd-name", {}, entry.name),
     reasons.length > 0 && h(".bd-about.bd-reasons", {}, reasons.join("; ")),
-    summary && h(".bd-about.bd-summary", {}, summary),
   );
 }
 
-/** @param {Desk} desk */
-export function answerList(desk) {
-  const { current: mention, article, edit, decisions } = desk;
+/** @param {Desk} desk @param {Mention} mention */
+export function answerList(desk, mention) {
+  const { article, edit, decisions } = desk;
   const { state, family } = mention;
   const offer = edit.picks ? null : offerOf(mention);
   const chosen = edit.picks ? { outcome: "linked", picks: edit.picks } : state;
-  const candidates = candidatesOf(desk);
+  const candidates = candidatesOf(desk, mention);
   const leading = article.leadingEntry(mention);
   const isFamily = (/** @type {Answer} */ answer) =>
     Boolean(family) && answer?.family === family.id;
@@ -71,10 +68,8 @@ export function answerList(desk) {
 
   /** @type {(key: string, candidate: Candidate) => Child} */
   const entryRow = (key, { entry, score, reasons }) => {
-    const isLeading = entry.key === leading?.key;
-    const isExplained = desk.explains || isLeading || score == null || score >= EXPLAINED_SCORE;
-    const summary = desk.explains ? entry.summary : isLeading && firstSentence(entry.summary);
-    const body = entryLines(entry, isExplained ? reasons : [], summary || "");
+    const isExplained = entry.key === leading?.key || score == null || score >= EXPLAINED_SCORE;
+    const body = entryLines(entry, isExplained ? reasons : []);
     const is = (/** @type {Answer} */ answer) =>
       picksOf(answer).some((pick) => pick.key === entry.key);
     const label = `Choose ${entry.symbol}, ${entry.organism}`;
@@ -91,24 +86,23 @@ export function answerList(desk) {
   const familyRow = () => {
     const entries = members.map((member) => article.entryOf(member));
     const symbols = entries.map(({ symbol }) => symbol).join(", ");
+    const onclick = (/** @type {MouseEvent} */ event) => {
+      event.stopPropagation();
+      desk.doing(() => toggleSeveral(desk))();
+    };
+    const some = members.length > 1 && button("Some", "m", onclick);
     const body = answerLines(
       family.name,
-      [h("span.bd-organism", {}, entries[0]?.organism), aside("family or complex")],
-      h(
-        ".bd-about",
-        {},
-        symbols ? `${symbols}. Press m for some of them.` : "No member is known in this organism.",
-      ),
+      [h("span.bd-organism", {}, entries[0]?.organism), aside("family or complex"), some],
+      h(".bd-about.bd-name", {}, symbols || "No member is known in this organism."),
     );
     return row("6", body, null, `Choose the family ${family.name}`, isFamily, (alone) =>
-      decisions.chooseFamily(alone),
+      decisions.choose(6, alone),
     );
   };
-  const noId = answerLines("No ID", [
-    aside(mention.noIdReason || "a tag, a reporter, or not in the databases"),
-  ]);
+  const noId = answerLines("No ID", [aside(mention.noIdReason)]);
   const noIdRow = () =>
-    row("0", noId, mention.noId, "No ID", isNoId, (alone) => decisions.chooseNoId(alone));
+    row("0", noId, mention.noId, "No ID", isNoId, (alone) => decisions.choose(0, alone));
   const familyLeads = isFamily(offer) || isFamily(chosen);
   return h(
     "ol.bd-answers",
@@ -117,7 +111,7 @@ export function answerList(desk) {
     unlisted(
       "↵",
       picksOf(offer),
-      mention.given && offer === mention.proposal ? ["from the imported file"] : [],
+      mention.score == null && offer === mention.proposal ? ["from the imported file"] : [],
     ),
     !edit.picks && unlisted("✓", picksOf(chosen), []),
     candidates.map((candidate, at) => entryRow(String(at + 1), candidate)),
@@ -125,9 +119,4 @@ export function answerList(desk) {
       ? [unlisted("+", members, [`member of ${family?.name}`]), unlisted("+", edit.picks, [])]
       : [family && !familyLeads && familyRow(), noIdRow()],
   );
-}
-
-/** @param {string} [text] */
-function firstSentence(text = "") {
-  return /^.*?\.(?=\s+\p{Lu})/u.exec(text)?.[0] ?? text;
 }

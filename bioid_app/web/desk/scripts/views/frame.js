@@ -1,66 +1,123 @@
-// The desk's parts on the page: its head, its notices, its two sides and its foot.
+// The desk's parts on the page: its head, its notices, its three columns and its foot.
 
 /** @import { Desk } from "../desk.js" */
-import { commandButton, commandButtons } from "../commands.js";
-import { bar, button, fill, fillIfChanged, h, link } from "../dom.js";
-import { usesElsewhere } from "../names.js";
-import { move } from "../navigation.js";
-import { isDecided } from "../state/mentions.js";
-import { doubtPanel, orderAndErrors } from "./doubts.js";
-import { finishingPanel } from "./finishing.js";
-import { mentionPanel } from "./panel.js";
-import { Reading } from "./reading.js";
+import { button, fill, fillIfChanged, h, link, reveal } from "../dom.js";
+import { copyTheme, toolbarWidth } from "../streamlit.js";
+import { count } from "../wording.js";
+import { GenesView } from "./genes.js";
+import { LegendView } from "./legend.js";
+import { notices } from "./notices.js";
+import { genePanel, restingPanel } from "./panel.js";
+import { PaperView } from "./paper.js";
+import { UsesView } from "./uses.js";
 
-const SAID_MS = 6000;
+const SAID_MS = 8000;
 const NOTABLE_SHARE = 0.15;
 
 export class Frame {
+  root = h(".bd", { tabindex: -1 });
+  /** Dialogs stand outside Streamlit's page, where nothing that it does can close them. */
+  outside = h(".bd.bd-outside");
   head = h(".bd-head");
   saved = h("span.bd-saved", { role: "status" });
+  top = h(".bd-top", {}, this.head, this.saved);
   notices = h(".bd-notices", { role: "status" });
   problems = h("div", { role: "alert" });
   body = h(".bd-body");
-  sides = [
+  tabs = h(".bd-tabs");
+  parts = [
     h("div"),
     h(".bd-scroll", { tabindex: 0, role: "group", "aria-label": "Answers" }),
-    h(".bd-below"),
+    h("div"),
   ];
-  panel = h(".bd-panel", { role: "region", "aria-label": "Current mention" }, this.sides);
+  panel = h(".bd-panel.bd-column", { role: "region", "aria-label": "Current gene" }, this.parts);
   bar = h(".bd-tools", { role: "toolbar", "aria-label": "Commands" });
   said = h("span.bd-said", { "aria-live": "polite" });
-  /** @type {number | undefined} */
-  cell;
   /** @type {Set<number>} Organisms whose gap the curator has waved away. */
   knownGaps = new Set();
+  lastCaption = 0;
 
-  /** @param {Desk} desk @param {boolean} isDemo */
-  constructor(desk, isDemo) {
+  /** @param {Desk} desk */
+  constructor(desk) {
     this.desk = desk;
-    const { root } = desk;
-    root.tabIndex = -1;
-    root.classList.toggle("bd-demo", isDemo);
-    const [top, foot] = [
-      h(".bd-top", {}, this.head, this.saved),
+    const { root, outside, panel } = this;
+    for (const element of [root, outside]) {
+      element.classList.toggle("bd-demo", desk.isDemo);
+      // By the second click of a double click, another gene lies under the pointer.
+      element.addEventListener("click", ignoreRepeat, { capture: true });
+    }
+    fill(
+      root,
+      this.top,
+      this.notices,
+      this.problems,
+      this.body,
       h(".bd-foot", {}, this.bar, this.said),
-    ];
-    fill(root, top, this.notices, this.problems, this.body, foot);
-    this.panel.onmousemove = this.panel.onmouseleave = (event) => this.point(event);
+    );
+    document.body.append(outside);
+    root.addEventListener("focusin", ({ target }) => {
+      this.focused = /** @type {HTMLElement} */ (target);
+    });
+    panel.onmousemove = panel.onmouseleave = ({ target }) => {
+      const row = /** @type {Element} */ (target).closest("[data-entry]");
+      this.legend.pointAt(row?.getAttribute("data-entry"));
+    };
   }
 
   /** For another article. */
   begin() {
-    this.reading = new Reading(this.desk);
-    fill(this.body, this.reading.element, this.panel);
+    const { desk } = this;
+    this.genes = new GenesView(desk);
+    this.legend = new LegendView(desk);
+    this.paper = new PaperView(desk);
+    this.uses = new UsesView(desk);
+    const middle = [this.tabs, this.legend.element, this.paper.element, this.uses.element];
+    fill(this.body, this.genes.element, h(".bd-middle.bd-column", {}, middle), this.panel);
+    this.lastCaption = 0;
     this.say("", false);
   }
 
-  /** The caption shows the words behind the candidate under the mouse. @param {MouseEvent} event */
-  point({ target }) {
-    const row = target instanceof Element ? target.closest("[data-entry]") : null;
-    const key = row?.getAttribute("data-entry") ?? null;
-    if (!this.desk.article || key === this.reading.pointedAt) return;
-    this.reading.pointedAt = key;
-    this.reading.draw();
+  /** After Streamlit has made the page anew. */
+  restore() {
+    const { desk, focused } = this;
+    this.tick();
+    this.draw();
+    if (focused?.isConnected && !desk.dialog) focused.focus({ preventScroll: true });
+    for (const pane of this.root.querySelectorAll(".bd-scroll"))
+      reveal(pane, pane.querySelector("[aria-current]"));
+  }
+
+  remove() {
+    this.root.remove();
+    this.outside.remove();
+  }
+
+  tick() {
+    const width = `${toolbarWidth()}px`;
+    if (this.top.style.marginRight !== width) this.top.style.marginRight = width;
+    copyTheme(this.root, this.outside);
+    this.drawStatus();
+  }
+
+  /** The legend that is shown, also while the curator is in a passage. */
+  get caption() {
+    const { cursor, article } = this.desk;
+    const known = [cursor.caption, this.lastCaption].find((id) => article.positions.has(id));
+    return known ?? article.captionIds[0];
+  }
+
+  get isPaperShown() {
+    return this.desk.showsPaper || this.desk.cursor.caption < 0;
+  }
+
+  /** @param {boolean} isShown */
+  showPaper(isShown, isSearched = false) {
+    const { desk } = this;
+    desk.showsPaper = isShown;
+    if (!isShown && desk.cursor.caption < 0) desk.focus({ caption: this.caption });
+    if (!isSearched) return;
+    this.draw();
+    this.paper.search.select();
   }
 
   /** @param {string} text @param {boolean} isRefusal */
@@ -73,116 +130,95 @@ export class Frame {
 
   draw() {
     const { desk } = this;
-    desk.root.toggleAttribute("data-empty", !desk.article);
+    const { article, visits } = desk;
+    this.root.toggleAttribute("data-empty", !article);
+    this.root.toggleAttribute("data-behind", Boolean(article && desk.updates.unshown.length));
+    this.body.ariaBusy = String(visits.isMoving);
     this.drawStatus();
-    fillIfChanged(this.notices, [notice(desk.visits.news), desk.article && this.articleNotices()]);
-    if (!desk.article) {
-      const advice =
-        "Add captions, change the queue's filters, or open an article from the Articles page.";
-      return fill(
-        this.body,
-        h(".bd-next", {}, h("h2", {}, "Nothing waits in the queue"), h("p", {}, advice)),
-      );
-    }
-    const { current, edit } = desk;
-    const hasMoved = current?.place !== this.place;
-    this.place = current?.place;
-    if (hasMoved) this.reading.pointedAt = null;
-    this.body.toggleAttribute("data-finishing", edit.cell != null);
+    fillIfChanged(this.notices, notices(desk, this.knownGaps));
+    if (!article) return fill(this.body, absence(desk));
+    const { chosen } = desk;
+    this.lastCaption = this.caption;
     fillIfChanged(this.head, headline(desk));
-    const contents = current ? mentionPanel(desk) : (doubtPanel(desk) ?? finishingPanel(desk));
-    for (const [at, side] of this.sides.entries())
-      fillIfChanged(side, contents[at], [current?.place, desk.rankingId, edit]);
-    fillIfChanged(this.bar, commandButtons(desk, "bar"));
-    // These measure the page, and so come last.
-    this.reading.draw();
-    if (hasMoved) this.sides[1].scrollTop = 0;
-    if (edit.cell !== this.cell)
-      this.panel.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
-    this.cell = edit.cell;
+    fillIfChanged(this.tabs, this.tabButtons());
+    fillIfChanged(this.bar, footButtons(desk));
+    const contents = chosen ? genePanel(desk, chosen) : restingPanel(desk);
+    for (const [at, part] of this.parts.entries())
+      fillIfChanged(part, contents[at], [desk.visit.article, chosen?.lead.place]);
+    this.legend.element.hidden = this.isPaperShown;
+    this.paper.element.hidden = !this.isPaperShown;
+    // All is drawn before anything is measured, so that the page is laid out once.
+    const views = [this.genes, this.isPaperShown ? this.paper : this.legend, this.uses];
+    const moved = views.filter((view) => view.draw(chosen));
+    for (const view of moved) view.reveal();
+    desk.paper.fetchMissing();
+  }
+
+  tabButtons() {
+    const { desk, isPaperShown } = this;
+    /** @type {(label: string, key: string, isPaper: boolean) => Child} */
+    const tab = (label, key, isPaper) =>
+      button(
+        label,
+        key,
+        desk.doing(() => this.showPaper(isPaper)),
+        {
+          "aria-pressed": String(isPaper === isPaperShown),
+        },
+      );
+    return [tab("Legends", "", false), tab("Paper", "q", true)];
   }
 
   drawStatus() {
     const { saved, desk } = this;
     const { status, refused } = desk.outbox;
-    const label = desk.data?.demo && status.state === "saved" ? "Not stored" : status.label;
-    saved.dataset.state = status.state;
+    const label = desk.isDemo && status.state === "saved" ? "Not stored" : status.label;
     if (saved.textContent !== label) saved.textContent = label;
+    if (saved.dataset.state !== status.state) saved.dataset.state = status.state;
     const dismiss = () => {
       refused.length = 0;
       this.drawStatus();
     };
-    const problem = () => status.problem && h("p.bd-problem", {}, status.problem);
+    const cause = status.problem || (desk.article && desk.updates.error);
+    const problem = () => cause && h("p.bd-problem", {}, cause);
     fillIfChanged(this.problems, [
       problem(),
       refused.length > 0 &&
-        h("p.bd-problem", {}, [...refused.values()].join(" "), " ", button("Dismiss", "", dismiss)),
+        h("p.bd-problem", {}, refused.join(" "), " ", button("Dismiss", "", dismiss)),
     ]);
     if (desk.dialog) fillIfChanged(desk.dialog.problems, problem());
   }
-
-  articleNotices() {
-    const { desk } = this;
-    const { adjudicating, presence, why, fetching } = desk.data;
-    const gaps = desk.article.ranking.gaps.filter(({ taxId }) => !this.knownGaps.has(taxId));
-    const fetchGenes = async (/** @type {number} */ organism) => {
-      const { error } = await desk.ask({ kind: "fetch", organism });
-      if (error) desk.refuse(error);
-    };
-    return [
-      adjudicating &&
-        notice([
-          h("b", {}, "Ruling: "),
-          "what you decide in this article overrides its curators. ",
-          button(
-            "Stop ruling",
-            "",
-            desk.doing(() => move(desk, "stop ruling")),
-          ),
-          h("a.bd-button", { href: "adjudication" }, "Back to Adjudication"),
-        ]),
-      notice(presence),
-      gaps.map(({ taxId, message }) =>
-        notice([
-          `${message} `,
-          fetching.status && `${fetching.status} `,
-          !fetching.allowed && "An admin can fetch its genes on the Knowledge base page. ",
-          fetching.allowed &&
-            !fetching.busy &&
-            button(
-              "Fetch its genes",
-              "",
-              desk.doing(() => fetchGenes(taxId)),
-            ),
-          button(
-            "Dismiss",
-            "",
-            desk.doing(() => this.knownGaps.add(taxId)),
-          ),
-        ]),
-      ),
-      why && h("p.bd-hint", {}, why),
-      usesElsewhere(desk),
-    ];
-  }
 }
 
-/** @param {Child} content */
-const notice = (content) => content && h("p.bd-notice", {}, content);
+/** @param {MouseEvent} event */
+function ignoreRepeat(event) {
+  if (event.detail < 2 || /** @type {Element} */ (event.target).closest("[data-repeats]")) return;
+  event.stopPropagation();
+  event.preventDefault();
+}
+
+/** @param {Desk} desk */
+function absence({ absence, visits, isDemo }) {
+  if (!absence) return h(".bd-next", {}, h("p", {}, "Opening the article…"));
+  const advice = "Add a paper, change the queue's filters, or open one from the Articles page.";
+  const next = button("Next article", "n", () => visits.next(), { "data-primary": true });
+  const help = visits.retry || visits.isMoving || isDemo ? h("p", {}, advice) : h("p", {}, next);
+  return h(".bd-next", { role: "alert" }, h("h2", {}, absence), help);
+}
 
 /** @param {Desk} desk */
 function headline(desk) {
-  const { article, data, cursor } = desk;
-  const { ranking, mentions, captionIds, told } = article;
+  const { article, view, visit, list, keys } = desk;
+  const { ranking, told } = article;
   const { key, title, url } = ranking.article;
-  const decided = mentions.filter(isDecided).length;
   const inferred = ranking.inferred
     .filter(([, share], at) => !at || share >= NOTABLE_SHARE)
     .map(([id]) => id);
   const organisms =
     article.organismLabel(told) ||
-    (inferred.length ? `${article.organismLabel(inferred)} (inferred)` : "unknown");
-  const position = `Caption ${captionIds.indexOf(cursor.caption) + 1} of ${captionIds.length}`;
+    (inferred.length ? `${article.organismLabel(inferred)}?` : "unknown");
+  const { length } = list.toCheck;
+  const genes = count(list.rows.length, "gene");
   return [
     h(
       ".bd-title",
@@ -190,15 +226,26 @@ function headline(desk) {
       h("b", {}, url ? link(key, url) : key),
       title && ` · ${title}`,
     ),
-    data.blind && !data.adjudicating && h("span.bd-tag", {}, "Blind review"),
-    commandButton(desk, "o", `Organism: ${organisms} ▾`),
-    orderAndErrors(desk),
+    view.blind && !visit.ruling && h("span.bd-tag", {}, "Blind review"),
+    keys.button("o", h("span.bd-cut", {}, organisms), { "aria-label": `Organism: ${organisms}` }),
     h(
       "span.bd-progress",
       {},
-      !desk.doubts.isOn && `${position} · `,
-      `${decided} of ${mentions.length} decided`,
-      bar(mentions.length ? decided / mentions.length : 1),
+      length ? `${length} of ${genes} to check` : `${genes}, none to check`,
     ),
+    keys.button(".", "Finish", { "data-primary": !length }),
+  ];
+}
+
+/** @param {Desk} desk */
+function footButtons({ keys, isReading, isDemo, served }) {
+  return [
+    keys.button("a", "Add a gene"),
+    keys.button("u", "Undo"),
+    keys.button("y", "Redo"),
+    !served && keys.button(",", "Read in order", { "aria-pressed": String(isReading) }),
+    keys.button("e", "Download"),
+    !isDemo && keys.button("n", "Next"),
+    keys.button("?", "Keys"),
   ];
 }

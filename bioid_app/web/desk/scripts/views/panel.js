@@ -1,155 +1,158 @@
-// The desk's right side while a mention is current.
+// The right column: the current gene's candidates, or what to do next.
 
 /** @import { Desk } from "../desk.js" */
-import { commandButton, commandButtons } from "../commands.js";
-import { button, h, spoken } from "../dom.js";
-import { isDecided, isSettled } from "../state/mentions.js";
+import { button, h } from "../dom.js";
+import { cancel } from "../navigation.js";
+import { isDecided, isOpen, variantOf } from "../state/mentions.js";
 import { count, joined, percent } from "../wording.js";
 import { answerList } from "./answers.js";
-import { doubtNote } from "./doubts.js";
 import { inThePaper } from "./quotes.js";
 
 const DOUBTFUL_SPAN = 0.7;
+const PRIMARY = { "data-primary": true };
+/** @type {Record<string, string>} */
+const WAYS = { bulk: "accepted in bulk", imported: "imported" };
 
-/** Its head, what scrolls, and its foot. @param {Desk} desk @returns {Child[]} */
-export function mentionPanel(desk) {
-  const notes = [
-    doubtNote(desk),
-    ...editingNotes(desk),
-    ...stateNotes(desk),
-    ...rankingNotes(desk),
-  ].filter(Boolean);
+/** Its head, what scrolls, and its foot. @param {Desk} desk @param {Chosen} chosen @returns {Child[]} */
+export function genePanel(desk, chosen) {
+  const { keys, edit } = desk;
+  const { lead, ticked, gene } = chosen;
+  const notes = [...editingNotes(desk), ...stateNotes(desk, lead), ...rankingNotes(desk, lead)];
+  const facts = joined([lead.state?.use ?? gene?.row?.use, variantOf(lead), lead.kind]);
   return [
-    head(desk),
-    [notes.map((note) => h("p.bd-note", {}, note)), answerList(desk)],
-    [inThePaper(desk), h(".bd-tools", {}, commandButtons(desk, "mention"))],
-  ];
-}
-
-/** @param {Desk} desk */
-function head(desk) {
-  const { current: mention, article, edit, draft, kind } = desk;
-  const { role } = mention;
-  const isConfirmed = mention.state?.roleConfirmed;
-  const others = desk.followers().length;
-  const uses = article.uses(mention).length;
-  const scope = draft
-    ? `Also add ${count(others, "other occurrence")}`
-    : [`Also ${others} more`, spoken("in this article")];
-  const tick = {
-    role: "checkbox",
-    "aria-checked": String(!edit.alone),
-    title: "Hold Shift while you decide, to decide this mention only",
-  };
-  const roleLabel = role ? `Role: ${role}, ${isConfirmed ? "confirmed" : "proposed"}` : "No role";
-  return h(
-    "header",
-    {},
-    h("h2", {}, mention.text),
-    commandButton(desk, "g", kind),
-    !draft &&
-      commandButton(desk, "k", [
-        role ? `${role}${isConfirmed ? " ✓" : "?"}` : "role",
-        spoken(roleLabel),
-      ]),
     h(
-      "span.bd-scope",
+      "header",
       {},
-      others > 0 && !edit.uses && commandButton(desk, "t", [edit.alone ? "☐ " : "☑ ", scope], tick),
-      uses > 1 && !draft && commandButton(desk, "j", ["List", spoken(`all ${uses} uses`)]),
+      h("h2.bd-cut", { title: lead.text }, lead.text),
+      h("span.bd-faint", {}, count(ticked.length, "ticked use")),
+      !edit.draft && keys.button("g", h("span.bd-cut", {}, facts), { "aria-label": "Edit" }),
     ),
-  );
+    [
+      notes.filter(Boolean).map((note) => h("p.bd-note", {}, note)),
+      answerList(desk, lead),
+      inThePaper(desk, lead),
+    ],
+    h(
+      ".bd-tools",
+      {},
+      keys.button("/", "Search"),
+      keys.button("i", "New gene"),
+      keys.button("x", "Not a gene"),
+      keys.button("f", "Flag"),
+      keys.button("w", "Why?"),
+    ),
+  ];
 }
 
 /** @param {Desk} desk @returns {Child[]} */
 function editingNotes(desk) {
-  const { draft, edit } = desk;
-  const cancel = button(
-    "Cancel",
-    "Esc",
-    desk.doing(() => desk.cancel()),
-  );
-  const how = draft?.hasPrecedent
-    ? "Enter adds it with this name's answer in the article"
-    : "Choose its entry to add it";
+  const { edit, audit, keys } = desk;
+  const stop = (/** @type {string} */ label) =>
+    button(
+      label,
+      "Esc",
+      desk.doing(() => cancel(desk)),
+    );
   return [
-    draft && [`A new mention. ${how}. `, cancel],
-    edit.uses &&
-      `The answer that you choose goes to the ${count(edit.uses.ticked.length, "ticked use")}.`,
+    desk.isAtDrawn && [
+      h("b", {}, `Audit ${audit.indexOf(edit.anchor) + 1} of ${audit.length}. `),
+      "Enter keeps this answer. Another corrects this use only. ",
+      stop("Stop"),
+    ],
+    edit.draft && ["Not in the table yet. Choose its answer to add it. ", stop("Cancel")],
     edit.picks && [
-      "Tick each entry that the name stands for. ",
-      commandButton(desk, "Enter", `Save ${edit.picks.length}`),
+      "Tick each entry that it stands for. ",
+      keys.button("Enter", `Save ${edit.picks.length}`),
     ],
   ];
 }
 
-/** @param {Desk} desk @returns {Child[]} */
-function stateNotes(desk) {
-  const { current: mention, article, edit } = desk;
-  const { state, proposal } = mention;
-  const theirs = (article.ranking.colleagues[mention.place] ?? []).map((said) => [
-    said.outcome === "flagged" && "⚑ ",
-    `${said.curator}: `,
-    joined([h("b", {}, article.describe(said)), said.note && `“${said.note}”`]),
-  ]);
-  if (!isDecided(mention) || edit.picks) return theirs;
-  /** @type {Record<string, string>} */
-  const ways = {
-    applied: "Applied from another mention",
-    listed: "Ticked in the list of uses",
-    bulk: "Accepted in bulk",
-    imported: desk.data.adjudicating ? "As the curators decided" : "Imported",
-  };
-  const choice = article.choiceOf(mention);
-  const identifiers =
-    !state.family &&
-    state.picks
-      ?.map((pick) => pick.id)
-      .filter(Boolean)
-      .join(", ");
-  const isOutgrown =
-    edit.keptFrom && isSettled(mention) && proposal && article.describe(proposal) !== choice;
+/** @param {Desk} desk @param {Mention} mention @returns {Child[]} */
+function stateNotes({ article, visit, edit }, mention) {
+  const { state } = mention;
+  /** @type {(said: State, who: Child) => Child} */
+  const line = (said, who) =>
+    joined([h("b", {}, article.describe(said)), who, said.note && `“${said.note}”`]);
+  const theirs = (article.ranking.colleagues[mention.place] ?? []).map((said) =>
+    line(said, `by ${said.curator}`),
+  );
+  if (state?.isRuled) return [line(state, "an admin's ruling, which stands for yours")];
+  if (isOpen(mention) || edit.picks) return theirs;
+  const way =
+    visit.ruling && state.how === "imported" ? "as the curators decided" : WAYS[state.how];
+  const isInList = state.outcome === "linked" && !way && !state.note;
+  return [!isInList && line(state, way), ...theirs];
+}
+
+/** @param {Desk} desk @param {Mention} mention @returns {Child[]} */
+function rankingNotes({ article }, mention) {
+  const { candidates, confidence, proposal, noIdReason } = mention;
+  if (!proposal) return ["Looking for candidates…"];
+  if (isDecided(mention) || noIdReason === "tag or reporter") return [];
+  const told = article.toldAt(mention);
+  const isForeign = told.length > 0 && candidates.every(({ entry }) => !told.includes(entry.taxId));
   return [
-    joined([h("b", {}, choice), identifiers, ways[state.how], state.note && `“${state.note}”`]),
-    state.look && "⚠ This mention's own context points elsewhere. Enter keeps the decision.",
-    isOutgrown &&
-      `⚠ That was chosen for “${edit.keptFrom}”. For “${mention.text}” the models propose ${article.describe(proposal)}.`,
-    ...theirs,
+    confidence < DOUBTFUL_SPAN && `This may be no gene: the models give it ${percent(confidence)}.`,
+    candidates.length
+      ? isForeign &&
+        `No candidate is from ${article.organismLabel(told, " or ")}. Press / to search.`
+      : !mention.family && "The knowledge base has no entry of this name. Press / to search.",
+  ];
+}
+
+/** While no mention is current. @param {Desk} desk @returns {Child[]} */
+export function restingPanel(desk) {
+  const [title, text, ...tools] = desk.isReading ? afterLegend(desk) : afterGenes(desk);
+  return [
+    h("header", {}, h("h2", {}, title)),
+    h(".bd-next", {}, h("p", {}, text), h(".bd-tools", {}, tools)),
   ];
 }
 
 /** @param {Desk} desk @returns {Child[]} */
-function rankingNotes(desk) {
-  const { current: mention, article } = desk;
-  const { candidates, confidence, proposal, asTag } = mention;
-  if (!proposal)
+function afterGenes({ article, list, keys, isDemo }) {
+  const { length } = list.toCheck;
+  const add = "To add a gene that was missed, select its name in a legend or in the paper.";
+  if (length)
     return [
-      `Looking for candidates…${desk.keys.held.length ? " Your key waits for them; Esc takes it back." : ""}`,
+      `${count(length, "gene")} to check`,
+      add,
+      keys.button("Enter", "Go to the next", PRIMARY),
     ];
-  const isOpen = !isDecided(mention);
-  const told = article.toldAt(mention);
-  const isForeign =
-    told.length > 0 &&
-    candidates.length > 0 &&
-    candidates.every(({ entry }) => !told.includes(entry.taxId));
-  const tags = article.mentions.filter((each) => each.asTag && !isDecided(each));
+  if (article.captionIds.every((id) => article.isComplete(id)))
+    return [
+      "✓ This article is complete",
+      `Its table has ${count(list.rows.length, "gene")}.`,
+      keys.button("e", "Download the gene table", PRIMARY),
+      !isDemo && keys.button("n", "Next article"),
+    ];
   return [
-    isOpen &&
-      confidence < DOUBTFUL_SPAN &&
-      `This may not be a gene or protein: the span has ${percent(confidence)} confidence.`,
-    isOpen &&
-      isForeign &&
-      !asTag &&
-      `⚠ No candidate is from ${article.organismLabel(told, " or ")}. Press / to search, or to type an ID.`,
-    isOpen &&
-      asTag &&
-      tags.some(({ group }) => group !== mention.group) && [
-        "A tag or reporter. ",
-        commandButton(desk, "Shift B", `Settle all ${tags.length} in the article`),
-      ],
-    !candidates.length &&
-      !asTag &&
-      !mention.family &&
-      "The knowledge base has no entry of this name. Press / to search.",
+    article.mentions.length ? "No gene needs checking" : "No gene or protein was found",
+    add,
+    keys.button(".", "Finish", PRIMARY),
+    article.mentions.some(isOpen) && keys.button("Enter", "Go through the others"),
+  ];
+}
+
+/** @param {Desk} desk @returns {Child[]} */
+function afterLegend(desk) {
+  const { article, frame, keys, served } = desk;
+  const { label } = article.sources.get(frame.caption);
+  const open = article.mentionsIn(frame.caption).filter(isOpen).length;
+  const isLast = article.captionIds.every((id) => id === frame.caption || article.isRead(id));
+  const next = served ? keys.button("n", "Next") : !isLast && keys.button("Enter", "Next legend");
+  if (open)
+    return [
+      label,
+      `${count(open, "mention")} still to decide.`,
+      keys.button("Enter", "Go there", PRIMARY),
+    ];
+  if (article.isRead(frame.caption))
+    return isLast ? afterGenes(desk) : [`✓ ${label} is complete`, "", next];
+  return [
+    `Is a gene unmarked in ${label}?`,
+    "Select any that was missed. Then complete the legend, which teaches the models that the rest is no gene.",
+    keys.button("d", "Complete the legend", PRIMARY),
+    next,
   ];
 }

@@ -1,51 +1,54 @@
 // What the paper's own sentences say of the current name.
 
 /** @import { Desk } from "../desk.js" */
-import { commandButton } from "../commands.js";
-import { h } from "../dom.js";
+import { searchEntries } from "../dialogs/entries.js";
+import { h, keepFocus } from "../dom.js";
 import { shaded } from "./text.js";
 
-/** @type {Record<string, string>} */
-const SPECS = { name: "b", organism: "span.bd-entity", accession: "code" };
-
-/** @param {Quote} quote */
-export function quoteLine({ section, text, marks }) {
-  const characters = [...text];
-  const shades = marks.map(([start, end, what]) => ({ start, end, spec: SPECS[what] }));
-  const sentence = shaded(characters, { start: 0, end: characters.length }, shades);
-  return h("p.bd-quote", {}, h("span.bd-section", {}, section), " ", sentence);
-}
-
-/** @param {Desk} desk */
-export function inThePaper(desk) {
-  if (!desk.article.ranking.article.paragraphs) return null;
-  const quotes = quotesOf(desk);
-  if (!quotes?.total)
-    return h(
-      ".bd-paper",
-      {},
-      h("p.bd-hint", {}, quotes ? "The paper's text does not use this name." : "In the paper …"),
-    );
+/** @param {Desk} desk @param {Mention} mention */
+export function inThePaper(desk, { name }) {
+  const { best = [], places = [] } = desk.paper.quotes[name] ?? {};
+  if (!best.length) return null;
   return h(
     ".bd-paper",
     {},
-    h("header", {}, h("b", {}, "In the paper"), commandButton(desk, "q", `All ${quotes.total}`)),
     h(
-      ".bd-quotes",
-      { tabindex: 0, role: "region", "aria-label": "In the paper" },
-      quotes.best.map(quoteLine),
+      "header",
+      {},
+      h("b", {}, "In the paper"),
+      places.length > 0 && desk.keys.button("q", `All ${places.length}`),
     ),
+    best.map((quote) => quoteLine(desk, quote)),
   );
 }
 
-/** The first question brings those of all names, so that no later key waits for them. @param {Desk} desk */
-function quotesOf(desk) {
-  const { article, current } = desk;
-  if (!article.quotes.has(current.name) && current.proposal) {
-    const text = article.quotes.size ? current.text : "";
-    const { quotes = {} } =
-      desk.lookUp({ kind: "paper", text }, article.ranking.article.paragraphs) ?? {};
-    for (const [name, found] of Object.entries(quotes)) article.quotes.set(name, found);
-  }
-  return article.quotes.get(current.name);
+/** @param {Desk} desk @param {Quote} quote */
+function quoteLine(desk, { section, text, marks, entries }) {
+  const characters = [...text];
+  const shades = marks.map(([start, end, what]) => {
+    if (what !== "identifier")
+      return { start, end, spec: what === "name" ? "b" : "span.bd-entity" };
+    const written = characters.slice(start, end).join("");
+    return {
+      start,
+      end,
+      spec: "button.bd-identifier",
+      attributes: choosing(desk, written, entries[written]),
+    };
+  });
+  // An identifier is one button, whatever else marks a part of it.
+  const ids = shades.filter(({ attributes }) => attributes);
+  const others = shades.filter(
+    (each) => !ids.some((id) => id.start < each.end && each.start < id.end),
+  );
+  const sentence = shaded(characters, { start: 0, end: characters.length }, [...others, ...ids]);
+  return h("p.bd-quote", {}, h("span.bd-section", {}, section), " ", sentence);
+}
+
+/** One that the knowledge base lacks is searched for, which says more. @param {Desk} desk @param {string} written @param {Entry} [entry] */
+function choosing(desk, written, entry) {
+  const choose = (/** @type {MouseEvent} */ { shiftKey }) =>
+    entry ? desk.decisions.pick(entry, shiftKey) : searchEntries(desk, written);
+  const title = entry ? `Choose ${entry.symbol}, ${entry.organism}` : `Search for ${written}`;
+  return { type: "button", title, onmousedown: keepFocus, onclick: desk.doing(choose) };
 }
