@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from bioid_app.articles.resolving import is_complete, rulings_on, with_rulings
 from bioid_app.review.passages import passages_of
-from bioid_app.review.precedents import gather_precedents
+from bioid_app.review.precedents import precedents_for
 from bioid_app.review.rulings import adjudicators_states
 from bioid_app.suggesting.answers import StoredAnswer, stored_answer
 from bioid_app.suggesting.storing import suggest
@@ -45,8 +45,7 @@ class Desk:
                 raise InputError("This article has been deleted.")
             self.article = article
             stored = read_suggestions(db, article_id)
-            names = {each.text for each in stored}
-            self.precedents = gather_precedents(db, pipeline.kb, article, layer, names)
+            self.precedents = precedents_for(db, pipeline.kb, article, layer, stored)
         self.given = {s.place: tuple(s.identifiers) for s in stored if s.origin == "file"}
         self.doubtful = [each for each in stored if each.origin == "doubtful"]
         spans: dict[tuple[int, str], list[FoundSpan]] = defaultdict(list)
