@@ -1,6 +1,5 @@
 """The desk's ranking and its routes, without a browser."""
 
-
 import pytest
 import requests
 
