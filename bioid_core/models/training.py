@@ -71,6 +71,6 @@ def train(
     return version
 
 
-def save(pipeline: Pipeline, folder: Path, *, source: Path = Path()) -> None:
+def save(pipeline: Pipeline, folder: Path) -> None:
     pipeline.recognizer.save(folder)
     pipeline.linker.save(folder)

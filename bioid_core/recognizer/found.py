@@ -39,7 +39,8 @@ class Found:
 
     def with_spans(self, spans: Iterable[FoundSpan]) -> "Found":
         """With these spans in place of its own, and without the entities that they overlap."""
-        spans = self.with_roles(spans)
+        if (spans := self.with_roles(spans)) and spans == self.spans:
+            return self
         places = {span[:2] for span in spans}
         doubtful = [span for span in self.doubtful if span[:2] not in places]
         return Found(spans, doubtful, apart_from(spans, self.entities), self.role_scores)

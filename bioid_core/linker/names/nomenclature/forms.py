@@ -10,11 +10,12 @@ from bioid_core.linker.names.nomenclature.known import FLY, WORM, ZEBRAFISH, Kno
 from bioid_core.linker.names.nomenclature.organisms import SPECIES_PREFIX, systematic_names
 from bioid_core.linker.names.nomenclature.uses import DRIVEN
 from bioid_core.linker.names.nomenclature.variants import HISTONE, MUTATION
-from bioid_core.linker.names.nomenclature.words import END, START, TAG, WORDS, WORM_NAME
+from bioid_core.linker.names.nomenclature.words import END, LISTS, START, TAG, WORDS, WORM_NAME
 from bioid_core.text.captions import Kind
 
-_LONGEST_WORD, _LONGEST_NAME = 200, 9
+_LONGEST_WORD, _LONGEST_NAME = 200, 10
 
+_UNUSUAL = re.compile(r"[A-Za-zΔ][-+.(:>/_]?[A-Z\d]|[-:>)/Δ][a-z]|\w\(|[-+]/|\dΔ")
 _HISTONE_MARK = re.compile(rf"(?<![A-Z\d])({HISTONE})-?[KRST]\d{{1,3}}(?!\d)")
 _SUBUNIT = re.compile(
     rf"{START}{WORDS['complexes']}(?:[-(]?((?:β-?|[A-Z])[A-Za-z]+\d*[A-Za-zα-ω]?\d?))?"
@@ -26,7 +27,7 @@ _WORM = re.compile(rf"{START}(?:{SPECIES_PREFIX.pattern}|[Pp])??({WORM_NAME})(?:
 _SPACED_WORM = re.compile(
     rf"\b[a-z]{{3,4}}(?: - ?|- | )\d{{1,3}}{END}(?![.,]\d|[ -]{WORDS['units']}{END})"
 )
-_OF_WORMS = re.compile(WORDS["of_worms"])
+_OF_WORMS = LISTS["of_worms"]
 _WORM_CONTEXT = re.compile(r"p?::|\([a-z]{1,3}\d+\w*\)|\(RNAi\)")
 _NAME = r"[A-Za-z][A-Za-z0-9]+(?:[.-]\d+[a-z]?)?"
 _PART = re.compile(rf"(?<![A-Za-z0-9.]){_NAME}")
@@ -40,7 +41,8 @@ _MUTANT = re.compile(
 )
 _NO_NAME = re.compile(rf"{WORDS['no_genes']}|{TAG}|{WORDS['linkers']}|{WORDS['drivers']}")
 _MORPHANT = re.compile(r"\b([a-z][a-z0-9.]{3,})[ -](?:morph(?:olino|ant)|MO\b)")
-_NUMBERED = re.compile(rf"[ -]{WORDS['name_endings']} \d{{1,2}}[A-Z]?{END}(?![.,]\d)")
+_NUMBER = re.compile(rf" (?<=[a-z]{{4}} )\d{{1,2}}[A-Z]?{END}(?![.,]\d)")
+_NAME_ENDING = re.compile(rf"[ -]{WORDS['name_endings']}$")
 _WORD_START = re.compile(r"(?<![^ (])\w")
 
 
@@ -58,12 +60,12 @@ def forms_in(text: str, known: KnownNames) -> Iterator[Form]:
     """In plain text. Where two overlap, the later one counts."""
     forms, at = [], 0
     for word in text.split(" "):
-        if 3 < len(word) < _LONGEST_WORD and not (word.isalpha() and word[1:].islower()):
-            forms += (_moved(each, at) for each in _in_word(word, known))
+        if found := _in_word(word, known):
+            forms += (_moved(each, at) for each in found)
         at += len(word) + 1
     # Two names such as `lin-4` speak of worms; one alone might be `day-1`.
     names = {text[each.start : each.end] for each in forms if each.needs == "worms"}
-    if _OF_WORMS.search(text):
+    if any(word in text for word in _OF_WORMS):
         spaced = (m for m in _SPACED_WORM.finditer(text) if known.is_symbol(m[0], WORM))
         yield from (Form(*match.span(), match.span()) for match in spaced)
     elif sum(map(str.islower, names)) < 2:
@@ -82,8 +84,12 @@ def _moved(form: Form, by: int) -> Form:
 
 @lru_cache(maxsize=20_000)
 def _in_word(word: str, known: KnownNames) -> tuple[Form, ...]:
-    rules = _in_genotypes, _in_constructs, _worm_names, _subunits, _fly_symbols
-    forms = [form for rule in rules for form in rule(word, known)]
+    if len(word) > _LONGEST_WORD or not _UNUSUAL.search(word):
+        return ()
+    forms = list(_subunits(word, known))
+    if not word.isalnum() or "Δ" in word:
+        rules = _in_genotypes, _in_constructs, _worm_names, _fly_symbols
+        forms[:0] = (form for rule in rules for form in rule(word, known))
     forms += (Form(*m.span(), m.span(1), "protein") for m in _HISTONE_MARK.finditer(word))
     for start, end, is_sure in systematic_names(word) if len(word) > 4 else ():
         forms.append(Form(start, end, (start, end), needs="" if is_sure else "a span"))
@@ -142,7 +148,9 @@ def _fly_symbols(word: str, known: KnownNames) -> Iterator[Form]:
 
 def _full_names(text: str, known: KnownNames) -> Iterator[Form]:
     """A name of three words or more with its number, which may begin with another gene's name."""
-    for match in _NUMBERED.finditer(text):
+    for match in _NUMBER.finditer(text):
+        if not _NAME_ENDING.search(text, max(0, match.start() - 15), match.start()):
+            continue
         words = _WORD_START.finditer(text, max(0, match.start() - 100), match.start())
         for start in [word.start() for word in words][-_LONGEST_NAME:]:
             name = text[start : match.end()]

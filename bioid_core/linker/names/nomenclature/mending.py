@@ -1,6 +1,7 @@
 """Completes the recognizer's spans by the rules of nomenclature."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
 from bioid_core.kb.lookup.base import KnowledgeBase
@@ -27,6 +28,7 @@ _PROMOTER = re.compile(r"(?:[Pp]ro|p|P(?=[a-z]|[A-Z]{3}\d))(\w.+)|(.+[A-Z\d])(?:
 _DOMAIN, _OF_PLANTS = re.compile(WORDS["domains"]), re.compile(WORDS["of_plants"])
 _WITH_DOMAIN = re.compile(rf"(?<=\w\w)[ -]{WORDS['domains']}$")
 _NO_GENE, _TAG = re.compile(WORDS["no_genes"]), re.compile(TAG)
+_NEVER_GENE = re.compile(rf"{WORDS['never_genes']}|(?=.\d\d){MUTATION}")
 _IN_CONSTRUCT = re.compile(r"[-:>]")
 
 
@@ -37,7 +39,7 @@ def mend_spans(caption: Caption, spans: Sequence[FoundSpan], kb: KnowledgeBase) 
     mended: list[FoundSpan] = []
     listed: list[FoundSpan] = []
     for span in spans:
-        if (listed and span.start < listed[-1].end) or _is_no_gene(text, span, mended[-1:]):
+        if (listed and span.start < listed[-1].end) or _is_no_gene(text, span, mended[-1:], known):
             continue
         span = _completed(text, _trimmed(text, span, known), known)
         first, *later = _as_list(caption, text, span, known) or [span]
@@ -48,30 +50,37 @@ def mend_spans(caption: Caption, spans: Sequence[FoundSpan], kb: KnowledgeBase) 
 
 def _before_superscript(caption: Caption, form: Form) -> Form:
     """`D112` with a raised `3.32` only looks like a worm's gene."""
-    for each in caption.markup:
-        if each.style == "sup" and form.name and form.name[0] < each.start < form.name[1]:
-            return form._replace(name=(form.name[0], each.start), needs="a span")
+    if form.name:
+        start, end = form.name
+        if (raised := Place.of(caption, start, end).raised) and start + raised[0] < end:
+            return form._replace(name=(start, start + raised[0]), needs="a span")
     return form
 
 
 def _with_forms(spans: Sequence[FoundSpan], forms: Sequence[Form]) -> list[FoundSpan]:
     """A form takes the place of the spans that it overlaps."""
-    kept = list(spans)
+    kept = sorted(spans)
     for form in forms:
-        inside = [span for span in kept if span.start < form.end and form.start < span.end]
+        first = bisect_right(kept, form.start, key=lambda span: span.end)
+        after = bisect_left(kept, form.end, key=lambda span: span.start)
+        inside = kept[first:after]
         if (form.needs == "a span" and not inside) or (form.needs == "no span" and inside):
             continue
-        kept = [span for span in kept if span not in inside]
+        del kept[first:after]
         if form.name:
             confidence = max([_FORM_CONFIDENCE, *(span.confidence for span in inside)])
             like = inside[-1] if inside else FoundSpan(0, 0, form.kind)
-            kept.append(FoundSpan(*form.name, like.kind, confidence, like.role))
-    return sorted(kept) if forms else kept
+            kept.insert(first, FoundSpan(*form.name, like.kind, confidence, like.role))
+    return kept
 
 
-def _is_no_gene(text: str, span: FoundSpan, previous: Sequence[FoundSpan]) -> bool:
-    """A domain of the gene before it, or a part of a construct such as `35S::`."""
+def _is_no_gene(
+    text: str, span: FoundSpan, previous: Sequence[FoundSpan], known: KnownNames
+) -> bool:
+    """A bare mutation, a domain of the gene before it, or a construct's part such as `35S::`."""
     name = text[span.start : span.end]
+    if _NEVER_GENE.fullmatch(name):
+        return not known(name)
     if _DOMAIN.fullmatch(name):
         return text.startswith(" domain", span.end) or any(
             text[each.end : span.start] in ("", "-", " ", "(", " (")
@@ -90,8 +99,8 @@ def _trimmed(text: str, span: FoundSpan, known: KnownNames) -> FoundSpan:
     if name.isalpha() and not is_promoter:
         return span
     gene, _, number = name.rpartition("-")
-    if number.isdigit() and name[0].islower() and _OF_PLANTS.search(text):
-        return span._replace(end=span.start + len(gene)) if known.is_plant_allele(name) else span
+    if number.isdigit() and known.is_plant_allele(name) and _OF_PLANTS.search(text):
+        return span._replace(end=span.start + len(gene))
     parts = [(0, m.start()) for m in (_WITH_DOMAIN.search(name), _GLUED_VARIANT.search(name)) if m]
     if is_promoter and (promoter := _PROMOTER.fullmatch(name)):
         parts.append(promoter.span(promoter.lastindex or 0))

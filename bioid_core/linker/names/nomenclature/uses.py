@@ -2,7 +2,7 @@
 
 import re
 
-from bioid_core.linker.names.nomenclature.words import END, START, TAG, WORDS, Place
+from bioid_core.linker.names.nomenclature.words import END, START, TAG, WORDS, WORM_NAME, Place
 from bioid_core.text.captions import Use
 
 
@@ -21,6 +21,7 @@ _PROMOTED = _pattern(
     r"|(?!{TAG}|{linkers}|{cassettes})[A-Za-z][\w.-]+[-:]{TAG})"
 )
 _REPORTED = _pattern(r":(?:{linkers}-?)?{TAG}")
+_WORM_NAME = re.compile(WORM_NAME)
 _PROMOTER_MARK = _pattern(r"{START}(?:P|p|[Pp]ro)_?$")
 _TRANSGENE = _pattern(r"{START}(?:Tg(?:BAC)?|Et|Gt) ?[(\[](?:-?[\d.]+ ?(?:kb)?)?$")
 _DRIVING = _pattern(r"(?:driven by|control of|under|from|using) (?:the |an? )?(?:[\w-]+ )?$")
@@ -71,7 +72,9 @@ def _is_promoter(before: str, name: str, after: str) -> bool:
     if _PROMOTER_MARK.search(before[-5:]):
         # `pAkt` is phosphorylated, and `pRab5-GFP` a plasmid.
         return (
-            ":" in after[:2] or (before.endswith(("P", "P_")) and after[:1] != " ") or "-" in name
+            ":" in after[:2]
+            or (before.endswith(("P", "P_")) and after[:1] != " ")
+            or _WORM_NAME.fullmatch(name) is not None
         )
     if ":" in after[:12] and _TRANSGENE.search(before):
         return True
@@ -90,4 +93,4 @@ def _is_tool(before: str, name: str, after: str, variant: str) -> bool:
         return True
     if _SELECTABLE.fullmatch(name):
         return before.endswith("::") or after.startswith("(+)") or variant in ("ed3", "su1006")
-    return before.endswith((" marker ", " markers ")) or bool(_CALLED_MARKER.match(after))
+    return before.endswith(" marker ") or bool(_CALLED_MARKER.match(after))

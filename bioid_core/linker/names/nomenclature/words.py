@@ -1,6 +1,7 @@
 """The words of `words.toml` as patterns, and the text around a name as patterns read it."""
 
 import tomllib
+from bisect import bisect_right
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,13 +9,14 @@ from bioid_core.text.captions import Caption
 
 _FILE = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 _LOOKALIKES = list(zip("‐‑‒–−∆ß\xa0\u2009\u202f", "-----Δβ   ", strict=True))
-_REACH = 72
+_REACH, _MARKUP_REACH = 72, 8
 
 
 def _patterns(section: str) -> dict[str, str]:
     return {name: f"(?:{'|'.join(words.split())})" for name, words in _FILE[section].items()}
 
 
+LISTS: dict[str, list[str]] = {name: words.split() for name, words in _FILE["words"].items()}
 WORDS = _patterns("words")
 SYSTEMATIC, SYSTEMATIC_IF_FOUND = _patterns("systematic"), _patterns("systematic_if_found")
 PREFIXES: dict[str, int] = _FILE["prefixes"]
@@ -46,7 +48,8 @@ class Place(NamedTuple):
     @classmethod
     def of(cls, caption: Caption, start: int, end: int) -> "Place":
         first, raised, is_italic = max(0, start - _REACH), None, False
-        for each in caption.markup:
+        after = bisect_right(caption.markup, (end + 1,))
+        for each in caption.markup[max(0, after - _MARKUP_REACH) : after]:
             if each.style == "sup" and start < each.start <= end and not raised:
                 raised = each.start - start, each.end - start
             elif each.style == "italic" and each.start <= end < each.end:

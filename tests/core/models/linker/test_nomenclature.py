@@ -82,6 +82,7 @@ MENDED = table("""
     cdc15-2, rad52Δ, ΔrecA and Atg7fl/fl → cdc15, rad52, recA, Atg7
     «BRAFV600E», «KIF18A», «PPP1R15A» and «flc-3» plants → BRAF, KIF18A, PPP1R15A, flc
     «dnaA46», «PsulA»-«gfp», tau-P301L and «mitfaw2»/w2 → dnaA, sulA, gfp, tau, mitfa
+    «muIs84», «R72E10»-GAL4 and «LRRK2» «G2019S» by «CRISPR» → LRRK2
     a vegfaa morpholino and a control morpholino → vegfaa
 """)
 
@@ -196,6 +197,7 @@ USES = table("""
     «CASP1»::mCherry-SYP122 → tool
     «GAL1»pr-Vps41 → tool
     p«Akt» levels →
+    p«4E-BP1» levels →
     driven by the «myo-3» promoter → tool
     binding at the «Myc» promoter →
     «lin-15»(+) → tool
