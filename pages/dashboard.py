@@ -28,7 +28,6 @@ if found is None:
         "review",
         "Review",
     )
-    st.stop()
 
 NO_LINKS = (
     "No mention has been linked in a random item yet. Choose the random order in Review."

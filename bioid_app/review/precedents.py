@@ -14,16 +14,10 @@ from bioid_core.linker.names.nomenclature import read_name
 from bioid_core.text.tokens import WORD
 from db.queries.decisions.precedents import Vote, votes
 from db.queries.papers.articles import StoredArticle
-from db.queries.papers.suggestions import Suggestion, read_suggestions
+from db.queries.papers.suggestions import Suggestion
 from db.records import ADJUDICATION
 
 _LONGEST_PHRASE = 4
-
-
-def gather_precedents(
-    db: Connection, kb: KnowledgeBase, article: StoredArticle, layer: int, names: Iterable[str]
-) -> dict[str, Precedent]:
-    return precedents_for(db, kb, article, layer, read_suggestions(db, article.id))
 
 
 def precedents_for(

@@ -25,6 +25,3 @@ def linked_id(kb: KnowledgeBase, key: str, kind: Kind, accession: str = "") -> L
     if (entry := entry_of(kb, key)) is None:
         return LinkedId(named or key)
     return LinkedId(named or entry.identifier(kind), entry.symbol, entry.tax_id, entry.key)
-
-
-pick_for = linked_id

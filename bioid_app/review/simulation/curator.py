@@ -24,6 +24,7 @@ LogLine = dict[str, Any]
 ACTIONS = "accept choose search reject add resize correct bulk complete".split()
 
 _ACTION_OF_KEY = {"enter": "accept", "search": "search"}
+_TOO_DOUBTFUL = StoredAnswer((), reason="too doubtful")
 
 
 class SimulatedCurator:
@@ -86,9 +87,9 @@ class SimulatedCurator:
 
     def _offered(self) -> dict[Place, StoredAnswer]:
         return {
-            place: offered_answer(self.desk, gene, place)
+            place: _TOO_DOUBTFUL if gene.row.is_doubtful else offered_answer(self.desk, gene, place)
             for gene in self._genes
-            if gene.row and not gene.row.is_doubtful
+            if gene.row
             for place in gene.places
             if not self.desk.is_decided(place)
         }
