@@ -15,6 +15,7 @@ install: .venv/installed
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	@$(TORCH) $$(grep '^torch==' requirements.txt) || $(BIN)/python tools/why_no_torch.py $(TORCH_INDEX)
 	$(PIP) -r requirements.txt
+	$(BIN)/python -m compileall -q bioid_core bioid_app db
 	touch $@
 
 # bconv checks an export. It asks for an older lxml than ours, and works with ours.

@@ -107,8 +107,9 @@ def update_tab() -> None:
         "names stay. If a download breaks off, the next try goes on from there."
     )
     if st.button("Update", buttons.fresh("update"), type="primary", disabled=locked or running):
-        organisms = [choices.get(each, each) for each in chosen]
-        change(lambda: updater.start(organisms, then=suggester.wake))
+        if organisms := [choices.get(each, each) for each in chosen]:
+            change(lambda: updater.start(organisms, then=suggester.wake))
+        st.warning("Choose an organism first. After typing one, press Enter.")
     table = [
         {
             "Organism": row.organism,
@@ -225,14 +226,14 @@ with st.container():
         stamp, opened = active_stamp(), open_knowledge_base(progress=progress)
     rows, choices = organism_rows(opened, str(home()), stamp), organism_choices(opened)
     st.markdown(plain(f"{size(opened)}. Version {active.name}: {describe(active)}."))
+    if later and (rollback := rollbacks.get(active.name)):
+        st.info(plain(rollback.consequence), icon=":material/undo:")
     if running:
         update_progress()
     elif state.error:
         st.error(plain(state.error), icon=":material/error:")
     elif state.result and state.result.version == active.name:
         st.success("  \n".join(map(plain, state.result.lines())))
-    elif later and (rollback := rollbacks.get(active.name)):
-        st.info(plain(rollback.consequence), icon=":material/undo:")
     elif active == versions.STARTER:
         st.caption("Newer genes and names are missing from it. The Update tab fetches them.")
 

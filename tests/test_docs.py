@@ -99,11 +99,11 @@ def test_options_that_stand_alone_exist():
 
 def test_the_routes_shown_are_those_of_the_api():
     def plain(method, route):
-        return method.upper(), re.sub("{.*?}", "{}", route)
+        return method.upper(), re.sub("{.*?}", "{}", route.removeprefix("/v1/"))
 
     routes = create_api().openapi()["paths"]
     offered = {plain(method, route) for route, methods in routes.items() for method in methods}
-    written = r"(GET|POST|PUT|PATCH|DELETE) /api(/v1/[^\s?]+)"
+    written = r"(GET|POST|PUT|PATCH|DELETE) (?:/api/v1)?/?([^\s?]+)"
     found = (re.match(written, code) for path in DOCS for code in shown(path))
     assert {plain(*each.groups()) for each in found if each} == offered
 
@@ -140,9 +140,9 @@ def test_the_variables_shown_are_read():
 
 def test_the_librarys_functions_take_the_parameters_shown(pipeline):
     owners = bioid_core, formats, pipeline, pipeline.annotate("Blot of p62.")
-    calls = (re.fullmatch(r"(\w+)\((.*)\)", code) for code in shown(ROOT / "docs/commands.md"))
+    calls = re.findall(r"`(\w+)\((.*?)\)`", (ROOT / "docs/commands.md").read_text("utf-8"))
     checked = set()
-    for name, parameters in (call.groups() for call in calls if call):
+    for name, parameters in calls:
         function = next((getattr(owner, name) for owner in owners if hasattr(owner, name)), None)
         assert function, name
         written = {each.partition("=")[0] for each in parameters.split(", ") if each}

@@ -52,6 +52,11 @@ def test_an_update_and_its_rollback(page, mouse_release):
     assert open_knowledge_base().identified("MGI:107931")
 
 
+def test_an_update_of_nothing_asks_for_an_organism(page):
+    labelled(page.run().button, "Update").click().run()
+    assert ("Choose an organism" in text_of(page.warning), updater.state.error) == (True, "")
+
+
 def test_a_failed_update_is_explained(page, mouse_release):
     mouse_release.replies["/ncbi_files/gene_history.gz"] = [None]
     assert "Cannot download gene_history.gz" in text_of(update_mouse(page).error)
