@@ -40,7 +40,7 @@ def claim(store: Store, user: User, article_ids: Sequence[int]) -> None:
                     f"{key} is open on the desk of {' and '.join(sorted(visitors.values()))}. "
                     "Try again when they have left it, or ask an admin to assign it."
                 )
-            assignments.add_holder(db, article_id, user.id)
+            assignments.add_holders(db, [(article_id, user.id)])
 
 
 def release(store: Store, user: User, article_ids: Sequence[int]) -> None:
@@ -66,8 +66,7 @@ def assign(store: Store, user: User, article_ids: Sequence[int], names: Sequence
             held = assignments.holders(db, article_id)
             had_two = len(held) > 1 or assignments.was_assigned_blind(db, article_id)
             assignments.remove_holders(db, article_id, held.keys() - chosen)
-            for curator_id in chosen:
-                assignments.add_holder(db, article_id, curator_id)
+            assignments.add_holders(db, [(article_id, each) for each in chosen])
             if len(chosen) == 2 or (chosen and had_two):
                 assignments.set_blind(db, article_id, blind=len(chosen) == 2)
 
@@ -76,10 +75,10 @@ def workloads(store: Store, project_id: int) -> list[Workload]:
     """Of everyone who can be given work, or still holds some."""
     with store.reading() as db:
         ids, sizes = curators(db), assignments.caption_counts(db, project_id)
-        held, done = assignments.held_articles(db, project_id), assignments.completed_counts(db)
+        readers, done = assignments.readers(db, project_id), assignments.completed_counts(db)
     found = []
-    for name in dict.fromkeys([*colleagues(store), *(n for n, at in ids.items() if at in held)]):
-        own = held.get(ids.get(name, -1), set())
+    for name in dict.fromkeys([*colleagues(store), *sorted(set().union(*readers.values()))]):
+        own = [at for at, names in readers.items() if name in names]
         complete = sum(done.get((ids[name], at), 0) for at in own)
         found.append(Workload(name, len(own), sum(sizes.get(at, 0) for at in own), complete))
     return found

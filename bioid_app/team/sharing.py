@@ -1,7 +1,10 @@
 """Shares a project's unclaimed work among curators: first as a plan, then for real."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
+
+from sqlalchemy import Connection
 
 from bioid_app.access.users import User, allowed_user
 from bioid_core.support.errors import InputError
@@ -44,10 +47,11 @@ def plan(store: Store, user: User, project_id: int, names: Sequence[str]) -> Pla
     with store.reading() as db:
         ids = curators(db)
         name_of = {at: name for name, at in ids.items()}
+        cleaned = (clean_name(name, "curator") for name in names)
+        left = {known_spelling(name, ids) or name: 0 for name in cleaned}
         standing = assignments.standing(db, project_id)
-        held = holds.project_holds(db, project_id)
-        begun = assignments.worked_in(db, project_id) | held
-        readers, done = assignments.readers(db, project_id), assignments.completed_counts(db)
+        begun = assignments.worked_in(db, project_id) | holds.project_holds(db, project_id)
+        readers, done = _seated(db, project_id, left), assignments.completed_counts(db)
 
     def to_do(name: str, article_id: int) -> int:
         return standing[article_id].captions - done.get((ids.get(name, -1), article_id), 0)
@@ -55,15 +59,9 @@ def plan(store: Store, user: User, project_id: int, names: Sequence[str]) -> Pla
     def has_begun(name: str, article_id: int) -> bool:
         return (article_id, ids.get(name, -1)) in begun
 
-    left = {
-        known_spelling(name, ids) or name: 0 for name in (clean_name(n, "curator") for n in names)
-    }
     for article_id, own in readers.items():
         for name in own & left.keys():
             left[name] += to_do(name, article_id)
-    for article_id, curator_id in held:  # What is open on someone else's desk is not free.
-        if name_of[curator_id] not in left:
-            readers[article_id].add(name_of[curator_id])
     free = [at for at, each in standing.items() if len(readers[at]) < each.seats]
     wanted = [at for at in free if not standing[at].is_finished]
     # Whoever has read all of a blind article is one of its two, even after releasing it.
@@ -93,11 +91,7 @@ def share_out(store: Store, user: User, shown: Plan) -> None:
     ids = {name: allowed_user(store, name).id for name in {each.curator for each in shown.shares}}
     with store.writing() as db:
         seats = assignments.lock_seats(db, shown.project_id)
-        readers = assignments.readers(db, shown.project_id)
-        name_of = {at: name for name, at in curators(db).items()}
-        for article_id, curator_id in holds.project_holds(db, shown.project_id):
-            if name_of[curator_id] not in shown.left:
-                readers[article_id].add(name_of[curator_id])
+        readers = _seated(db, shown.project_id, shown.left)
         for share in shown.shares:
             if (at := share.article_id) not in seats:
                 raise _changed(f"{share.article} has been deleted")
@@ -105,6 +99,16 @@ def share_out(store: Store, user: User, shown: Plan) -> None:
                 raise _changed(f"{share.article} has gone to {' and '.join(sorted(readers[at]))}")
             readers[at].add(share.curator)
         assignments.add_holders(db, [(each.article_id, ids[each.curator]) for each in shown.shares])
+
+
+def _seated(db: Connection, project_id: int, among: Container[str]) -> defaultdict[int, set[str]]:
+    """Each article's curators, and whoever has it open and is not among those who share."""
+    readers = assignments.readers(db, project_id)
+    name_of = {at: name for name, at in curators(db).items()}
+    for article_id, curator_id in holds.project_holds(db, project_id):
+        if name_of[curator_id] not in among:
+            readers[article_id].add(name_of[curator_id])
+    return readers
 
 
 def _changed(what: str) -> InputError:

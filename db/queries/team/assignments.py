@@ -53,15 +53,6 @@ def holders(db: Connection, article_id: int) -> dict[int, str]:
     return {at: name for at, name in db.execute(query.filter_by(article_id=article_id))}
 
 
-def held_articles(db: Connection, project_id: int) -> dict[int, set[int]]:
-    """The articles of each curator."""
-    query = select(AssignmentRow.curator_id, AssignmentRow.article_id).join(ArticleRow)
-    held = defaultdict(set)
-    for curator_id, article_id in db.execute(query.where(ArticleRow.project_id == project_id)):
-        held[curator_id].add(article_id)
-    return dict(held)
-
-
 def readers(db: Connection, project_id: int) -> defaultdict[int, set[str]]:
     """The curators of each article."""
     query = select(AssignmentRow.article_id, CuratorRow.name).join(CuratorRow).join(ArticleRow)
@@ -75,10 +66,6 @@ def heading(db: Connection, article_id: int) -> tuple[str, bool]:
     """The article's key, and whether it is blind."""
     key, blind = db.execute(select(ArticleRow.key, ArticleRow.blind).filter_by(id=article_id)).one()
     return key, blind
-
-
-def add_holder(db: Connection, article_id: int, curator_id: int) -> None:
-    add_holders(db, [(article_id, curator_id)])
 
 
 def add_holders(db: Connection, places: Collection[tuple[int, int]]) -> None:

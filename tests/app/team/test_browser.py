@@ -72,7 +72,7 @@ def test_each_browser_keeps_its_name_and_project_and_each_tab_its_project(url, o
     one.reload()
     menu(one).click()
     choose(one, "Project", other.name)
-    expect(one.get_by_text("This project has no captions yet")).to_be_visible()
+    expect(one.get_by_text("This project has no articles yet")).to_be_visible()
     one.keyboard.press("Escape")
     expect(one.get_by_role("combobox", name="Project")).to_have_count(0)
     menu(one).click()
