@@ -6,7 +6,7 @@ must not depend on what is typed, or it would change under the pointer.
 """
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from dataclasses import dataclass
 from typing import Any
 
@@ -79,6 +79,13 @@ def change(action: Callable[[], object], news: str = "") -> None:
     """Act, and draw the page anew with the news or the problem."""
     attempt(action, news)
     st.rerun()
+
+
+def for_ticked(label: str, ticked: Sized, lacking: str = "Tick a row first.", **look: Any) -> bool:
+    """Whether it was pressed with some rows ticked. A disabled one would miss a quick click."""
+    if (is_pressed := st.button(label, **look)) and not ticked:
+        st.toast(lacking, icon=":material/info:")
+    return is_pressed and bool(ticked)
 
 
 def download(

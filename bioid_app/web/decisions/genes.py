@@ -93,7 +93,7 @@ def draw(here: Session) -> None:
         )
     chosen = _table(rows)
     with st.container(horizontal=True, vertical_alignment="center"):
-        if st.button("Open the ticked row's article in Review", disabled=not chosen):
+        if buttons.for_ticked("Open the ticked row's article in Review", chosen):
             name = str(rows[chosen[0]]["article"])
             session.go_to("review", article=next(at for at in latest if counts[at].key == name))
         names = {row["article"] for row in rows}

@@ -87,7 +87,7 @@ def draw(here: Session) -> None:
     )
     chosen = [listed[at] for at in selection["selection"]["rows"]]
     with st.container(horizontal=True, vertical_alignment="center"):
-        if st.button("Open the ticked row in Review", disabled=not chosen):
+        if buttons.for_ticked("Open the ticked row in Review", chosen):
             place = dict(zip(("caption", "start", "end"), chosen[0].decision.place, strict=True))
             session.go_to("review", article=chosen[0].article_id, news="", **place)
         more = f"The latest {_SHOWN:,} decisions are shown; the download has all."

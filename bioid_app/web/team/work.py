@@ -9,7 +9,7 @@ from bioid_app.articles.projects import ArticleProgress
 from bioid_app.team import assigning, sharing
 from bioid_app.team.sharing import Plan
 from bioid_app.web import session
-from bioid_app.web.buttons import attempt, change, fresh
+from bioid_app.web.buttons import attempt, change, for_ticked, fresh
 from bioid_app.web.session import Session, plain
 from bioid_core.support.wording import count
 
@@ -43,15 +43,15 @@ def _controls(here: Session, chosen: list[ArticleProgress]) -> None:
     store, user = here.store, here.user
     ids, these = [each.id for each in chosen], count(len(chosen), "article")
     own = [each.id for each in chosen if user.name in each.curators]
-    if st.button("Claim", icon=":material/back_hand:", disabled=len(own) == len(ids)):
+    if for_ticked("Claim", ids, icon=":material/back_hand:"):
         change(lambda: assigning.claim(store, user, ids), f"Claimed {these}.")
-    if st.button("Release", icon=":material/output:", disabled=not own):
+    if for_ticked("Release", own, "Tick an article of yours first.", icon=":material/output:"):
         released = count(len(own), "article")
         change(lambda: assigning.release(store, user, own), f"Released {released}.")
-    with st.popover("Assign", icon=":material/person_add:", disabled=not (user.is_admin and ids)):
+    with st.popover("Assign", icon=":material/person_add:", disabled=not user.is_admin):
         names = _choose_curators(here, "One curator, or two blind to each other", 2)
         label = f"Assign {these}" if names else f"Take {these} from everyone"
-        if st.button(label, key=fresh("assign")):
+        if for_ticked(label, ids, key=fresh("assign")):
             change(lambda: assigning.assign(store, user, ids, names), f"Changed {these}.")
     if st.button("Share out", icon=":material/call_split:", disabled=not user.is_admin):
         _share_out(here, fresh("sharing"))

@@ -68,6 +68,10 @@ def heading(db: Connection, article_id: int) -> tuple[str, bool]:
     return key, blind
 
 
+def add_holder(db: Connection, article_id: int, curator_id: int) -> None:
+    add_holders(db, [(article_id, curator_id)])
+
+
 def add_holders(db: Connection, places: Collection[tuple[int, int]]) -> None:
     """Pairs of article and curator."""
     if rows := [{"article_id": at, "curator_id": curator} for at, curator in places]:

@@ -163,6 +163,8 @@ def test_share_out_shows_its_plan_and_does_only_that(own_group, visit):
     first, second, _ = group.add(3, 2, 1)
     group.review(group.a, first, {})
     page = visit("team")
+    press(page, "Claim")
+    expect(page.get_by_text("Tick a row first")).to_be_visible()
     press(page, "Share out")
     for name in ("curator-a", "curator-b"):
         choose(page, "Share the unclaimed articles evenly among", name)

@@ -1,7 +1,9 @@
 """Sign-in, in Chromium, against a provider on loopback."""
 
+import io
 from types import SimpleNamespace
 
+import openpyxl
 import pytest
 import requests
 from playwright.sync_api import expect
@@ -130,10 +132,10 @@ def test_signing_out_ends_every_tab_and_file_of_that_browser_alone(
     # Streamlit drops a prepared file after any two runs, so a slow machine can come too late.
     for _ in range(5):
         with first.expect_download() as download:
-            press(first, "Download this table")
+            press(first, "Download the gene table")
         if (reply := requests.get(download.value.url, cookies=cookies)).status_code != 404:
             break
-    assert "ATG5" in reply.text
+    assert "ATG5" in list(openpyxl.load_workbook(io.BytesIO(reply.content)).active.values)[1]
     files = download.value.url, f"{site.url}/figures/{image.name}"
     assert requests.get(files[0]).status_code == 403
     assert requests.get(files[1], cookies=cookies).ok

@@ -11,6 +11,7 @@ from bioid_app.exporting.captions import exported_captions
 from bioid_app.exporting.decision_table import DecisionFilters, decisions
 from bioid_app.importing.adding import add_captions
 from bioid_core.text.captions import Annotation, Caption
+from tests.desk_page import DeskPage
 
 pytestmark = pytest.mark.browser
 
@@ -30,11 +31,14 @@ def test_a_newcomers_first_decisions_outlive_a_restart(server, page):
     page.get_by_role("tab", name="Paste").click()
     page.get_by_role("textbox", name="Captions").fill("Immunoblot of p62 and LAMP1 in MEFs.")
     page.get_by_role("button", name="Add and review").click()
-    expect(page.locator("mark")).to_have_text(["p62", "LAMP1"])
+    desk = DeskPage(page).wait()
+    expect(page.locator(".bd-legend mark")).to_have_text(["p62", "LAMP1"])
+    desk.mark("p62").click()
     expect(page.locator(".bd-answer:has(a) .bd-score")).to_have_count(5)
-    expect(page.locator(".bd-answer").first).to_contain_text(re.compile("Sqstm1.*mouse.*18412.*%"))
-    page.keyboard.press("Enter")
-    page.get_by_role("button", name="Choose LAMP1, human").click()
+    expect(desk.answers.first).to_contain_text(re.compile("Sqstm1.*mouse.*18412.*%"))
+    desk.press("Enter")
+    desk.mark("LAMP1").click()
+    desk.button("Choose LAMP1, human").click()
     expect(page.locator(".bd-saved")).to_have_text("All saved")
 
     server.kill()
@@ -48,7 +52,7 @@ def test_a_newcomers_first_decisions_outlive_a_restart(server, page):
 def test_the_desk_stays_in_place_once_the_models_have_loaded(server, page, store, kb):
     add_captions(store, kb, None, [Caption(id="1", article="A", text="Blot of p62 in MEFs.")])
     page.goto(f"{server.url}/review")
-    expect(page.locator("mark")).to_have_text("p62")
+    expect(DeskPage(page).current).to_have_text("p62")
     first_desk = page.locator(".bd").element_handle()
     page.get_by_role("button", name="Queue").click()
     page.get_by_text("Most uncertain", exact=True).click()
@@ -68,34 +72,18 @@ def test_every_page_opens_by_deep_link_with_nothing_stored(server, page, store):
         )
         expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
     page.goto(f"{server.url}/demo")
-    page.get_by_role("textbox", name="Caption").fill(
-        "Wing discs stained for Yorkie and <b>GFP</b>."
-    )
+    desk = DeskPage(page).wait()
+    page.get_by_role("button", name="Try your own").click()
+    typed = "Wing discs stained for Yorkie and <b>GFP</b>."
+    page.get_by_role("textbox", name="Caption").press_sequentially(typed)
     page.get_by_role("button", name="Annotate").click()
-    expect(page.locator(".bd-answer").first).to_contain_text("yki")
-    expect(page.locator(".bd-text")).to_contain_text("<b>GFP</b>")
-    expect(page.locator(".bd-attended").first).to_be_visible()
+    expect(desk.answers.first).to_contain_text("yki")
+    expect(page.locator(".bd-text").first).to_have_text(typed)
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    desk.press("Enter")
+    expect(desk.said).to_contain_text("yki")
     assert list(exported_captions(store, 1)) == []
     assert "Traceback" not in server.log.read_text()
-
-
-def test_the_demos_desk_takes_the_keys_when_a_caption_is_entered_and_not_before(server, page):
-    held = []
-    page.route("**/desk.js", lambda route: held.append(route))
-    page.goto(f"{server.url}/demo")
-    box = page.get_by_role("textbox", name="Caption")
-    box.press_sequentially("Wing discs ")
-    while not held:
-        page.wait_for_timeout(50)
-    held[0].continue_()
-    expect(page.locator("mark[aria-current]")).to_have_text("Atg5")
-    page.keyboard.type("stained for Yorkie.")
-    expect(box).to_have_value("Wing discs stained for Yorkie.")
-
-    page.keyboard.press("Enter")
-    expect(page.locator("mark[aria-current]")).to_have_text("Yorkie")
-    page.keyboard.press("Enter")
-    expect(page.locator(".bd-progress")).to_contain_text("1 of 1")
 
 
 def test_uploads_are_previewed_and_added_once_and_articles_are_deleted(server, page, store):
@@ -124,7 +112,7 @@ def test_uploads_are_previewed_and_added_once_and_articles_are_deleted(server, p
     page.get_by_role("button", name="Add captions").click()
     assert list(exported_captions(store, 1)) == []
     page.get_by_role("button", name="Try the examples").click()
-    expect(page.locator("mark[aria-current]")).to_have_text("Atg5")
+    expect(DeskPage(page).wait().gene("Atg5")).to_have_count(1)
 
 
 def test_decisions_on_retired_identifiers_are_listed_not_rewritten(store, kb):
