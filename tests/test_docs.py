@@ -104,8 +104,9 @@ def test_the_routes_shown_are_those_of_the_api():
     routes = create_api().openapi()["paths"]
     offered = {plain(method, route) for route, methods in routes.items() for method in methods}
     written = r"(GET|POST|PUT|PATCH|DELETE) (?:/api/v1)?/?([^\s?]+)"
-    found = (re.match(written, code) for path in DOCS for code in shown(path))
-    assert {plain(*each.groups()) for each in found if each} == offered
+    found = (re.match(written, code) for code in shown(ROOT / "docs/api.md"))
+    described = {plain(*each.groups()) for each in found if each}
+    assert described == offered | {("GET", "api/openapi.json")}
 
 
 def exists(code):

@@ -12,9 +12,11 @@ from packaging.requirements import Requirement
 from playwright.sync_api import expect
 
 from benchmarks.harness import AppServer
+from tests.desk_page import DeskPage
 from tools.why_no_torch import cause
 
 ROOT = Path(__file__).parents[1]
+PAPER = ROOT / "tests/core/formats/failing/pmc-manuscript.pdf"
 
 
 def run(*command, **options):
@@ -38,7 +40,9 @@ def wheel(tmp_path_factory):
 
 
 @pytest.mark.browser
-def test_the_wheel_is_whole_and_works_elsewhere(wheel, home, tmp_path, monkeypatch, page):
+def test_the_wheel_is_whole_and_takes_a_pdf_to_a_gene_table(
+    wheel, home, tmp_path, monkeypatch, page
+):
     assert missing_from(wheel) == []
     site = tmp_path / "site"
     run(sys.executable, "-m", "pip", "install", "--no-deps", "--no-index", "--target", site, wheel)
@@ -46,10 +50,17 @@ def test_the_wheel_is_whole_and_works_elsewhere(wheel, home, tmp_path, monkeypat
     monkeypatch.setenv("PYTHONPATH", str(site))
     where = "from bioid_app.web.server import app_script; print(app_script())"
     assert run(sys.executable, "-c", where).strip() == str(site / "bioid_app" / "app.py")
-    assert "Q64337" in run(site / "bin" / "bioid", "annotate", "-", input="Blot of p62 in MEFs.")
+    assert run(site / "bin" / "bioid", "--version").startswith("BioID Curator")
     with AppServer(home) as server:
-        page.goto(f"{server.url}/demo")
-        expect(page.locator(".bd-answer").first).to_contain_text("Atg5")
+        page.goto(f"{server.url}/?curator=Ada")
+        page.get_by_role("tab", name="Upload files").click()
+        page.locator("input[type=file]").first.set_input_files(PAPER)
+        page.get_by_role("button", name="Add and review").click()
+        desk = DeskPage(page).wait()
+        expect(desk.gene("Atg7")).to_be_visible()
+        rows = desk.finish()
+    atg7 = next(row for row in rows if row["symbol"] == "Atg7")
+    assert (str(atg7["gene_id"]), atg7["organism"], atg7["curators"]) == ("74244", "mouse", "Ada")
 
 
 def test_each_direct_dependency_is_held_to_a_version_that_the_project_allows():
