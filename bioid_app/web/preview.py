@@ -18,6 +18,7 @@ from bioid_app.importing.planning import Plan, Twin
 from bioid_app.web.session import Session, explained, plain
 from bioid_core.formats import Source
 from bioid_core.formats.files.images import SUFFIXES, screen_copy, small_copy
+from bioid_core.formats.limits import MAX_IMAGE_SIZE, MIB
 from bioid_core.support.errors import InputError
 from bioid_core.support.wording import count
 from bioid_core.text.article import Article, Region
@@ -249,7 +250,12 @@ class Preview:
         )
         if not st.session_state.get(f"{self._name} {hash(key)} correcting"):
             return
-        if file := st.file_uploader("Or a picture of your own", SUFFIXES, key=f"{slot} file"):
+        if file := st.file_uploader(
+            "Or a picture of your own",
+            SUFFIXES,
+            key=f"{slot} file",
+            max_upload_size=MAX_IMAGE_SIZE // MIB,
+        ):
             try:
                 self._corrections.set(key, caption, image=(own := screen_copy(file.getvalue())))
             except InputError as error:
