@@ -26,7 +26,9 @@ from bioid_app.articles import resources
 from bioid_app.importing.adding import add_captions
 from bioid_app.review import events, queue
 from bioid_app.review.recording import record
-from bioid_app.review.session import ReviewSession
+from bioid_app.review.serving.desks import Caller
+from bioid_app.review.serving.moves import Move, move
+from bioid_app.review.serving.view import Look, view
 from bioid_app.suggesting.storing import suggest_stale
 from bioid_core.formats import read_captions
 from db.queries.decisions import log
@@ -151,15 +153,13 @@ def main(gold: str, folder: str) -> None:
         report(
             f"Next item, {strategy}", partial(queue.next_item, store, user, 1, strategy=strategy), 9
         )
-    review_session = ReviewSession(store, user, 1)
+    caller, passed = Caller(store, user), list[int]()
 
     def next_on_the_desk() -> None:
-        view = review_session.view(pipeline)
-        question = {"id": 1, "kind": "next", "text": view["visit"]}
-        review_session.receive(pipeline, {"id": 1, "scope": view["scope"], "question": question})
-        review_session.view(pipeline)
+        item = move(caller, Move(project=1, passed=passed))["item"]
+        passed.append(item["article_id"])
+        view(caller, Look(article=item["article_id"], client="benchmark"))
 
-    review_session.view(pipeline)
     report("Next article, ranked for the desk", next_on_the_desk, 15)
 
 

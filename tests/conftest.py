@@ -7,7 +7,7 @@ from hypothesis import settings
 from playwright.sync_api import expect
 
 import bioid_core
-from benchmarks.harness import AppServer, chromium, chromium_path
+from benchmarks.harness import AppServer, chromium, chromium_path, delay_at_random
 from benchmarks.postgres import Postgres, postgres_binaries
 from bioid_core.kb import open_knowledge_base
 from db.store import Store, database_url
@@ -136,5 +136,6 @@ def browser():
 def page(browser):
     context = browser.new_context(viewport={"width": 1366, "height": 768})
     context.set_default_timeout(60_000)
+    delay_at_random(context)
     yield context.new_page()
     context.close()

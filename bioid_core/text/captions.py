@@ -88,6 +88,8 @@ class Caption:
     """Shared by the article's captions."""
 
     def __post_init__(self) -> None:
+        # A file may list it by style, and those who read it search it by position.
+        object.__setattr__(self, "markup", tuple(sorted(self.markup)))
         # `title`, `abstract` and `doi` are short for the paper's, and may be given either way.
         for name in ("title", "abstract", "doi"):
             own, papers = getattr(self, name), getattr(self.paper, name)
