@@ -6,6 +6,7 @@ from functools import lru_cache
 from unicodedata import normalize
 
 from bioid_core.formats.article_names import article_name, as_doi, as_pmcid, as_pmid
+from bioid_core.formats.characters import storable
 from bioid_core.formats.labels import yes_or_no
 from bioid_core.formats.spans import Notice
 from bioid_core.support.errors import InputError
@@ -44,7 +45,7 @@ def written_fields(caption: Caption) -> dict[str, str]:
 
 def described_caption(text: str, fields: Mapping[str, str], where: str, report: Notice) -> Caption:
     def value(name: str) -> str:
-        stated = " ".join(fields.get(name, "").split())
+        stated = storable(" ".join(fields.get(name, "").split()))
         if name in ARTICLE_NAMES and _MISSING.fullmatch(stated):
             return ""
         return _whole(stated, name, where) if name in _MAY_BE_NUMBERS else stated

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from unicodedata import normalize
 
+from bioid_core.formats.characters import storable
 from bioid_core.support.errors import InputError
 from bioid_core.text.captions import ROLES, Annotation, Entity, Kind
 from bioid_core.text.identifiers import GENE, UNIPROT, parse_identifier
@@ -34,9 +35,9 @@ _TAXON_SUFFIX = re.compile(r"\((?:Tax|Species):\d+\)$", re.IGNORECASE)
 
 def read_label(start: int, end: int, text: str, fields: Mapping[str, str]) -> Annotation | Entity:
     """Interpret a span's `type`, `kind` and `identifier` fields, and keep its details."""
-    label, identifier = fields.get("type", "").strip(), fields.get("identifier", "").strip()
+    label, identifier = (storable(fields.get(key, "").strip()) for key in ("type", "identifier"))
     stated = _kind(fields.get("kind", ""))
-    details = {key: fields[key] for key in DETAILS if fields.get(key)}
+    details = {key: storable(fields[key]) for key in DETAILS if fields.get(key)}
     if details.get("role") not in ROLES:
         details.pop("role", None)
     if "role_confirmed" in details:

@@ -172,37 +172,7 @@ def _finished(articles: Iterable[Article], file_name: str, report: Notice) -> It
                 report(f'left out "{name}", which has no text.')
                 continue
             limits.check_caption_length(len(caption.text), f'"{name}"')
-            if storable(caption.text) != caption.text:
+            if (text := storable(caption.text)) != caption.text:
                 report(f'"{name}": replaced NUL or half a surrogate pair by \ufffd.')
-            name = ids.claim(storable(name), article.name)
-            captions.append(caption if name == caption.id else replace(caption, id=name))
-        yield _storable_article(article).holding(map(_storable_caption, captions))
-
-
-def _storable_article(article: Article) -> Article:
-    texts = {name: getattr(article, name) for name in ("name", "title", "abstract", "doi")}
-    if storable(everything := "".join(texts.values())) == everything:
-        return article
-    return replace(article, **{name: storable(text) for name, text in texts.items()})
-
-
-def _storable_caption(caption: Caption) -> Caption:
-    names = ("text", "figure", "organism")
-    texts = {name: getattr(caption, name) for name in names}
-    labels = [entity.label for entity in caption.other_entities]
-    for annotation in caption.annotations:
-        labels += (*annotation.identifiers, *annotation.details.values())
-    everything = "".join([*texts.values(), *labels])
-    if storable(everything) == everything:
-        return caption
-    annotations = tuple(
-        replace(
-            annotation,
-            identifiers=tuple(map(storable, annotation.identifiers)),
-            details={key: storable(value) for key, value in annotation.details.items()},
-        )
-        for annotation in caption.annotations
-    )
-    others = tuple(replace(e, label=storable(e.label)) for e in caption.other_entities)
-    texts = {name: storable(text) for name, text in texts.items()}
-    return replace(caption, annotations=annotations, other_entities=others, **texts)
+            captions.append(replace(caption, id=ids.claim(storable(name), article.name), text=text))
+        yield article.holding(captions)

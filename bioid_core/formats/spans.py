@@ -39,7 +39,7 @@ def whole_number(value: object) -> int | None:
 
 def unit_offsets(text: str, unit: str) -> list[int] | range:
     """Where each code point begins, and the text ends, in the given unit."""
-    if unit == CHARACTERS or text.isascii():
+    if unit == CHARACTERS or text.isascii() or (unit == UTF16 and max(text) <= "\uffff"):
         return range(len(text) + 1)
     if unit == UTF16:
         return [0, *accumulate(1 + (point > 0xFFFF) for point in map(ord, text))]

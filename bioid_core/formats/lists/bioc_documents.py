@@ -109,7 +109,7 @@ class DocumentReader:
         for figure, passages in figures.items():
             text, spans = self._joined(passages, unit, f"{where}, figure {figure}")
             name = f"{document.id} {figure}".strip()
-            yield with_spans(replace(article, id=name, figure=figure, text=text), spans)
+            yield with_spans(replace(article, id=name, figure=storable(figure), text=text), spans)
 
     def _find_unit(self, document: Document, where: str) -> str:
         """The unit in which most annotations cover the text that they state."""
@@ -197,7 +197,7 @@ def _full_text(document: Document) -> Article:
         elif passage.type == "paragraph" and passage.text:
             body.append(Passage(storable(heading), storable(passage.text)))
     return Article(
-        title=next(titles, ""),
-        abstract=" ".join(passage.text for passage in passages if passage.type == "abstract"),
+        title=storable(next(titles, "")),
+        abstract=storable(" ".join(p.text for p in passages if p.type == "abstract")),
         passages=tuple(body),
     )

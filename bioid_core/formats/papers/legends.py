@@ -82,7 +82,9 @@ def _without_contents(legends: list[Legend]) -> list[Legend]:
     latest = {label_key(legend.figure): legend for legend in legends if legend.length}
 
     def letters(legend: Legend) -> str:
-        return re.sub(r"[\W\d_]", "", "".join(line.text for line in legend.lines).lower())
+        return re.sub(
+            r"[\W\d_]", "", " ".join(line.text[:500] for line in legend.lines[:9])
+        ).lower()
 
     def is_listed(legend: Legend) -> bool:
         whole = latest.get(label_key(legend.figure), legend)

@@ -160,9 +160,15 @@ class Follower:
         if not promised and not self._closes_column():
             return None
         passed_text, is_first, likely = False, True, None
+        last_page = last.page.number + _PAGES_AHEAD
         for block in self._ahead():
+            if block.page.number > last_page:
+                break
             if block.label and phrases.number_of(block.label.figure) == self._legend.number:
-                return likely
+                return None
+            if block.label and block.label.kind == "opens" and block.label.plain:
+                # What goes on after that page may be the other legend's.
+                last_page = block.page.number
             if not self._is_free(block, after=last):
                 is_first &= phrases.is_note(block.text)
             elif self._matches(block) and self._is_text(block):
@@ -243,8 +249,6 @@ class Follower:
         layout, last = self._layout, self._last
         for index in range(layout.place[last] + 1, len(layout.blocks)):
             block = layout.blocks[index]
-            if block.page.number > last.page.number + _PAGES_AHEAD:
-                return
             next_column = block.box.left > last.box.right and not self._legend.promised
             if block.page is not last.page or next_column:
                 yield block
@@ -273,8 +277,8 @@ class Follower:
         in_body, share = self._layout.in_body_type(block), block.size / self._size
         if self._has_heading:
             # PMC's author manuscripts set the text larger than its title, in the body's own type.
-            is_next = block is self._last.below and self._step(block) < 1.5
-            may_be_larger = self._is_late or (is_next and self._opens_part(block))
+            step = self._step(block) if block is self._last.below else 2
+            may_be_larger = self._is_late or step < (1.5 if self._opens_part(block) else 1.2)
             return 0.7 < share < (1.3 if may_be_larger else 1.04 if in_body else 1.15)
         shared = bool(block.fonts & self._fonts) or not self._fonts
         if self._is_title and not in_body:

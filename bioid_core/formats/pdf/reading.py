@@ -49,7 +49,10 @@ def read_pdf(source: Source, report: Notice, *, images: bool = False) -> Iterato
     blocks = [block for block in layout.blocks if block not in in_legends and _is_readable(block)]
     front, in_front = front_matter(blocks, layout, title)
     start = max((layout.place[block] for block in in_front), default=-1)
-    body = [block for block in blocks if layout.place[block] > start]
+    # A supplement may have no title, and a subheading that is taken for one.
+    body = [
+        b for b in blocks if layout.place[b] > start or (layout.in_text(b) and b not in in_front)
+    ]
     for warning in (*_warnings(legends, tables, layout), *_lacking_images(legends, figures)):
         report(warning)
     yield replace(

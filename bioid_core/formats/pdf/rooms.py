@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from bioid_core.formats.papers.sections import item_label
 from bioid_core.formats.pdf.legends import Legend
 from bioid_core.formats.pdf.typeset import phrases
 from bioid_core.formats.pdf.typeset.blocks import Block
@@ -64,7 +65,7 @@ class Surveyor:
 
     def is_text(self, block: Block) -> bool:
         """As against the lettering of a figure."""
-        if block in self._in_legends or phrases.is_note(block.text) or phrases.is_item(block.text):
+        if block in self._in_legends or phrases.is_note(block.text) or item_label(block.text):
             return True
         layout = self._layout
         if block.text.count(UNREADABLE) > 40 or (block.is_prose and layout.in_references(block)):
@@ -102,7 +103,7 @@ class Surveyor:
         neighbours = [
             block.box
             for block in self._layout.on_page[page]
-            if (block.label or phrases.is_item(block.text)) and block.box.shared_width(own) < 0
+            if (block.label or item_label(block.text)) and block.box.shared_width(own) < 0
         ]
         in_line = [box for box in obstacles if box.shared_width(own) > 5]
         top = max((box.bottom for box in in_line if box.bottom < own.top + 2), default=0)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, pairwise
 
+from bioid_core.formats.papers.sections import item_label
 from bioid_core.formats.pdf.typeset import phrases
 from bioid_core.formats.pdf.typeset.lines import Box, Line
 from bioid_core.formats.pdf.typeset.pages import Page
@@ -200,7 +201,7 @@ def _parts(upper: Line, lower: Line, margin: float) -> bool:
         return True
     if not phrases.is_heading(lower.text) or phrases.leads_to_reference(upper.text):
         return False
-    return short or not (phrases.is_item(lower.text) or lower.text.endswith("."))
+    return short or not (item_label(lower.text) or lower.text.endswith("."))
 
 
 def _has_room(line: Line, following: Line, margin: float) -> bool:

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from bioid_core.formats.papers.sections import SectionKind, section_kind, unnumbered
+from bioid_core.formats.papers.sections import SectionKind, item_label, section_kind, unnumbered
 from bioid_core.formats.pdf.typeset import phrases
 from bioid_core.formats.pdf.typeset.blocks import Block, commonest_type, find_blocks, same_size
 from bioid_core.formats.pdf.typeset.document import Document
@@ -59,6 +59,10 @@ class Layout:
     def usual_pitch(self, size: float) -> float:
         return (self._body_pitch if same_size(size, self.body_size) else None) or 1.4 * size
 
+    def in_text(self, block: Block) -> bool:
+        """Whether it stands under a heading such as Results or Supplementary Methods."""
+        return self._kind[block] in ("main", "extra")
+
     def in_references(self, block: Block) -> bool:
         return self._kind[block] == "references"
 
@@ -77,7 +81,7 @@ class Layout:
         usual, _ = commonest_type(line for page in self.pages for line in page.lines)
         for index, block in enumerate(self.blocks):
             text = block.text
-            if len(text) > 60 or block.size < 0.7 * usual or phrases.is_item(text):
+            if len(text) > 60 or block.size < 0.7 * usual or item_label(text):
                 continue
             if section_kind(text) == "legends":
                 ahead = self.blocks[index + 1 : index + _BLOCKS_TO_A_LEGEND]
@@ -88,7 +92,9 @@ class Layout:
 
     def _heads_a_column(self, block: Block) -> bool:
         """Whether a table's other headers stand beside it, and no running text under it."""
-        under = [block.below, block.below and block.below.below]
+        below = block.below
+        is_subheading = below and len(below.lines) < 3 and below.box.left < block.box.left + 5
+        under = [below, below.below if below and is_subheading else None]
         if any(b and b.is_prose and b.box.width > 0.28 * block.page.width for b in under):
             return False
         own = block.lines[0]

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from bioid_core.formats.lists.plain_text import FIGURE, is_in_contents, split_label
-from bioid_core.formats.papers.sections import item_label, opens_section
+from bioid_core.formats.papers.sections import opens_section
 
 # Letter-spaced labels come as "F I G U R E 1 2", and an arrow may point to the figure.
 _SPELLED_OUT = re.compile(r"F ?I ?G(?: ?U ?R ?E)?(?= |\.|[0-9])(?P<number> ?[0-9] [0-9]\b)?")
@@ -131,8 +131,3 @@ def ends_sentence(line: str) -> bool:
 def leads_to_reference(line: str) -> bool:
     """As "... shown in" does."""
     return split_label("Figure 1.", line) is None
-
-
-def is_item(line: str) -> bool:
-    """The label of a table, a video or the like."""
-    return bool(item_label(line))

@@ -41,7 +41,10 @@ def test_bioid_gold_survives_export(shared, read, written):
     reports = []
     gold = list(islice(read_captions([shared / "bioid/dev.tar.gz"], report=reports.append), 300))
     assert reports == []
-    assert read(written(gold, "bioc")) == gold
+    again = read(written(gold, "bioc"))
+    for annotation in (each for caption in again for each in caption.annotations):
+        annotation.details.pop("variant", None)  # An export adds what is written with the name.
+    assert again == gold
 
 
 def words(text):

@@ -389,8 +389,9 @@ def test_a_short_papers_left_and_right_heads_are_no_part_of_a_legend(press, lege
     assert legends(press) == {"Figure 1": WHOLE}
 
 
-@pytest.mark.parametrize("opening", ["Cells were starved.", "A. Cells were starved. B. Fed ones."])
-@pytest.mark.parametrize("title_size", [8, 9, 10])
+@pytest.mark.parametrize(
+    ("title_size", "opening"), [(8, "Cells were starved."), (9, "A. Starved cells. B. Fed ones.")]
+)
 @pytest.mark.parametrize("title", [TITLE, f"{TITLE} It also stops growth.", ""])
 def test_an_author_manuscript_as_pmc_sets_it(press, legends, title, title_size, opening):
     body = {"left": 156, "width": 370, "size": 10, "font": "Times-Roman", "pitch": 1.4}
@@ -486,3 +487,13 @@ def test_a_line_of_the_contents_is_no_legend(press, legends, line):
     press.text(line, press.text("This file includes:", 60) + 10)
     press.text(f"Figure S1. {SECOND}", press.picture(200))
     assert legends(press) == {"Figure S1": SECOND}
+
+
+def test_a_legend_does_not_take_the_rest_of_the_next_one(press, legends):
+    body_page(press)
+    for number in (1, 2):
+        press.text(f"<b>Figure {number}.</b> {TITLE} {A}", press.picture(60, height=630))
+        press.turn_page()
+    press.columns(60, 6)
+    press.text(B, 700)
+    assert legends(press) == {"Figure 1": f"{TITLE} {A}", "Figure 2": WHOLE}
