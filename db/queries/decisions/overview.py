@@ -26,6 +26,8 @@ class ArticleProgress:
     tax_id: int
     """The organism that this curator set, or else the inferred one."""
     blind: bool
+    has_suggestions: bool
+    """The REST API gives these fields as they are."""
     captions: int
     complete: int
     """Captions that this curator marked complete. What is complete, `counting` says."""
@@ -66,6 +68,7 @@ def article_progress(db: Connection, project_id: int, layer: int) -> list[Articl
             added_at=row.added_at,
             tax_id=organisms.get(row.id, row.tax_id),
             blind=row.blind,
+            has_suggestions=bool(row.suggested_with),
             captions=captions.get(row.id, 0),
             complete=complete.get(row.id, 0),
             set_aside=set_aside.get(row.id, 0),
