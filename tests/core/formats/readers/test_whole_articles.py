@@ -59,3 +59,13 @@ def test_a_long_list_that_fails_at_its_end_gives_nothing(monkeypatch):
     assert "bad: line 41" in str(errors[0])
     with pytest.raises(InputError, match="line 41"):
         next(read_file(bad))
+
+
+def test_images_and_passages_wait_on_disk_too(monkeypatch, zipped, picture):
+    figure = '<fig><label>Figure 1</label><caption><p>p62</p></caption><graphic href="a"/></fig>'
+    papers = f"<article><body><p>In mice.</p>{figure}</body></article>" * 3
+    files = {"set.xml": f"<pmc-articleset>{papers}</pmc-articleset>", "a.png": picture("red")}
+    monkeypatch.setattr(holding, "_CAPTIONS_IN_MEMORY", 1)
+    first, _, last = read_articles([Source.of_bytes("set.zip", zipped(files))], images=True)
+    assert (len(first.figures), len(first.passages)) == (1, 1)
+    assert (last.figures, last.passages) == (first.figures, first.passages)
