@@ -138,7 +138,7 @@ def main(gold: str, folder: str) -> None:
     logging.getLogger("streamlit.runtime.scriptrunner_utils.script_run_context").disabled = True
     bioid_core.tune_process()  # As the server does.
     is_new = not Path(folder, "store").exists()
-    store, pipeline = resources.current_store(), resources.current_pipeline()
+    store = resources.current_store()
     user = local_user(store)
     if is_new:
         fill(store, user, gold)
@@ -153,11 +153,11 @@ def main(gold: str, folder: str) -> None:
         report(
             f"Next item, {strategy}", partial(queue.next_item, store, user, 1, strategy=strategy), 9
         )
-    caller, passed = Caller(store, user), list[int]()
+    caller, passed = Caller(store, user), list[tuple[int, int, str]]()
 
     def next_on_the_desk() -> None:
         item = move(caller, Move(project=1, passed=passed))["item"]
-        passed.append(item["article_id"])
+        passed.append((item["article_id"], 0, ""))
         view(caller, Look(article=item["article_id"], client="benchmark"))
 
     report("Next article, ranked for the desk", next_on_the_desk, 15)
