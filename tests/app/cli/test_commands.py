@@ -7,6 +7,7 @@ import sys
 
 import pytest
 from PIL import Image
+from reportlab.pdfgen.canvas import Canvas
 
 from bioid_app.cli.main import main
 from bioid_app.exporting.captions import exported_captions
@@ -202,12 +203,17 @@ def test_a_gold_corpus_comes_in_complete(bioid, shared):
 
 
 def test_a_supplement_joins_the_article_that_is_named(bioid, store, tmp_path):
-    page = "<!DOCTYPE html><html><body><h2>Methods</h2><p>{}</p></body></html>"
-    (tmp_path / "more.html").write_text(page.format("The p62 cDNA came from a human library."))
+    pdf = Canvas(str(tmp_path / "more.pdf"))
+    for line in range(6):
+        pdf.drawString(
+            72, 700 - 14 * line, f"The p62 cDNA of batch {line} came from a human library and"
+        )
+    pdf.drawString(72, 616, "was sequenced.")
+    pdf.save()
     (tmp_path / "gold.jsonl").write_text(json.dumps(GOLD | {"pmid": "22"}))
     bioid("import gold.jsonl --no-suggest")
-    assert "no article" in bioid("import more.html --supplement-of B", 2).err
-    assert "Added 1 passage" in bioid("import more.html --supplement-of 22 --no-suggest").err
-    assert "passage" not in bioid("import more.html --supplement-of A --no-suggest").err
+    assert "no article" in bioid("import more.pdf --supplement-of B", 2).err
+    assert "Added 1 passage" in bioid("import more.pdf --supplement-of 22 --no-suggest").err
+    assert "passage" not in bioid("import more.pdf --supplement-of A --no-suggest").err
     with store.reading() as db:
         assert [each.label for each in read_article(db, 1).paper.passages] == ["Supplement"]
