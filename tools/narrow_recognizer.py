@@ -105,7 +105,8 @@ def _main_directions(values: Tensor, count: int) -> Tensor:
 
 def _telling(states: Tensor, readers: Tensor, count: int) -> Tensor:
     """The units that in turn explain most of what `readers` take from all of them."""
-    left, chosen = states.T.double().cov(), []
+    left = states.T.double().cov()
+    chosen: list[int] = []
     for _ in range(count):
         gains = (readers.double() @ left).square().sum(0) / left.diag().clamp(min=1e-9)
         gains[chosen] = -1

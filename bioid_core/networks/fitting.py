@@ -55,14 +55,11 @@ def fingerprint(*parts: Iterable[object]) -> str:
 
 
 def half_precision(device: torch.device) -> torch.autocast:
-    """Halves the time of large layers on processors with bfloat16 instructions."""
+    """For training: halves the time of large layers on processors with bfloat16 instructions."""
     if device.type == "cuda":
         return torch.autocast("cuda", torch.bfloat16, enabled=torch.cuda.is_bf16_supported())
-    return torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16())
-
-
-def has_bfloat16() -> bool:
-    return bool(getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)())
+    has_bfloat16 = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)()
+    return torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16)
 
 
 def fit(

@@ -50,8 +50,7 @@ class Speller(Encoder):
         if self.training:
             spelled = self.reader(self.characters(values).mT).max(2).values
         else:
-            with torch.autocast("cpu", enabled=False):
-                spelled = self._look_up(values).amax(1)
+            spelled = self._look_up(values).amax(1)
         return cast(torch.Tensor, spelled.tanh().float().index_select(0, inputs["spelling_of"]))
 
     def _look_up(self, spellings: torch.Tensor) -> torch.Tensor:

@@ -1,12 +1,10 @@
 """The BiLSTM-CRF."""
 
-from contextlib import AbstractContextManager
 from typing import cast
 
 import torch
 from torch import nn
 
-from bioid_core.networks.fitting import half_precision
 from bioid_core.recognizer.decoding import ALLOWED, OUTSIDE, TAG_COUNT
 from bioid_core.recognizer.encoders import Encoder, Inputs
 from bioid_core.recognizer.features import Featurizer
@@ -19,7 +17,6 @@ OUTPUTS = {"entities": TAG_COUNT, "roles": len(ROLES)}
 _COMMON_OUTPUTS = {"genes": TAG_COUNT, "kind": 1, "types": len(ENTITY_TYPES)}
 _POOLED_WIDTH = 63
 _NOTHING_ODDS = 4.0
-_ROW_STEP = 256
 
 Scores = dict[str, torch.Tensor]
 """A row for each token. `genes` and `entities` score its tags, `kind` is the log-odds of gene
@@ -86,23 +83,8 @@ class Network(nn.Module):
         # Between layers there is a row for each token; blanks exist only inside the LSTMs.
         count, cells = len(inputs["pool_of"]), inputs["grid"].numel()
         blanks, places = torch.argsort(inputs["grid"].flatten()).split([cells - count, count])
-        with self._precision():
-            # Half-precision kernels are compiled for each number of rows, so few are used.
-            halved = torch.is_autocast_enabled("cpu") and not self.training
-            spare = (0, -count % _ROW_STEP if halved else 0)
-            states = self._embed(inputs)
-            states = nn.functional.pad(states, (0, 0, *spare)) if halved else states
-            rows = {
-                "grid": inputs["grid"],
-                "blanks": blanks,
-                "places": nn.functional.pad(places, spare),
-                "pool_of": nn.functional.pad(inputs["pool_of"], spare, value=count),
-            }
-            scores = self.output(self._read(states, rows))
-        return self._named(scores[:count].float())
-
-    def _precision(self) -> AbstractContextManager[object]:
-        return half_precision(self.dense.weight.device)
+        states = self._read(self._embed(inputs), {**inputs, "blanks": blanks, "places": places})
+        return self._named(self.output(states).float())
 
     def _named(self, scores: torch.Tensor) -> Scores:
         return dict(zip(self._widths, scores.split([*self._widths.values()], -1), strict=True))

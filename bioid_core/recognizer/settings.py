@@ -7,6 +7,10 @@ from pydantic import Field
 
 from bioid_core.networks.part_settings import PartSettings
 
+_OTHER_FEATURES = (
+    "character_cnn", "touches", "gene_names", "entity_names", "remembered_names", "markup",
+)  # fmt: skip
+
 
 @dataclass(frozen=True)
 class Blueprint:
@@ -25,12 +29,6 @@ class RecognizerSettings(PartSettings):
     whole_word_width: int = Field(48, ge=0)
     """A vector for the whole word that a token is cut from: `atg5` for `Atg` and `5`."""
     character_width: int = Field(96, ge=2)
-    markup: bool = True
-    """Flags for italics, superscripts and subscripts."""
-    entity_names: bool = True
-    """Flags for the knowledge base's cell lines, organisms and families."""
-    remembered_names: bool = True
-    """Flags for what the training captions' curators took a name for."""
     rank: int = Field(128, ge=0)
     """The LSTMs see only so many directions of their input, for speed; 0 for all."""
     hidden_width: int = Field(128, ge=1)
@@ -61,17 +59,6 @@ class RecognizerSettings(PartSettings):
     """How often the sentences after a caption's last label are skipped, to save time."""
 
     def blueprint(self, outputs: tuple[str, ...] = ()) -> Blueprint:
-        features = tuple(name for name, is_wanted in self._features().items() if is_wanted)
+        vectors = {"words": self.word_width, "whole_words": self.whole_word_width}
+        features = *(name for name, width in vectors.items() if width), *_OTHER_FEATURES
         return Blueprint("projected", "marked", features, outputs)
-
-    def _features(self) -> dict[str, object]:
-        return {
-            "words": self.word_width,
-            "whole_words": self.whole_word_width,
-            "character_cnn": True,
-            "touches": True,
-            "gene_names": True,
-            "entity_names": self.entity_names,
-            "remembered_names": self.remembered_names,
-            "markup": self.markup,
-        }

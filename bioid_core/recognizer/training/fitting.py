@@ -12,7 +12,7 @@ import torch
 
 from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.kb.lookup.lexicon import OTHER_SYMBOL, OTHER_SYNONYM, Lexicon
-from bioid_core.networks.fitting import Plan, TrainingMonitor, fingerprint, fit
+from bioid_core.networks.fitting import Plan, TrainingMonitor, fingerprint, fit, half_precision
 from bioid_core.networks.vocabulary import UNKNOWN, Vocabulary
 from bioid_core.recognizer.entities import FOUND_TYPES, apart_from, remember_entities
 from bioid_core.recognizer.features import Features, Featurizer
@@ -60,7 +60,7 @@ def new_featurizer(
     blueprint = settings.blueprint(_outputs(articles, settings))
     words, whole_words = _vocabularies(articles, blueprint.tokenizer, 1 if len(articles) < 5 else 2)
     remembered, held_out = NO_NAMES, list[Lexicon]()
-    if settings.remembered_names and articles:
+    if "remembered_names" in blueprint.features and articles:
         remembered, held_out = remembered_names(articles, blueprint.tokenizer)
     featurizer = Featurizer(
         settings=settings,
@@ -165,7 +165,9 @@ def fit_to(
         _hide_words(features, featurizer)
         has_entities = np.array([group[0].article in with_entities for group in groups])
         device = recognizer.network.dense.weight.device
-        scores = recognizer.network({name: t.to(device) for name, t in features.tensors.items()})
+        inputs = {name: tensor.to(device) for name, tensor in features.tensors.items()}
+        with half_precision(device):
+            scores = recognizer.network(inputs)
         total = loss_of(recognizer, features, scores, has_entities) + more_loss(features, scores)
         return total / (10 * settings.batch_captions)
 

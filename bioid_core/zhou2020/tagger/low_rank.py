@@ -2,7 +2,6 @@
 
 Multiplying the input by its weights is most of an LSTM's work. On real text those products lie
 close to a small subspace, so two thin matrices can take the place of the one wide matrix.
-They are in half precision on a processor that has instructions for it.
 This serves stored models of the plain architecture; the projected one learns its thin matrices.
 """
 
@@ -10,8 +9,6 @@ from typing import NamedTuple
 
 import torch
 from torch import nn
-
-from bioid_core.networks.fitting import has_bfloat16
 
 
 class LowRankLstm(NamedTuple):
@@ -33,5 +30,4 @@ def narrowed(lstm: nn.LSTM, spread: torch.Tensor, rank: int) -> LowRankLstm:
     weights["weight_ih_l0"], weights["weight_ih_l0_reverse"] = basis.chunk(2)
     thin = nn.LSTM(rank, lstm.hidden_size, batch_first=True, bidirectional=True)
     thin.load_state_dict(weights)
-    precision = torch.bfloat16 if has_bfloat16() else torch.float32
-    return LowRankLstm((wide.T @ basis).to(precision), thin.to(precision).eval())
+    return LowRankLstm(wide.T @ basis, thin.eval())

@@ -1,6 +1,5 @@
 """The BiLSTM-CRF as published: each LSTM reads all of its input."""
 
-from contextlib import AbstractContextManager, nullcontext
 from typing import Self, cast
 
 import torch
@@ -24,18 +23,13 @@ class PlainNetwork(Network):
         self._stand_ins = {}
         return super().train(mode)
 
-    def _precision(self) -> AbstractContextManager[object]:
-        return super()._precision() if self.training else nullcontext()
-
     def _read(self, states: torch.Tensor, inputs: Inputs) -> torch.Tensor:
         for layer, lstm in enumerate(self.lstms):
             if self._pools_before(layer):
                 states = self._with_pools(states, self.to_pool(states).float().tanh(), inputs)
             if thin := self._narrowed(layer):
-                states = states.to(thin.projection.dtype) @ thin.projection
-                states = self._along_rows(thin.lstm, states, inputs).float()
-            else:
-                states = self._along_rows(lstm, states, inputs)
+                states, lstm = states @ thin.projection, thin.lstm
+            states = self._along_rows(lstm, states, inputs)
         return cast(torch.Tensor, self.dense(states)).tanh()
 
     def _narrowed(self, layer: int) -> LowRankLstm | None:

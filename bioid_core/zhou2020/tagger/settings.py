@@ -1,6 +1,5 @@
 """The switches that only the published recognizer needs."""
 
-from dataclasses import replace
 from typing import Any, Literal
 
 from bioid_core.networks.part_settings import FIT
@@ -21,6 +20,12 @@ class TaggerSettings(RecognizerSettings):
     """Part of speech and chunks."""
     knowledge: Literal["all", "longest", "none"] = "all"
     """Flags for every match against knowledge-base names, or BIO tags of the longest."""
+    markup: bool = True
+    """Flags for italics, superscripts and subscripts."""
+    entity_names: bool = True
+    """Flags for the knowledge base's cell lines, organisms and families."""
+    remembered_names: bool = True
+    """Flags for what the training captions' curators took a name for."""
     repeat_names: bool = False
     """Tag the other occurrences of a name that is mostly tagged in the article."""
     abbreviations: bool = False
@@ -29,12 +34,8 @@ class TaggerSettings(RecognizerSettings):
     """Repair spans with an unbalanced bracket."""
 
     def blueprint(self, outputs: tuple[str, ...] = ()) -> Blueprint:
-        parts = super().blueprint(outputs)
-        return replace(parts, architecture=self.architecture, tokenizer=self.tokenizer)
-
-    def _features(self) -> dict[str, object]:
         # The files of release 0.1.0 list no features, and depend on this order.
-        return {
+        wanted = {
             "words": self.word_width,
             "whole_words": self.whole_word_width,
             "parts_of_speech": self.linguistic,
@@ -49,6 +50,8 @@ class TaggerSettings(RecognizerSettings):
             "remembered_names": self.remembered_names,
             "markup": self.markup,
         }
+        features = tuple(name for name, is_wanted in wanted.items() if is_wanted)
+        return Blueprint(self.architecture, self.tokenizer, features, outputs)
 
 
 FIRST_RELEASE: dict[str, Any] = {

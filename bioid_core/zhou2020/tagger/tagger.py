@@ -1,7 +1,7 @@
 """The published recognizer: how it is trained, stored and read, and how its spans are repaired."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import cast
 
@@ -62,10 +62,8 @@ def train_tagger(
     monitor: TrainingMonitor,
 ) -> Tagger:
     usual, held_out = new_featurizer(captions, kb, settings)
-    featurizer = TaggerFeaturizer(
-        **vars(usual) | {"words": widened(usual.words, settings.word_vectors)},
-        context=open_context(settings.context),
-    )
+    usual = replace(usual, words=widened(usual.words, settings.word_vectors))
+    featurizer = TaggerFeaturizer(**vars(usual), context=open_context(settings.context))
     torch.manual_seed(settings.seed)
     network = ARCHITECTURES[settings.architecture](featurizer)
     if settings.word_vectors and "words" in network.encoders:

@@ -58,7 +58,8 @@ class Form(NamedTuple):
 
 def forms_in(text: str, known: KnownNames) -> Iterator[Form]:
     """In plain text. Where two overlap, the later one counts."""
-    forms, at = [], 0
+    forms: list[Form] = []
+    at = 0
     for word in text.split(" "):
         if found := _in_word(word, known):
             forms += (_moved(each, at) for each in found)
@@ -118,11 +119,14 @@ def _in_constructs(word: str, known: KnownNames) -> Iterator[Form]:
 
 
 def _worm_names(word: str, known: KnownNames) -> Iterator[Form]:
-    """Without the `P` of a promoter or the prefix of a species."""
+    """Without the `P` of a promoter, but with the prefix of a species."""
     for match in _WORM.finditer(word):
-        is_plain = _WORM_CONTEXT.match(word, match.end(1)) or SPECIES_PREFIX.match(match[0])
-        if is_plain or known.is_symbol(match[1], WORM):
-            yield Form(match.start(), match.end(), match.span(1), needs="" if is_plain else "worms")
+        if SPECIES_PREFIX.match(match[0]):
+            yield Form(*match.span(), (match.start(), match.end(1)))
+        elif _WORM_CONTEXT.match(word, match.end(1)):
+            yield Form(*match.span(), match.span(1))
+        elif known.is_symbol(match[1], WORM):
+            yield Form(*match.span(), match.span(1), needs="worms")
 
 
 def _subunits(word: str, known: KnownNames) -> Iterator[Form]:

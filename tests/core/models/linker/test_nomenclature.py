@@ -94,6 +94,12 @@ def test_spans_are_completed(kb, marked, names):
     assert ", ".join(read_name(caption, *span[:2]).name for span in mended) == names
 
 
+def test_a_species_prefix_stays_in_the_span_so_that_decisions_do_not_spread_across_it(kb):
+    caption, spans = parse("«Cbr»-«tra-2» and «tra-2»")
+    mended = mend_spans(caption, spans, kb)
+    assert [caption.text[s.start : s.end] for s in mended] == ["Cbr-tra-2", "tra-2"]
+
+
 def test_each_member_is_a_span_of_its_own_and_a_dash_stands_for_the_rest(kb):
     caption, spans = parse("«ERK1»/2 and «Mcm2»–7")
     mended = mend_spans(caption, spans, kb)

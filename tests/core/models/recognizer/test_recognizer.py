@@ -104,6 +104,17 @@ def test_a_model_claims_only_what_it_was_taught(corpus, kb, small):
     assert "words" not in plain.featurizer.words.article_counts
 
 
+def test_training_in_half_precision_keeps_what_was_learned(recognizer, rich, monkeypatch):
+    monkeypatch.setattr("torch.cpu._is_avx512_bf16_supported", lambda: True, raising=False)
+    monkeypatch.setattr("torch.backends.mkldnn.enabled", False)
+    learner = with_words_of(recognizer, [])
+    changes = {"epochs": 1, "learning_rate": 0.001}
+    learner = learner.with_settings(learner.settings.model_copy(update=changes))
+    fit_recognizer(learner, rich[:4], TrainingMonitor())
+    assert not learner.network.dense.weight.equal(recognizer.network.dense.weight)
+    assert [span[:2] for span in learner.find(rich[:4])[0].spans] == [(14, 17), (22, 26)]
+
+
 def test_further_training_without_roles_or_entities_keeps_them(recognizer, rich, corpus, marked):
     lab = [marked("Levels of [Zorp=1] in HeLa cells.", article=name) for name in "AB"]
     grown = with_words_of(recognizer, lab)
