@@ -1,6 +1,6 @@
 """From the network's scores to each mention's candidates: a gene, in an organism, with reasons."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,7 +17,7 @@ from bioid_core.linker.panel_texts import MentionPosition
 from bioid_core.linker.ranking.genes import gene_chances
 from bioid_core.linker.ranking.judged import JudgedArticle
 from bioid_core.linker.ranking.options import JudgedName, Options
-from bioid_core.linker.ranking.reasons import OrganismReasons, name_reasons, no_id_reason
+from bioid_core.linker.ranking.reasons import OrganismReasons, Reason, name_reasons, no_id_reason
 from bioid_core.linker.ranking.weights import Weights
 from bioid_core.text.mentions import Candidate, NoIdReason, ProposedFamily
 
@@ -43,9 +43,9 @@ class LinkMaker:
         evidence: Evidence,
     ) -> None:
         self.article, self._mentions = article, mentions
-        self._glossary, self._evidence = glossary, evidence
-        self.organisms = OrganismChoice(article, evidence)
-        self._reasons = OrganismReasons(article.about, self.organisms.chosen)
+        self._glossary, self.evidence = glossary, evidence
+        self.organisms = OrganismChoice(article, glossary, evidence)
+        self._reasons = OrganismReasons(article, self.organisms.chosen)
         shares = article.organism_shares | dict.fromkeys(evidence.organisms, 1.0)
         self._suits = {tax_id: share**2 for tax_id, share in shares.items()}
         self._studied = [tax_id for tax_id, share in shares.items() if share >= _STUDIED_SHARE]
@@ -62,7 +62,7 @@ class LinkMaker:
         claims = claims_on(
             name.evidence,
             self._glossary,
-            self._evidence,
+            self.evidence,
             self._studied,
             is_systematic=is_systematic,
         )
@@ -73,15 +73,15 @@ class LinkMaker:
     def _requirement(self, name: JudgedName, mention: int) -> Requirement | None:
         """A mention's own words come before what is stated."""
         article, (position, written) = self.article, self._mentions[mention]
-        at, start, end = article.positions[mention]
-        has_lost_prefix = not article.about.texts[at][start:end].startswith(written.name)
-        if written.organism and has_lost_prefix:
-            return Requirement((int(written.organism),), "organism from its prefix", is_strict=True)
+        if written.organism:
+            strains = article.about.strains(int(written.organism))
+            return Requirement(strains, "organism from the name's form", is_strict=True)
         if cue := article.own_cues[mention]:
             strains = article.about.strains(cue.tax_id)
-            return Requirement(strains, *self._reasons.quoting(at, cue))
+            reason, quoted = self._reasons.quoting(mention, cue)
+            return Requirement(strains, reason, quoted)
         glosses = self._glossary.of(written.name)
-        stated = stated_for(position, article.origins[mention], glosses, self._evidence)
+        stated = stated_for(position, article.origins[mention], glosses, self.evidence)
         # `mTOR` is a name of its own, but the `h` of `hMOF` speaks of its organism.
         if stated and (announced := prefix_organism(written.name)) and name.is_known_bare:
             return Requirement((announced,), "organism from its prefix")
@@ -89,36 +89,42 @@ class LinkMaker:
 
     def _link_name(self, name: JudgedName, weights: Weights) -> Iterator[Link]:
         options, claims, requirements = self.options(name)
+        why_none = no_id_reason(name.evidence, claims)
         if not options.entries:
-            yield from [Link((), 1.0, no_id_reason(name.evidence, claims))] * len(name.mentions)
+            yield from [Link((), 1.0, why_none)] * len(name.mentions)
             return
         genes = gene_chances(options, claims, requirements, weights)
-        columns = self.organisms.columns(
-            options, name.mentions, self._glossary.of(options.name.name)
-        )
-        chances = genes[:, options.gene_of] * organism_chances(
-            columns, options, requirements, weights
-        )
-        # Rounded, so that equal scores keep the order of retrieval.
+        columns = self.organisms.columns(options, name.mentions)
+        chances = organism_chances(columns, options, requirements, weights)
+        chances *= genes[:, options.gene_of]
+        # In single precision, so that equal scores keep the order of retrieval.
         orders = np.argsort(-chances.astype(np.float32), 1, kind="stable")[:, :SHOWN].tolist()
         reasons = {at: name_reasons(options, at, claims) for at in set().union(*orders)}
         families = {
             first: proposed_family(options.name, options.retrieved[first], claims)
             for first in {order[0] for order in orders}
         }
-        rows = zip(name.mentions, requirements, chances.tolist(), orders, genes[:, -1], strict=True)
-        for mention, requirement, row, order, no_id in rows:
-            by_organism = self._reasons.at(self.article.positions[mention], requirement)
-            candidates = []
-            for at in order:
-                entry = options.entries[at]
-                # A cue raises its organism's entry of the best gene, at the cost of the others.
-                is_best_gene = options.gene_of[at] == options.gene_of[order[0]]
-                if is_best_gene and (why := by_organism.pop(entry.tax_id, None)):
-                    candidates.append(Candidate(entry, row[at], (*reasons[at], why[0]), cue=why[1]))
-                else:
-                    candidates.append(Candidate(entry, row[at], reasons[at]))
-            family, reason = families[order[0]], ""
-            if no_id > row[order[0]]:
-                reason = "family" if family else no_id_reason(name.evidence, claims)
-            yield Link(tuple(candidates), float(no_id), reason, family)
+        rows = zip(chances.tolist(), orders, genes[:, -1].tolist(), strict=True)
+        for at, (row, order, no_id) in enumerate(rows):
+            by_organism = self._reasons.at(name.mentions[at], requirements[at])
+            candidates = tuple(_candidates(options, row, order, reasons, by_organism))
+            family = families[order[0]] if candidates else None
+            reason = "family" if family else why_none
+            yield Link(candidates, no_id, reason if no_id > row[order[0]] else "", family)
+
+
+def _candidates(
+    options: Options,
+    chances: list[float],
+    order: list[int],
+    reasons: Mapping[int, tuple[str, ...]],
+    by_organism: dict[int, Reason],
+) -> Iterator[Candidate]:
+    """A cue raises the best gene's entry in its organism, often at the cost of the others."""
+    for at in (at for at in order if chances[at]):
+        entry = options.entries[at]
+        is_best_gene = options.gene_of[at] == options.gene_of[order[0]]
+        if is_best_gene and (why := by_organism.pop(entry.tax_id, None)):
+            yield Candidate(entry, chances[at], (*reasons[at], why[0]), why[1])
+        else:
+            yield Candidate(entry, chances[at], reasons[at])

@@ -94,9 +94,7 @@ class InputBuilder:
     def __post_init__(self) -> None:
         self.features = Features(self.settings.features)
         self.descriptions = Descriptions(self.kb.organisms, self.words)
-        self.cues = CueFinder(self.kb.organisms)
-        if self.settings.cues == "learned":
-            self.cues.learn(self.kb.organisms, self.memory)
+        self.cues = CueFinder(self.kb.organisms, self.memory.cell_lines)
         self._weigh = lru_cache(_CACHED_NAMES)(self._weigh_name)
         self._about = lru_cache(CACHED_PAPERS)(self._read_about)
         self._prose = lru_cache(CACHED_PAPERS)(self._read_prose)
@@ -147,7 +145,12 @@ class InputBuilder:
         """Candidates are also looked for in the organisms that it is `told`."""
         about, positions, _ = reading
         panels, prose = about.panels, about.prose
-        prefixed = (int(each.organism) for each in reading.written if each.organism)
+        prefixed = (
+            o
+            for each in reading.written
+            if each.organism
+            for o in about.strains(int(each.organism))
+        )
         plausible = tuple(sorted({*about.plausible, *told, *prefixed}))
         written, name_of = number(each.name for each in reading.written)
         abbreviated = [(text, each) for text in about.texts for each in definitions(text)]

@@ -20,7 +20,7 @@ FEATURES = (
 _LISTED = BeforeValidator(lambda given: given.split(",") if isinstance(given, str) else given)
 # Weights of formats 1 and 2 name settings that are now called otherwise, gone, or built in.
 _RENAMED = {"passages": "reads", "namesakes": "tag_like_genes", "transplants": "other_vertebrates"}
-_GONE = ("architecture", "tokenizer", "no_id_bias", "joint")
+_GONE = ("architecture", "tokenizer", "no_id_bias", "joint", "cues")
 _BUILT_IN = {
     "word_vectors": "", "context": "", "entry_vectors": "description", "encoder": "bilstm",
     "attention": "knowledge", "gate": True, "evidence": True, "generic_id": True,
@@ -39,8 +39,6 @@ class LinkerSettings(PartSettings):
     """How candidates are found; see `retrieval`."""
     features: Annotated[tuple[str, ...], _LISTED] = FEATURES
     """What the network is shown; see `features`."""
-    cues: Literal["listed", "learned"] = "learned"
-    """Whether rare organisms' names, and the cell lines seen in training, are cues too."""
 
     word_width: int = Field(48, ge=1)
     context_words: int = Field(10, ge=1)

@@ -10,7 +10,9 @@ from rapidfuzz.distance import OSA
 
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.lookup.base import KnowledgeBase, NameMatch
+from bioid_core.kb.organisms import MODEL_ORGANISMS
 from bioid_core.linker.names.spellings import bare_names, beginnings, parts, respellings
+from bioid_core.linker.names.tags import TAG
 from bioid_core.text.folding import fold, squeeze
 
 # How far each route is trusted when the list must be cut. The network learns its own weights.
@@ -29,7 +31,8 @@ ROUTES = {
     "similar": 1.5,
 }
 
-_ORTHOLOG_SEEDS = 8
+_ALWAYS = (*MODEL_ORGANISMS, 511145)
+_ORTHOLOG_SEEDS, _SEED_MARGIN = 6, 2.5
 _MEMBER = re.compile(r"[0-9]{1,2}[a-z]?|[a-z][0-9]{0,2}|alpha1?|beta1?|gamma")
 _WELL_KNOWN_PAPERS = 30
 _RARE_BEARERS = 6
@@ -54,6 +57,10 @@ class Retrieved:
     @property
     def is_symbol(self) -> bool:
         return "exact" in self.routes and self.routes["exact"].source == "symbol"
+
+    @property
+    def is_well_known(self) -> bool:
+        return self.entry.papers >= _WELL_KNOWN_PAPERS
 
     def is_literal(self, name: str) -> bool:
         """Whether the name is its symbol, or another of its names in the same letter case."""
@@ -91,26 +98,28 @@ def retrieve(
     def look_up(route: str, names: Iterable[str]) -> None:
         add(route, (match for each in names for match in kb.named(each, organisms=organisms)))
 
-    def settled() -> bool:
-        return any(found.entry.papers >= _WELL_KNOWN_PAPERS for found in retrieved.values())
-
     if not (folded := fold(name)):
         return []
-    add("exact", kb.named(name))
-    if "rare" in routes and (rare := kb.rare_bearers(name)):
-        if pointed_to := [tax_id for tax_id in rare if tax_id in organisms]:
-            add("exact", kb.named(name, organisms=pointed_to))
-        elif len(retrieved) < _RARE_BEARERS and len(rare) <= _RARE_BEARERS:
+    add("exact", kb.named(name, organisms=sorted({*organisms, *_ALWAYS})))
+    # The symbol of a much studied gene means that gene, so only its organism is in question.
+    is_plain = any(each.is_symbol and each.is_well_known for each in retrieved.values())
+    if not is_plain:
+        add("exact", kb.named(name))
+        rare = kb.rare_bearers(name) if len(retrieved) < _RARE_BEARERS else ()
+        if 0 < len(rare) <= _RARE_BEARERS and set(rare).isdisjoint(organisms):
             add("rare", kb.named(name, organisms=rare))
     add("remembered", (NameMatch(entry, "", name) for entry in remembered))
+    if TAG.fullmatch(folded):  # No other spelling of one is a gene's.
+        return _most_promising(retrieved.values(), organisms)
     look_up("respelled", respelled := respellings(name))
     look_up("bare", bare := bare_names(name))
     look_up("defined", definitions)
     add("member", _family_members(kb, name, organisms))
     if not retrieved:
         look_up("part", parts(name))
-    known = settled()
-    for stem in (folded, *respelled[:1], *([] if known else bare[:1])):
+    known = any(each.is_well_known for each in retrieved.values())
+    stems = (folded, *respelled[:1], *([] if known else bare[:1]))
+    for stem in stems if kb.family_named(name) or not is_plain else ():
         look_up("longer", _members(kb, stem, organisms))
     if not known:
         look_up("shorter", [cut for cut in beginnings(name) if kb.bearers(cut)][:2])
@@ -122,14 +131,20 @@ def retrieve(
         look_up("similar", _similar(kb, folded, organisms))
 
     seeds: dict[str, Retrieved] = {}
-    for found in sorted(retrieved.values(), key=lambda found: -found.promise):
-        if found.entry.families and len(seeds) < _ORTHOLOG_SEEDS:
+    promising = sorted(((each.promise, each) for each in retrieved.values()), key=lambda p: -p[0])
+    for promise, found in promising:
+        is_rival = promise >= promising[0][0] - _SEED_MARGIN
+        if found.entry.families and is_rival and len(seeds) < _ORTHOLOG_SEEDS:
             seeds.setdefault(found.entry.family, found)
     for seed in seeds.values():
         for entry in kb.orthologs(seed.entry, organisms=organisms)[:12]:
             found = retrieved.setdefault(entry.key, Retrieved(entry))
             found.ortholog_of = found.ortholog_of or Retrieved(seed.entry, seed.routes)
-    return sorted(retrieved.values(), key=lambda h: -h.promise - 3 * (h.entry.tax_id in organisms))
+    return _most_promising(retrieved.values(), organisms)
+
+
+def _most_promising(retrieved: Iterable[Retrieved], organisms: Sequence[int]) -> list[Retrieved]:
+    return sorted(retrieved, key=lambda each: -each.promise - 3 * (each.entry.tax_id in organisms))
 
 
 def _quality(match: NameMatch, name: str) -> tuple[bool, bool]:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -44,7 +43,7 @@ def claims_on(
 
     `studied` are the organisms that the paper is mostly about.
     """
-    claims = list(_of_precedent(evidence.precedents.get(name.name, Precedent())))
+    claims = list(_of_precedent(evidence.precedents.get(name.name, Precedent()), name))
     if is_systematic:
         entries = _bearers(name.name, name.kb)
         claims.append(Claim(entries, 1.0, "its systematic name", "not in the knowledge base"))
@@ -57,19 +56,20 @@ def claims_on(
     return claims
 
 
-def _of_precedent(precedent: Precedent) -> Iterator[Claim]:
+def _of_precedent(precedent: Precedent, name: NameEvidence) -> Iterator[Claim]:
     """Each takes its share of the votes so far, so that in the end all have their share of all."""
+    # A family's members were chosen together.
+    is_family = precedent.entries and name.kb.family_named(name.name)
+    genes: dict[str, dict[Entry, float]] = defaultdict(dict)
+    for entry, votes in precedent.entries:
+        genes["" if is_family else entry.family][entry] = votes
+    answers = [(sum(each.values()), tuple(each)) for each in genes.values()]
     total = _NETWORK_VOTES
-    votes: dict[tuple[Entry, ...], float] = defaultdict(float, {(): precedent.no_id})
-    # A family's members were chosen together, and so have equal votes.
-    for weight, alike in groupby(sorted(precedent.entries, key=itemgetter(1)), itemgetter(1)):
-        entries = tuple(entry for entry, _ in alike)
-        votes[entries] += weight * len(entries)
-    for entries, weight in sorted(votes.items(), key=itemgetter(1)):
-        if weight:
-            total += weight
-            reason = f"chosen in {count(max(1, round(weight)), 'other article')}"
-            yield Claim(entries, weight / total, reason, "none in other articles", is_foreign=True)
+    for votes, entries in sorted([(precedent.no_id, ()), *answers], key=itemgetter(0)):
+        if votes:
+            total += votes
+            reason = f"chosen in {count(max(1, round(votes)), 'other article')}"
+            yield Claim(entries, votes / total, reason, "none in other articles", is_foreign=True)
 
 
 def _of_gloss(gloss: Gloss, name: NameEvidence, studied: Collection[int]) -> Iterator[Claim]:

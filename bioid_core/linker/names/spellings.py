@@ -13,8 +13,9 @@ ORGANISM_PREFIXES = {
 }  # fmt: skip
 
 _PREFIX = re.compile(r"([a-z]{1,2}|[A-Z][a-z])-?(?=[A-Z][A-Za-z0-9-]+)|[DX](?=[a-z]{3}|[A-Z]{3})")
-_ROMAN = {"I": "1", "II": "2", "III": "3", "IV": "4", "V": "5", "VI": "6", "VII": "7"}
-_ROMAN_END = re.compile(r"(?<=[A-Za-z ‐-])(VII|VI|IV|III|II|V|I)$")
+_NUMERALS = "I II III IV V VI VII VIII IX X XI XII XIII XIV XV XVI XVII XVIII".split()
+_ROMAN = {numeral: str(at) for at, numeral in enumerate(_NUMERALS, 1)}
+_ROMAN_END = re.compile(rf"(?<=[A-Za-z ‐-])(?:{'|'.join(_NUMERALS)})$")
 _GREEK_WORD = re.compile("alpha|beta|gamma|delta|epsilon|kappa|zeta|theta")
 _INITIALS = {"theta": "q"}
 _GREEK_OF = {"a": "alpha", "b": "beta", "g": "gamma"}
@@ -28,7 +29,7 @@ _DECORATION = re.compile(
     r"(?i:^(?:phospho|poly|mono|pro|pre|anti|cleaved|human|mouse|murine|rat|yeast)[ ‐-]?)"
     r"|^[pPαβγNC][‐-]|^[γΔ]|^P(?=[a-z]{3}[‐-][0-9])"
     r"|[ ‐-]?\(?[A-Z][0-9]{2,4}[A-Z]\)?$|(?<=[0-9])K[0-9]+(?:me[0-9]?|ac|ub)$"
-    r"|(?<=[0-9])p$|(?<=[A-Z0-9])s$|(?<=[a-z]{4})s$|[‐-][35]p$"
+    r"|(?<=[0-9])p$|(?<=[A-Z0-9])s$|(?<=[a-z]{4})s$|[‐-](?:[35]p|[α-ε])$"
     r"|(?i:[ ‐-](?:proteins?|genes?|mRNA|WT|KO)$)"
 )
 _PARTS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+|[^\W_]")

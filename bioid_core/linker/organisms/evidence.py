@@ -65,7 +65,7 @@ class OrganismEvidence:
         return tuple(sorted({strain for each in found for strain in self.strains(each)}))
 
     def strains(self, tax_id: int) -> tuple[int, ...]:
-        return tuple(self._finder.strains(tax_id))
+        return self._finder.strains(tax_id)
 
     def named(self) -> tuple[int, ...]:
         """The organisms that the article mostly speaks of by name."""

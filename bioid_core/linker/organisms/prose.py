@@ -18,7 +18,6 @@ from bioid_core.text.folding import fold
 
 LONGEST_BODY = 300_000
 """Characters. The rest of a longer one is not read."""
-CLUE_COUNT = 15
 
 _OFTEN = (3, 8, 20)
 # These name any yeast, plant or fish, though the cue finder gives them to the commonest.
@@ -80,7 +79,7 @@ class Prose:
             self.guesses = dict(zip(organisms, chances.tolist(), strict=True))
 
     def clues(self, classifier: OrganismClassifier) -> tuple[list[int], NDArray[np.float32]]:
-        """The organisms that come into question, and a row of CLUE_COUNT for each."""
+        """The organisms that come into question, and a row of clues for each."""
         cued = (tax_id for tally in self._tallies for tax_id in tally)
         organisms = sorted({*_WORKHORSES, *classifier.organisms, *cued})
         counts = np.array([[tally[each] for tally in self._tallies] for each in organisms])

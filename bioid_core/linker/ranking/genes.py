@@ -6,16 +6,21 @@ from typing import Any
 
 import numpy as np
 
+from bioid_core.linker.candidates.name_evidence import NameEvidence
+from bioid_core.linker.candidates.retrieval import Retrieved
 from bioid_core.linker.memory import NO_ID
 from bioid_core.linker.names.claims import Claim
 from bioid_core.linker.names.tags import may_be_tag
 from bioid_core.linker.organisms.requirements import Requirement
-from bioid_core.linker.ranking.options import Array, Options, is_guest
+from bioid_core.linker.ranking.options import FLOOR, Array, Options, is_guest
 from bioid_core.linker.ranking.weights import Weights, weighted
 
 # Some is left behind, so that the other genes keep their order among the five.
 _MOVED_SHARE = 0.97
-_SURE_ROUTES = {"exact", "respelled", "bare", "remembered"}
+_SHORT_NAME = 3
+_SUITED = 0.1
+_MOST_IF_HABIT = -2
+"""The network's log odds of no ID count up to this for a name that curators leave unlinked."""
 
 
 def gene_chances(
@@ -40,29 +45,49 @@ def gene_chances(
 
 
 def gene_columns(options: Options) -> dict[str, Any]:
-    """Mentions × genes."""
-    return {"network": np.log(options.chances @ options.members)}
+    """Mentions × genes, or a value for each gene."""
+    chances, votes = options.chances @ options.members, options.name.votes.families
+    curated = [votes.get(entry.family, 0) for entry in options.entries]
+    return {
+        "network": np.log(chances + FLOOR),
+        "the name's mentions": np.log(chances.mean(0) + FLOOR),
+        "symbol": options.best([each.is_symbol for each in options.retrieved]),
+        "curated share": options.best(curated) / (sum(votes.values()) + 0.5),
+        "entries": np.log(options.members.sum(0)),
+    }
 
 
 def no_id_columns(options: Options) -> dict[str, Any]:
     """A value for each mention.
 
-    The network learned that curators leave GAPDH and β-actin unlinked. So the weights for a known
-    gene are fitted on linked mentions alone, where "no ID" means that the right entry is missing.
+    The network learned that the corpora's curators leave GAPDH and β-actin unlinked. So a known
+    gene has weights of its own, fitted on linked mentions, where no ID means no right entry.
     """
-    network = np.log((options.no_id + 1e-9) / (1 - options.no_id + 1e-9))
-    known = is_known_gene(options)
-    return {"network": network, "known": known, "known: network": known * network}
+    network = np.log((options.no_id + FLOOR) / (1 - options.no_id + FLOOR))
+    name, best = options.name, int(options.chances.sum(0).argmax())
+    if not _is_known_gene(name, options.retrieved[best]):
+        return {"network": network}
+    votes, gene = name.votes.keys, options.gene_of[best]
+    suits = options.best(options.suits)[gene]
+    most = _MOST_IF_HABIT if NO_ID in votes else 0 if suits > _SUITED else np.inf
+    return {
+        "known": 1.0,
+        "known, network": network.clip(max=most),
+        "known, left unlinked": votes.get(NO_ID, 0) / (sum(votes.values()) + 0.5),
+        "known, sure of the gene": np.log(options.chances @ options.members[:, gene] + 0.01),
+        "known, organism suits": np.log(suits),
+    }
 
 
-def is_known_gene(options: Options) -> bool:
-    """Whether the name is one of its likeliest entry's, and not used only for other things."""
-    name, best = options.name, options.retrieved[options.chances.sum(0).argmax()]
-    if may_be_tag(name.folded) or _SURE_ROUTES.isdisjoint(best.routes):
+def _is_known_gene(name: NameEvidence, best: Retrieved) -> bool:
+    """Whether curators have tied the name to this gene, or it is plainly one of the gene's."""
+    if may_be_tag(name.folded):
         return False
-    is_plain = best.is_symbol or NO_ID not in name.votes.keys
-    is_here = best.entry.tax_id in name.organisms
-    return best.entry.family in name.votes.families or (is_plain and is_here)
+    if best.entry.family in name.votes.families:
+        return True
+    is_plain = len(name.folded) > _SHORT_NAME and NO_ID not in name.votes.keys
+    matches = best.is_symbol or (is_plain and not {"exact", "respelled"}.isdisjoint(best.routes))
+    return matches and best.entry.tax_id in name.organisms
 
 
 def _within(
@@ -75,7 +100,7 @@ def _within(
         return chances
     # Cre stays the phage's in a paper about mice.
     has_guests = any(is_guest(tax_id, options.name.kb.organisms) for tax_id in organisms)
-    stays = inside if is_strict or has_guests else inside | options.is_guest
+    stays = inside if has_guests else inside | options.is_guest
     leaving = np.r_[stays @ options.members == 0, False] * _MOVED_SHARE
     shares = (chances + 1e-12) * np.r_[literal @ options.members > 0, not literal.any()]
     amounts = chances @ leaving / shares.sum(1)
@@ -85,7 +110,7 @@ def _within(
 def _following(chances: Array, options: Options, claim: Claim) -> Array:
     shares, trust = np.zeros_like(chances), claim.trust
     if genes := options.genes_of(claim.entries):
-        suits = (options.members * options.suits[:, None]).max(0)
+        suits = options.best(options.suits)
         shares[:, genes] = (chances[:, genes] + 1e-3) * suits[genes]
         trust *= suits[genes].max() / suits.max() if claim.is_foreign else 1
     else:

@@ -41,6 +41,14 @@ class JudgedArticle:
         return list(map(self.about.own_cue, self.positions))
 
     @cached_property
+    def nearest_cues(self) -> list[Cue | None]:
+        """In each mention's own panel."""
+        return [
+            min(self.about.cues[at], key=lambda cue: abs(cue.start - start), default=None)
+            for at, start, _ in self.positions
+        ]
+
+    @cached_property
     def organism_shares(self) -> dict[int, float]:
         """A rough weight for each organism, from the article's words and its likely entries."""
         votes: Counter[int] = Counter()

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.organisms import Organisms
@@ -14,6 +14,9 @@ from bioid_core.linker.names.claims import Claim
 from bioid_core.text.folding import fold
 
 Array = NDArray[np.float64]
+
+FLOOR = 1e-9
+"""Added to a probability before its logarithm is taken."""
 
 _GUESTS = ("virus", "phage", "bacterium", "archaeon")
 _UNJUDGED = 1e-4
@@ -72,6 +75,10 @@ class Options:
     def genes_of(self, entries: Sequence[Entry]) -> list[int]:
         keys = {entry.key for entry in entries}
         return sorted({g for g, e in zip(self.gene_of, self.entries, strict=True) if e.key in keys})
+
+    def best(self, values: ArrayLike) -> Array:
+        """For each gene, the largest of its entries' values."""
+        return (self.members.T * values).max(1)
 
     def inside(self, organisms: Collection[int]) -> NDArray[np.bool_]:
         return np.array([entry.tax_id in organisms for entry in self.entries], dtype=bool)

@@ -13,9 +13,8 @@ from bioid_core.linker.candidates.retrieval import Retrieved
 from bioid_core.linker.names.claims import Claim
 from bioid_core.linker.names.tags import may_be_tag
 from bioid_core.linker.organisms.cues import Cue
-from bioid_core.linker.organisms.evidence import OrganismEvidence
 from bioid_core.linker.organisms.requirements import Requirement
-from bioid_core.linker.panel_texts import MentionPosition
+from bioid_core.linker.ranking.judged import JudgedArticle
 from bioid_core.linker.ranking.options import Options
 from bioid_core.support.wording import count
 from bioid_core.text.mentions import NoIdReason
@@ -84,27 +83,25 @@ Reason = tuple[str, tuple[int, int] | None]
 
 
 class OrganismReasons:
-    def __init__(self, about: OrganismEvidence, chosen: Counter[int]) -> None:
-        self._about = about
+    def __init__(self, article: JudgedArticle, chosen: Counter[int]) -> None:
+        self._article, self._about = article, article.about
         self._chosen = {
             tax_id: (f"organism of {count(number, 'choice')} in this article", None)
             for tax_id, number in chosen.items()
             if 2 * number > chosen.total()
         }
 
-    def at(self, position: MentionPosition, required: Requirement | None) -> dict[int, Reason]:
+    def at(self, mention: int, required: Requirement | None) -> dict[int, Reason]:
         """A new table by organism, for one mention: the closest evidence, and no other."""
         if required:
             said = required.organisms if required.reason else ()
             return dict.fromkeys(said, (required.reason, required.cue))
-        cues = self._about.cues[position.text]
-        if not cues:
-            return self._article_wide | self._chosen
-        nearest = min(cues, key=lambda cue: abs(cue.start - position.start))
-        return {nearest.tax_id: self.quoting(position.text, nearest)} | self._chosen
+        if nearest := self._article.nearest_cues[mention]:
+            return {nearest.tax_id: self.quoting(mention, nearest)} | self._chosen
+        return self._article_wide | self._chosen
 
-    def quoting(self, at: int, cue: Cue) -> Reason:
-        panel = self._about.panels[at]
+    def quoting(self, mention: int, cue: Cue) -> Reason:
+        panel = self._about.panels[self._article.positions[mention].text]
         place = panel.offset + cue.start, panel.offset + cue.end
         return f'organism from "{panel.text[cue.start : cue.end]}"', place
 

@@ -20,7 +20,7 @@ class Weights(NamedTuple):
     no_id: Mapping[str, float]
 
 
-NETWORK_ALONE = Weights(*[{"network": 1.0}] * 3)
+NETWORK_ALONE = Weights({"network": 1}, {"network": 1}, {"network": 1, "known, network": 1})
 
 
 @cache

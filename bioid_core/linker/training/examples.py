@@ -12,10 +12,10 @@ from bioid_core.kb.entry import Entry
 from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.linker.candidates.retrieval import Retrieved
 from bioid_core.linker.inputs import InputBuilder, TrainingExample
-from bioid_core.linker.memory import Memory
 from bioid_core.linker.panel_texts import MentionPosition
 from bioid_core.linker.training.organisms import linked_in, stated_in
 from bioid_core.linker.training.other_vertebrates import in_other_vertebrate
+from bioid_core.linker.training.remembering import left_out
 from bioid_core.linker.training.tag_like_genes import with_tag_like_gene
 from bioid_core.text.article import Article
 from bioid_core.text.captions import Annotation
@@ -43,17 +43,11 @@ def make_examples(
     lenders = [(stated_in(paper, builder.kb), paper) for paper in papers]
     examples = []
     for article in articles:
-        own = Memory.of_article(article.captions, builder.kb)
-        builder.memory.add(own, -1)
-        builder.hidden = (only_remembered & own.articles.keys()) - builder.memory.articles.keys()
-        builder.forget()
         chance = random.Random(f"{builder.settings.seed} {article.name}")
-        for view, weight in _views(article, builder, lenders, chance):
-            if any(each.weight for caption in view.captions for each in caption.annotations):
-                examples.append(_example(builder, view, weight))
-        builder.memory.add(own)
-    builder.hidden = frozenset()
-    builder.forget()
+        with left_out(article, builder, only_remembered):
+            for view, weight in _views(article, builder, lenders, chance):
+                if any(each.weight for caption in view.captions for each in caption.annotations):
+                    examples.append(_example(builder, view, weight))
     return examples
 
 

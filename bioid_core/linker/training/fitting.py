@@ -14,6 +14,7 @@ from bioid_core.linker.organisms.cues import words_of
 from bioid_core.linker.organisms.prose import ProseModel
 from bioid_core.linker.settings import LinkerSettings
 from bioid_core.linker.training import organisms, remembering
+from bioid_core.linker.training.cell_lines import learn_cell_lines
 from bioid_core.linker.training.examples import make_examples
 from bioid_core.networks.fitting import Plan, TrainingMonitor, fingerprint, fit
 from bioid_core.networks.vocabulary import Vocabulary
@@ -51,11 +52,10 @@ def prepare_inputs(
     chance = random.Random(settings.seed)
     memory = Memory(
         entries=remembering.unknown_entries(articles, kb),
-        cell_lines=remembering.cell_lines(articles, kb),
+        cell_lines=learn_cell_lines(articles, kb),
     )
     tables, kb = kb, memory.extend(kb)
-    keys = {entry.key for identifier, _, _ in memory.entries for entry in kb.identified(identifier)}
-    only_remembered = frozenset(key for key in keys if not _has_any(tables, kb, key))
+    only_remembered = remembering.only_remembered(memory, tables, kb)
     monitor.progress("Learning the organisms' words", 0.0)
     bags = [organisms.caption_bags(article, kb, chance) for article in articles]
     by_captions = organisms.train_classifiers(bags, _FOLDS)
@@ -88,10 +88,6 @@ def prepare_inputs(
 
 def _is_labelled(article: Article) -> bool:
     return any(caption.annotations for caption in article.captions)
-
-
-def _has_any(tables: KnowledgeBase, extended: KnowledgeBase, key: str) -> bool:
-    return any(tables.identified(each) for each in extended.identified(key)[0].identifiers)
 
 
 def fit_linker(

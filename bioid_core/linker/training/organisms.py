@@ -13,8 +13,8 @@ from scipy.sparse import csr_array
 from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.linker.organisms.classifier import Bag, OrganismClassifier, bag_of
 from bioid_core.linker.organisms.cues import CueFinder, words_of
-from bioid_core.linker.organisms.prose import CLUE_COUNT, Prose, body_of, prose_bag
-from bioid_core.linker.training.regression import choice_weights, fitted
+from bioid_core.linker.organisms.prose import Prose, body_of, prose_bag
+from bioid_core.linker.training.regression import Choice, choice_weights, fitted
 from bioid_core.networks.vocabulary import Vocabulary
 from bioid_core.text.article import Article
 from bioid_core.text.captions import Caption
@@ -101,8 +101,8 @@ def weigh_clues(
             for each in (paper, replace(paper, passages=())):
                 unseen = folds.without[at % len(folds.without)]
                 organisms, rows = Prose(each, finder, None).clues(unseen)
-                choices.append((rows, np.isin(organisms, list(stated))))
-    return torch.from_numpy(choice_weights(choices, CLUE_COUNT)).float()
+                choices.append(Choice(rows, np.isin(organisms, list(stated))))
+    return torch.from_numpy(choice_weights(choices)).float()
 
 
 def _fit(start: OrganismClassifier, examples: Sequence[LabelledBag]) -> OrganismClassifier:

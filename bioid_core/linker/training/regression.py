@@ -1,8 +1,8 @@
 """The linker's logistic regressions, by scikit-learn."""
 
 import warnings
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,15 +16,18 @@ def fitted(rows: Any, labels: Any, weights: Any, **options: Any) -> LogisticRegr
         return LogisticRegression(**options).fit(rows, labels, weights)
 
 
-def choice_weights(
-    choices: Iterable[tuple[NDArray[Any], NDArray[np.bool_]]], width: int
-) -> NDArray[np.float64]:
-    """Weights for a softmax over each choice's rows, of which the marked ones are right.
+class Choice(NamedTuple):
+    rows: NDArray[Any]
+    """One for each option."""
+    right: NDArray[np.bool_]
+    weight: float = 1.0
 
-    They are fitted to tell a right row from a wrong one of the same choice, by their difference.
-    """
-    pairs = [(rows[right][:, None] - rows[~right]).reshape(-1, width) for rows, right in choices]
-    differences = np.vstack([np.zeros(width), *pairs])
-    labels = np.repeat([True, False], len(differences))
-    both_ways = np.vstack([differences, -differences])
-    return fitted(both_ways, labels, None, fit_intercept=False, max_iter=500).coef_[0]
+
+def choice_weights(choices: Sequence[Choice]) -> NDArray[np.float64]:
+    """For a softmax over each choice's rows: they tell a right row from each wrong one."""
+    pairs = [rows[right.argmax()] - rows[~right] for rows, right, _ in choices]
+    weights = np.repeat([each.weight * each.right.any() for each in choices], list(map(len, pairs)))
+    differences = np.vstack(pairs)
+    both_ways, labels = np.vstack([differences, -differences]), np.repeat([1, 0], len(weights))
+    options = {"fit_intercept": False, "solver": "newton-cholesky"}
+    return fitted(both_ways, labels, np.tile(weights, 2) / 2, **options).coef_[0]

@@ -1,16 +1,14 @@
 """What the linker keeps from curated captions beside its weights."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.linker.inputs import InputBuilder
 from bioid_core.linker.memory import Memory
 from bioid_core.text.article import Article
-from bioid_core.text.folding import fold
 from bioid_core.text.identifiers import GENE, UNIPROT, without_isoform
-
-_AGREEMENT = 0.9
 
 
 def unknown_entries(articles: Sequence[Article], kb: KnowledgeBase) -> list[tuple[str, str, int]]:
@@ -39,33 +37,27 @@ def unknown_entries(articles: Sequence[Article], kb: KnowledgeBase) -> list[tupl
     ]
 
 
-def cell_lines(articles: Sequence[Article], kb: KnowledgeBase) -> dict[str, int]:
-    """The names that curators tied to a cell line, with its organism."""
-    found: dict[str, Counter[int]] = defaultdict(Counter)
-    for article in articles:
-        lines = {
-            (fold(caption.text[each.start : each.end]), organism.tax_id)
-            for caption in article.captions
-            for each in caption.other_entities
-            if each.label.startswith("CVCL") and (organism := kb.organisms.get(each.tax_id))
-        }
-        for name, tax_id in lines:
-            found[name][tax_id] += 1
-    return {
-        name: tax_id
-        for name, counts in sorted(found.items())
-        for tax_id, count in counts.most_common(1)
-        if count >= _AGREEMENT * counts.total() and _is_telling(name, count, kb)
-    }
+def only_remembered(
+    memory: Memory, tables: KnowledgeBase, extended: KnowledgeBase
+) -> frozenset[str]:
+    """The keys of the entries that the tables alone do not have."""
+    entries = (
+        entry for identifier, _, _ in memory.entries for entry in extended.identified(identifier)
+    )
+    return frozenset(e.key for e in entries if not any(map(tables.identified, e.identifiers)))
 
 
-def _is_telling(name: str, articles: int, kb: KnowledgeBase) -> bool:
-    """Short names, plain words, numbers and genes' names are more often something else."""
-    if len(name) < 3 or name.isdigit() or kb.named(name):
-        return False
-    if kb.cell_line(name):
-        return articles > 1 or len(name) > 3
-    return articles > 1 and not name.isalpha()
+@contextmanager
+def left_out(article: Article, builder: InputBuilder, unlisted: frozenset[str]) -> Iterator[None]:
+    """As if the builder had never seen the article. `unlisted` is from `only_remembered`."""
+    own = Memory.of_article(article.captions, builder.kb)
+    builder.memory.add(own, -1)
+    builder.hidden = (unlisted & own.articles.keys()) - builder.memory.articles.keys()
+    builder.forget()
+    yield
+    builder.memory.add(own)
+    builder.hidden = frozenset()
+    builder.forget()
 
 
 def remember(builder: InputBuilder, articles: Sequence[Article]) -> None:

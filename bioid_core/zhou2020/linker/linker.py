@@ -51,7 +51,12 @@ class PaperLinker(Linker):
 
     @property
     def weights(self) -> Weights:
-        return super().weights if self.builder.settings.evidence else NETWORK_ALONE
+        """The shipped ones that correct a network's scores were fitted for another network."""
+        if not self.builder.settings.evidence:
+            return NETWORK_ALONE
+        shipped = super().weights
+        stated = {name: shipped.organism[name] for name in ("chosen", "source in the paper")}
+        return Weights(NETWORK_ALONE.gene, {**NETWORK_ALONE.organism, **stated}, shipped.no_id)
 
     def describe(self, entries: Sequence[Entry]) -> Tensors:
         if self.builder.settings.entry_vectors == "description":

@@ -12,7 +12,6 @@ _FIRST_PARTS: dict[str, Any] = {
     "reads": "captions",
     "routes": get_args(Route)[:9],
     "features": FEATURES[:7],
-    "cues": "listed",
     "entry_vectors": "autoencoder",
 }
 

@@ -68,7 +68,7 @@ def prepared(corpus, kb, settings):
 
 
 @pytest.fixture
-def trained(settings):
+def trained(prepared, settings):
     return lambda **new: prepared.trained(settings.model_copy(update=new), TrainingMonitor())
 
 
