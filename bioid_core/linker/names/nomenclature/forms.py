@@ -25,7 +25,8 @@ _BRACKETED = re.compile(
 )
 _WORM = re.compile(rf"{START}(?:{SPECIES_PREFIX.pattern}|[Pp])??({WORM_NAME})(?:p?{END}|(?=[AB]))")
 _SPACED_WORM = re.compile(
-    rf"\b[a-z]{{3,4}}(?: - ?|- | )\d{{1,3}}{END}(?![.,]\d|[ -]{WORDS['units']}{END})"
+    rf"\b(?:[a-z]{{3,4}}(?: - ?|- | )|[A-Z]{{3,4}}(?: - ?|- ))"
+    rf"\d{{1,3}}{END}(?![.,]\d|[ -]{WORDS['units']}{END})"
 )
 _OF_WORMS = LISTS["of_worms"]
 _WORM_CONTEXT = re.compile(r"p?::|\([a-z]{1,3}\d+\w*\)|\(RNAi\)")
@@ -41,7 +42,7 @@ _MUTANT = re.compile(
 )
 _NO_NAME = re.compile(rf"{WORDS['no_genes']}|{TAG}|{WORDS['linkers']}|{WORDS['drivers']}")
 _MORPHANT = re.compile(r"\b([a-z][a-z0-9.]{3,})[ -](?:morph(?:olino|ant)|MO\b)")
-_NUMBER = re.compile(rf" (?<=[a-z]{{4}} )\d{{1,2}}[A-Z]?{END}(?![.,]\d)")
+_NUMBER = re.compile(rf"[ -](?<=[a-z]{{4}}.)\d{{1,2}}[A-Z]?{END}(?![.,]\d)")
 _NAME_ENDING = re.compile(rf"[ -]{WORDS['name_endings']}$")
 _WORD_START = re.compile(r"(?<![^ (])\w")
 

@@ -21,12 +21,16 @@ _LIST_GOES_ON = re.compile(
 )
 _LIST_INSIDE = re.compile(rf"{SLASHED.pattern}$|(?<=[A-Za-z]\d)-\d\d?$")
 _BROKEN_OFF = re.compile(rf"(?: - ?|- )(?:\d{{1,3}}[A-Za-zα-ω]?|[α-ω]\d?){END}(?![.,]\d)")
-_NUMERAL = re.compile(rf"[ -]({'|'.join(_NUMERALS)}){END}")
+_NUMERAL = re.compile(rf"[ -]({'|'.join(_NUMERALS)})([α-ω]?){END}")
+_NAME_GOES_ON = re.compile(
+    rf"(?:[ -][a-z]+){{1,3}}[ -]{WORDS['name_endings']}{END}|[ -](?:receptor|ligand){END}"
+)
 _GLUED_VARIANT = re.compile(rf"(?<=\w{{3}})(?:{MUTATION}|{MARK}|(?<=\b[a-z]{{3}}[A-Z])\d+)$")
 _FISH_ALLELE, _MUTANT = re.compile(r"(?<=\w{3})([a-z]{1,3})\d+$"), re.compile(r"/| mutant")
-_PROMOTER = re.compile(r"(?:[Pp]ro|p|P(?=[a-z]|[A-Z]{3}\d))(\w.+)|(.+[A-Z\d])(?:pro|p)")
+_PROMOTER = re.compile(r"(?:[Pp]ro|p|P(?=[a-z]{3}|[A-Z]{3}\d))(\w.+)|(.+[A-Z\d])(?:pro|p)")
 _DOMAIN, _OF_PLANTS = re.compile(WORDS["domains"]), re.compile(WORDS["of_plants"])
 _WITH_DOMAIN = re.compile(rf"(?<=\w\w)[ -]{WORDS['domains']}$")
+_CALLED_DOMAIN = re.compile(r" domain| of [A-Z]|\) of [A-Z]")
 _NO_GENE, _TAG = re.compile(WORDS["no_genes"]), re.compile(TAG)
 _NEVER_GENE = re.compile(rf"{WORDS['never_genes']}|(?=.\d\d){MUTATION}")
 _IN_CONSTRUCT = re.compile(r"[-:>]")
@@ -82,7 +86,7 @@ def _is_no_gene(
     if _NEVER_GENE.fullmatch(name):
         return not known(name)
     if _DOMAIN.fullmatch(name):
-        return text.startswith(" domain", span.end) or any(
+        return _CALLED_DOMAIN.match(text, span.end) is not None or any(
             text[each.end : span.start] in ("", "-", " ", "(", " (")
             and not _TAG.fullmatch(text, each.start, each.end)
             for each in previous
@@ -114,15 +118,19 @@ def _trimmed(text: str, span: FoundSpan, known: KnownNames) -> FoundSpan:
 
 
 def _completed(text: str, span: FoundSpan, known: KnownNames) -> FoundSpan:
-    """With the number that a broken hyphen or a space kept from it, or the rest of `lamin A/C`."""
+    """With the rest of a known name, as in `IL - 6`, `lamin A/C`, `EGF receptor` and `COX IV`."""
     name = text[span.start : span.end]
     if (rest := _BROKEN_OFF.match(text, span.end)) and known(name + rest[0]):
         return span._replace(end=rest.end())
     if (rest := SLASHED.match(text, span.end)) and known.is_written(name + rest[0]):
         return span._replace(end=rest.end())
-    rest = _NUMERAL.match(text, span.end) if name[-4:].isalpha() and name[-4:].islower() else None
-    if rest and (known(name + rest[0]) or known(f"{name}{_NUMERALS.index(rest[1]) + 1}")):
+    if (rest := _NAME_GOES_ON.match(text, span.end)) and known(name + rest[0]):
         return span._replace(end=rest.end())
+    if name[-3:].isalpha() and (rest := _NUMERAL.match(text, span.end)):
+        arabic = f"{name}{_NUMERALS.index(rest[1]) + 1}{rest[2]}"
+        # Behind a short symbol, one letter is more often something else.
+        if len(name + rest[1]) > 4 and (known(name + rest[0]) or known(arabic)):
+            return span._replace(end=rest.end())
     return span
 
 

@@ -20,6 +20,7 @@ _PROMOTED = _pattern(
     r"|::?(?:{TAG}[-:]+(?!{TAG}|{linkers})[A-Z]"
     r"|(?!{TAG}|{linkers}|{cassettes})[A-Za-z][\w.-]+[-:]{TAG})"
 )
+_REPORTER_MOUSE = _pattern(r"-{fluorescent} (?:transgenic |reporter |knock-in )?m(?:ice|ouse)")
 _REPORTED = _pattern(r":(?:{linkers}-?)?{TAG}")
 _WORM_NAME = re.compile(WORM_NAME)
 _PROMOTER_MARK = _pattern(r"{START}(?:P|p|[Pp]ro)_?$")
@@ -40,7 +41,8 @@ _CALLED_CONTROL = _pattern(
     r"(?:(?:mRNA|protein|levels?|expression|w(?:as|ere)|is|are|serve[sd]?|used?|shown|"
     r"included|probed|blotted|detected|as|an?|the|for) )*"
     r"(?:(?:loading|internal|endogenous|normali[sz]ation) (?:control|reference|standard)"
-    r"|(?:reference|housekeeping) gene|normali[sz]ation)"
+    r"|(?:reference|housekeeping) gene|normali[sz]ation|control for (?:\w+ )?loading"
+    r"|(?:to \w+|shows?|confirms?) equal (?:protein )?loading)"
 )
 _CONTROL_BEFORE = _pattern(
     r"(?:normali[sz]ed (?:to|against|with|by)|(?:loading|internal) controls?[,:]?"
@@ -63,7 +65,7 @@ def use_of(place: Place, variant: str) -> Use | None:
 
 
 def _is_promoter(before: str, name: str, after: str) -> bool:
-    if DRIVEN.match(after):
+    if DRIVEN.match(after) or _REPORTER_MOUSE.match(after):
         return not _TAG.fullmatch(name)
     if after.startswith(" promoter"):
         return bool(_DRIVING.search(before))

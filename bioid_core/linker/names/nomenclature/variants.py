@@ -62,7 +62,7 @@ _BEFORE = re.compile(
 _NO_ALLELE = re.compile(WORDS["no_alleles"])
 _CITATION = re.compile(r"(\d+)(?:, ?\d+)*(?:-(\d+))?[\d, -]*")
 _LONGEST_CITED_RUN = 15
-_HISTONE_SITE = re.compile(rf"-?({MARK}|[KRSTY]\d{{1,3}}[A-Z]?){END}")
+_HISTONE_SITE = re.compile(rf"-?({MARK}|[KRSTY]\d{{1,3}}[A-Z]?|{_SITE}|ac|ub1?){END}")
 
 HISTONE = r"H(?:2A(?:\.?[XZ])?|2B|3(?:\.[1-3])?|4|1(?:\.\d)?)"
 _HISTONE = re.compile(rf"(?:[Hh]istone )?{HISTONE}")

@@ -75,10 +75,13 @@ MENDED = table("""
     «Raf1»-«RBD», «Akt-PH», the «SH2» domain and «GST»-«RBD» → Raf1, Akt, GST, RBD
     H3K4me3, «H4K16ac» and H2BK120ub → H3, H4, H2B
     «hexokinase» II and «unc-119» III → hexokinase II, unc-119
+    «EGF» receptor, «COX» IV and the «Src» kinase → EGF receptor, COX IV, Src
+    «interleukin-1» receptor antagonist → interleukin-1 receptor antagonist
+    the «RBD» of «Raf1» → Raf1
     «TNF» receptor-associated factor 6 → TNF receptor-associated factor 6
     elav-Gal4; UAS-yki and «GMR»>«hid» → elav, yki, hid
     Alb-Cre, AAV-Cre, «35S»::«FT» and Tg(kdrl:EGFP) → Alb, FT, kdrl
-    «pSTM»::«GUS» and «Prox1»::«GFP» → STM, GUS, Prox1, GFP
+    «pSTM»::«GUS» and «Prox1»::«GFP», «PdhS»-YFP → STM, GUS, Prox1, GFP, PdhS
     cdc15-2, rad52Δ, ΔrecA and Atg7fl/fl → cdc15, rad52, recA, Atg7
     «BRAFV600E», «KIF18A», «PPP1R15A» and «flc-3» plants → BRAF, KIF18A, PPP1R15A, flc
     «dnaA46», «PsulA»-«gfp», tau-P301L and «mitfaw2»/w2 → dnaA, sulA, gfp, tau, mitfa
@@ -214,6 +217,8 @@ USES = table("""
     the Golgi marker «GM130» → tool
     UAS-«yki» → studied
     «GAPDH» and β-actin served as loading controls → control
+    «Actin» was probed to confirm equal loading → control
+    «Thy1»-YFP mice → tool
     «Tubulin», loading control → control
     normalized to «Rpl32» → control
     «p53» levels. Actin is a loading control →
