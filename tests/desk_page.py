@@ -46,7 +46,7 @@ class DeskPage:
 
     def gene(self, text):
         """Its line in the list, unless that is folded."""
-        return self.page.locator(".bd-gene").filter(has_text=text)
+        return self.page.locator(".bd-gene").filter(has_text=re.compile(text))
 
     def __getattr__(self, name):
         """`current`, `answers`, `dialog` and the other parts below."""

@@ -24,13 +24,13 @@ from bioid_core.text.mentions import Mention
 from db.queries.decisions import log
 from db.queries.papers import articles
 from db.queries.papers.suggestions import read_suggestions
-from db.records import ADJUDICATION, GONE, Place, States, Stretch, organisms_place
+from db.records import ADJUDICATION, GENES, GONE, Place, States, Stretch, organisms_place
 from db.store import Store
 
 if TYPE_CHECKING:
     from bioid_core.pipeline import Pipeline
 
-# Beyond this many mentions, ranking again after a mere confirmation takes too long for its gain.
+# Beyond this many mentions, ranking and listing again after a confirmation is not worth its time.
 _MANY_MENTIONS = 500
 
 
@@ -75,6 +75,7 @@ class Desk:
         """What the present ranking was made with."""
         self.ranking_id = ""
         self._ranked_spans: object = None
+        self._ranked_states: States = {}
         self.reload()
         self.passages = passages_of(article.paper, self.states.values())
         self.rank()
@@ -117,9 +118,14 @@ class Desk:
 
     def rank(self) -> None:
         """Rank again if the spans, the organisms or the choices changed."""
-        evidence, spans = self._evidence(), self._spans()
-        if spans == self._ranked_spans and self._is_ranked_for(evidence):
+        if self.ranking_id and not self.has_changed(self._ranked_states):
             return
+        evidence, spans = self._evidence(), self._spans()
+        if (evidence, spans) != (self.evidence, self._ranked_spans):
+            self._rank(evidence, spans)
+        self._ranked_states = self.states
+
+    def _rank(self, evidence: Evidence, spans: dict[int, list[FoundSpan]]) -> None:
         captions = self.article.captions
         linked = self.pipeline.link(self.article.paper, [spans[at] for at in captions], evidence)
         self.mentions = {
@@ -193,15 +199,16 @@ class Desk:
     def is_complete(self, caption_id: int) -> bool:
         return is_complete(caption_id, self.states)
 
-    def _is_ranked_for(self, evidence: Evidence) -> bool:
-        old = self.evidence
-        if len(self.mentions) <= _MANY_MENTIONS or evidence == old:
-            return evidence == old
-        decided = [(at, each) for at, each in self.mentions.items() if at in self.states]
-        proposed = {(self._name(at), entry.key) for at, each in decided for entry in each.entries}
-        before, now = ({(name, entry.key) for name, entry in e.choices} for e in (old, evidence))
-        is_confirmation = before <= now <= before | proposed
-        return is_confirmation and replace(evidence, choices=old.choices) == old
+    def has_changed(self, since: States) -> bool:
+        """In a huge article, a proposal that was confirmed does not count."""
+        changed = (at for at in {*since, *self.states} if since.get(at) != self.states.get(at))
+        is_huge = len(self.mentions) > _MANY_MENTIONS
+        return not all(is_huge and at not in since and self._is_confirmed(at) for at in changed)
+
+    def _is_confirmed(self, place: Place) -> bool:
+        if place not in self.mentions or self.states[place].outcome not in GENES:
+            return False
+        return self.states[place].identifiers == self.proposal(place).identifiers
 
     def _link_passages(self, spans: Mapping[int, Sequence[FoundSpan]]) -> dict[Place, Mention]:
         """Apart from the legends, whose candidates a mention here should not move by its prose."""

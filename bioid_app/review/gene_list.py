@@ -41,7 +41,6 @@ class Offer(NamedTuple):
     section: Literal["offered", "missed"]
     """It stands only in the title or in a figure's lettering; or it was nearly suggested."""
     place: Place
-    symbol: str = ""
 
 
 def gene_list(desk: Desk) -> list[Gene]:
@@ -108,7 +107,7 @@ def offers(desk: Desk, genes: Sequence[Gene]) -> list[Offer]:
         is_new = known.isdisjoint(map(fold, (mention.text, *symbols)))
         if is_gene and is_new and mention.no_id_reason != TAG:
             name = "".join(symbols) or mention.text
-            found.setdefault(fold(name), Offer("offered", place, "".join(symbols)))
+            found.setdefault(fold(name), Offer("offered", place))
     for each in sorted(desk.doubtful, key=lambda each: -each.confidence):
         is_wanted = each.confidence >= MAYBE_MISSED and not desk.is_complete(each.caption_id)
         if is_wanted and fold(each.text) not in known:

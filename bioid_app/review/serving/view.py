@@ -3,6 +3,7 @@
 import io
 from collections import defaultdict
 from urllib.parse import quote
+from weakref import WeakKeyDictionary
 
 from bioid_app.review import audits, colleagues
 from bioid_app.review.desk import Desk
@@ -27,9 +28,11 @@ from bioid_core.text.panels import find_panels
 from db.queries.decisions import log
 from db.queries.papers import articles
 from db.queries.papers.queue import MAYBE_MISSED
-from db.records import Author
+from db.records import Author, States
 
 _ENTITIES = {"cell": "Cell", "organism": "Organism"}
+
+_lists: WeakKeyDictionary[Desk, tuple[object, States, Json]] = WeakKeyDictionary()
 
 
 class Look(AtArticle):
@@ -51,10 +54,7 @@ def view(caller: Caller, look: Look) -> Json:
             return {"gone": True}
     presence = colleagues.presence(store, user, look.article, hold=look.hold and not look.ruling)
     with open_desk(caller, look, anew=not look.ranking) as desk:
-        genes = gene_list(desk)
-        # Reading the title and the lettering can wait until the article is on the screen.
-        offered = offers(desk, genes) if look.ranking else []
-        places = (*desk.mentions, *(each.place for each in offered))
+        desk.rank()
         found = audits.finding([(1, audits.outcomes(desk.states.values()))])
         states = {place_key(place): decision_json(each) for place, each in desk.states.items()}
         for place in desk.ruled:
@@ -69,12 +69,7 @@ def view(caller: Caller, look: Look) -> Json:
             "states": states,
             "latest": desk.stacks.latest,
             "steps": _steps(caller, desk, look),
-            "genes": [_gene_json(desk, gene) for gene in genes],
-            "offers": [each._asdict() for each in offered],
-            "passages": [
-                passage_json(at, desk.passages[at])
-                for at in {place.caption_id for place in places if place.in_passage}
-            ],
+            **_listed(desk, with_offers=bool(look.ranking)),
             "audit": {
                 "drawn": list(map(place_key, audits.drawn(desk.article.key, desk.states))),
                 "found": found and found._asdict(),
@@ -87,6 +82,23 @@ def gene_table(caller: Caller, at: AtArticle) -> bytes:
     with open_desk(caller, at) as desk:
         write_gene_table([shown_article(desk)], "xlsx", file, desk.pipeline.kb)
     return file.getvalue()
+
+
+def _listed(desk: Desk, *, with_offers: bool) -> Json:
+    """Reading the title and the lettering can wait until the article is on the screen."""
+    made_for, states, listed = _lists.get(desk, (None, {}, {}))
+    if made_for != (desk.ranking_id, with_offers) or desk.has_changed(states):
+        genes = gene_list(desk)
+        offered = offers(desk, genes) if with_offers else []
+        places = (*desk.mentions, *(each.place for each in offered))
+        passages = {place.caption_id for place in places if place.in_passage}
+        listed = {
+            "genes": [_gene_json(desk, gene) for gene in genes],
+            "offers": [each._asdict() for each in offered],
+            "passages": [passage_json(at, desk.passages[at]) for at in passages],
+        }
+        _lists[desk] = (desk.ranking_id, with_offers), desk.states, listed
+    return listed
 
 
 def _gene_json(desk: Desk, gene: Gene) -> Json:

@@ -45,7 +45,7 @@ def test_a_double_click_is_one_decision(open_desk):
     desk.answers.first.locator(".bd-rank").dblclick()
     assert desk.symbols() == [("ATG5", "ATG5")]
     desk.press("/")
-    desk.dialog.get_by_role("option").first.locator("b").dblclick()
+    desk.dialog.locator("li b").first.dblclick()
     assert [each.text for each in desk.stored()] == ["ATG5", "LAMP1"]
 
 
@@ -61,7 +61,7 @@ def test_undo_and_redo_are_drawn_after_a_reload_also_without_the_server(open_des
     expect(desk.said).to_have_text("Undone: “LAMP1” as LAMP1 (human)")
     desk.press("d")
     expect(desk.said).to_contain_text("2 mentions still to decide")
-    desk.press("y", "x", "y")
+    desk.press("y", "Enter", "x", "y")
     expect(desk.said).to_have_text("There is nothing to redo.")
     desk.press("d")
     desk.page.unroute_all()

@@ -130,7 +130,7 @@ export class Desk {
       Object.assign(article.entries, view.ranking.entries);
       article.setRanking(view.ranking);
     }
-    if (this.paper?.size !== article.ranking.article.passages) this.paper = new PaperText(this);
+    if (!this.paper?.isCurrent) this.paper = new PaperText(this);
     this.overlay();
     const caption = this.cursor?.caption;
     if (caption > 0 && !article.positions.has(caption))
@@ -228,7 +228,9 @@ export default (/** @type {Component<DeskData>} */ { data, parentElement }) => {
   if (desk?.server.scope !== data.scope || desk.queue.project !== data.queue.project) {
     desk?.ended.abort();
     desk?.frame.remove();
+    const left = data.demo ? 0 : (desk?.visit?.article ?? 0);
     desk = new Desk(data);
+    desk.visits.left = left;
     desks.set(name, desk);
   }
   const isOtherQueue = JSON.stringify(desk.queue) !== JSON.stringify(data.queue);

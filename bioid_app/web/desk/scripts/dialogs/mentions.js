@@ -28,7 +28,9 @@ export function addMention(desk) {
     const { spans, inside } = placesToAdd(article, caption, typed);
     const notice = inside.length
       ? `“${typed}” is only found in “${inside[0].text}”. To change that span, go to it and press g.`
-      : "Neither the legends nor the paper's text have this.";
+      : desk.paper.passages
+        ? "Neither the legends nor the paper's text have this."
+        : "No legend has this, and the paper's text has not come yet.";
     return { options: spans.map(option), notice: spans.length ? "" : notice };
   };
   openPicker(desk, "Add a gene", { label: "Type the name as it is written", find });

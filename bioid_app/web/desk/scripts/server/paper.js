@@ -13,7 +13,13 @@ export class PaperText {
   constructor(desk) {
     this.desk = desk;
     this.article = desk.article;
-    this.size = desk.article.ranking.article.passages;
+    this.heading = desk.article.ranking.article;
+  }
+
+  /** False once the article has gained passages, or its title was edited. */
+  get isCurrent() {
+    const { passages, title } = this.article.ranking.article;
+    return passages === this.heading.passages && title === this.heading.title;
   }
 
   /** Asks for what the screen lacks, and has it drawn when that has come. */

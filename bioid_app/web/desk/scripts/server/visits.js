@@ -13,6 +13,10 @@ export class Visits {
   /** @type {(() => void) | null} A move to try again, since no article is open without it. */
   retry = null;
   triedAt = 0;
+  /** Whether the queue had nothing, when no article is open. */
+  isEmpty = false;
+  /** The article that was open in the project before, and is still held. */
+  left = 0;
   news = "";
 
   /** @param {Desk} desk */
@@ -80,7 +84,7 @@ export class Visits {
     this.retry = null;
     desk.draw();
     if (!desk.outbox.error) await desk.outbox.flush();
-    const sent = { ...desk.queue, ...wish, leaving: before?.article ?? 0 };
+    const sent = { ...desk.queue, ...wish, leaving: before?.article ?? this.left };
     const { item, taken, error } = await desk.server.ask("move", sent);
     const visit = item && { ...visitOf(item), ...(item.article_id === wish.article && where) };
     const fetched = visit && this.wish === wish ? await desk.updates.fetch(visit) : null;
@@ -91,6 +95,7 @@ export class Visits {
       const own = "You have stopped ruling. What you decide now is stored as your own.";
       this.news = before?.ruling && !visit.ruling ? own : "";
       this.passed = passed;
+      this.left = 0;
       desk.open(visit, fetched);
     } else if (before?.ruling && wish.passed && !problem) await this.stopRuling();
     else if (before && !orClose)
@@ -98,7 +103,8 @@ export class Visits {
     else {
       desk.close(problem ? "No article could be opened" : "Nothing waits in the queue");
       this.news = problem ?? taken;
-      this.retry = () => this.go(wish, passed, { ...where, ruling: false });
+      this.isEmpty = !problem;
+      if (this.isEmpty || desk.server.isAway) this.retry = () => this.go(wish, passed, where);
       this.triedAt = Date.now();
     }
     desk.updates.soon(0);

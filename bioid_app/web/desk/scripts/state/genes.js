@@ -1,7 +1,7 @@
 // The list of genes. Its rows are the server's; they show a decision before the server has it.
 
 /** @import { ArticleState } from "./article.js" */
-import { groupBy, isOpen, overlap, placeOf, spanAt } from "./mentions.js";
+import { groupBy, isOpen, isSettled, overlap, placeOf, spanAt } from "./mentions.js";
 
 /** @type {Record<string, string>} In the order of the screen. */
 export const SECTIONS = {
@@ -20,11 +20,12 @@ export class GeneList {
     const listed = new Set(view.genes.flatMap(({ places }) => places));
     const rows = view.genes.map((gene) => {
       const uses = gene.places.map((place) => article.byPlace.get(place)).filter(Boolean);
-      return { ...gene, uses, best: uses.find(({ place }) => place === gene.best) ?? uses[0] };
+      const best = uses.find(({ place }) => place === gene.best) ?? uses[0];
+      return { ...gene, uses, best, section: sectionOf(gene, uses) };
     });
     const added = article.mentions.filter(({ place }) => !listed.has(place));
     for (const [name, uses] of groupBy(added, (mention) => mention.name)) {
-      const section = uses.some(isOpen) ? "check" : "studied";
+      const section = uses.every(isOpen) ? "check" : "studied";
       rows.push({ key: `new:${name}`, section, uses, best: uses[0], places: [], strays: {} });
     }
     /** @type {Gene[]} */
@@ -37,9 +38,7 @@ export class GeneList {
     this.lines = [...this.genes, ...offers].sort(
       (a, b) => order.indexOf(a.section) - order.indexOf(b.section),
     );
-    this.toCheck = this.genes.filter(
-      ({ section, uses }) => section === "check" && uses.every(isOpen),
-    );
+    this.toCheck = this.genes.filter(({ section }) => section === "check");
     /** The rows of the gene table. */
     this.rows = this.genes.filter(({ section }) => !["aside", "out"].includes(section));
   }
@@ -49,4 +48,12 @@ export class GeneList {
     const rows = this.genes.filter(({ uses }) => uses.includes(mention));
     return rows.find((gene) => gene.key === key) ?? rows[0];
   }
+}
+
+/** A gene is checked once it has an answer. @param {SentGene} gene @param {Mention[]} uses */
+function sectionOf({ section, row }, uses) {
+  if (section !== "check" || uses.every(isOpen)) return section;
+  if (uses.every(({ state }) => state?.outcome === "rejected")) return "out";
+  if (!uses.some(isSettled)) return "aside";
+  return row.use === "studied" ? "studied" : "tools";
 }

@@ -24,6 +24,7 @@ export class Frame {
   notices = h(".bd-notices", { role: "status" });
   problems = h("div", { role: "alert" });
   body = h(".bd-body");
+  absence = h(".bd-absence", { role: "alert" });
   tabs = h(".bd-tabs");
   parts = [
     h("div"),
@@ -51,6 +52,7 @@ export class Frame {
       this.top,
       this.notices,
       this.problems,
+      this.absence,
       this.body,
       h(".bd-foot", {}, this.bar, this.said),
     );
@@ -136,7 +138,8 @@ export class Frame {
     this.body.ariaBusy = String(visits.isMoving);
     this.drawStatus();
     fillIfChanged(this.notices, notices(desk, this.knownGaps));
-    if (!article) return fill(this.body, absence(desk));
+    fillIfChanged(this.absence, !article && absence(desk));
+    if (!article) return fill(this.body);
     const { chosen } = desk;
     this.lastCaption = this.caption;
     fillIfChanged(this.head, headline(desk));
@@ -199,11 +202,10 @@ function ignoreRepeat(event) {
 
 /** @param {Desk} desk */
 function absence({ absence, visits, isDemo }) {
-  if (!absence) return h(".bd-next", {}, h("p", {}, "Opening the article…"));
+  if (!absence) return h("p", {}, "Opening the article…");
   const advice = "Add a paper, change the queue's filters, or open one from the Articles page.";
   const next = button("Next article", "n", () => visits.next(), { "data-primary": true });
-  const help = visits.retry || visits.isMoving || isDemo ? h("p", {}, advice) : h("p", {}, next);
-  return h(".bd-next", { role: "alert" }, h("h2", {}, absence), help);
+  return [h("h2", {}, absence), !isDemo && h("p", {}, visits.isEmpty ? advice : next)];
 }
 
 /** @param {Desk} desk */
@@ -240,6 +242,7 @@ function headline(desk) {
 /** @param {Desk} desk */
 function footButtons({ keys, isReading, isDemo, served }) {
   return [
+    keys.button("Enter", "Accept"),
     keys.button("a", "Add a gene"),
     keys.button("u", "Undo"),
     keys.button("y", "Redo"),
