@@ -45,10 +45,11 @@ class Offer(NamedTuple):
 
 def gene_list(desk: Desk) -> list[Gene]:
     """In the order of the screen, which begins with the gene that is most worth a decision."""
-    article, sources = shown_article(desk), (list(desk.article.captions), list(desk.passages))
+    article, ids = shown_article(desk), (*desk.article.captions, *desk.passages)
 
     def place_of(mention: GeneMention) -> Place:
-        at = sources[0][mention.caption] if mention.passage is None else sources[1][mention.passage]
+        passage = mention.passage
+        at = ids[(mention.caption or 0) if passage is None else len(article.captions) + passage]
         return Place(at, mention.annotation.start, mention.annotation.end)
 
     rows = gene_rows(article, desk.pipeline.kb, tags=True)

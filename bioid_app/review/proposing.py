@@ -18,9 +18,10 @@ def desk_suggestions(store: Store, article_id: int, layer: int) -> dict[Place, A
     desk = Desk(store, current_pipeline(), article_id, layer)
     found = {}
     article = shown_article(desk)
-    ids, sources = (*desk.article.captions, *desk.passages), (*article.captions, *article.passages)
-    for at, source in zip(ids, sources, strict=True):
-        for each in filter(is_suggestion, source.annotations):
+    marked = [each.annotations for each in article.captions]
+    marked += (each.annotations for each in article.passages)
+    for at, annotations in zip((*desk.article.captions, *desk.passages), marked, strict=True):
+        for each in filter(is_suggestion, annotations):
             place = Place(at, each.start, each.end)
             model = "imported file" if desk.given.get(place) else desk.pipeline.version
             found[place] = replace(each, details={**each.details, "model": model})

@@ -108,7 +108,7 @@ def _new_span(desk: Desk, place: Place) -> Json:
 
 def _spellings(desk: Desk) -> dict[str, set[str]]:
     """By name. A member of a list is looked for as it is meant: `ERK2`, not `2`."""
-    found = defaultdict(set)
+    found: dict[str, set[str]] = defaultdict(set)
     for place, mention in desk.mentions.items():
         meant = read_name(desk.source(place.caption_id), place.start, place.end).name
         written = {meant} if len(mention.text) < 2 else {meant, mention.text}
