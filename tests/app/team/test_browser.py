@@ -290,6 +290,9 @@ def test_decisions_opens_on_the_genes_and_each_download_is_what_was_typed(own_gr
         page.get_by_role("textbox", name="Source").fill(str(source))
         tags = [json.loads(line) for line in downloaded(page, "Download")]
         assert [tag["tag_source_id"] for tag in tags] == [source, source]
+    group.review(group.b, article, {"p62": "8878"}, complete=False)
+    choose(page, "Format", "JSON Lines")
+    expect(page.get_by_text("Left out 1 span on which curators disagree")).to_be_visible()
 
 
 def test_a_toast_lets_clicks_through_except_on_its_own_button(own_group, visit):
