@@ -7,6 +7,7 @@ that the teacher was trained on.
 import argparse
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -30,7 +31,9 @@ from tools.narrow_recognizer import narrow
 from tools.recognizer_examples import GENERATED, generated_captions
 
 WIDTH = 64
-RECIPE = {"epochs": 1, "learning_rate": 1.2e-3, "dropout": 0.15, "trimming": 0.75}
+RECIPE = {"learning_rate": 1.2e-3, "dropout": 0.15, "trimming": 0.75}
+ROUNDS = {"seed": 1, "epochs": 1}, {"seed": 2, "epochs": 2}
+"""Each has generated captions of its own."""
 GENERATED_CAPTIONS = 4_500
 
 _TEMPERATURE = 2.0
@@ -38,30 +41,29 @@ _WEIGHTS = {"genes": 1.0, "entities": 0.7, "types": 0.3, "roles": 0.5, "kind": 0
 _COMMON_WORD, _SAMPLED_ARTICLES = 10, 300
 
 
-def distilled(
-    teacher: Recognizer, captions: Sequence[Caption], monitor: TrainingMonitor
-) -> Recognizer:
+def narrowed(teacher: Recognizer, articles: Sequence[Sequence[Caption]]) -> Recognizer:
     known = teacher.featurizer
     settings = teacher.settings.model_copy(update={"hidden_width": WIDTH, "rank": WIDTH})
-    featurizer = replace(known, settings=settings.model_copy(update=RECIPE))
-    student = replace(teacher, featurizer=featurizer, network=Network(featurizer))
-    articles = teaching_articles(captions)
+    featurizer = replace(known, settings=settings)
+    network = Network(featurizer)
     sampled = [each[:2] for each in articles[:: max(1, len(articles) // _SAMPLED_ARTICLES)]]
     torch.manual_seed(settings.seed)
-    narrow(teacher.network, student.network, [known(sampled[at::8]).tensors for at in range(8)])
+    narrow(teacher.network, network, [known(sampled[at::8]).tensors for at in range(8)])
+    return replace(teacher, featurizer=featurizer, network=network)
 
+
+def teach(
+    student: Recognizer, teacher: Recognizer, captions: Sequence[Caption], monitor: TrainingMonitor
+) -> None:
+    known, more_loss = teacher.featurizer, partial(_from_teacher, teacher.network)
     counts = known.whole_words.article_counts
     words = {word for word, count in counts.items() if count > _COMMON_WORD and word.isalpha()}
-    examples = generated_captions(known.kb, captions, words, GENERATED_CAPTIONS, settings.seed)
-    _, held_out = remembered_names(articles, known.blueprint.tokenizer)
-    fit_to(
-        student,
-        [*captions, *examples],
-        monitor,
-        held_out=held_out,
-        more_loss=lambda features, scores: _from_teacher(teacher.network, features, scores),
-    )
-    return student.with_settings(settings)
+    _, held_out = remembered_names(teaching_articles(captions), known.blueprint.tokenizer)
+    for changes in ROUNDS:
+        settings = student.settings.model_copy(update=RECIPE | changes)
+        examples = generated_captions(known.kb, captions, words, GENERATED_CAPTIONS, settings.seed)
+        learner = student.with_settings(settings)
+        fit_to(learner, [*captions, *examples], monitor, held_out=held_out, more_loss=more_loss)
 
 
 def _from_teacher(teacher: Network, features: Features, scores: Scores) -> torch.Tensor:
@@ -92,6 +94,8 @@ if __name__ == "__main__":
     given = parser.parse_args()
     bioid_core.tune_process()
     with progress_bar() as progress:
-        start = read_recognizer(given.teacher, open_knowledge_base(progress=progress))
-        watch = TrainingMonitor(progress=progress)
-        distilled(start, read_corpora(given.corpora, print), watch).save(given.output)
+        wide = read_recognizer(given.teacher, open_knowledge_base(progress=progress))
+        corpus = read_corpora(given.corpora, print)
+        thin = narrowed(wide, teaching_articles(corpus))
+        teach(thin, wide, corpus, TrainingMonitor(progress=progress))
+        thin.save(given.output)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from bioid_core.kb.organisms import HUMAN
-from bioid_core.linker.names.nomenclature.known import FLY, WORM, ZEBRAFISH, KnownNames
+from bioid_core.linker.names.nomenclature.known import BACTERIA, FLY, WORM, ZEBRAFISH, KnownNames
 from bioid_core.linker.names.nomenclature.organisms import SPECIES_PREFIX, systematic_names
 from bioid_core.linker.names.nomenclature.uses import DRIVEN
 from bioid_core.linker.names.nomenclature.variants import HISTONE, MUTATION
@@ -41,6 +41,9 @@ _MUTANT = re.compile(
     rf"|[-(](?:{MUTATION}|{WORDS['domains']}){END}))"
 )
 _NO_NAME = re.compile(rf"{WORDS['no_genes']}|{TAG}|{WORDS['linkers']}|{WORDS['drivers']}")
+_BACTERIAL = re.compile(
+    rf"\b(?:[A-Za-z][a-z]{{2}}[A-Z]|(?<=[a-z,] )(?!{WORDS['not_bacterial']})[A-Z][a-z]{{2}}){END}"
+)
 _MORPHANT = re.compile(r"\b([a-z][a-z0-9.]{3,})[ -](?:morph(?:olino|ant)|MO\b)")
 _NUMBER = re.compile(rf"[ -](?<=[a-z]{{4}}.)\d{{1,2}}[A-Z]?{END}(?![.,]\d)")
 _NAME_ENDING = re.compile(rf"[ -]{WORDS['name_endings']}$")
@@ -72,6 +75,8 @@ def forms_in(text: str, known: KnownNames) -> Iterator[Form]:
         yield from (Form(*match.span(), match.span()) for match in spaced)
     elif sum(map(str.islower, names)) < 2:
         forms = [each for each in forms if each.needs != "worms"]
+    if any(word in text for word in LISTS["of_bacteria"]):
+        yield from _bacterial_names(text, known)
     if "morph" in text or "MO" in text:
         fish = (m for m in _MORPHANT.finditer(text) if known.is_symbol(m[1], ZEBRAFISH))
         yield from (Form(*match.span(1), match.span(1), needs="no span") for match in fish)
@@ -149,6 +154,14 @@ def _fly_symbols(word: str, known: KnownNames) -> Iterator[Form]:
             yield Form(start, end, (start, end))
         else:
             yield Form(*match.span(), match.span(), needs="a span")
+
+
+def _bacterial_names(text: str, known: KnownNames) -> Iterator[Form]:
+    """`spoT` and `SpoT`, and within a sentence a protein of three letters, such as `Hfq`."""
+    for match in _BACTERIAL.finditer(text):
+        if any(known.is_symbol(match[0], tax_id) for tax_id in BACTERIA):
+            kind: Kind = "gene" if match[0][0].islower() else "protein"
+            yield Form(*match.span(), match.span(), kind, needs="no span")
 
 
 def _full_names(text: str, known: KnownNames) -> Iterator[Form]:

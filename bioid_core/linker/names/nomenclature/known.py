@@ -7,6 +7,7 @@ from bioid_core.kb.organisms import HUMAN
 from bioid_core.text.folding import fold
 
 WORM, FLY, ZEBRAFISH, ARABIDOPSIS = 6239, 7227, 7955, 3702
+BACTERIA = 511145, 224308, 99287
 
 
 class KnownNames:

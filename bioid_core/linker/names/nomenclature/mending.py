@@ -33,7 +33,7 @@ _WITH_DOMAIN = re.compile(rf"(?<=\w\w)[ -]{WORDS['domains']}$")
 _CALLED_DOMAIN = re.compile(r" domain| of [A-Z]|\) of [A-Z]")
 _NO_GENE, _TAG = re.compile(WORDS["no_genes"]), re.compile(TAG)
 _NEVER_GENE = re.compile(rf"{WORDS['never_genes']}|(?=.\d\d){MUTATION}")
-_IN_CONSTRUCT = re.compile(r"[-:>]")
+_IN_CONSTRUCT = re.compile(r"[:>]|-(?![a-z]{5})")
 
 
 def mend_spans(caption: Caption, spans: Sequence[FoundSpan], kb: KnowledgeBase) -> list[FoundSpan]:

@@ -77,6 +77,8 @@ MENDED = table("""
     «hexokinase» II and «unc-119» III → hexokinase II, unc-119
     «EGF» receptor, «COX» IV and the «Src» kinase → EGF receptor, COX IV, Src
     «interleukin-1» receptor antagonist → interleukin-1 receptor antagonist
+    «DR5»:GFP and «DR5»-deficient cells → DR5
+    E. coli SpoT binds Hfq near relA. The Top panel has Amp → SpoT, Hfq, relA
     the «RBD» of «Raf1» → Raf1
     «TNF» receptor-associated factor 6 → TNF receptor-associated factor 6
     elav-Gal4; UAS-yki and «GMR»>«hid» → elav, yki, hid
