@@ -12,7 +12,7 @@ NAMING = (
     r"(?:here(?:in)?after|henceforth|here)[, ]+(?:(?:re)?named|called|termed|designated"
     r"|referred to|abbreviated)?(?: as)? ?"
     r"|(?:re)?nam(?:ed?|ing)\b(?: (?:it|this \w+|the \w+))?(?: as)? "
-    r"|(?:term(?:ed)?|designated?|dub(?:bed)?|we (?:\w+ )?call(?:ed)?)"
+    r"|(?:(?:(?<=we )|(?<=We ))term|termed|designated?|dub(?:bed)?|we (?:\w+ )?call(?:ed)?)"
     r"(?: (?:it|this \w+))?(?: as)? "
     r"|refer(?:red)? to (?:it |this \w+ |hereafter )?as "
 )

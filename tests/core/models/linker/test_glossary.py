@@ -110,3 +110,4 @@ def test_methods_give_the_species_of_a_construct(kb, prose, tax_id):
 def test_a_name_that_the_paper_gives_is_known_as_new(kb):
     (gloss,) = glossary(kb, "We found an unlisted RNA, and named it LNCW7.").of("LNCW7")
     assert gloss.kind == "coined"
+    assert glossary(kb, "We asked whether long-term HIF1 activity matters.").of("HIF1") == []
