@@ -10,6 +10,7 @@ from bioid_core.linker.answers import Link
 from bioid_core.linker.evidence import Evidence, Precedent
 from bioid_core.linker.linker import Linker
 from bioid_core.linker.names.nomenclature import mend_spans, read_name
+from bioid_core.linker.names.overlooked import with_overlooked
 from bioid_core.linker.panel_texts import MentionPosition
 from bioid_core.recognizer.recognizer import Found, Recognizer
 from bioid_core.recognizer.spans import FoundSpan, add_free, occurrences
@@ -86,9 +87,10 @@ class Pipeline:
         for part in _parts(captions):
             with _RECOGNIZING:
                 found += self.recognizer.find(captions[part])
+        spans = with_overlooked(article, found, self.kb)
         return [
-            each.with_spans(mend_spans(caption, each.spans, self.kb))
-            for caption, each in zip(captions, found, strict=True)
+            each.with_spans(mend_spans(caption, own, self.kb))
+            for caption, each, own in zip(captions, found, spans, strict=True)
         ]
 
     def link(

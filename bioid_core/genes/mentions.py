@@ -88,7 +88,10 @@ class GeneMention:
     @property
     def use(self) -> Use:
         written = None if self.role_confirmed else self.written.use
-        return self.stated_use or written or _USE_OF_ROLE.get(self.role, "studied")
+        # The corpora call a mutant strain a component of the experiment.
+        is_mutant = self.role == "component" and self.variant and not self.role_confirmed
+        by_role = "studied" if is_mutant else _USE_OF_ROLE.get(self.role, "studied")
+        return self.stated_use or written or by_role
 
     def detail(self, name: str) -> str:
         return self.annotation.details.get(name, "")

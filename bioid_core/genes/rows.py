@@ -16,6 +16,7 @@ SURE = 0.85
 DOUBTFUL = 0.3
 """With less, the table gives no ID until a curator accepts it. Most such rows are wrong."""
 
+_LIKELY_GENE = 0.7
 # One slip in the roles of a much-used control should not make it a subject of the paper.
 _STUDIED_SHARE = 0.2
 
@@ -51,6 +52,13 @@ class GeneRow:
     def is_doubtful(self) -> bool:
         is_unlikely = self.confidence is not None and self.confidence < DOUBTFUL
         return is_unlikely and bool(self.identifiers) and self._is_open
+
+    @property
+    def is_unlikely_gene(self) -> bool:
+        """One unsure span without an ID is more often a strain, a drug or a plain word."""
+        (first, *others), lacks_id = self.mentions, self.is_doubtful or not self.identifiers
+        is_unsure = first.chance("confidence") < _LIKELY_GENE and self.no_id_reason != "new gene"
+        return lacks_id and self._is_open and not others and is_unsure
 
     @property
     def worth(self) -> float:

@@ -67,19 +67,32 @@ def _row_of(entry: Entry, identifier: str) -> GeneRow:
 def _without_strays(rows: list[GeneRow]) -> list[GeneRow]:
     """A few unsure uses of a name join its main row, and do not add a second organism's gene."""
     main: dict[str, GeneRow] = {}
-    for row in sorted(rows, key=lambda row: len(row.mentions)):
-        if row.identifiers:
-            main |= dict.fromkeys(map(fold, row.spellings), row)
-    kept = []
+    for row in sorted(rows, key=lambda row: (not _lacks_id(row), len(row.mentions), row.key)):
+        main |= dict.fromkeys(map(fold, row.spellings), row)
+    strays = []
     for row in rows:
         owners = {main.get(fold(name)) for name in row.spellings}
         owner = owners.pop() if len(owners) == 1 else None
-        is_few = owner and _STRAY_TIMES * len(row.mentions) <= len(owner.mentions)
-        if owner and is_few and row.needs_check and (row.confidence or 1) < _STRAY_CONFIDENCE:
-            owner.mentions = sorted((*owner.mentions, *row.mentions), key=lambda each: each.order)
-        else:
-            kept.append(row)
-    return kept
+        if owner and owner is not row and _is_stray(row, owner):
+            strays.append((row, owner))
+    # A row that is itself a stray takes none, or their mentions would be lost with it.
+    leaving = {row for row, _ in strays}
+    joined = {row: owner for row, owner in strays if owner not in leaving}
+    for row, owner in joined.items():
+        owner.mentions = sorted((*owner.mentions, *row.mentions), key=lambda each: each.order)
+    return [row for row in rows if row not in joined]
+
+
+def _is_stray(row: GeneRow, main: GeneRow) -> bool:
+    if not row.needs_check or (row.confidence or 1) >= _STRAY_CONFIDENCE:
+        return False
+    # Two rows without an ID for one name would read alike.
+    are_alike = _lacks_id(row) and _lacks_id(main)
+    return are_alike or _STRAY_TIMES * len(row.mentions) <= len(main.mentions)
+
+
+def _lacks_id(row: GeneRow) -> bool:
+    return row.is_doubtful or not row.identifiers
 
 
 def _unlinked(mention: GeneMention) -> GeneRow:

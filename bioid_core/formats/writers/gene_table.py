@@ -33,6 +33,8 @@ def gene_table(article: Article, kb: KnowledgeBase) -> Iterator[dict[str, object
     # An identifier may be no more than the article's name.
     paper, glossary = article.filled_from(named_paper(article.name)), glossary_of(article, kb)
     for row in gene_rows(article, kb):
+        if row.is_unlikely_gene:
+            continue
         mentions = row.mentions
         cells: dict[str, object] = {
             "article": article.name,

@@ -134,6 +134,13 @@ def test_a_guess_gets_no_id_until_someone_accepts_it(kb):
     assert (row["gene_id"], row["status"]) == ("8878", "accepted in bulk")
 
 
+def test_a_name_has_one_row_without_an_id_and_a_lone_unsure_span_none(kb):
+    guess, unsure = suggested(HUMAN_P62, score="0.05"), said(status="suggestion", confidence="0.5")
+    paper = article("[GP], [GP], [GP] and [JU1580].", guess, suggested(), suggested(), unsure)
+    assert [(row["symbol"], row["mentions"]) for row in gene_table(paper, kb)] == [("GP", 3)]
+    assert [row.symbol for row in gene_rows(paper, kb)] == ["GP", "JU1580"]
+
+
 def test_confidence_follows_the_models_and_ends_with_a_decision(kb):
     answers = suggested(HUMAN_P62), suggested(GAPDH, score="0.5"), said(MOUSE_P62)
     sure, unsure, decided = gene_rows(article("[SQSTM1] [GAPDH] [p62]", *answers), kb)
