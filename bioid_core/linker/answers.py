@@ -106,11 +106,13 @@ class LinkMaker:
         }
         rows = zip(chances.tolist(), orders, genes[:, -1].tolist(), strict=True)
         for at, (row, order, no_id) in enumerate(rows):
-            by_organism = self._reasons.at(name.mentions[at], requirements[at])
+            has_id = no_id <= row[order[0]]
+            first = options.entries[order[0]].tax_id if has_id else 0
+            by_organism = self._reasons.at(name.mentions[at], requirements[at], first)
             candidates = tuple(_candidates(options, row, order, reasons, by_organism))
             family = families[order[0]] if candidates else None
             reason = "family" if family else why_none
-            yield Link(candidates, no_id, reason if no_id > row[order[0]] else "", family)
+            yield Link(candidates, no_id, "" if has_id else reason, family)
 
 
 def _candidates(

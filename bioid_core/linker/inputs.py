@@ -145,12 +145,8 @@ class InputBuilder:
         """Candidates are also looked for in the organisms that it is `told`."""
         about, positions, _ = reading
         panels, prose = about.panels, about.prose
-        prefixed = (
-            o
-            for each in reading.written
-            if each.organism
-            for o in about.strains(int(each.organism))
-        )
+        announced = {int(each.organism) for each in reading.written if each.organism}
+        prefixed = (strain for tax_id in announced for strain in about.strains(tax_id))
         plausible = tuple(sorted({*about.plausible, *told, *prefixed}))
         written, name_of = number(each.name for each in reading.written)
         abbreviated = [(text, each) for text in about.texts for each in definitions(text)]

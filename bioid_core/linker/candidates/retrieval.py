@@ -102,7 +102,8 @@ def retrieve(
         return []
     add("exact", kb.named(name, organisms=sorted({*organisms, *_ALWAYS})))
     # The symbol of a much studied gene means that gene, so only its organism is in question.
-    is_plain = any(each.is_symbol and each.is_well_known for each in retrieved.values())
+    symbols = [e for e in retrieved.values() if e.is_symbol and e.entry.tax_id in organisms]
+    is_plain = any(each.is_well_known for each in symbols)
     if not is_plain:
         add("exact", kb.named(name))
         rare = kb.rare_bearers(name) if len(retrieved) < _RARE_BEARERS else ()
@@ -121,13 +122,14 @@ def retrieve(
     stems = (folded, *respelled[:1], *([] if known else bare[:1]))
     for stem in stems if kb.family_named(name) or not is_plain else ():
         look_up("longer", _members(kb, stem, organisms))
-    if not known:
+    is_spelled = known or symbols
+    if not is_spelled:
         look_up("shorter", [cut for cut in beginnings(name) if kb.bearers(cut)][:2])
     if re.search("[a-z]{5}", name) or (not known and " " in name):
         spelled = " ".join(map(squeeze, re.findall(r"[A-Za-z]+|[0-9]+|[^\W_]", name)))
         described = kb.described(spelled, organisms=organisms, limit=12)
         add("described", (NameMatch(entry, "name", entry.name) for entry in described))
-    if not known and len(folded) > 3:
+    if not is_spelled and len(folded) > 3:
         look_up("similar", _similar(kb, folded, organisms))
 
     seeds: dict[str, Retrieved] = {}

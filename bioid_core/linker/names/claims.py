@@ -29,6 +29,8 @@ class Claim(NamedTuple):
     no_id_reason: NoIdReason = ""
     is_foreign: bool = False
     """It was not made about this paper, and holds only as far as the gene's organisms suit."""
+    is_by_organism: bool = False
+    """Each entry is meant where a mention is in its organism."""
 
 
 def claims_on(
@@ -44,10 +46,14 @@ def claims_on(
     `studied` are the organisms that the paper is mostly about.
     """
     claims = list(_of_precedent(evidence.precedents.get(name.name, Precedent()), name))
+    glosses = glossary.of(name.name)
     if is_systematic:
         entries = _bearers(name.name, name.kb)
         claims.append(Claim(entries, 1.0, "its systematic name", "not in the knowledge base"))
-    elif gloss := next((each for each in glossary.of(name.name) if each.kind != "species"), None):
+    elif len(identified := [e for e in glosses if e.kind == "identifier" and e.entries]) > 1:
+        entries = tuple(entry for each in identified for entry in each.entries)
+        claims.append(Claim(entries, _SURE, "the paper gives its identifier", is_by_organism=True))
+    elif gloss := next((each for each in glosses if each.kind != "species"), None):
         claims += _of_gloss(gloss, name, studied)
     if own := name.kb.lab_entries(name.name):
         claims.append(Claim(tuple(own), _SURE, "the lab's own name for this gene"))
@@ -73,12 +79,19 @@ def _of_precedent(precedent: Precedent, name: NameEvidence) -> Iterator[Claim]:
 
 
 def _of_gloss(gloss: Gloss, name: NameEvidence, studied: Collection[int]) -> Iterator[Claim]:
+    """Where the paper's organisms have a gene of this name, the gloss must be as specific."""
     trust = _GLOSS_TRUST[gloss.kind]
+    is_taken = name.is_borne_in(studied) or not name.votes.organisms.keys().isdisjoint(studied)
+    if gloss.kind == "coined":  # The construct TP-S1 is not the gene TPS1.
+        bearers = name.kb.named(name.name, organisms=list(studied)) if studied else []
+        is_taken = any(match.name.lower() == name.name.lower() for match in bearers)
     if gloss.entries:
-        yield Claim(gloss.entries, trust, gloss.reason)
+        is_here = any(entry.tax_id in studied for entry in gloss.entries)
+        if gloss.kind == "identifier" or is_here or not is_taken:
+            yield Claim(gloss.entries, trust, gloss.reason)
     # An identifier may be of an entry that the knowledge base holds under another, and a name that
     # was new when the paper was written may have been taken up since.
-    elif not name.is_borne_in(studied):
+    elif not is_taken:
         is_new = gloss.kind == "coined"
         yield Claim((), trust, no_id_reason="new gene" if is_new else "not in the knowledge base")
 

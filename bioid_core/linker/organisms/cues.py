@@ -32,11 +32,13 @@ _NAMES = {
 }
 # Primary cells, strains, media, stages and anatomy. Cell lines are learned.
 _MATERIALS = {
-    9606: "hesc hescs hipsc hipscs pbmc pbmcs biopsies volunteers pdx",
+    9606: """hesc hescs hipsc hipscs pbmc pbmcs huvec huvecs hbmec hbmecs hdmec hmvec haec hcec
+        hcaec hff hffs hmec hmecs nhdf nhek lcls biopsies volunteers pdx""",
     10090: """mef mefs imefs mesc mescs bmdm bmdms ibmdm ibmdms bmdc bmdcs
         c57bl c57bl6 balb dba2 fvb nodscid nsg littermate littermates flfl floxflox fxfx
         loxlox rosa26 creert2 lysmcre albcre nestincre mmtv pymt mdx obob dbdb""",
-    10116: "nrvm nrvms nrcm nrcms arvm arvms sprague wistar longevans zucker fischer344",
+    10116: """nrvm nrvms nrcm nrcms nrcf nrcfs nrcfb nrcfbs arvm arvms sprague wistar longevans
+        zucker fischer344""",
     559292: """by4741 by4742 w303 s288c sey6210 sk1 yph499 mata ypd yepd ypg ypgal ypraf sdn scura
         scleu""",
     4896: "emm emm2 yesmedium",
@@ -53,6 +55,8 @@ _MATERIALS = {
 _STAGES = {f"{time}{unit}": 7955 for time in range(1, 121) for unit in ("hpf", "dpf")}
 CELL_LINES_FILE = PACKAGE_DATA / "cell_lines.json"
 """Those learned from the public corpora, which every model has beside its own."""
+_UNSEEN_LINES_FILE = PACKAGE_DATA / "cell_lines_unseen.json"
+"""Common ones that those corpora lack; model-written."""
 
 # An antibody's host and the serum in a medium say nothing about the genes.
 _REAGENT_AFTER = re.compile(r"anti|igg|monoclonal|polyclonal|serum|mab$|secondary|two$")
@@ -104,8 +108,10 @@ class CueFinder:
             for name in sorted(organism.names()):
                 self._add_name(name, organism.tax_id)
         self._strains = {one: tuple(same) for same in strains.values() for one in same}
-        shipped = json.loads(CELL_LINES_FILE.read_text("utf-8"))
-        for name, tax_id in {**(cell_lines or {}), **shipped, **_STAGES}.items():
+        learned, unseen = (
+            json.loads(f.read_bytes()) for f in (CELL_LINES_FILE, _UNSEEN_LINES_FILE)
+        )
+        for name, tax_id in {**unseen, **(cell_lines or {}), **learned, **_STAGES}.items():
             self._cues.setdefault(name, (tax_id, False))
         # Every word that may begin a cue, so that `find` passes over the others at once.
         beginnings = {cue[:end] for cue in self._cues for end in range(1, len(cue) + 1)}

@@ -42,7 +42,7 @@ class OrganismEvidence:
         self.cues = [list(finder.find(*pair)) for pair in pairs]
         bags = [bag_of(*pair) for pair in pairs]
         self.bag = set().union(*bags)
-        self._finder, self._classifier = finder, classifier
+        self.strains, self._classifier = finder.strains, classifier
         self._guesses = classifier.probabilities([*bags[:-1], self.bag])
 
     @cached_property
@@ -63,9 +63,6 @@ class OrganismEvidence:
             *(cue.tax_id for cues in self.cues for cue in cues),
         }
         return tuple(sorted({strain for each in found for strain in self.strains(each)}))
-
-    def strains(self, tax_id: int) -> tuple[int, ...]:
-        return self._finder.strains(tax_id)
 
     def named(self) -> tuple[int, ...]:
         """The organisms that the article mostly speaks of by name."""
@@ -91,15 +88,12 @@ class OrganismEvidence:
             return Cue(glued.start(), end, tax_id, True) if tax_id else None
         return None
 
-    def own_organisms(self, positions: Sequence[MentionPosition]) -> list[int | None]:
-        return [cue and cue.tax_id for cue in map(self.own_cue, positions)]
-
     def introductions(
-        self, positions: Sequence[MentionPosition], names: Sequence[str]
+        self, names: Sequence[str], own: Sequence[Cue | None]
     ) -> dict[str, list[Cue]]:
         """By folded name, the organisms that stand just before it anywhere in the paper."""
         found = defaultdict(list)
-        for name, cue in zip(names, map(self.own_cue, positions), strict=True):
+        for name, cue in zip(names, own, strict=True):
             if cue:
                 found[name].append(cue)
         if self.prose:

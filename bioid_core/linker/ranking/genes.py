@@ -19,8 +19,9 @@ from bioid_core.linker.ranking.weights import Weights, weighted
 _MOVED_SHARE = 0.97
 _SHORT_NAME = 3
 _SUITED = 0.1
-_MOST_IF_HABIT = -2
-"""The network's log odds of no ID count up to this for a name that curators leave unlinked."""
+_MOST_IF_CURATED, _MOST_IF_SUITED = -2, -1
+"""The network's log odds of no ID count up to these, for a curated name and for a gene of the
+paper's own organism."""
 
 
 def gene_chances(
@@ -37,10 +38,10 @@ def gene_chances(
     for row, each in enumerate(requirements):
         if each:
             rows[each.organisms, each.is_strict].append(row)
-    for (organisms, is_strict), each in rows.items():
-        chances[each] = _within(chances[each], options, organisms, is_strict=is_strict)
+    for (organisms, is_strict), alike in rows.items():
+        chances[alike] = _within(chances[alike], options, organisms, is_strict=is_strict)
     for claim in claims:
-        chances = _following(chances, options, claim)
+        chances = _following(chances, options, claim, requirements)
     return chances
 
 
@@ -67,13 +68,13 @@ def no_id_columns(options: Options) -> dict[str, Any]:
     name, best = options.name, int(options.chances.sum(0).argmax())
     if not _is_known_gene(name, options.retrieved[best]):
         return {"network": network}
-    votes, gene = name.votes.keys, options.gene_of[best]
+    gene, votes = options.gene_of[best], name.votes
     suits = options.best(options.suits)[gene]
-    most = _MOST_IF_HABIT if NO_ID in votes else 0 if suits > _SUITED else np.inf
+    is_curated = NO_ID in votes.keys or options.entries[best].family in votes.families
+    most = _MOST_IF_CURATED if is_curated else _MOST_IF_SUITED if suits > _SUITED else np.inf
     return {
         "known": 1.0,
         "known, network": network.clip(max=most),
-        "known, left unlinked": votes.get(NO_ID, 0) / (sum(votes.values()) + 0.5),
         "known, sure of the gene": np.log(options.chances @ options.members[:, gene] + 0.01),
         "known, organism suits": np.log(suits),
     }
@@ -107,9 +108,19 @@ def _within(
     return chances * (1 - leaving) + amounts[:, None] * shares
 
 
-def _following(chances: Array, options: Options, claim: Claim) -> Array:
+def _following(
+    chances: Array, options: Options, claim: Claim, requirements: Sequence[Requirement | None]
+) -> Array:
     shares, trust = np.zeros_like(chances), claim.trust
-    if genes := options.genes_of(claim.entries):
+    if claim.is_by_organism:
+        for entry in claim.entries:
+            (gene,) = options.genes_of([entry])
+            allowed = np.array(
+                [not each or entry.tax_id in each.organisms for each in requirements]
+            )
+            there = allowed * (options.chances @ options.inside([entry.tax_id]) + 1e-3)
+            shares[:, gene] += there * (1 + chances[:, gene]) + FLOOR
+    elif genes := options.genes_of(claim.entries):
         suits = options.best(options.suits)
         shares[:, genes] = (chances[:, genes] + 1e-3) * suits[genes]
         trust *= suits[genes].max() / suits.max() if claim.is_foreign else 1

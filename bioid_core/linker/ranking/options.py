@@ -78,7 +78,7 @@ class Options:
 
     def best(self, values: ArrayLike) -> Array:
         """For each gene, the largest of its entries' values."""
-        return (self.members.T * values).max(1)
+        return (self.members.T * np.asarray(values)).max(1)
 
     def inside(self, organisms: Collection[int]) -> NDArray[np.bool_]:
         return np.array([entry.tax_id in organisms for entry in self.entries], dtype=bool)

@@ -45,12 +45,10 @@ _WORDING = {
 def name_reasons(options: Options, at: int, claims: Sequence[Claim]) -> tuple[str, ...]:
     """For the option at this place; what was claimed comes first."""
     found, name = options.retrieved[at], options.name
-    said = (c for c in reversed(claims) if options.gene_of[at] in options.genes_of(c.entries))
-    reasons = [each.reason for each in said if each.is_foreign or _is_about(each, found.entry)]
+    reasons = [each for claim in reversed(claims) for each in _claimed(claim, options, at)]
     reasons += _matched(found)
     if (other := found.ortholog_of) and not reasons:
-        ortholog = f"ortholog of {name.kb.organisms.label(other.entry.tax_id)} {other.entry.symbol}"
-        reasons = [", ".join([ortholog, *_matched(other)])]
+        reasons = [", ".join([_ortholog_of(other.entry, name), *_matched(other)])]
     votes = name.votes.families
     is_usual = 2 * votes.get(found.entry.family, 0) >= max(votes.values(), default=0)
     if is_usual and (articles := round(name.votes.keys.get(found.entry.key, 0))):
@@ -58,8 +56,18 @@ def name_reasons(options: Options, at: int, claims: Sequence[Claim]) -> tuple[st
     return tuple(reasons or ["chosen for this or a similar name before"])
 
 
-def _is_about(claim: Claim, entry: Entry) -> bool:
-    return any(each.key == entry.key for each in claim.entries)
+def _claimed(claim: Claim, options: Options, at: int) -> list[str]:
+    """The claim's reason, if it is about this entry or an ortholog."""
+    alike = [each for each in claim.entries if options.gene_of[at] in options.genes_of([each])]
+    if not alike:
+        return []
+    if claim.is_foreign or any(each.key == options.entries[at].key for each in alike):
+        return [claim.reason]
+    return [f"{_ortholog_of(alike[0], options.name)}: {claim.reason}"]
+
+
+def _ortholog_of(entry: Entry, name: NameEvidence) -> str:
+    return f"ortholog of {name.kb.organisms.label(entry.tax_id)} {entry.symbol}"
 
 
 def no_id_reason(name: NameEvidence, claims: Sequence[Claim]) -> NoIdReason:
@@ -91,14 +99,22 @@ class OrganismReasons:
             if 2 * number > chosen.total()
         }
 
-    def at(self, mention: int, required: Requirement | None) -> dict[int, Reason]:
-        """A new table by organism, for one mention: the closest evidence, and no other."""
+    def at(self, mention: int, required: Requirement | None, first: int) -> dict[int, Reason]:
+        """A new table by organism: the closest evidence, and no other.
+
+        A word is quoted only for the first candidate, whose organism is `first`.
+        """
         if required:
             said = required.organisms if required.reason else ()
             return dict.fromkeys(said, (required.reason, required.cue))
-        if nearest := self._article.nearest_cues[mention]:
-            return {nearest.tax_id: self.quoting(mention, nearest)} | self._chosen
-        return self._article_wide | self._chosen
+        nearest = self._article.nearest_cues[mention]
+        if not nearest:
+            cued = self._article_wide
+        elif self._article.origins[mention] == "construct":  # Its host says little about it.
+            cued = {}
+        else:
+            cued = {nearest.tax_id: self.quoting(mention, nearest)}
+        return ({first: cued[first]} if first in cued else {}) | self._chosen
 
     def quoting(self, mention: int, cue: Cue) -> Reason:
         panel = self._about.panels[self._article.positions[mention].text]

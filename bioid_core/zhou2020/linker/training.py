@@ -45,8 +45,9 @@ class PreparedLinker:
         monitor: TrainingMonitor,
     ) -> None:
         def new_builder(*parts: Any) -> PaperInputBuilder:
-            plain = PaperInputBuilder(*parts, context=open_context(settings.context))
-            return replace(plain, words=widened(plain.words, settings.word_vectors))
+            plain = PaperInputBuilder(*parts)
+            words = widened(plain.words, settings.word_vectors)
+            return replace(plain, words=words, context=open_context(settings.context))
 
         builder, examples = prepare_inputs(
             articles_of(captions), kb, settings, monitor, new_builder

@@ -198,10 +198,11 @@ def _nearest_cues(rivals: Rivals) -> ArrayLike:
             features[..., column + 1] = features[..., column] * close[:, None]
 
     names = [fold(about.panels[at].text[start:end]) for at, start, end in rivals.positions]
-    introduced = about.introductions(rivals.positions, names)
-    for row, name, own in zip(features, names, about.own_organisms(rivals.positions), strict=True):
+    own_cues = list(map(about.own_cue, rivals.positions))
+    introduced = about.introductions(names, own_cues)
+    for row, name, own in zip(features, names, own_cues, strict=True):
         if own:
-            row[:, 6] = np.where(species == rivals.species_of(own), 1, -1)
+            row[:, 6] = np.where(species == rivals.species_of(own.tax_id), 1, -1)
         if cues := introduced.get(name):
             row[:, 7], row[:, 8] = rivals.tally(cues) / (len(cues) + 0.5), 1
     return features

@@ -118,3 +118,20 @@ def test_a_decision_does_not_run_the_network_again(link, entry, pipeline, monkey
     link(legend)
     monkeypatch.setattr(pipeline.linker.network, "rank", None)
     assert answers(link(legend, choices=(("Atg5", entry(11793)),)))[1][0][0].upper() == "ATG5"
+
+
+def test_a_gloss_from_another_organism_yields_to_the_papers_own_gene(link):
+    methods = "APP is cleaved by β-secretase (BACE1) in the neurons of mice."
+    assert answers(link("Brains of mice stained for [BACE1].", methods)) == [[("Bace1", MOUSE)]]
+
+
+def test_a_coined_name_is_no_gene_that_is_spelled_another_way(link):
+    methods = "In budding yeast extracts we used a new DNA substrate, and named it TP-S1."
+    (mention,) = link("Cleavage of [TP-S1] in budding yeast.", methods)
+    assert (mention.entries, mention.no_id_reason) == ((), "new gene")
+
+
+def test_each_of_two_identifiers_for_a_name_wins_in_its_organism(link):
+    methods = "We cloned mouse p62 (UniProt Q64337) and human p62 (UniProt P37198)."
+    mentions = link("(A) Levels of [p62] in mice. (B) Levels of [p62] in HeLa cells.", methods)
+    assert answers(mentions) == [[("Sqstm1", MOUSE)], [("NUP62", HUMAN)]]
