@@ -170,7 +170,9 @@ class Preview:
         if has_pictures and at in self._positions[n]:
             with columns[-1]:
                 self._picture(n, at, twin)
-        for region in place.regions if place and pdf else ():
+        if not (place and pdf):
+            return
+        for region in place.regions:
             columns[0].image(
                 _page(pdf, self._keys[n][at], region),
                 f"Page {region.page}",

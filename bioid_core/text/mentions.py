@@ -90,9 +90,13 @@ class Mention:
     @property
     def score(self) -> float:
         """The probability of the answer."""
-        if not (keys := {entry.key for entry in self.entries}):
+        if not (entries := self.entries):
             return self.no_id_score
-        return min(1.0, sum(each.score for each in self.candidates if each.entry.key in keys))
+        if not self.family:
+            return self.candidates[0].score
+        # The name means the family, and few of its members are listed. Only the organism is open.
+        own = sum(each.score for each in self.candidates if each.entry.tax_id == entries[0].tax_id)
+        return own / (sum(each.score for each in self.candidates) or 1)
 
     def as_suggestion(self) -> Annotation:
         entries = self.entries

@@ -34,7 +34,8 @@ def _xml_infons(element: Element) -> dict[str, str]:
 
 def _as_json(element: Element) -> dict[str, Any]:
     """The two forms of BioC have the same parts."""
-    record: dict[str, Any] = {**dict(element.items()), "infons": _xml_infons(element)}
+    record: dict[str, Any] = {str(name): value for name, value in element.items()}
+    record["infons"] = _xml_infons(element)
     for child in element.iterchildren("{*}*"):
         name = local_name(child)
         if name in ("id", "offset", "text"):

@@ -50,7 +50,7 @@ class Pairing:
             wanted[cut.page].append(cut.box)
         for legend, around in self._options.items():
             # What stands on the rare side may well be the next legend's.
-            if (cut := around.get(rare)) and _overlaps(cut, wanted[cut.page]):
+            if (other := around.get(rare)) and _overlaps(other, wanted[other.page]):
                 del around[rare]
             largest = max((cut.area for cut in around.values()), default=0)
             for cut in filter(None, map(around.get, (usual, "beside"))):

@@ -45,6 +45,7 @@ _NOUN = r"(?: (?:gene|protein|locus|cDNA|ORF|transcript|sequence))?"
 # Each joint stands between the name and the identifier that follows it. The surest come first.
 _SURE_JOINTS = re.compile(
     rf"{_NOUN}(?: ?[(\[](?:(?:residues|aa|amino acids) [0-9–-]+[,;] )?|/| ?= ?"
+    r"| (?:corresponds to|is identical to) |(?<= gene) "
     rf"|,? (?:is )?(?=encoded by)|, (?={ALSO})){_LABEL}$"
 )
 _LIST_JOINT = re.compile(rf"[,;:] {_LABEL}$")
@@ -54,7 +55,13 @@ _SHORT_FORM = re.compile(rf" \(({NAME})\)$| \(({NAME})$")
 _ITS_NAME = re.compile(
     rf" ?\((?:{NAMING}|(?:{ALSO}) )?(?=[^()]{{2,60}}[),;])|/|,? (?:for|encod\w+) "
 )
-_NAMED_LATER = re.compile(rf"[^.;]{{0,120}}?\b(?:{NAMING}|(?:{ALSO}) )")
+# The name may also be given in the next sentence, if that speaks of "it" or "this gene".
+_NAMED_LATER = re.compile(
+    r"(?:[^.;]|(?<=Fig)\.|\.(?=[0-9])){0,140}?"
+    r"(?:\. (?=[^.;]{0,60}\b(?:[Tt]his (?:gene|locus|protein)|it)\b)[^.;]{0,80}?)??"
+    rf"\b(?:{NAMING}|(?:{ALSO}) )"
+)
+_OPEN_BRACKET = re.compile(r" \([^()]{2,80}[,;] $")
 _OF_ANOTHER = re.compile(r"logu?e?s? (?:of|to) (?:the )?(?:\w+ )?\S+$")
 _RESPECTIVELY = re.compile(
     rf"((?:{NAME}, ){{0,8}}{NAME},? and {NAME})(?: genes| proteins)? \(([^()]*respectively)\)"
@@ -115,7 +122,11 @@ def _beside(text: str, match: re.Match[str], limit: int) -> list[str]:
     if joint := _SURE_JOINTS.search(before):
         return given + _names_before(before[: joint.start()])
     if joint := _ITS_NAME.match(text, end):
-        return list(names_starting(text, joint.end()))
+        return [*names_starting(text, joint.end()), *(() if joint[0] == "/" else given)]
+    # As in "RSP4 (ROOT SHAPING PROTEIN 4; At2g40280)".
+    bracket = _OPEN_BRACKET.search(before)
+    if bracket and text[end : end + 1] == ")" and not IDENTIFIER.search(bracket[0]):
+        given += _names_before(before[: bracket.start()])
     # In a list, semicolons part the pairs, and a comma or a colon joins each.
     joint, is_closed = _LIST_JOINT.search(before), text[end : end + 1] in ("", *";.)]")
     if joint and (is_closed or joint[0][0] == ":") and _OPENS_PAIR.search(before, 0, joint.start()):

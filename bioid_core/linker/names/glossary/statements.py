@@ -21,7 +21,9 @@ ALSO = r"also (?:known as|called|named|termed|referred to as)|a\.?k\.?a\.?|forme
 
 _LONGEST_NAME = 6
 _WORD = re.compile(NAME)
-_LONG_AND_SHORT = re.compile(rf"[\"'“‘]?((?:{NAME} ){{0,7}}{NAME})[\"'”’]?(?: \(({NAME})[),;])?")
+_LONG_AND_SHORT = re.compile(
+    rf"[\"'“‘]?((?:{NAME} ){{0,7}}{NAME})[\"'”’]?(?:(?: \(|, | or )({NAME})[),;.])?"
+)
 
 GlossKind = Literal["identifier", "synonym", "abbreviation", "species", "coined"]
 Support = Literal["nothing", "no rival", "agreement"]

@@ -30,6 +30,11 @@ def keys(glosses):
         "One hit was CG4005, hereafter called WING SIZE KEEPER 1 (Wisk1).",
         "One hit was CG4005, a gene of no known function, which we named Wisk1.",
         "One hit was CG4005 (hereafter Wisk1).",
+        "One hit was CG4005, a small one (hereafter called WING SIZE KEEPER 1, Wisk1; Fig. 3A).",
+        "One hit was CG4005 (Fig. 3A), which we call Wisk1.",
+        "We cloned Wisk1 (WING SIZE KEEPER 1; CG4005).",
+        "We cloned the Wisk1 gene CG4005.",
+        "Wisk1 corresponds to CG4005.",
         "It is wing size keeper 1 (Wisk1, CG4005).",
         "It is wing size keeper 1 (Wisk1) (CG4005).",
         "Wisk1 is encoded by CG4005.",
@@ -61,6 +66,11 @@ def test_a_name_beside_an_identifier_is_that_entry(kb, prose):
 )
 def test_a_name_merely_near_an_identifier_is_not(kb, prose):
     assert keys(glossary(kb, prose).of("Wisk1")) == []
+
+
+def test_the_name_may_be_given_in_the_next_sentence(kb):
+    assert keys(glossary(kb, "One hit was CG4005. We named this gene Wisk1.").of("Wisk1")) == [YKI]
+    assert keys(glossary(kb, "One hit was CG4005. We named a mutant Wisk1.").of("Wisk1")) == []
 
 
 def test_a_list_of_two_genes_does_not_rename_the_first(kb):
