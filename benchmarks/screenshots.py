@@ -1,6 +1,7 @@
 """Makes the screenshots in the docs. Run `python -m benchmarks.screenshots`."""
 
 import os
+import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -32,17 +33,18 @@ def main() -> None:
             page.set_default_timeout(180_000)
             page.goto(f"{server.url}/?curator=curator")
             page.get_by_role("button", name="Try the example").click()
-            page.locator(".bd-gene").filter(has_text="Atg5").first.click()
+            page.get_by_title(re.compile("^Atg5")).first.click()
             press(page, "Enter")
-            page.locator(".bd-gene").filter(has_text="Sqstm1").click()
+            page.get_by_title(re.compile("^Sqstm1")).first.click()
             save(page, "desk")
 
             page.emulate_media(color_scheme="dark")
-            page.locator(".bd-tick[aria-checked='true']").last.click()
+            press(page, "q")
+            page.locator(".bd-this-hit").wait_for()
             save(page, "desk-uses")
 
             page.emulate_media(color_scheme="light")
-            press(page, "Enter", ".")
+            press(page, "Enter", "q", ".")
             page.locator(".bd-finish table").wait_for()
             save(page, "desk-finish")
 

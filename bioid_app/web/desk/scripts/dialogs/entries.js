@@ -66,9 +66,7 @@ export function searchEntries(desk, text) {
     };
     return desk.view.live && !error && !first.length ? { ...local, more } : local;
   };
-  const label = entry
-    ? `Name, ID, locus or link; or an organism, for its ${entry.symbol}`
-    : "Name, ID, locus or link";
+  const label = "Name, ID, locus or link; or an organism, for this gene there";
   openPicker(desk, forTicked(desk, "Search for"), {
     label,
     text: text ?? (entry ? "" : lead.text),

@@ -91,8 +91,9 @@ export class ArticleState {
       .filter(isShown)
       .map((mention) => {
         const state = this.states[mention.place] ?? null;
-        const [kind, role] = [state?.kind ?? mention.kind, state?.role || mention.role];
         const offer = strays[mention.place] ?? mention.offer;
+        if (!state && !isOutdated && offer === mention.offer) return mention;
+        const [kind, role] = [state?.kind ?? mention.kind, state?.role || mention.role];
         return { ...mention, state, kind, role, offer, ...(isOutdated && UNRANKED) };
       })
       .sort(this.inOrder);

@@ -18,14 +18,14 @@ export function genePanel(desk, chosen) {
   const { keys, edit } = desk;
   const { lead, ticked, gene } = chosen;
   const notes = [...editingNotes(desk), ...stateNotes(desk, lead), ...rankingNotes(desk, lead)];
-  const facts = joined([lead.state?.use ?? gene?.row?.use, variantOf(lead), lead.kind]);
+  const facts = joined(["Edit", lead.state?.use ?? gene?.row?.use, variantOf(lead), lead.kind]);
   return [
     h(
       "header",
       {},
       h("h2.bd-cut", { title: lead.text }, lead.text),
       h("span.bd-faint", {}, count(ticked.length, "ticked use")),
-      !edit.draft && keys.button("g", h("span.bd-cut", {}, facts), { "aria-label": "Edit" }),
+      !edit.draft && keys.button("g", h("span.bd-cut", {}, facts)),
     ),
     [
       notes.filter(Boolean).map((note) => h("p.bd-note", {}, note)),

@@ -8,24 +8,28 @@ import { answerOf, isDecided, meaningOf, spanAt } from "../state/mentions.js";
 import { count } from "../wording.js";
 import { inContext } from "./text.js";
 
-// More than these lie out of sight, and drawing them all would slow each key.
-const DRAWN = 12;
+// A gene may have hundreds of uses, so only those near the middle of the pane are drawn.
+const reach = () => Math.ceil(innerHeight / 130);
 
 export class UsesView {
   header = h("header");
-  pane = h(".bd-scroll", { role: "group", "aria-label": "Uses", tabindex: 0 });
+  lines = h("div");
+  pane = h(".bd-scroll", { role: "group", "aria-label": "Uses", tabindex: 0 }, this.lines);
   element = h(".bd-uses", {}, this.header, this.pane);
-  anchor = "";
   position = "";
-  drawn = DRAWN;
+  /** The line in the middle of the pane. */
+  middle = 0;
 
   /** @param {Desk} desk */
   constructor(desk) {
     this.desk = desk;
     this.pane.onscroll = () => {
-      if (this.drawn === Infinity || !this.pane.scrollTop) return;
-      this.drawn = Infinity;
-      this.draw(desk.chosen);
+      const { scrollTop, clientHeight, scrollHeight } = this.pane;
+      const { chosen } = desk;
+      this.middle = Math.round(
+        (chosen?.uses.length * (scrollTop + clientHeight / 2)) / scrollHeight,
+      );
+      this.draw(chosen);
     };
   }
 
@@ -35,10 +39,9 @@ export class UsesView {
     this.element.hidden = !chosen;
     if (!chosen) return false;
     const { uses, ticked, here, lead, gene } = chosen;
-    if (desk.edit.anchor !== this.anchor) {
-      [this.anchor, this.drawn] = [desk.edit.anchor, DRAWN];
-      this.isNew = true;
-    }
+    const hasMoved = here.place !== this.position;
+    this.position = here.place;
+    if (hasMoved) this.middle = uses.indexOf(here);
     const isAlone = ticked.length === 1 && ticked[0] === here;
     fillIfChanged(this.header, [
       h("b", {}, `${ticked.length} of ${count(uses.length, "use")} ticked`),
@@ -57,22 +60,21 @@ export class UsesView {
         ),
     ]);
     const [meaning, ticks] = [meaningOf(answerOf(lead)), new Set(ticked)];
-    const shown = uses.slice(0, Math.max(this.drawn, uses.indexOf(here) + DRAWN / 2));
+    const first = Math.max(0, Math.min(this.middle - reach(), uses.length - 2 * reach()) || 0);
+    const shown = uses.slice(first, first + 2 * reach());
+    const after = uses.length - first - shown.length;
+    this.lines.style.paddingBlock = `calc(${first} * var(--use)) calc(${after} * var(--use))`;
     const lines = shown.map((use) => {
       const answer = answerOf(use);
       const other = meaningOf(answer) === meaning ? "" : desk.article.describe(answer);
       const state = isDecided(use) ? `✓ ${other}` : other && `${other}?`;
       return this.line(use, ticks.has(use), use === here, state);
     });
-    fillKeyed(this.pane, lines);
-    const before = this.position;
-    this.position = here.place;
-    return this.position !== before;
+    fillKeyed(this.lines, lines);
+    return hasMoved;
   }
 
   reveal() {
-    if (this.isNew) this.pane.scrollTop = 0;
-    this.isNew = false;
     reveal(this.pane, this.pane.querySelector("[aria-current]"));
   }
 
