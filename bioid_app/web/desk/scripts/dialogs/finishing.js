@@ -104,19 +104,21 @@ export async function finish(desk) {
 
 /** The rows with undecided uses, each with the answers that the table gives them now. @param {Desk} desk */
 function restOf({ article, list }) {
-  const sureness = (/** @type {Gene} */ { row, uses }) =>
-    uses.some(isDecided) ? 1 : (row?.confidence ?? 0);
+  // A tag has no row in the table, and a row with an answer is not in doubt.
+  const confidenceOf = (/** @type {Gene} */ { row, uses, section }) =>
+    section === "out" || uses.some(isDecided) ? 1 : (row?.confidence ?? 0);
   return list.genes
     .filter(({ uses }) => uses.some(isOpen))
-    .sort((a, b) => sureness(a) - sureness(b))
-    .map(({ uses, row }) => {
+    .sort((a, b) => confidenceOf(a) - confidenceOf(b))
+    .map((gene) => {
+      const { uses, row } = gene;
       const open = uses.filter(isOpen);
       const doubt = { outcome: "no_id", reason: "too doubtful", note: `perhaps ${row?.symbol}` };
       /** @type {[Mention, Answer][]} */
       const answers = open.map((use) => [use, row?.isDoubtful ? doubt : use.offer]);
       const names = [...new Set(open.map(({ text }) => text))].join(", ");
       const answer = joinedNote(article.describe(answers[0][1]), answers[0][1]);
-      const confidence = row?.confidence == null ? "" : percent(row.confidence);
+      const confidence = row?.confidence === confidenceOf(gene) ? percent(row.confidence) : "";
       const tick = input(`Accept ${names}`, { type: "checkbox", checked: true });
       return { tick, answers, cells: [names, answer, row?.use, open.length, confidence] };
     });

@@ -1,7 +1,7 @@
 // The desk's parts on the page: its head, its notices, its three columns and its foot.
 
 /** @import { Desk } from "../desk.js" */
-import { button, fill, fillIfChanged, h, link, reveal } from "../dom.js";
+import { button, fill, fillIfChanged, h, link, reveal, spoken } from "../dom.js";
 import { copyTheme, toolbarWidth } from "../streamlit.js";
 import { count } from "../wording.js";
 import { GenesView } from "./genes.js";
@@ -229,7 +229,7 @@ function headline(desk) {
       title && ` · ${title}`,
     ),
     view.blind && !visit.ruling && h("span.bd-tag", {}, "Blind review"),
-    keys.button("o", h("span.bd-cut", {}, organisms), { "aria-label": `Organism: ${organisms}` }),
+    keys.button("o", [spoken("Organism: "), h("span.bd-cut", {}, organisms)]),
     h(
       "span.bd-progress",
       {},

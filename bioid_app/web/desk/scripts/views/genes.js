@@ -109,7 +109,7 @@ function wordsOf({ article }, line) {
     return ["", isPlain ? `${target}?` : `${shown.text} → ${target}?`, organism || "", times];
   }
   const sign = isOpen(shown) ? "" : !isSettled(shown) ? "⚑" : isBulk(shown) ? "≈" : "✓";
-  const lacking = !symbol && answer && (answer.reason || article.describe(answer));
+  const lacking = !symbol && answer && article.describe(answer);
   const beside = [organism, lacking, section === "tools" && row.use, ...(row?.variants ?? [])];
   return [sign, symbol || answer?.gene || shown.text, beside.filter(Boolean).join(", "), times];
 }
