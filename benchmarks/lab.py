@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from unittest.mock import patch
 
 from bioid_core.kb import open_knowledge_base
 
@@ -15,7 +16,7 @@ from bioid_core.kb import open_knowledge_base
 def scratch_home() -> Iterator[Path]:
     """An empty data folder for this process and its children, with the index already built."""
     index = open_knowledge_base().path
-    with tempfile.TemporaryDirectory() as name:
+    with tempfile.TemporaryDirectory() as name, patch.dict(os.environ):
         folder = Path(name)
         (folder / "kb").mkdir()
         (folder / "kb" / index.name).symlink_to(index)
