@@ -16,6 +16,7 @@ from bioid_core.text.captions import Kind
 _LONGEST_WORD, _LONGEST_NAME = 200, 10
 
 _UNUSUAL = re.compile(r"[A-Za-zΔ][-+.(:>/_]?[A-Z\d]|[-:>)/Δ][a-z]|\w\(|[-+]/|\dΔ")
+_FACTOR = re.compile(rf"{START}b(?:HLH|ZIP)\d+{END}")
 _HISTONE_MARK = re.compile(rf"(?<![A-Z\d])({HISTONE})-?[KRST]\d{{1,3}}(?!\d)")
 _SUBUNIT = re.compile(
     rf"{START}{WORDS['complexes']}(?:[-(]?((?:β-?|[A-Z])[A-Za-z]+\d*[A-Za-zα-ω]?\d?))?"
@@ -97,6 +98,7 @@ def _in_word(word: str, known: KnownNames) -> tuple[Form, ...]:
     if not word.isalnum() or "Δ" in word:
         rules = _in_genotypes, _in_constructs, _worm_names, _fly_symbols
         forms[:0] = (form for rule in rules for form in rule(word, known))
+    forms += (Form(*m.span(), m.span()) for m in _FACTOR.finditer(word) if known(m[0]))
     forms += (Form(*m.span(), m.span(1), "protein") for m in _HISTONE_MARK.finditer(word))
     for start, end, is_sure in systematic_names(word) if len(word) > 4 else ():
         forms.append(Form(start, end, (start, end), needs="" if is_sure else "a span"))

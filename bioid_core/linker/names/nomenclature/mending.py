@@ -8,6 +8,7 @@ from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.linker.names.nomenclature.forms import Form, forms_in
 from bioid_core.linker.names.nomenclature.known import ZEBRAFISH, KnownNames, known_names
 from bioid_core.linker.names.nomenclature.lists import SLASHED, later_members
+from bioid_core.linker.names.nomenclature.organisms import systematic
 from bioid_core.linker.names.nomenclature.variants import MARK, MUTATION
 from bioid_core.linker.names.nomenclature.words import END, TAG, WORDS, Place, plain
 from bioid_core.recognizer.spans import FoundSpan, add_free
@@ -27,12 +28,15 @@ _NAME_GOES_ON = re.compile(
 )
 _GLUED_VARIANT = re.compile(rf"(?<=\w{{3}})(?:{MUTATION}|{MARK}|(?<=\b[a-z]{{3}}[A-Z])\d+)$")
 _FISH_ALLELE, _MUTANT = re.compile(r"(?<=\w{3})([a-z]{1,3})\d+$"), re.compile(r"/| mutant")
-_PROMOTER = re.compile(r"(?:[Pp]ro|p|P(?=[a-z]{3}|[A-Z]{3}\d))(\w.+)|(.+[A-Z\d])(?:pro|p)")
+_PROMOTER = re.compile(r"(?:[Pp]ro|p|P(?=[a-z]{3}[-\dA-Z]|[A-Z]{3}\d))(\w.+)|(.+[A-Z\d])(?:pro|p)")
 _DOMAIN, _OF_PLANTS = re.compile(WORDS["domains"]), re.compile(WORDS["of_plants"])
 _WITH_DOMAIN = re.compile(rf"(?<=\w\w)[ -]{WORDS['domains']}$")
 _CALLED_DOMAIN = re.compile(r" domain| of [A-Z]|\) of [A-Z]")
 _NO_GENE, _TAG = re.compile(WORDS["no_genes"]), re.compile(TAG)
 _NEVER_GENE = re.compile(rf"{WORDS['never_genes']}|(?=.\d\d){MUTATION}")
+_SILENCER = re.compile(r"(?:amiR-|ami|s[ihg])(?=[A-Z])")
+_STRAIN, _OF_WORMS = re.compile(r"[A-Z]{2}\d{3,4}"), re.compile(WORDS["of_worms"] + "|strain")
+_PARALOG = re.compile(rf"(?<=[A-Z\d]);\d{{1,2}}{END}")
 _IN_CONSTRUCT = re.compile(r"[:>]|-(?![a-z]{5})")
 
 
@@ -81,10 +85,12 @@ def _with_forms(spans: Sequence[FoundSpan], forms: Sequence[Form]) -> list[Found
 def _is_no_gene(
     text: str, span: FoundSpan, previous: Sequence[FoundSpan], known: KnownNames
 ) -> bool:
-    """A bare mutation, a domain of the gene before it, or a construct's part such as `35S::`."""
+    """A strain, a bare mutation, a domain of the gene before it, or a part such as `35S::`."""
     name = text[span.start : span.end]
     if _NEVER_GENE.fullmatch(name):
         return not known(name)
+    if _STRAIN.fullmatch(name) and not known(name) and not systematic(name):
+        return _OF_WORMS.search(text) is not None
     if _DOMAIN.fullmatch(name):
         return _CALLED_DOMAIN.match(text, span.end) is not None or any(
             text[each.end : span.start] in ("", "-", " ", "(", " (")
@@ -100,6 +106,8 @@ def _trimmed(text: str, span: FoundSpan, known: KnownNames) -> FoundSpan:
     is_promoter = text.startswith(":", span.end) or (
         name[0] == "P" and text.startswith("-", span.end)
     )
+    if (reagent := _SILENCER.match(name)) and not known(name) and known(name[reagent.end() :]):
+        return span._replace(start=span.start + reagent.end())
     if name.isalpha() and not is_promoter:
         return span
     gene, _, number = name.rpartition("-")
@@ -121,6 +129,8 @@ def _completed(text: str, span: FoundSpan, known: KnownNames) -> FoundSpan:
     """With the rest of a known name, as in `IL - 6`, `lamin A/C`, `EGF receptor` and `COX IV`."""
     name = text[span.start : span.end]
     if (rest := _BROKEN_OFF.match(text, span.end)) and known(name + rest[0]):
+        return span._replace(end=rest.end())
+    if rest := _PARALOG.match(text, span.end):  # Plants have CYCD3;1.
         return span._replace(end=rest.end())
     if (rest := SLASHED.match(text, span.end)) and known.is_written(name + rest[0]):
         return span._replace(end=rest.end())

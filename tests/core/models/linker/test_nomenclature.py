@@ -79,6 +79,8 @@ MENDED = table("""
     «interleukin-1» receptor antagonist → interleukin-1 receptor antagonist
     «DR5»:GFP and «DR5»-deficient cells → DR5
     E. coli SpoT binds Hfq near relA. The Top panel has Amp → SpoT, Hfq, relA
+    «Pfam»:DEAD, «niDf250» and the strain «JU1580» →
+    «CYCD3»;1, b«HLH»93 and «amiRBR1» → CYCD3;1, bHLH93, RBR1
     the «RBD» of «Raf1» → Raf1
     «TNF» receptor-associated factor 6 → TNF receptor-associated factor 6
     elav-Gal4; UAS-yki and «GMR»>«hid» → elav, yki, hid
