@@ -1,8 +1,9 @@
 """One article as one curator sees it: their decisions, and ranked suggestions for the rest."""
 
+import re
 import uuid
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -15,11 +16,13 @@ from bioid_app.suggesting.answers import StoredAnswer, stored_answer
 from bioid_app.suggesting.storing import suggest
 from bioid_core.kb.lookup.identified import entry_of
 from bioid_core.linker.evidence import Evidence, LocalOrganisms
+from bioid_core.linker.names.glossary import glossary_of
 from bioid_core.linker.names.nomenclature import read_name
 from bioid_core.pipeline import apply_precedents
 from bioid_core.recognizer.spans import FoundSpan, add_free, occurrences
 from bioid_core.support.errors import InputError
 from bioid_core.text.captions import MAX_CAPTION_LENGTH, ROLES, Caption
+from bioid_core.text.folding import fold
 from bioid_core.text.mentions import Mention
 from db.queries.decisions import log
 from db.queries.papers import articles
@@ -32,6 +35,7 @@ if TYPE_CHECKING:
 
 # Beyond this many mentions, ranking and listing again after a confirmation is not worth its time.
 _MANY_MENTIONS = 500
+_SYMBOL = re.compile(r"\b[A-Za-z][A-Za-z-]{1,9}[0-9]\w{0,8}\b|\b[A-Z]{4,8}\b")
 
 
 class Desk:
@@ -157,7 +161,16 @@ class Desk:
             and len(each.text) <= MAX_CAPTION_LENGTH
         ]
         found = self.pipeline.find(replace(self.article.paper, captions=(*map(self.source, ids),)))
-        return self._link_passages({at: each.spans for at, each in zip(ids, found, strict=True)})
+        spans = zip(ids, (each.spans for each in found), strict=True)
+        return self._link_passages({at: add_free(own, self._symbols(at)) for at, own in spans})
+
+    def _symbols(self, at: int) -> Iterator[FoundSpan]:
+        """Lettering is no sentence, so the recognizer misses even the organism's own symbols."""
+        organisms = self.likely_at(Place(at))
+        for word in _SYMBOL.finditer(self.passages[at].text):
+            entries = (each.entry for each in self.pipeline.kb.named(word[0]))
+            if any(e.tax_id in organisms and fold(e.symbol) == fold(word[0]) for e in entries):
+                yield FoundSpan(*word.span(), "gene")
 
     def free_occurrences(self, place: Place) -> list[Place]:
         """Where else a new span's text stands unmarked, in captions that are not complete."""
@@ -232,7 +245,13 @@ class Desk:
             for pick in each.picks
         }
         kb = self.pipeline.kb
-        choices = tuple((name, entry) for name, key in named if (entry := entry_of(kb, key)))
+        # Where the paper gives a name two genes, a choice says nothing about its other uses.
+        glossary = glossary_of(self.article.paper, kb)
+        choices = tuple(
+            (key if sum(g.kind == "identifier" for g in glossary.of(name)) > 1 else name, entry)
+            for name, key in named
+            if (entry := entry_of(kb, key))
+        )
         local = tuple(
             LocalOrganisms(position, *stretch)
             for position, at in enumerate(self.article.captions)

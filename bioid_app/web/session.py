@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 import streamlit as st
 
@@ -172,7 +172,7 @@ def explained() -> Iterator[None]:
         )
 
 
-def nothing_here(message: str, page: str = "add_captions", label: str = "Add captions") -> None:
+def nothing_here(message: str, page: str = "add_captions", label: str = "Add captions") -> NoReturn:
     """An empty state that says what to do next."""
     st.info(message, icon=":material/lightbulb:")
     if st.button(label, type="primary"):

@@ -179,7 +179,7 @@ def test_adding_and_resizing_count_code_points_across_styles_and_panels(open_des
     assert [text[d.place.start : d.place.end] for d in found] == ["lane 𝛽2", "hows p6", "lane 𝛽2"]
     assert [d.added for d in found] == [True] * 3
     desk.press("u", "u")
-    expect(desk.said).to_have_text("Undone: Changing “p62” to “shows p62”")
+    expect(desk.said).to_have_text("Undone: “p62” changed to “shows p62”")
     expect(desk.current).to_have_text("p62")
     assert desk.symbols()[1][1].upper() == "SQSTM1"
 

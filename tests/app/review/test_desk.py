@@ -4,7 +4,8 @@ import pytest
 import requests
 
 from bioid_app.access.users import AccessError, local_user, user_named
-from bioid_app.importing.adding import add_captions
+from bioid_app.importing.adding import add_articles, add_captions
+from bioid_app.importing.examples import example_articles
 from bioid_app.review import events
 from bioid_app.review.desk import Desk
 from bioid_app.review.recording import record
@@ -50,6 +51,23 @@ def test_after_two_entries_of_another_organism_that_one_comes_first(desk_for, us
     link(desk, user, "ATG5", other[0])
     link(desk, user, "ULK1", other[1])
     assert desk.mentions[lamp1].candidates[0].entry.gene_id == other[2]
+
+
+def test_an_answer_for_one_meaning_of_a_name_leaves_the_papers_other_meaning(store, pipeline, user):
+    (article,) = add_articles(store, pipeline.kb, None, example_articles()[:1]).article_ids
+    desk = Desk(store, pipeline, article, user.id)
+    first, *_, last = (place for place, each in desk.mentions.items() if each.text == "p62")
+    span = events.Span(caption=last.caption_id, start=last.start, end=last.end, text="p62")
+    verdict = events.Verdict(span=span, outcome="linked", chosen=[events.SentEntry(key="23636")])
+    record(
+        store, pipeline.kb, user, "tab", [events.Decide(number=1, article=article, verdict=verdict)]
+    )
+    desk.reload()
+    desk.rank()
+    assert [desk.states[last].picks[0].symbol, desk.proposal(first).picks[0].symbol] == [
+        "NUP62",
+        "Sqstm1",
+    ]
 
 
 def test_a_confirmation_does_not_rank_a_huge_article_again_but_a_correction_does(

@@ -176,7 +176,7 @@ export class Decisions {
     if (!step) return desk.refuse(`There is nothing to ${type}.`);
     const [at] = Object.keys(step.redo).map(spanAt);
     const words = `${type === "undo" ? "Undone" : "Redone"}: ${inWords(desk.article, step)}`;
-    this.post({ event: { type, at: at && numbersOf(at) }, patch: step[type] }, `The ${type}`);
+    this.post({ event: { type, at: at && numbersOf(at) }, patch: step[type] }, `the ${type}`);
     desk.say(words);
     const shown = Object.keys(step.redo).map((place) => desk.article.byPlace.get(place));
     const mention = shown.find(Boolean);

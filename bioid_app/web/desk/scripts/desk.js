@@ -66,6 +66,7 @@ export class Desk {
     this.outbox.onreply = (saved, wasRefused) => {
       this.updates.saved.push(...saved);
       if (wasRefused) this.steps.stacks = null;
+      if (wasRefused) this.say("");
       if (wasRefused && this.article) this.overlay();
       if (wasRefused) this.draw();
       else this.frame.drawStatus();
@@ -82,7 +83,10 @@ export class Desk {
   }
 
   tick() {
-    if (location.pathname !== this.path) this.dialog?.dismiss();
+    if (location.pathname !== this.path) {
+      this.dialog?.dismiss();
+      this.visits.wasElsewhere = true;
+    }
     if (!this.isShown) return;
     if (dismissConnectionError()) setTimeout(() => this.takeFocus());
     this.outbox.tick();

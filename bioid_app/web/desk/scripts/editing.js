@@ -43,7 +43,12 @@ export async function propose(desk, span, { isOffered = false } = {}) {
   const named = article.byName.get(mention.name) ?? [];
   const answered = named.filter(({ state }) => GENES.includes(state?.outcome));
   const precedent = answered.findLast((each) => article.inOrder(each, span) < 0) ?? answered[0];
+  // Whoever adds a gene's very symbol on purpose means that gene.
+  const first = mention.candidates[0]?.entry;
+  const isSymbol = first?.symbol.toLowerCase() === mention.text.toLowerCase();
   if (precedent) mention.offer = { ...precedent.state, note: "" };
+  else if (isSymbol && !mention.offer.picks.length)
+    mention.offer = { outcome: "linked", picks: [{ key: first.key }] };
   const occurrences = /** @type {number[][]} */ (answer.occurrences)
     .map(spanAt)
     .map((other) => ({ ...mention, ...other, role: "", variant: "", place: placeOf(other) }));

@@ -1,7 +1,7 @@
 // On every page: delivers decisions that were left unsaved, and has the page drawn again when
 // another tab has changed the curator or the project.
 
-import { h } from "./dom.js";
+import { fillIfChanged, h } from "./dom.js";
 import { outboxOf } from "./server/outbox.js";
 import { attach, whileShown } from "./streamlit.js";
 
@@ -23,7 +23,9 @@ whileShown(line, 500, () => {
   const problems = [pending.length && status.problem, ...refused].filter(Boolean).join(" ");
   // The desk says this itself.
   const text = document.querySelector(".st-key-desk") ? "" : problems;
-  if (line.textContent !== text) line.textContent = text;
+  const dismiss =
+    refused.length > 0 && h("button", { onclick: () => refused.splice(0) }, "Dismiss");
+  fillIfChanged(line, text && [text, " ", dismiss]);
 });
 
 export default (/** @type {typeof page} */ component) => {

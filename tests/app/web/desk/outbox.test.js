@@ -82,7 +82,7 @@ test("a refusal is told once, and its event does not count as saved", async () =
   outbox.onreply = (items) => saved.push(...items.map(({ about }) => about));
   add("Undo", "Redo");
   for (const _ of "12") await reply({ refusals: { 1: "Too late." } });
-  assert.deepEqual([outbox.refused, saved], [["Undo was not stored. Too late."], ["Redo"]]);
+  assert.deepEqual([outbox.refused, saved], [["Not stored: Undo. Too late."], ["Redo"]]);
 });
 
 test("a new tab first sends what a closed one left, in order, but not another curator's", () => {

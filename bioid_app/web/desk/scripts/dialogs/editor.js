@@ -92,7 +92,11 @@ export function editUses(desk) {
  */
 function menu(label, values, present, proposed) {
   const [first, ...others] = new Set(present);
-  const mixed = others.length ? "several" : proposed ? `${proposed}? (not confirmed)` : "none";
+  const mixed = others.length
+    ? "mixed; leave as they are"
+    : proposed
+      ? `${proposed}? (not confirmed)`
+      : "none";
   const shared = (!others.length && first) || "";
   /** @type {[string, string][]} */
   const options = values.map((each) => [each, each]);

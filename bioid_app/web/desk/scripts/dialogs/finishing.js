@@ -72,7 +72,7 @@ export async function finish(desk) {
   const preview = h(
     ".bd-options",
     { tabindex: 0 },
-    table(["Accept", "Name", "Answer", "Use", "Uses", "Confidence"], rows),
+    table(["Accept", "Name", "Answer", "Use", "Times", "Confidence"], rows),
   );
   fill(
     body,

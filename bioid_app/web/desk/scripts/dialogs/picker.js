@@ -26,7 +26,8 @@ export function openDialog(desk, title, ...content) {
     )
   );
   element.onmousedown = (event) => {
-    if (event.target === element) dismiss();
+    // What was typed into a form is not dropped by a stray click.
+    if (event.target === element && !element.querySelector("form")) dismiss();
   };
   // The close event comes a frame late, and a quick typist's next key must not be lost.
   element.addEventListener("keydown", (event) => {

@@ -81,7 +81,7 @@ export class Outbox {
   settle(items, refusals) {
     for (const item of items) {
       const cause = refusals[item.event.number];
-      if (cause) this.refused.push(`${item.about} was not stored. ${cause}`);
+      if (cause) this.refused.push(`Not stored: ${item.about}. ${cause}`);
       this.withStorage((storage) => storage.removeItem(this.keyOf(item)));
     }
     this.pending = this.pending.filter((item) => !items.includes(item));

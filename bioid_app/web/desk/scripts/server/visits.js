@@ -13,6 +13,8 @@ export class Visits {
   /** @type {(() => void) | null} A move to try again, since no article is open without it. */
   retry = null;
   triedAt = 0;
+  /** Another page may have changed the article, so a link to it opens it anew. */
+  wasElsewhere = false;
   /** Whether the queue had nothing, when no article is open. */
   isEmpty = false;
   /** The article that was open in the project before, and is still held. */
@@ -36,7 +38,9 @@ export class Visits {
       .split(" ")
       .map((name) => Number(/^-?\d{1,10}$/.exec(query.get(name)) ?? 0));
     const isThere = visit?.article === article && visit.ruling === Boolean(ruling) && !caption;
-    if (isThere || (!article && (visit || this.isMoving))) return this.desk.updates.soon(0);
+    const isRemount = isThere && !this.wasElsewhere;
+    this.wasElsewhere = false;
+    if (isRemount || (!article && (visit || this.isMoving))) return this.desk.updates.soon(0);
     const at = { caption, start, end, ruling: Boolean(ruling), isLink: caption !== 0 };
     this.go({ article, resume: (queue.order ?? "reading") === "reading" }, [], article ? at : {});
   }

@@ -55,7 +55,13 @@ export class ArticleState {
       reasons: reasons[at],
       cue,
     }));
-    return { ...mention, candidates, offer: mention.proposal, place: placeOf(mention) };
+    return {
+      ...mention,
+      candidates,
+      offer: mention.proposal,
+      state: null,
+      place: placeOf(mention),
+    };
   }
 
   /** @param {Pick<View, "states" | "genes">} view @param {Patch[]} patches */

@@ -35,13 +35,13 @@ export function inWords(article, { kind, redo }) {
   const uses = spans.length > 1 ? `, in ${spans.length} uses` : "";
   const resized = others.find(({ outcome }) => outcome === "replaced");
   const [whole] = Object.values(redo);
-  if (resized) return `Changing “${resized.text}” to “${first.text}”`;
+  if (resized) return `“${resized.text}” changed to “${first.text}”`;
   if (kind === "decide" && first) return `“${first.text}” as ${article.describe(first)}${uses}`;
-  if (["edit", "role"].includes(kind) && first) return `Editing “${first.text}”${uses}`;
-  if (kind === "bulk") return `Accepting ${count(spans.length, "mention")} in bulk`;
-  if (kind === "take back") return `Taking back ${count(spans.length, "mention")}`;
-  if (whole?.outcome === "organisms") return "Setting the organism";
-  if (kind !== "complete") return `Importing ${count(spans.length, "mention")}`;
+  if (["edit", "role"].includes(kind) && first) return `“${first.text}” edited${uses}`;
+  if (kind === "bulk") return `${count(spans.length, "use")} accepted in bulk`;
+  if (kind === "take back") return `${count(spans.length, "use")} undecided again`;
+  if (whole?.outcome === "organisms") return "Organism set";
+  if (kind !== "complete") return `${count(spans.length, "use")} imported`;
   const captions = count(Object.keys(redo).length, "legend");
-  return `${whole?.outcome === "complete" ? "Completing" : "Reopening"} ${captions}`;
+  return `${captions} ${whole?.outcome === "complete" ? "completed" : "reopened"}`;
 }

@@ -240,9 +240,9 @@ function headline(desk) {
 }
 
 /** @param {Desk} desk */
-function footButtons({ keys, isReading, isDemo, served }) {
+function footButtons({ keys, chosen, isReading, isDemo, served }) {
   return [
-    keys.button("Enter", "Accept"),
+    keys.button("Enter", chosen ? "Accept" : "Go on"),
     keys.button("a", "Add a gene"),
     keys.button("u", "Undo"),
     keys.button("y", "Redo"),

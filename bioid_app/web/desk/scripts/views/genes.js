@@ -7,7 +7,13 @@ import { SECTIONS } from "../state/genes.js";
 import { answerOf, groupBy, isBulk, isDecided, isOpen, isSettled } from "../state/mentions.js";
 
 /** @type {Record<string, string>} */
-const SIGNS = { "✓": "decided", "≈": "accepted in bulk", "⚑": "flagged", "☐": "not added" };
+const SIGNS = {
+  "✓": "decided",
+  "◐": "partly decided",
+  "≈": "accepted in bulk",
+  "⚑": "flagged",
+  "☐": "not added",
+};
 
 export class GenesView {
   element = h(".bd-genes.bd-column.bd-scroll", {
@@ -102,14 +108,22 @@ function wordsOf({ article }, line) {
   const taxId = isShared ? row.taxId : answer?.picks?.[0] && article.entryOf(answer.picks[0]).taxId;
   const isUsual = taxId === (article.told[0] ?? article.ranking.inferred[0]?.[0]);
   const organism = taxId && !isUsual && article.organismLabel([taxId]);
+  const name = (!symbol && (answer?.gene || (row && !row.hasId && row.symbol))) || shown.text;
+  const isPlain = symbol?.toLowerCase() === name.toLowerCase();
   const times = `${uses.length}×`;
   if (section === "check" && isOpen(shown)) {
-    const isPlain = symbol?.toLowerCase() === shown.text.toLowerCase();
     const target = answer ? symbol || "no ID" : "…";
-    return ["", isPlain ? `${target}?` : `${shown.text} → ${target}?`, organism || "", times];
+    return ["", isPlain ? `${target}?` : `${name} → ${target}?`, organism || "", times];
   }
-  const sign = isOpen(shown) ? "" : !isSettled(shown) ? "⚑" : isBulk(shown) ? "≈" : "✓";
+  const whole = !isSettled(shown) ? "⚑" : isBulk(shown) ? "≈" : "✓";
+  const sign = isOpen(shown) ? "" : uses.some(isOpen) ? "◐" : whole;
   const lacking = !symbol && answer && article.describe(answer);
-  const beside = [organism, lacking, section === "tools" && row.use, ...(row?.variants ?? [])];
-  return [sign, symbol || answer?.gene || shown.text, beside.filter(Boolean).join(", "), times];
+  const beside = [
+    symbol && !isPlain && name,
+    organism,
+    lacking,
+    section === "tools" && row.use,
+    ...(row?.variants ?? []),
+  ];
+  return [sign, symbol || name, beside.filter(Boolean).join(", "), times];
 }

@@ -18,6 +18,8 @@ export function genePanel(desk, chosen) {
   const { keys, edit } = desk;
   const { lead, ticked, gene } = chosen;
   const notes = [...editingNotes(desk), ...stateNotes(desk, lead), ...rankingNotes(desk, lead)];
+  if (gene?.row?.isDoubtful && isOpen(lead))
+    notes.push("This is so doubtful that the table gives it no ID until you accept it.");
   const facts = joined(["Edit", lead.state?.use ?? gene?.row?.use, variantOf(lead), lead.kind]);
   return [
     h(

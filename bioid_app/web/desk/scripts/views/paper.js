@@ -15,6 +15,8 @@ export class PaperView {
   texts = [];
   /** @type {Span[]} Of the search, or else of the current gene. */
   hits = [];
+  /** @type {Map<number, string>} By the passage that each stands above. */
+  headings = new Map();
   at = 0;
   sought = "";
   /** The current place, if that is in a passage. */
@@ -67,7 +69,10 @@ export class PaperView {
       [this.sought, this.at, this.isStepped] = [sought, 0, Boolean(typed)];
       const order = new Map(this.texts.map(({ id }, at) => [id, at]));
       this.hits = typed
-        ? this.texts.flatMap(({ id }) => matches(article, id, literally(typed)))
+        ? this.texts.flatMap(({ id }) => [
+            ...this.underHeading(id, typed),
+            ...matches(article, id, literally(typed)),
+          ])
         : places
             .map(spanAt)
             .sort((a, b) => order.get(a.caption) - order.get(b.caption) || a.start - b.start);
@@ -93,6 +98,12 @@ export class PaperView {
     return this.position !== before;
   }
 
+  /** A heading that matches leads to the first words under it. @param {number} id @param {string} typed */
+  underHeading(id, typed) {
+    const isFound = literally(typed).test(this.headings.get(id) ?? "");
+    return isFound ? matches(this.desk.article, id, /^\s*\S+/gu) : [];
+  }
+
   reveal() {
     const own = !this.isStepped && this.pane.querySelector("[aria-current]");
     reveal(this.pane, own || this.pane.querySelector(".bd-this-hit"), 40);
@@ -110,6 +121,7 @@ export class PaperView {
       const heading = kind === "lettering" ? `${label}: the words in the picture` : label;
       if (heading + kind !== last)
         blocks.push(h("h3", {}, heading), h("div", { "data-kind": kind }));
+      if (heading + kind !== last) this.headings.set(id, heading);
       last = heading + kind;
       blocks.at(-1).append(element);
     }
