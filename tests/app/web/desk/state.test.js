@@ -32,7 +32,7 @@ function articleOf(texts) {
     ...{ captions, mentions, doubtful: [], organisms: [], stated: [] },
   });
   const places = mentions.map(({ caption, start, end }) => `${caption}:${start}:${end}`);
-  const genes = [{ key: "A1BG", section: "check", places, best: places[0], strays: {} }];
+  const genes = [{ key: "A1BG", section: "check", places, best: places[0], strays: {}, row: {} }];
   const [view, patches] = [{ states: {}, genes, offers: [] }, []];
   const apply = ({ patch }) => {
     patches.push(patch);
