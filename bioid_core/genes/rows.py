@@ -13,7 +13,7 @@ from bioid_core.text.identifiers import GENE, UNIPROT
 
 SURE = 0.85
 """A row with less confidence is worth a curator's look."""
-DOUBTFUL = 0.3
+DOUBTFUL = 0.35
 """With less, the table gives no ID until a curator accepts it. Most such rows are wrong."""
 
 _LIKELY_GENE = 0.7

@@ -58,7 +58,15 @@ def claims_on(
     if own := name.kb.lab_entries(name.name):
         claims.append(Claim(tuple(own), _SURE, "the lab's own name for this gene"))
     if chosen := tuple(entry for written, entry in evidence.choices if written == name.name):
-        claims.append(Claim(chosen, _SURE, "chosen for this name in this article"))
+        # A paper that gives one name two genes keeps the other, in the other's organism.
+        organisms = {entry.tax_id for entry in chosen}
+        stated = (entry for claim in claims if claim.is_by_organism for entry in claim.entries)
+        others = tuple(entry for entry in stated if entry.tax_id not in organisms)
+        reason = "chosen for this name in this article"
+        if others:
+            claims.append(Claim((*chosen, *others), _SURE, is_by_organism=True))
+        # Beside that one, it only gives its reason.
+        claims.append(Claim(chosen, 0.0 if others else _SURE, reason))
     return claims
 
 

@@ -131,7 +131,9 @@ def test_a_coined_name_is_no_gene_that_is_spelled_another_way(link):
     assert (mention.entries, mention.no_id_reason) == ((), "new gene")
 
 
-def test_each_of_two_identifiers_for_a_name_wins_in_its_organism(link):
+@pytest.mark.parametrize("chosen", [[], [23636]])
+def test_each_of_two_identifiers_for_a_name_wins_in_its_organism(link, entry, chosen):
     methods = "We cloned mouse p62 (UniProt Q64337) and human p62 (UniProt P37198)."
-    mentions = link("(A) Levels of [p62] in mice. (B) Levels of [p62] in HeLa cells.", methods)
+    legend = "(A) Levels of [p62] in mice. (B) Levels of [p62] in HeLa cells."
+    mentions = link(legend, methods, choices=tuple(("p62", entry(each)) for each in chosen))
     assert answers(mentions) == [[("Sqstm1", MOUSE)], [("NUP62", HUMAN)]]
