@@ -6,7 +6,6 @@ from itertools import groupby
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from bioid_app.articles import projects
 from bioid_app.articles.resources import current_knowledge_base
@@ -131,7 +130,7 @@ def read_with_columns(file: Source, identity: str, supplement: bool) -> Upload:
     return read(file, identity, columns, supplement) if changed else upload
 
 
-def read_together(files: Sequence[UploadedFile], supplement: bool) -> list[Upload]:
+def read_together(files: Sequence[Any], supplement: bool) -> list[Upload]:
     """A paper is read again only when the images beside it have changed."""
     sources = Source.together((file.name, file.getvalue()) for file in files)
     names = {source.name for source in sources}

@@ -31,7 +31,8 @@ from bioid_core.linker.training.remembering import left_out, only_remembered
 from bioid_core.text.article import Article
 
 _FOLDS = 3
-_PARTLY_DECIDED = 0.3
+_NOT_FITTED = ("source in the paper", "chosen", "chosen for this name")
+"""The corpus has no prose and no curator. These were chosen on whole papers, and on dev."""
 _TRUST = 0.8
 """The network is more often right on its training articles. Chosen on SourceData's dev."""
 
@@ -49,27 +50,17 @@ def as_if_new(articles: list[Article], linker: Linker) -> Iterator[Labelled]:
         if spans:
             gold = [a.identifiers for _, a in spans]
             positions = [MentionPosition(at, a.start, a.end) for at, a in spans]
-            evidence = some_choices(gold, linker, chance)
             with left_out(article, builder, unlisted):
-                yield linker.link_maker(article, positions, evidence), gold
-
-
-def some_choices(gold: list[tuple[str, ...]], linker: Linker, chance: random.Random) -> Evidence:
-    """In some articles, a curator has decided the first few genes."""
-    genes = list(dict.fromkeys(filter(None, gold))) if chance.random() < _PARTLY_DECIDED else []
-    decided = genes[: chance.randint(0, len(genes) // 2)]
-    found = (entry for each in decided for entry in linker.kb.identified(each[0])[:1])
-    return Evidence(choices=tuple((entry.key, entry) for entry in found))
+                yield linker.link_maker(article, positions, Evidence()), gold
 
 
 def fit(labelled: Iterable[Labelled]) -> dict[str, dict[str, float]]:
-    """The columns are those that have a weight now. The papers' prose keeps its own."""
+    """The columns are those that have a weight now."""
     weights = {part: dict(each) for part, each in shipped_weights()._asdict().items()}
-    organism_names = [name for name in weights["organism"] if name != "source in the paper"]
+    organism_names = [name for name in weights["organism"] if name not in _NOT_FITTED]
     known_names = [name for name in weights["no_id"] if name != "network"]
     genes, organisms, known = [], [], []
     for maker, gold in labelled:
-        decided = {each for _, entry in maker.evidence.choices for each in entry.identifiers}
         for name in (name for name in maker.article.names if name.shortlist):
             options, size = maker.options(name)[0], len(name.mentions)
             # Fifty mentions of one name are nearer to one example than to fifty.
@@ -79,7 +70,7 @@ def fit(labelled: Iterable[Labelled]) -> dict[str, dict[str, float]]:
             by_gene = _table(gene_columns(options), weights["gene"], size, gene_count)
             by_mention = _table(no_id, known_names, size)
             for row, wanted in enumerate(set(gold[mention]) for mention in name.mentions):
-                if not wanted or wanted & decided:
+                if not wanted:
                     continue
                 right = np.array([not wanted.isdisjoint(e.identifiers) for e in options.entries])
                 gene = right @ options.members > 0

@@ -16,7 +16,6 @@ from bioid_app.suggesting.answers import StoredAnswer, stored_answer
 from bioid_app.suggesting.storing import suggest
 from bioid_core.kb.lookup.identified import entry_of
 from bioid_core.linker.evidence import Evidence, LocalOrganisms
-from bioid_core.linker.names.glossary import glossary_of
 from bioid_core.linker.names.nomenclature import read_name
 from bioid_core.pipeline import apply_precedents
 from bioid_core.recognizer.spans import FoundSpan, add_free, occurrences
@@ -245,13 +244,7 @@ class Desk:
             for pick in each.picks
         }
         kb = self.pipeline.kb
-        # Where the paper gives a name two genes, a choice says nothing about its other uses.
-        glossary = glossary_of(self.article.paper, kb)
-        choices = tuple(
-            (key if sum(g.kind == "identifier" for g in glossary.of(name)) > 1 else name, entry)
-            for name, key in named
-            if (entry := entry_of(kb, key))
-        )
+        choices = tuple((name, entry) for name, key in named if (entry := entry_of(kb, key)))
         local = tuple(
             LocalOrganisms(position, *stretch)
             for position, at in enumerate(self.article.captions)

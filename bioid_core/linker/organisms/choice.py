@@ -21,7 +21,7 @@ _RAT = 10116
 
 class OrganismChoice:
     def __init__(self, article: JudgedArticle, glossary: Glossary, evidence: Evidence) -> None:
-        self._glossary = glossary
+        self._glossary, self._choices = glossary, evidence.choices
         self.chosen = Counter(tax_id for _, tax_id in {(n, e.tax_id) for n, e in evidence.choices})
         """How many names the curator has linked in each organism."""
         origins = np.array(article.origins)[:, None]
@@ -46,6 +46,8 @@ class OrganismChoice:
         if self.chosen:
             chosen = np.array([self.chosen[each] for each in tax_ids.tolist()])
             columns["chosen"] = chosen / (self.chosen.total() + 0.5)
+            own = [e.tax_id for name, e in self._choices if name == options.name.name]
+            columns["chosen for this name"] = np.isin(tax_ids, own)
         if sources := [each.tax_id for each in self._glossary.of(options.name.name) if each.tax_id]:
             columns["source in the paper"] = options.inside(sources) & ~is_host
         return columns

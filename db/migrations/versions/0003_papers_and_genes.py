@@ -1,4 +1,4 @@
-"""Captions' order and fingerprints, and images that are still to come."""
+"""Captions' order and fingerprints, awaited images, and what a curator says of a gene."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -8,6 +8,10 @@ down_revision = "0002"
 
 
 def upgrade() -> None:
+    for name in ("variant", "use", "gene"):
+        op.add_column("decisions", sa.Column(name, sa.Text, nullable=False, server_default=""))
+    op.add_column("decisions", sa.Column("passage", sa.JSON, nullable=False, server_default="[]"))
+    op.add_column("decisions", sa.Column("as_proposed", sa.Boolean))
     op.add_column("captions", sa.Column("position", sa.Integer, nullable=False, server_default="0"))
     op.add_column("captions", sa.Column("as_read", sa.JSON, nullable=False, server_default="[]"))
     op.create_table(
