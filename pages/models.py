@@ -78,15 +78,18 @@ def retraining(job: jobs.Job | None) -> None:
         readiness("linker", amount.linker_lacks)
     with recognizer:
         st.metric(
-            "Complete captions to learn from",
+            "Read captions to learn from",
             f"{amount.captions:,}",
-            help="The recognizer finds the names. It learns from captions that you read and mark "
-            "complete, but not from those that are completed by accepting the rest.",
+            help="The recognizer finds the names. It must know that no gene is left unmarked.",
         )
         readiness("recognizer", amount.recognizer_lacks)
+    too_few = " That is too few for the gate, so you will decide whether to use the result."
     st.caption(
-        f"Held out to judge the result: {count(amount.held_out_mentions, 'mention')} and "
-        f"{count(amount.held_out_captions, 'complete caption')}.",
+        "A caption counts only if you read it and marked it complete, not if you accepted the "
+        f"rest. Held out to judge the result: {count(amount.held_out_mentions, 'mention')} and "
+        f"{count(amount.held_out_captions, 'caption')}."
+        + too_few
+        * (amount.held_out_mentions < gate.LEAST_MENTIONS),
         help="A fixed fifth of the articles is never trained on. A new version is put to use only "
         f"if it does no worse there. With fewer than {gate.LEAST_MENTIONS} decided mentions to "
         "judge by, you decide. Disputes and unfinished blind reviews count on neither side.",

@@ -39,6 +39,8 @@ def acceptance_over_time(table: pd.DataFrame) -> go.Figure:
         _line(table["period"], table[name], label, colour, **_counted(table))
         for name, label, colour in _ACCEPTANCE
     ]
+    # Where the two are equal, top-1 shows through.
+    lines[1].update(line_dash="dot", marker={"symbol": "circle-open", "size": 12})
     return styled(lines, yaxis=_SHARE_AXIS)
 
 

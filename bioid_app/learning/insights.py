@@ -22,6 +22,8 @@ SAMPLED_ABOVE = 6_000
 
 _SAMPLED_CAPTIONS = 2_000
 _PAUSE_SECONDS = 120
+# A period with less work than this gives a wild rate.
+_CHARTED_SECONDS = 30
 _BINS = 10
 _LISTED = 50
 _PERIODS = ("1min", "5min", "15min", "1h", "6h", "1D", "7D", "28D")
@@ -113,7 +115,7 @@ def insights(
             audited=audits.finding(audited),
         ),
         progress=_progress(table, totals),
-        pace=pace,
+        pace=pace[3600 * pace["hours"] >= _CHARTED_SECONDS],
         over_time=_acceptance(linked, "period"),
         by_model=_acceptance(linked.replace({"model": {"": "unknown"}}), "model"),
         calibration=_calibration(judged),
@@ -153,10 +155,11 @@ def _progress(table: pd.DataFrame, totals: Counts) -> pd.DataFrame:
 
 def _pace(table: pd.DataFrame) -> pd.DataFrame:
     """By the desk's clock. A longer wait counts as a pause, not as time spent on a decision."""
-    # Changing a role stores the decision again, which is no new one.
-    timed = table[(table["seconds"] > 0) & (table["action"] != "role")]
+    # An edit stores the decision again, which is no new one.
+    timed = table[(table["seconds"] > 0) & ~table["action"].isin(("role", "edit"))]
+    # Accepting the rest takes one key, and says nothing about the pace of deciding.
     actions = (
-        timed.assign(is_mention=timed["outcome"].isin(_MENTIONS))
+        timed.assign(is_mention=timed["outcome"].isin(_MENTIONS) & (timed["how"] != "bulk"))
         .groupby("action_id")
         .agg(period=("period", "first"), seconds=("seconds", "max"), mentions=("is_mention", "sum"))
     )
