@@ -40,7 +40,7 @@ def test_an_ambiguous_name_is_more_in_doubt_than_a_clear_one(lab):
 def test_one_confirmed_gene_lowers_the_doubt_about_the_others(lab):
     article = lab.add(NO_ORGANISM)
     before = chances(desk := lab.desk(article))
-    lab.decide(article, "ATG5", 9474)
+    lab.accept(article, "ATG5")
     after = chances(lab.desk(article))
     others = [place for place in desk.mentions if desk.text(place) != "ATG5"]
     assert len(others) == 6 and all(after[at] < before[at] for at in others)
