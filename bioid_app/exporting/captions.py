@@ -12,9 +12,11 @@ from bioid_app.suggesting.answers import StoredAnswer
 from bioid_app.suggesting.linked_ids import linked_as_given
 from bioid_core.formats.writers.jsonl import FoundEntity
 from bioid_core.kb.lookup.base import KnowledgeBase
+from bioid_core.kb.lookup.identified import entry_of
 from bioid_core.support.wording import count
 from bioid_core.text.article import Article
 from bioid_core.text.captions import Annotation, Caption, Entity, Kind
+from bioid_core.text.mentions import family_score
 from db.queries.decisions import log
 from db.queries.papers import articles
 from db.queries.papers.articles import StoredArticle
@@ -245,15 +247,17 @@ def _stored(kb: KnowledgeBase, each: Suggestion, held: Decision | None) -> Annot
     if each.origin == "file":
         model = "imported file"
         return suggestion_annotation(each.place, each.kind, proposed, model=model, held=held)
-    keys = {pick.key or pick.identifier for pick in picks}
-    scores = (score for key, score in each.candidates if key in keys)
+    score = each.candidates[0][1] if picks and each.candidates else each.no_id_score
+    if picks and each.family:
+        found = ((entry_of(kb, key), chance) for key, chance in each.candidates)
+        score = family_score(picks[0].tax_id, [(e.tax_id, chance) for e, chance in found if e])
     return suggestion_annotation(
         each.place,
         each.kind,
         proposed,
         model=each.model,
         held=held,
-        score=min(1.0, sum(scores)) if picks else each.no_id_score,
+        score=score,
         confidence=each.confidence,
     )
 

@@ -68,10 +68,8 @@ class Imported(annotations.Taken):
         if more := self.notes[len(found) :]:
             found.append(f"Likewise for {count(len(more), 'more article')}.")
         if self.differing:
-            found.append(
-                f"The stored text of {self.differing:,} differs from this copy's, and was kept. To "
-                "take the new text, remove the caption on the Articles page and add it again."
-            )
+            differing = count(self.differing, "caption")
+            found.append(f"Kept the stored text of {differing}, which differs from this copy's.")
         if self.unplaced:
             found.append(
                 f"Left out {count(self.unplaced, 'annotation')} that the stored text lacks."

@@ -12,6 +12,7 @@ from bioid_core.support.errors import InputError
 from bioid_core.support.progress import Progress, silent
 from bioid_core.support.wording import count
 from bioid_core.text.captions import Caption
+from bioid_core.text.gold import status_of
 from db.store import Store
 
 if TYPE_CHECKING:
@@ -25,14 +26,17 @@ def project_gold(
     """Only a complete caption says what is no gene, so only those can be scored."""
     found = False
     for caption in exported_captions(store, project_id, viewer=user, only_complete=True, body=True):
+        # What was accepted in bulk is the model's own answer, and cannot judge it.
+        if any(status_of(each) == "accepted in bulk" for each in caption.annotations):
+            continue
         if not only_held_out or is_held_out(caption.article):
             found = True
             yield caption
     if not found:
         where = " in its held-out articles" if only_held_out else ""
         raise InputError(
-            f"This project has no complete captions{where}. Mark captions complete in Review, "
-            "or choose an annotated file."
+            f"This project has no complete captions{where}, apart from any accepted in bulk. "
+            "Mark captions complete in Review, or choose an annotated file."
         )
 
 

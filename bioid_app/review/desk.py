@@ -98,7 +98,9 @@ class Desk:
     def is_outdated(self) -> bool:
         """Whether the article has changed since: its captions, images, text or blindness."""
         with self.store.reading() as db:
-            return articles.read_article(db, self.article.id, body=False) != self.article
+            now = articles.read_article(db, self.article.id)
+        # Captions compare equal whatever their paper holds.
+        return now is None or (now, now.paper) != (self.article, self.article.paper)
 
     @property
     def told(self) -> tuple[int, ...]:

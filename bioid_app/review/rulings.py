@@ -14,7 +14,12 @@ def adjudicators_states(db: Connection, article_id: int) -> States:
     layers = log.read_layers(db, article_id)
     resolved = resolve(layers)
     agreed = {place: replace(d, how="imported") for place, d in resolved.decisions.items()}
-    disputed = {place: Decision(place=place, outcome="open") for place in resolved.disputed}
+    # The article may have lost a passage since, as when its title was edited.
+    passages = {place: d.passage for states in layers.values() for place, d in states.items()}
+    disputed = {
+        place: Decision(place=place, outcome="open", passage=passages[place])
+        for place in resolved.disputed
+    }
     own = layers.get(ADJUDICATION, {})
     # An open span in this layer is no ruling, or one that was taken back.
     ruled = {place: decision for place, decision in own.items() if decision.outcome != "open"}

@@ -1,5 +1,6 @@
 """What the models propose."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -56,6 +57,12 @@ class ProposedFamily:
         return {"identifier": self.identifier, "name": self.name, "members": members}
 
 
+def family_score(tax_id: int, candidates: Sequence[tuple[int, float]]) -> float:
+    """From each candidate's organism and score. Of a family, only the organism is open."""
+    own = sum(score for organism, score in candidates if organism == tax_id)
+    return own / (sum(score for _, score in candidates) or 1)
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Mention:
     start: int
@@ -94,9 +101,7 @@ class Mention:
             return self.no_id_score
         if not self.family:
             return self.candidates[0].score
-        # The name means the family, and few of its members are listed. Only the organism is open.
-        own = sum(each.score for each in self.candidates if each.entry.tax_id == entries[0].tax_id)
-        return own / (sum(each.score for each in self.candidates) or 1)
+        return family_score(entries[0].tax_id, [(c.entry.tax_id, c.score) for c in self.candidates])
 
     def as_suggestion(self) -> Annotation:
         entries = self.entries

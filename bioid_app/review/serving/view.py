@@ -120,6 +120,7 @@ def _gene_json(desk: Desk, gene: Gene) -> Json:
             "confidence": row.confidence,
             "hasId": bool(row.identifiers),
             "isDoubtful": row.is_doubtful,
+            "isUnlikely": row.is_unlikely_gene,
         },
     }
 

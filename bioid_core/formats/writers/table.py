@@ -36,7 +36,7 @@ def write_table(
         choices = ", ".join(TABLE_FORMATS)
         raise InputError(f'"{format}" is not a table format. Choose from {choices}.')
     if format == "xlsx":
-        _write_workbook(chain([headers], rows), stream)
+        _write_workbook(headers, rows, stream)
         return
     if format == "csv":
         # Without the mark, Excel reads Greek letters as Windows-1252.
@@ -64,13 +64,18 @@ def _guarded(value: object, *, one_line: bool) -> object:
     return f"'{text}" if _FORMULA.match(text) else text
 
 
-def _write_workbook(rows: Iterable[Sequence[object]], stream: BinaryIO) -> None:
+def _write_workbook(
+    headers: Sequence[str], rows: Iterable[Sequence[object]], stream: BinaryIO
+) -> None:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
+    from openpyxl.utils import get_column_letter
 
     workbook = Workbook(write_only=True)
     sheet = workbook.create_sheet("BioID Curator")
     sheet.freeze_panes = "A2"
+    for number, header in enumerate(headers, 1):
+        sheet.column_dimensions[get_column_letter(number)].width = max(14, len(header) + 2)
 
     def cell(value: object, number: int) -> Any:
         if _is_number(value):
@@ -91,7 +96,7 @@ def _write_workbook(rows: Iterable[Sequence[object]], stream: BinaryIO) -> None:
         return written
 
     try:
-        for number, row in enumerate(rows, 1):
+        for number, row in enumerate(chain([headers], rows), 1):
             sheet.append([cell(value, number) for value in row])
         sheet.close()
     except BaseException as error:

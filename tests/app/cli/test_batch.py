@@ -1,5 +1,6 @@
 """`bioid annotate` with several processes, and on a real Dask cluster on loopback."""
 
+import io
 import json
 import subprocess
 import sys
@@ -12,6 +13,7 @@ import pytest
 from benchmarks.harness import free_port
 from bioid_app.importing.examples import example_captions
 from bioid_core.batch import work
+from bioid_core.formats import write_suggestions
 from bioid_core.support.errors import BioidError
 from bioid_core.text.captions import Caption
 
@@ -91,11 +93,16 @@ def test_a_worker_is_sent_the_whole_article(pipeline, monkeypatch):
     def by_a_worker(captions):
         return list(work.unpack(captions, work.annotate_packed(work.pack(captions, options))))
 
+    def table(annotated):
+        write_suggestions(annotated, "genes", file := io.BytesIO())
+        return file.getvalue()
+
     def mentions(annotated):
         return [each.mentions for each in annotated]
 
     alone = list(pipeline.annotate_all(captions))
     assert by_a_worker(captions) == alone
+    assert table(by_a_worker(captions)) == table(alone)
     # The comparison would notice the loss of either.
     without_body = [replace(c, paper=replace(c.paper, passages=())) for c in captions]
     for poorer in (without_body, [replace(c, markup=()) for c in captions]):

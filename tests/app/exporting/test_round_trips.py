@@ -11,6 +11,7 @@ from bioid_app.api.stored import stored_article
 from bioid_app.exporting.captions import exported_captions
 from bioid_app.exporting.decision_table import DecisionFilters, decisions
 from bioid_app.exporting.files import Selection, write_export
+from bioid_app.importing.merging import merge
 from bioid_app.review import events
 from bioid_app.review.passages import passages_of
 from bioid_app.review.proposing import desk_suggestions
@@ -257,5 +258,9 @@ def test_a_gene_added_in_a_passage_reaches_the_table_once(lab):
     shown = docket(lab.store, lab.user, article.id)
     settle(lab.store, lab.kb, lab.user, shown, shown.groups[0], lab.other.name)
     assert b"Sqstm1" in export(lab, "genes")
+    lab.decided([Caption(id="2", article="B", text="Another gel.", complete=False)])
+    merge(lab.store, lab.user, article.id, 2)
+    (row,) = csv.DictReader(export(lab, "genes").decode().splitlines(), delimiter="\t")
+    assert (row["article"], row["symbol"], row["figures"]) == ("B", "Sqstm1", "Methods")
     with lab.store.reading() as db:
         assert not list(faults(db))

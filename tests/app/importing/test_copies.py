@@ -115,7 +115,7 @@ def test_a_file_that_an_earlier_reader_stored_is_not_doubled(lab):
     again = add(lab, legends(WHOLE.doi, paper, Figure_1=ONE, Figure_2=TWO))
     assert [each.text for each in stored(lab, again).captions.values()] == [*misread.values(), TWO]
     assert decisions(lab, article) == decided
-    assert "The stored text of 1 differs" in again.summary()
+    assert "Kept the stored text of 1 caption, which differs" in again.summary()
 
     another = legends("10.1000/c", replace(paper, doi="10.1000/c"), Figure_1="Roots of cress.")
     assert add(lab, another).article_ids != again.article_ids

@@ -4,14 +4,22 @@ import pytest
 import requests
 
 from bioid_app.access.users import AccessError, local_user, user_named
+from bioid_app.exporting.captions import Selection, exported_articles
 from bioid_app.importing.adding import add_articles, add_captions
 from bioid_app.importing.examples import example_articles
+from bioid_app.learning.evaluating import project_gold
 from bioid_app.review import events
 from bioid_app.review.desk import Desk
+from bioid_app.review.gene_list import shown_article
 from bioid_app.review.recording import record
 from bioid_app.review.serving.desks import AtArticle, Caller, open_desk
 from bioid_app.review.serving.inbox import Unsent, save
+from bioid_app.suggesting.storing import suggest
+from bioid_core.genes import gene_rows
+from bioid_core.support.errors import InputError
+from bioid_core.text.article import Passage
 from bioid_core.text.captions import Annotation, Caption
+from db.queries.papers import articles
 from db.records import ADJUDICATION
 
 
@@ -68,6 +76,42 @@ def test_an_answer_for_one_meaning_of_a_name_leaves_the_papers_other_meaning(sto
         "NUP62",
         "Sqstm1",
     ]
+
+
+def test_the_desk_and_an_export_have_the_same_table(desk_for, store, pipeline):
+    desk = desk_for("Blots of ERK, histone H3, Wnt, p62 and Qzxq1 in HeLa cells and MEFs.")
+    (stored,) = exported_articles(
+        store, Selection(project_id=desk.article.project_id, suggestions=True)
+    )
+    on_desk, exported = (gene_rows(each, pipeline.kb) for each in (shown_article(desk), stored))
+    assert any(row.family for row in on_desk)
+    assert {row.key: row.confidence for row in exported} == pytest.approx(
+        {row.key: row.confidence for row in on_desk}, abs=0.01
+    )
+
+
+def test_a_desk_notices_that_its_article_gained_a_passage(desk_for, store, pipeline):
+    desk = desk_for("Blots of p53.")
+    assert not desk.is_outdated()
+    with store.writing() as db:
+        articles.write_passages(db, desk.article.id, (Passage("Methods", "Mice were fed."),))
+    suggest(store, pipeline, desk.article.id)
+    assert desk.is_outdated()
+
+
+def test_what_was_accepted_in_bulk_is_no_gold(desk_for, store, pipeline, user):
+    desk = desk_for("Blots of p53.")
+    (place,) = desk.mentions
+    span = events.Span(caption=place.caption_id, start=place.start, end=place.end, text="p53")
+    verdict = events.Verdict(span=span, outcome="linked", chosen=[events.SentEntry(key="7157")])
+    rest = events.AcceptAll(
+        number=1, article=desk.article.id, verdicts=[verdict], captions=[place.caption_id]
+    )
+    assert record(store, pipeline.kb, user, "tab", [rest]).refusals == {}
+    desk.reload()
+    assert desk.is_complete(place.caption_id)
+    with pytest.raises(InputError, match="apart from any accepted in bulk"):
+        list(project_gold(store, user, desk.article.project_id))
 
 
 def test_a_confirmation_does_not_rank_a_huge_article_again_but_a_correction_does(

@@ -64,6 +64,9 @@ def test_nothing_before_sign_in_and_no_admins_work_for_a_curator(site, own_group
         site.sign_in(page, email, verified)
         expect(page.get_by_text(refusal)).to_be_visible()
         assert page.request.get(f"{site.url}/media/any.csv").status == 403
+        scope = f"{group.store.id}:{group.a.id}"
+        asked = page.request.post(f"{site.url}/desk/view?scope={scope}", data={"article": article})
+        assert (asked.status, "sign" in asked.json()["error"].lower()) == (403, True)
         press(page, "Sign out")
     assert frames
     assert not any(b"Unpublished" in frame or b"p62" in frame for frame in frames)

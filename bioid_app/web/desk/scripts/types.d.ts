@@ -178,6 +178,7 @@ interface SentGene {
     confidence: number | null;
     hasId: boolean;
     isDoubtful: boolean;
+    isUnlikely: boolean;
   };
 }
 

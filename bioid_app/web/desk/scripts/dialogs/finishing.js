@@ -114,8 +114,9 @@ function restOf({ article, list }) {
       const { uses, row } = gene;
       const open = uses.filter(isOpen);
       const doubt = { outcome: "no_id", reason: "too doubtful", note: `perhaps ${row?.symbol}` };
+      const instead = row?.isUnlikely ? { outcome: "rejected" } : row?.isDoubtful ? doubt : null;
       /** @type {[Mention, Answer][]} */
-      const answers = open.map((use) => [use, row?.isDoubtful ? doubt : use.offer]);
+      const answers = open.map((use) => [use, instead ?? use.offer]);
       const names = [...new Set(open.map(({ text }) => text))].join(", ");
       const answer = joinedNote(article.describe(answers[0][1]), answers[0][1]);
       const confidence = row?.confidence === confidenceOf(gene) ? percent(row.confidence) : "";
@@ -130,8 +131,10 @@ const joinedNote = (words, { note }) => (note ? `${words}; ${note}` : words);
 /** @param {Desk} desk @param {Map<Mention, Answer>} answers @returns {Child} */
 function whatIsLacking({ list }, answers) {
   const coming = new Map([...answers].map(([{ place }, answer]) => [place, answer]));
-  const isLinked = (/** @type {Mention} */ use) =>
-    (coming.get(use.place) ?? answerOf(use)).picks?.length;
+  const lacksId = (/** @type {Mention} */ use) => {
+    const { outcome, picks } = coming.get(use.place) ?? answerOf(use);
+    return outcome !== "rejected" && !picks?.length;
+  };
   /** @type {(label: string, genes: Gene[]) => Child} */
   const line = (label, genes) => {
     const names = genes.slice(0, NAMED).map(({ best }) => best.state?.gene ?? best.text);
@@ -144,7 +147,7 @@ function whatIsLacking({ list }, answers) {
   return [
     line(
       "Still without an ID",
-      list.rows.filter(({ uses }) => !uses.some(isLinked)),
+      list.rows.filter(({ uses }) => uses.every(lacksId)),
     ),
     line("Flagged, and left out of the table", flagged),
   ];

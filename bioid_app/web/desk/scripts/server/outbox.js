@@ -100,9 +100,9 @@ export class Outbox {
     if (!this.error && !isSilent) return { state: "saving", label: `Saving ${length}…` };
     const label = `${count(length, "decision")} not saved yet`;
     const kept = this.isFragile
-      ? "Keep this tab open: they are"
-      : "They are kept in this browser, and";
-    const problem = `${this.error || AWAY} ${label}. ${kept} sent again until they are saved.`;
+      ? "Keep this tab open. Your work is"
+      : "Your work is kept in this browser, and";
+    const problem = `${this.error || AWAY} ${label}. ${kept} sent again until it is saved.`;
     return { state: "unsaved", label, problem };
   }
 
