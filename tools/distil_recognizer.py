@@ -1,10 +1,12 @@
-"""Makes the shipped recognizer from a trained one: half as wide, and taught the nomenclature.
+"""Makes the shipped recognizer from a trained one: narrower, and taught the nomenclature.
 
 Run `python -m tools.distil_recognizer TEACHER_FOLDER OUTPUT_FOLDER CORPUS...` with the corpora
 that the teacher was trained on.
 """
 
 import argparse
+import copy
+import random
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -30,11 +32,11 @@ from bioid_core.text.captions import Caption
 from tools.narrow_recognizer import narrow
 from tools.recognizer_examples import GENERATED, generated_captions
 
-WIDTH = 64
-RECIPE = {"learning_rate": 1.2e-3, "dropout": 0.15, "trimming": 0.75}
-ROUNDS = {"seed": 1, "epochs": 1}, {"seed": 2, "epochs": 2}
-"""Each has generated captions of its own."""
-GENERATED_CAPTIONS = 4_500
+WIDTHS = {"hidden_width": 96, "rank": 64}
+RECIPE = {"epochs": 1, "learning_rate": 4e-4, "dropout": 0.1, "trimming": 0.75}
+CAPTIONS_AN_ARTICLE, GENERATED_CAPTIONS = 3, 1_800
+SHARE = 0.3
+"""Of the way to the taught weights. Going further costs more on dev than it gains."""
 
 _TEMPERATURE = 2.0
 _WEIGHTS = {"genes": 1.0, "entities": 0.7, "types": 0.3, "roles": 0.5, "kind": 0.3}
@@ -43,7 +45,7 @@ _COMMON_WORD, _SAMPLED_ARTICLES = 10, 300
 
 def narrowed(teacher: Recognizer, articles: Sequence[Sequence[Caption]]) -> Recognizer:
     known = teacher.featurizer
-    settings = teacher.settings.model_copy(update={"hidden_width": WIDTH, "rank": WIDTH})
+    settings = teacher.settings.model_copy(update=WIDTHS)
     featurizer = replace(known, settings=settings)
     network = Network(featurizer)
     sampled = [each[:2] for each in articles[:: max(1, len(articles) // _SAMPLED_ARTICLES)]]
@@ -58,12 +60,19 @@ def teach(
     known, more_loss = teacher.featurizer, partial(_from_teacher, teacher.network)
     counts = known.whole_words.article_counts
     words = {word for word, count in counts.items() if count > _COMMON_WORD and word.isalpha()}
-    _, held_out = remembered_names(teaching_articles(captions), known.blueprint.tokenizer)
-    for changes in ROUNDS:
-        settings = student.settings.model_copy(update=RECIPE | changes)
-        examples = generated_captions(known.kb, captions, words, GENERATED_CAPTIONS, settings.seed)
-        learner = student.with_settings(settings)
-        fit_to(learner, [*captions, *examples], monitor, held_out=held_out, more_loss=more_loss)
+    articles, chance = teaching_articles(captions), random.Random(student.settings.seed)
+    _, held_out = remembered_names(articles, known.blueprint.tokenizer)
+    real = [
+        c for each in articles for c in chance.sample(each, min(len(each), CAPTIONS_AN_ARTICLE))
+    ]
+    examples = generated_captions(
+        known.kb, captions, words, GENERATED_CAPTIONS, student.settings.seed
+    )
+    learner = student.with_settings(student.settings.model_copy(update=RECIPE))
+    start = copy.deepcopy(student.network.state_dict())
+    fit_to(learner, [*real, *examples], monitor, held_out=held_out, more_loss=more_loss)
+    end = student.network.state_dict()
+    student.network.load_state_dict({name: start[name].lerp(end[name], SHARE) for name in start})
 
 
 def _from_teacher(teacher: Network, features: Features, scores: Scores) -> torch.Tensor:

@@ -14,7 +14,7 @@ from bioid_core.linker.names.nomenclature.words import END, TAG, WORDS, Place, p
 from bioid_core.recognizer.spans import FoundSpan, add_free
 from bioid_core.text.captions import Caption
 
-_FORM_CONFIDENCE = 0.9
+_FORM_CONFIDENCE = 0.97
 _NUMERALS = "I II III IV V VI VII VIII IX X XI XII XIII XIV".split()
 
 _LIST_GOES_ON = re.compile(
@@ -28,7 +28,9 @@ _NAME_GOES_ON = re.compile(
 )
 _GLUED_VARIANT = re.compile(rf"(?<=\w{{3}})(?:{MUTATION}|{MARK}|(?<=\b[a-z]{{3}}[A-Z])\d+)$")
 _FISH_ALLELE, _MUTANT = re.compile(r"(?<=\w{3})([a-z]{1,3})\d+$"), re.compile(r"/| mutant")
-_PROMOTER = re.compile(r"(?:[Pp]ro|p|P(?=[a-z]{3}[-\dA-Z]|[A-Z]{3}\d))(\w.+)|(.+[A-Z\d])(?:pro|p)")
+_PROMOTER = re.compile(
+    rf"(?:[Pp]ro|p|P(?=[a-z]{{3}}[-\dA-Z]|{WORDS['yeast_promoters']}))(\w.+)|(.+[A-Z\d])(?:pro|p)"
+)
 _DOMAIN, _OF_PLANTS = re.compile(WORDS["domains"]), re.compile(WORDS["of_plants"])
 _WITH_DOMAIN = re.compile(rf"(?<=\w\w)[ -]{WORDS['domains']}$")
 _CALLED_DOMAIN = re.compile(r" domain| of [A-Z]|\) of [A-Z]")

@@ -41,6 +41,7 @@ _CALLED_CONTROL = _pattern(
     r"(?:(?:mRNA|protein|levels?|expression|w(?:as|ere)|is|are|serve[sd]?|used?|shown|"
     r"included|probed|blotted|detected|as|an?|the|for) )*"
     r"(?:(?:loading|internal|endogenous|normali[sz]ation) (?:control|reference|standard)"
+    r"|as (?:an? |the )?(?:(?:negative|positive|input) )?controls?{END}"
     r"|(?:reference|housekeeping) gene|normali[sz]ation|control for (?:\w+ )?loading"
     r"|(?:to \w+|shows?|confirms?) equal (?:protein )?loading)"
 )

@@ -81,6 +81,7 @@ MENDED = table("""
     E. coli SpoT binds Hfq near relA. The Top panel has Amp → SpoT, Hfq, relA
     «Pfam»:DEAD, «niDf250» and the strain «JU1580» →
     «CYCD3»;1, b«HLH»93 and «amiRBR1» → CYCD3;1, bHLH93, RBR1
+    «PWWP3»-MYC and «PTDH3»-«CDC20» → PWWP3, TDH3, CDC20
     the «RBD» of «Raf1» → Raf1
     «TNF» receptor-associated factor 6 → TNF receptor-associated factor 6
     elav-Gal4; UAS-yki and «GMR»>«hid» → elav, yki, hid
@@ -223,6 +224,7 @@ USES = table("""
     «GAPDH» and β-actin served as loading controls → control
     «Actin» was probed to confirm equal loading → control
     «Thy1»-YFP mice → tool
+    «TA3» was used as a negative control → control
     «Tubulin», loading control → control
     normalized to «Rpl32» → control
     «p53» levels. Actin is a loading control →
