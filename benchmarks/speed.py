@@ -42,14 +42,10 @@ System = Callable[[], Run]
 _running: list[Run] = []
 
 
-def ours(*, bfloat16: bool = False, avx2: bool = False, tuned: bool = True) -> Run:
+def ours(*, avx2: bool = False, tuned: bool = True) -> Run:
     os.environ.update(AVX2 if avx2 else {})
     if not tuned:
         os.environ.pop("OMP_NUM_THREADS", None)
-    import torch
-
-    if not bfloat16:
-        vars(torch.cpu)["_is_avx512_bf16_supported"] = lambda: False
     if tuned:
         bioid_core.tune_process()
     return bioid_core.load().annotate_all
@@ -125,10 +121,9 @@ def compare(systems: Mapping[str, System], captions: list[Caption]) -> None:
 
 def rates(path: str) -> None:
     systems: dict[str, System] = {
-        "With bfloat16, if the processor has it": partial(ours, bfloat16=True),
-        "Without bfloat16": ours,
+        "BioID Curator": ours,
         "Held to AVX2": partial(ours, avx2=True),
-        "Without bfloat16 or `tune_process`": partial(ours, tuned=False),
+        "Without `tune_process`": partial(ours, tuned=False),
         "Gilda": partial(gilda, open_knowledge_base().path),
     }
     compare(systems, list(read_captions([path])))
