@@ -111,7 +111,8 @@ class Scorer:
             score.add(f"{self._novelty(caption, mention)}/strict", 0, 1, 0)
         wanted = [self.classes.of(each.identifiers) for each in gold]
         given = [self.classes.of(mention.identifiers) for mention in found]
-        identifiers = tally_identifiers(wanted, frozenset().union(*given) - _spare(gold, wanted))
+        single = (each for mention in found for each in likeliest_identifier(mention))
+        identifiers = tally_identifiers(wanted, self.classes.of(single))
         score.add("micro", *identifiers)
         if any(identifiers):
             score.macro.append(identifiers.scores())
@@ -231,11 +232,11 @@ def _is_its_family(gold: Annotation, mention: Mention) -> bool:
     return bool(mention.family and mention.family.identifier == gold.details.get("family"))
 
 
-def _spare(gold: Sequence[Annotation], wanted: Sequence[frozenset[str]]) -> set[str]:
-    """All but one member of each family that the gold names, so that the family counts once."""
-    pairs = list(zip(gold, wanted, strict=True))
-    members = {one for a, ids in pairs if a.details.get("family") for one in sorted(ids)[1:]}
-    return members.difference(*(ids for a, ids in pairs if not a.details.get("family")))
+def likeliest_identifier(mention: Mention) -> tuple[str, ...]:
+    """The shared task takes one identifier for a mention, so a family gives its likeliest."""
+    entries = mention.entries
+    listed = (each.entry for each in mention.candidates if each.entry in entries)
+    return (next(listed, entries[0]).identifier(mention.kind),) if entries else ()
 
 
 def _stated_organism(gold: Annotation, otherwise: int | None) -> int | None:

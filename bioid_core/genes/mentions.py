@@ -31,8 +31,9 @@ class GeneMention:
     written: WrittenName
 
     @property
-    def order(self) -> tuple[bool, int, int]:
-        return self.caption is None, self.caption or self.passage or 0, self.annotation.start
+    def order(self) -> tuple[bool, int, int, int]:
+        at = self.caption or self.passage or 0
+        return self.caption is None, at, self.annotation.start, self.annotation.end
 
     @property
     def text(self) -> str:

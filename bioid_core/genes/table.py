@@ -44,7 +44,7 @@ def _add(rows: dict[str, GeneRow], answer: GeneRow, mention: GeneMention) -> Non
     row.entries += (each for each in answer.entries if each not in row.entries)
     row.identifiers += (each for each in answer.identifiers if each not in row.identifiers)
     # A mention may name both a gene and its protein.
-    if not row.mentions or row.mentions[-1].annotation is not mention.annotation:
+    if not row.mentions or row.mentions[-1].order != mention.order:
         row.mentions.append(mention)
 
 

@@ -47,7 +47,9 @@ class OrganismChoice:
             chosen = np.array([self.chosen[each] for each in tax_ids.tolist()])
             columns["chosen"] = chosen / (self.chosen.total() + 0.5)
             own = [e.tax_id for name, e in self._choices if name == options.name.name]
-            columns["chosen for this name"] = np.isin(tax_ids, own)
+            # A use beside another organism's cell line may well be that organism's gene.
+            is_free = cued | (self._nearest[mentions] == 0)
+            columns["chosen for this name"] = np.isin(tax_ids, own) & is_free
         if sources := [each.tax_id for each in self._glossary.of(options.name.name) if each.tax_id]:
             columns["source in the paper"] = options.inside(sources) & ~is_host
         return columns

@@ -55,7 +55,8 @@ class PaperLinker(Linker):
         if not self.builder.settings.evidence:
             return NETWORK_ALONE
         shipped = super().weights
-        stated = {name: shipped.organism[name] for name in ("chosen", "source in the paper")}
+        names = "chosen", "chosen for this name", "source in the paper"
+        stated = {name: shipped.organism[name] for name in names}
         return Weights(NETWORK_ALONE.gene, {**NETWORK_ALONE.organism, **stated}, shipped.no_id)
 
     def describe(self, entries: Sequence[Entry]) -> Tensors:

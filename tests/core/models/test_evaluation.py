@@ -12,11 +12,11 @@ from bioid_core.evaluation import tables
 from bioid_core.evaluation.classes import Classes
 from bioid_core.evaluation.matching import pair_up, tally_identifiers
 from bioid_core.evaluation.report import evaluate, summarize
-from bioid_core.evaluation.scoring import ArticleScore, Scorer, count_entities
+from bioid_core.evaluation.scoring import ArticleScore, Scorer, count_entities, likeliest_identifier
 from bioid_core.evaluation.statistics import name_statistics
 from bioid_core.formats import read_captions, write_captions
 from bioid_core.recognizer.spans import FoundSpan
-from bioid_core.text.captions import Entity, by_article
+from bioid_core.text.captions import Annotation, Entity, by_article
 from bioid_core.text.mentions import Candidate, Mention
 
 
@@ -224,17 +224,38 @@ def test_the_papers_tables_1_and_2(shared, dev):
 
 def test_the_scores_are_those_of_the_reference_scorer(shared, dev, pipeline, kb, tmp_path):
     gold = [replace(c, other_entities=()) for each in by_article(dev)[::15] for c in each]
-    predicted = [each.predicted() for each in pipeline.annotate_all(gold)]
-    for name, captions in (("gold.xml", gold), ("predicted.xml", predicted)):
-        with (tmp_path / name).open("wb") as file:
-            write_captions(captions, "bioc", file)
-    classes = shared / "bioid/train-dev.classes.json"
-    command = [sys.executable, shared / "tools/score.py", "gold.xml", "predicted.xml", "--json"]
-    expected = json.loads(subprocess.check_output([*command, "--classes", classes], cwd=tmp_path))
-    figures = evaluate(pipeline, gold, Classes.read(classes, kb), thorough=False).figures
+    annotated, path = list(pipeline.annotate_all(gold)), shared / "bioid/train-dev.classes.json"
+    classes = Classes.read(path, kb)
+
+    def judged(choose):
+        """The reference takes one identifier for a mention, so one of a family's is chosen."""
+        predicted = [
+            replace(
+                each.caption,
+                annotations=tuple(
+                    Annotation(m.start, m.end, m.kind, choose(m, each.caption))
+                    for m in each.mentions
+                ),
+            )
+            for each in annotated
+        ]
+        for name, captions in (("gold.xml", gold), ("predicted.xml", predicted)):
+            with (tmp_path / name).open("wb") as file:
+                write_captions(captions, "bioc", file)
+        command = [sys.executable, shared / "tools/score.py", "gold.xml", "predicted.xml", "--json"]
+        return json.loads(subprocess.check_output([*command, "--classes", path], cwd=tmp_path))
+
+    def right_member(mention, caption):
+        met = (a for a in caption.annotations if a.start < mention.end and mention.start < a.end)
+        wanted = classes.of(each for a in met for each in a.identifiers)
+        return (*sorted(mention.identifiers, key=lambda i: not classes.of([i]) & wanted)[:1],)
+
+    figures = evaluate(pipeline, gold, classes, thorough=False).figures
+    expected = judged(lambda mention, _: likeliest_identifier(mention))
     assert 0.5 < expected["micro"]["f1"] < 1
-    for name in ("strict", "overlap", "micro", "macro", "linked"):
+    for name in ("strict", "overlap", "micro", "macro"):
         assert figures[name] == pytest.approx(expected[name])
+    assert figures["linked"] == pytest.approx(judged(right_member)["linked"])
 
 
 def test_the_scores_are_those_of_the_sourcedata_judge(shared, run, tmp_path):

@@ -94,6 +94,6 @@ def test_the_generic_id_is_the_answer_when_nothing_fits(trained, marked, generic
     linker = trained(epochs=1, generic_id=generic_id)
     torch.nn.init.constant_(linker.network.classifier[-1].bias, -10)
     places = [MentionPosition(0, 0, 3), MentionPosition(0, 8, 15)]
-    known, unknown = linker.link(article_of([marked("p62 and Qzxqzxq")]), places, Evidence()).links
+    known, unknown = linker.link(article_of([marked("Myc and Qzxqzxq")]), places, Evidence()).links
     assert (known.no_id_score > known.candidates[0].score) == generic_id
     assert (unknown.candidates, unknown.no_id_score) == ((), 1)
