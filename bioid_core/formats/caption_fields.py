@@ -74,8 +74,8 @@ def _whole(value: str, field: str, where: str) -> str:
                 "and save the file again."
             )
         return (match[1] + match[2].ljust(int(match[3]), "0"))[: 1 + int(match[3])]
-    match = _WHOLE.fullmatch(value) or (field != "figure" and _IN_THOUSANDS.fullmatch(value))
-    return normalize("NFKC", re.sub(r"\D", "", match[1])) if match else value
+    whole = _WHOLE.fullmatch(value) or (field != "figure" and _IN_THOUSANDS.fullmatch(value))
+    return normalize("NFKC", re.sub(r"\D", "", whole[1])) if whole else value
 
 
 @lru_cache(maxsize=64)
