@@ -41,7 +41,7 @@ class Recipe(BaseModel):
     seed: int = 1
     recognizer_passes: int = 6
     recognizer_rate: float = 2e-3
-    recognizer_shares: tuple[float, float] = (0.7, 0.25)
+    recognizer_shares: tuple[float, float] = (0.7, 0.45)
     """Of the way from the starting weights to the fitted ones: for new and for familiar text."""
     familiar_f1: tuple[float, float] = (0.83, 0.89)
     """The starting model's F1 on the lab's captions up to which they are new, and from which
