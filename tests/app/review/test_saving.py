@@ -49,7 +49,7 @@ def locked(desk):
 @contextmanager
 def unheard(desk):
     """What the tab sends reaches no server, so that only the browser has it."""
-    desk.page.route("**/desk/save*", lambda route: route.abort())
+    desk.page.context.route("**/desk/save*", lambda route: route.abort())
     yield
     expect(desk.page.locator(".bd-saved")).not_to_have_text("All saved")
 
@@ -69,7 +69,7 @@ def test_a_reload_resends(open_desk):
         burst(desk, 5, 10)
     assert len(desk.on_disk()) == 5
     desk.page.goto("about:blank")
-    desk.page.unroute_all()
+    desk.page.context.unroute_all()
     desk.open(desk.page)
     burst(desk, 10, 15)
     assert logged(desk) == expected(15)
@@ -84,7 +84,7 @@ def test_another_page_resends(open_desk):
     expect(desk.page.locator(".bd-line-of-page[role=alert]")).to_contain_text(
         "6 decisions not saved yet"
     )
-    desk.page.unroute_all()
+    desk.page.context.unroute_all()
     desk.page.wait_for_function("!Object.keys(localStorage).join().includes('outbox')")
     assert on_disk(desk) == expected(6)
 
@@ -93,8 +93,9 @@ def test_a_reopened_tab_resends(open_desk):
     desk = open_desk(many(10))
     with unheard(desk):
         burst(desk, 0, 7)
-    desk.page.close()
     assert desk.on_disk() == []
+    desk.page.close()
+    desk.page.context.unroute_all()
     desk.open(desk.page.context.new_page())
     assert logged(desk) == expected(7)
 
