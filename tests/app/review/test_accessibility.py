@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from bioid_app.importing.adding import add_captions
-from bioid_app.importing.examples import example_captions
 from bioid_core.text.captions import Annotation, Caption
+from tests.examples import example_captions
 
 pytestmark = pytest.mark.browser
 
