@@ -51,7 +51,7 @@ class Counts:
 
 
 def article_counts(store: Store, project_id: int | None) -> dict[int, Counts]:
-    """By article, in one project or in all that are not archived."""
+    """By article, in one project or in all that models learn from."""
     counted = {}
     for each, resolved in _articles(store, project_id):
         complete = resolved.complete if resolved else each.outcomes.get("complete", 0)

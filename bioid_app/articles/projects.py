@@ -8,9 +8,11 @@ from db.queries.decisions.overview import ArticleProgress
 from db.queries.papers import articles
 from db.queries.team import assignments, projects
 from db.queries.team.projects import DEFAULT_PROJECT, Project
+from db.schema.team import EXAMPLES_PROJECT
 from db.store import Store
 
 __all__ = [
+    "EXAMPLES_PROJECT",
     "ArticleProgress",
     "Project",
     "all_projects",
@@ -30,10 +32,11 @@ def open_projects(store: Store, user: User) -> list[Project]:
     """Those that are not archived, the one the user last worked in first. There is always one."""
     with store.reading() as db:
         known, last = projects.projects(db), overview.last_project(db, user.id)
-    if all(project.archived for project in known):
-        name = f"Project {known[-1].id + 1}" if known else DEFAULT_PROJECT
+    if all(project.archived or project.is_for_practice for project in known):
+        has_own = not all(project.is_for_practice for project in known)
+        name = f"Project {known[-1].id + 1}" if has_own else DEFAULT_PROJECT
         with store.writing() as db:
-            return [projects.ensure_project(db, name)]
+            known.append(projects.ensure_project(db, name))
     return sorted((each for each in known if not each.archived), key=lambda p: p.id != last)
 
 

@@ -66,7 +66,7 @@ def reviewed_papers(
     context: bool = False,
     progress: Progress = silent,
 ) -> Iterator[ReviewedPaper]:
-    """In one project, or in all that are not archived; without what is blind to the `reader`.
+    """In one project, or in all that models learn from; without what is blind to the `reader`.
 
     `context` brings the paper's text and its undecided names. A mention in a passage is left out.
     """

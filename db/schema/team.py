@@ -10,6 +10,9 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from db.schema.base import Base, Id, LaterText, now, part_of
 
+EXAMPLES_PROJECT = "Examples for practice"
+"""Its papers are invented, so no model learns from it. Renamed, it is a project like any other."""
+
 
 class About(Base):
     __tablename__ = "about"
@@ -26,6 +29,10 @@ class ProjectRow(Base):
     archived: Mapped[bool] = mapped_column(default=False)
     blind_share: Mapped[float] = mapped_column(default=0.0)
     """The share of its articles that two curators review, blind to each other."""
+
+
+TEACHES = ~ProjectRow.archived & (ProjectRow.name != EXAMPLES_PROJECT)
+"""Whether the models learn from a project's decisions."""
 
 
 class CuratorRow(Base):

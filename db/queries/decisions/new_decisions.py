@@ -6,7 +6,7 @@ from db.queries.team.projects import read_about, write_about
 from db.records import GENES
 from db.schema.decisions import DecisionRow, StateRow
 from db.schema.papers import ArticleRow
-from db.schema.team import ProjectRow
+from db.schema.team import TEACHES, ProjectRow
 
 _LAST_SEEN = "last decision before retraining"
 
@@ -22,7 +22,7 @@ def count_up_to(db: Connection, most: int) -> int:
             StateRow.decision_id > int(read_about(db, _LAST_SEEN) or 0),
             DecisionRow.outcome.in_((*GENES, "rejected")),
             DecisionRow.how.in_(("direct", "imported")),
-            ~ProjectRow.archived,
+            TEACHES,
         )
     )
     return db.execute(select(func.count()).select_from(new.limit(most).subquery())).scalar_one()

@@ -20,7 +20,7 @@ from db.queries.team.assignments import blind_to
 from db.records import ADJUDICATION
 from db.schema.decisions import ActionRow, DecisionRow, StateRow
 from db.schema.papers import AliasRow, ArticleRow, CaptionRow
-from db.schema.team import ProjectRow
+from db.schema.team import TEACHES, ProjectRow
 
 # Multiplying by the golden ratio's share of 2**32 spreads consecutive ids evenly.
 _SPREAD, _WHOLE = 2_654_435_761, 2**32
@@ -48,7 +48,7 @@ class Marks(NamedTuple):
 
 
 def marks(db: Connection, project_id: int | None, only: Collection[str] = ()) -> list[Marks]:
-    """In one project, or in all that are not archived. Counting `only` some outcomes is quicker."""
+    """In one project, or in all that models learn from. To count `only` some is quicker."""
 
     def of_states(value: ColumnElement[int]) -> ColumnElement[int]:
         return select(value).where(StateRow.article_id == ArticleRow.id).scalar_subquery()
@@ -131,4 +131,4 @@ def is_drawn(ids: InstrumentedAttribute[int], share: float) -> ColumnElement[boo
 
 def _articles(project_id: int | None) -> Select[Any]:
     query = select(ArticleRow.id).join(ProjectRow).order_by(ArticleRow.id)
-    return query.where(~ProjectRow.archived if project_id is None else ProjectRow.id == project_id)
+    return query.where(TEACHES if project_id is None else ProjectRow.id == project_id)

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, select, update
 
 from bioid_core.support.errors import InputError
 from db.dialects import upsert
-from db.schema.team import About, CuratorRow, ProjectRow
+from db.schema.team import EXAMPLES_PROJECT, About, CuratorRow, ProjectRow
 
 DEFAULT_PROJECT = "Default"
 
@@ -23,6 +23,10 @@ class Project:
     name: str
     archived: bool
     blind_share: float
+
+    @property
+    def is_for_practice(self) -> bool:
+        return self.name == EXAMPLES_PROJECT
 
 
 def clean_name(name: str, of: str) -> str:
@@ -55,7 +59,8 @@ def find_project(db: Connection, name: str | None) -> Project:
     """Without a name: the only project, or else the default one."""
     known = [project.name for project in projects(db)]
     if name is None:
-        name = known[0] if len(known) == 1 else DEFAULT_PROJECT
+        own = [each for each in known if each != EXAMPLES_PROJECT] or known
+        name = own[0] if len(own) == 1 else DEFAULT_PROJECT
     if (found := project_called(db, clean_name(name, "project"))) is None:
         choices = f"The projects are: {', '.join(known)}." if known else "Import captions first."
         raise InputError(f'There is no project "{name}". {choices}')
