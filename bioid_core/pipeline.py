@@ -45,19 +45,26 @@ class Pipeline:
         organism: str | int | None = None,
         keep_spans: bool = False,
     ) -> Iterator[AnnotatedCaption]:
-        """Any number of captions, streamed and in order. An article's captions help each other.
-
-        `keep_spans` links the captions' own annotations; their identifiers are never read.
-        """
-        told = () if organism is None else (self.kb.organisms.find(organism).tax_id,)
+        """Any number of captions, streamed and in order. An article's captions help each other."""
         for window in windows(captions):
-            done = {}
-            for article in articles_of(window):
-                evidence = Evidence(organisms=told or self.stated_organisms(article))
-                done[article.name] = iter(
-                    self.annotate_article(article, evidence=evidence, keep_spans=keep_spans)
-                )
+            articles = articles_of(window)
+            results = self.annotate_articles(articles, organism=organism, keep_spans=keep_spans)
+            done = {each.name: iter(own) for each, own in zip(articles, results, strict=True)}
             yield from (next(done[caption.article]) for caption in window)
+
+    def annotate_articles(
+        self,
+        articles: Iterable[Article],
+        *,
+        organism: str | int | None = None,
+        keep_spans: bool = False,
+    ) -> Iterator[list[AnnotatedCaption]]:
+        """`keep_spans` links the captions' own annotations; their identifiers are never read."""
+        known = self.kb.organisms
+        told = () if organism is None else ((known.meant(organism) or known.find(organism)).tax_id,)
+        for article in articles:
+            evidence = Evidence(organisms=told or self.stated_organisms(article))
+            yield self.annotate_article(article, evidence=evidence, keep_spans=keep_spans)
 
     def annotate_article(
         self, article: Article, *, evidence: Evidence, keep_spans: bool = False
