@@ -20,6 +20,7 @@ from bioid_core.kb import web
 
 ROOT = Path(__file__).parents[1]
 DOCS = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+COMMANDS = ROOT / "docs/commands.md"
 SOURCE = "bioid_core", "bioid_app", "db", "pages", "benchmarks", "tools", "tests"
 BIOID = typer.main.get_command(cli)
 
@@ -39,17 +40,16 @@ def shown(path):
     return [" ".join(each.split()) for each in (*lines, *inline)]
 
 
-def test_the_readmes_commands_run(home, tmp_path):
-    (script,) = blocks(ROOT / "README.md", "sh")
+def test_the_first_commands_run(home, tmp_path):
+    (script,) = blocks(COMMANDS, "sh")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     subprocess.run(["sh", "-ec", script], cwd=tmp_path, env=os.environ | {"PATH": path}, check=True)
     assert "18412\tQ64337" in (tmp_path / "genes.tsv").read_text("utf-8")
     assert "Immunoblot of p62" in (tmp_path / "decisions.xml").read_text("utf-8")
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/commands.md"])
-def test_the_python_examples_print_what_the_docs_say(kb, capsys, name):
-    (code,), (printed,) = blocks(ROOT / name, "python"), blocks(ROOT / name, "text")
+def test_the_python_example_prints_what_the_docs_say(kb, capsys):
+    (code,), (printed,) = blocks(COMMANDS, "python"), blocks(COMMANDS, "text")
     exec(code, {})
     assert capsys.readouterr().out == printed
 
@@ -141,7 +141,7 @@ def test_the_variables_shown_are_read():
 
 def test_the_librarys_functions_take_the_parameters_shown(pipeline):
     owners = bioid_core, formats, pipeline, pipeline.annotate("Blot of p62.")
-    calls = re.findall(r"`(\w+)\((.*?)\)`", (ROOT / "docs/commands.md").read_text("utf-8"))
+    calls = re.findall(r"`(\w+)\((.*?)\)`", COMMANDS.read_text("utf-8"))
     checked = set()
     for name, parameters in calls:
         function = next((getattr(owner, name) for owner in owners if hasattr(owner, name)), None)
