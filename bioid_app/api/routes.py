@@ -237,7 +237,7 @@ def _chunks(file: IO[bytes]) -> Iterator[bytes]:
 def _checked(given: list[messages.GivenCaption]) -> list[Caption]:
     kb = current_knowledge_base()
     for organism in {each.organism for each in given} - {""}:
-        kb.organisms.find(organism)
+        kb.organisms.tax_id(organism)  # Refuses an unknown name, but not one that has no genes yet.
     return messages.as_captions(given)
 
 
