@@ -1,9 +1,8 @@
 """Commands that start the app, or play its curator."""
 
 import json
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -20,12 +19,6 @@ _CURVE_COLUMNS = {
     "recall": ("gene_table_recall", ".3f"),
     "linked F1": ("linked_f1", ".3f"),
 }
-
-
-class Order(StrEnum):
-    DOUBTFUL = "doubtful"
-    READING = "reading"
-    RANDOM = "random"
 
 
 @commands.command()
@@ -64,7 +57,9 @@ def simulate(
             min=0, max=1000, help="Stop after so many decisions for 100 mentions; accept the rest."
         ),
     ] = None,
-    order: Annotated[Order, typer.Option(help="Which gene comes next.")] = Order.DOUBTFUL,
+    order: Annotated[
+        Literal["doubtful", "reading", "random"], typer.Option(help="Which gene comes next.")
+    ] = "doubtful",
     model: Model = None,
 ) -> None:
     """Show how right the gene table gets with each decision of a simulated curator."""
@@ -81,7 +76,7 @@ def simulate(
             pipeline,
             captions,
             same,
-            order=order.value,
+            order=order,
             per_paper=per_paper,
             budget=budget,
             progress=progress,
