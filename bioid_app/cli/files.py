@@ -14,7 +14,7 @@ from bioid_app.cli.options import Format, Inputs, Model, Offsets, Output, Projec
 from bioid_core.support.errors import InputError
 
 if TYPE_CHECKING:
-    from bioid_core.text.mentions import AnnotatedCaption
+    from bioid_core.batch.work import Annotated as AnnotatedArticle
 
 commands = typer.Typer()
 
@@ -63,21 +63,22 @@ def annotate(
     from bioid_core import formats
     from bioid_core.batch import running, work
     from bioid_core.formats.writers.options import Options
+    from bioid_core.formats.writers.writing import find_format, write_annotated
     from bioid_core.kb import open_knowledge_base
 
-    _check_format(to)
+    find_format(to)
     if workers and scheduler:
         raise InputError("Give --workers or --scheduler, not both.")
     failures = _Failures()
-    captions = formats.read_whole_files(inputs, failed=failures, report=say)
+    portions = work.portions(formats.read_articles(inputs, failed=failures, report=say))
     # Bad input should be refused before the models are loaded, and leave no output behind.
-    if (first := next(captions, None)) is None:
+    if (first := next(portions, None)) is None:
         return failures.exit()
-    captions = chain([first], captions)
+    portions = chain([first], portions)
     with progress_bar() as progress:
         kb = open_knowledge_base(progress=progress)
-    if organism is not None:
-        kb.organisms.find(organism)
+    if organism is not None and kb.coverage(tax_id := kb.organisms.tax_id(organism)) == "absent":
+        say(f"The knowledge base has none of its genes. Fetch them: bioid kb update {tax_id}")
     is_file = out and str(out) != "-" and (out.is_file() or not out.exists())
     parts = Path(f"{out}.parts") if is_file and (workers or scheduler) else None
     with ExitStack() as stack:
@@ -94,24 +95,28 @@ def annotate(
                 keep_spans=keep_spans,
             )
             annotated = running.annotate_with(
-                stack.enter_context(pool), captions, options, parts=parts
+                stack.enter_context(pool), portions, options, parts=parts
             )
         else:
             pipeline = load_pipeline(model)
-            annotated = pipeline.annotate_all(captions, organism=organism, keep_spans=keep_spans)
+            annotated = chain.from_iterable(
+                work.annotate(pipeline, each, organism, keep_spans) for each in portions
+            )
         with output(out) as file:
             writing = Options(offsets=offsets, provider=provider, kb=kb, report=say)
-            formats.write_suggestions(_counted(annotated), to, file, options=writing)
+            write_annotated(_counted(annotated), to, file, writing)
     if parts:
         running.discard(parts)
     return failures.exit()
 
 
-def _counted(annotated: Iterator["AnnotatedCaption"]) -> Iterator["AnnotatedCaption"]:
+def _counted(annotated: Iterator["AnnotatedArticle"]) -> Iterator["AnnotatedArticle"]:
     """The input is streamed, so its length is not known and there can be no bar."""
-    for done, each in enumerate(annotated, 1):
-        yield each
-        if done % _REPORT_EVERY == 0:
+    done = 0
+    for article, captions in annotated:
+        yield article, captions
+        done += len(captions)
+        if done % _REPORT_EVERY < len(captions):
             say(f"Annotated {done:,} captions")
 
 
@@ -188,10 +193,11 @@ def export(
     from bioid_app.exporting.files import Selection, write_export
     from bioid_app.review.proposing import desk_suggestions
     from bioid_core.formats.writers.options import Options
+    from bioid_core.formats.writers.writing import find_format
     from db.queries.team.projects import find_curator, find_project
     from db.store import Store
 
-    _check_format(to)
+    find_format(to)
     with Store() as store:
         with store.reading() as db:
             project_id = find_project(db, project).id
@@ -206,10 +212,3 @@ def export(
         options = Options(offsets=offsets, provider=provider, report=say)
         with output(out) as file:
             write_export(store, selection, to, file, options)
-
-
-def _check_format(name: str) -> None:
-    from bioid_core.formats import FORMATS
-
-    if name not in FORMATS:
-        raise InputError(f'There is no format "{name}". The formats are: {", ".join(FORMATS)}.')

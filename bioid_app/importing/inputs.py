@@ -7,9 +7,9 @@ from pathlib import Path
 from bioid_app.importing.copies import Copy
 from bioid_core import formats
 from bioid_core.formats import Source, TableLayout
+from bioid_core.formats.holding import joined
 from bioid_core.support.errors import BioidError, InputError
 from bioid_core.text.article import Article
-from bioid_core.text.captions import articles_of
 
 Report = Callable[[str], None]
 
@@ -72,12 +72,8 @@ def read_upload(
 def _read(
     source: Source, columns: Mapping[str, str] | None, report: Report, supplements: bool
 ) -> list[Article]:
-    found = list(
-        formats.read_file(
-            source, columns=columns, report=report, images=True, supplements=supplements
-        )
+    found = formats.read_file(
+        source, columns=columns, report=report, images=True, supplements=supplements
     )
-    if len({article.name for article in found}) == len(found) or found[0].document:
-        return found
     # A long list gives an article in parts, and a file's name would not join them later.
-    return articles_of(caption for article in found for caption in article.captions)
+    return joined(found, documents=False)

@@ -11,11 +11,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from bioid_core.batch.work import Options, annotate_packed, pack, unpack
+from bioid_core.batch.work import Annotated, Options, annotate_packed, pack, unpack
 from bioid_core.support.errors import BioidError, InputError
 from bioid_core.support.files import write_file, writing
-from bioid_core.text.captions import Caption, windows
-from bioid_core.text.mentions import AnnotatedCaption
+from bioid_core.text.article import Article
 
 _CONNECT_SECONDS = 10
 
@@ -57,25 +56,25 @@ def cluster_workers(address: str) -> Iterator[Workers]:
 
 
 def annotate_with(
-    workers: Workers, captions: Iterable[Caption], options: Options, *, parts: Path | None
-) -> Iterator[AnnotatedCaption]:
+    workers: Workers, portions: Iterable[list[Article]], options: Options, *, parts: Path | None
+) -> Iterator[Annotated]:
     """Finished work is kept in the folder `parts`, where a second run finds it."""
-    waiting: deque[tuple[list[Caption], Path | None, Future[bytes] | None]] = deque()
+    waiting: deque[tuple[list[Article], Path | None, Future[bytes] | None]] = deque()
 
-    def finish() -> Iterator[AnnotatedCaption]:
-        window, path, future = waiting.popleft()
+    def finish() -> Iterator[Annotated]:
+        portion, path, future = waiting.popleft()
         result = future.result() if future else path.read_bytes() if path else b""
         if path and future:
             _keep(path, result)
-        return unpack(window, result)
+        return unpack(portion, result)
 
     try:
-        for window in windows(captions):
-            packed = pack(window, options)
+        for portion in portions:
+            packed = pack(portion, options)
             path = parts and parts / f"{hashlib.sha256(packed).hexdigest()[:32]}.json.gz"
             is_done = path is not None and path.exists()
             future = None if is_done else workers.executor.submit(annotate_packed, packed)
-            waiting.append((window, path, future))
+            waiting.append((portion, path, future))
             # Enough to keep every worker busy, and no more, so that the input is streamed.
             while len(waiting) > 2 * max(1, workers.count()):
                 yield from finish()

@@ -1,31 +1,35 @@
-"""One piece of work: some hundred captions in, their mentions out, both as compressed JSON."""
+"""One piece of work: a few articles in, their mentions out, both as compressed JSON."""
 
 import gzip
 import hashlib
 import json
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, astuple, dataclass, fields, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import bioid_core
+from bioid_core.formats.holding import as_json, from_json, joined
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.models import versions
 from bioid_core.support.errors import BioidError
-from bioid_core.support.numbering import number
-from bioid_core.text.article import Article, Passage
-from bioid_core.text.captions import Annotation, Caption, Entity
-from bioid_core.text.markup import Markup
+from bioid_core.text.article import Article
+from bioid_core.text.captions import Caption, Entity
 from bioid_core.text.mentions import AnnotatedCaption, Candidate, Mention, ProposedFamily
 
 if TYPE_CHECKING:
     from bioid_core.pipeline import Pipeline
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 
+Annotated = tuple[Article, list[AnnotatedCaption]]
+
+_PORTION = 500
+"""Captions and passages."""
+_LONGEST_PART = 2000
 _loading = threading.Lock()
 
 
@@ -49,20 +53,34 @@ def identity(model: str | Path | None, kb: KnowledgeBase) -> str:
     return f"model {digest.hexdigest()[:12]} and knowledge base {kb.version}"
 
 
-def pack(captions: Sequence[Caption], options: Options) -> bytes:
+def portions(articles: Iterable[Article]) -> Iterator[list[Article]]:
+    """What is annotated at a time, by one process as by a worker. Files may share an article."""
+    portion: list[Article] = []
+    size = 0
+    for article in articles:
+        for start in range(0, len(article.captions), _LONGEST_PART):
+            if size >= (
+                _LONGEST_PART if portion and portion[-1].name == article.name else _PORTION
+            ):
+                yield joined(portion)
+                portion, size = [], 0
+            portion.append(replace(article, captions=article.captions[start:][:_LONGEST_PART]))
+            size += len(portion[-1].captions) + len(article.passages)
+    if portion:
+        yield joined(portion)
+
+
+def annotate(
+    pipeline: "Pipeline", portion: list[Article], organism: str | None, keep_spans: bool
+) -> Iterator[Annotated]:
+    done = pipeline.annotate_articles(portion, organism=organism, keep_spans=keep_spans)
+    return zip(portion, done, strict=True)
+
+
+def pack(portion: list[Article], options: Options) -> bytes:
     """Equal work gives equal bytes, so that their hash can name the result."""
-    papers, paper_of = number(replace(caption.paper, figures=()) for caption in captions)
-    rows = [
-        {
-            name: getattr(caption, name)
-            for name in ("article", "text", "figure", "organism", "markup")
-        }
-        | {"spans": [(a.start, a.end, a.kind) for a in caption.annotations if options.keep_spans]}
-        | {"paper": paper}
-        for caption, paper in zip(captions, paper_of.tolist(), strict=True)
-    ]
-    work = {"options": asdict(options), "papers": list(map(asdict, papers)), "captions": rows}
-    return _compressed({"format": FORMAT_VERSION, **work})
+    articles = as_json(portion).decode()
+    return _compressed({"format": FORMAT_VERSION, "options": asdict(options), "articles": articles})
 
 
 def annotate_packed(packed: bytes) -> bytes:
@@ -73,24 +91,6 @@ def annotate_packed(packed: bytes) -> bytes:
     options = Options(**work["options"])
     with _loading:
         pipeline = _load(options.model, options.made_with)
-    papers = [
-        Article(
-            **_with_tuples(
-                each | {"passages": [Passage(**_with_tuples(p)) for p in each["passages"]]}
-            )
-        )
-        for each in work["papers"]
-    ]
-    captions = [
-        Caption(
-            id="",
-            annotations=tuple(Annotation(*span) for span in row.pop("spans")),
-            markup=tuple(Markup(*each) for each in row.pop("markup")),
-            paper=papers[row.pop("paper")],
-            **row,
-        )
-        for row in work["captions"]
-    ]
     entries: dict[Entry, int] = {}
 
     def numbered(entry: Entry) -> int:
@@ -106,8 +106,8 @@ def annotate_packed(packed: bytes) -> bytes:
         plain = {field.name: getattr(m, field.name) for field in fields(m)}
         return plain | {"candidates": candidates, "family": family}
 
-    annotated = pipeline.annotate_all(
-        captions, organism=options.organism, keep_spans=options.keep_spans
+    annotated = annotate(
+        pipeline, from_json(work["articles"]), options.organism, options.keep_spans
     )
     results = [
         {
@@ -116,12 +116,13 @@ def annotate_packed(packed: bytes) -> bytes:
             "entities": list(map(astuple, each.entities)),
             "mentions": list(map(packed_mention, each.mentions)),
         }
-        for each in annotated
+        for _, captions in annotated
+        for each in captions
     ]
     return _compressed({"entries": [asdict(entry) for entry in entries], "captions": results})
 
 
-def unpack(captions: Sequence[Caption], packed: bytes) -> Iterator[AnnotatedCaption]:
+def unpack(portion: list[Article], packed: bytes) -> Iterator[Annotated]:
     result = json.loads(gzip.decompress(packed))
     entries = [Entry(**_with_tuples(each)) for each in result["entries"]]
 
@@ -137,14 +138,18 @@ def unpack(captions: Sequence[Caption], packed: bytes) -> Iterator[AnnotatedCapt
             )
         return Mention(**values)
 
-    for caption, each in zip(captions, result["captions"], strict=True):
-        yield AnnotatedCaption(
+    def annotated(caption: Caption, each: dict[str, Any]) -> AnnotatedCaption:
+        return AnnotatedCaption(
             caption=caption,
             mentions=tuple(map(mention, each["mentions"])),
             organisms=tuple(map(tuple, each["organisms"])),
             named_organisms=tuple(each["named_organisms"]),
             entities=tuple(Entity(*entity) for entity in each["entities"]),
         )
+
+    results = iter(result["captions"])
+    for article in portion:
+        yield article, [annotated(caption, next(results)) for caption in article.captions]
 
 
 def _with_tuples(values: dict[str, Any]) -> dict[str, Any]:

@@ -12,7 +12,6 @@ from bioid_core.formats.reading import (
     read_file,
     read_pasted,
     read_source,
-    read_whole_files,
 )
 from bioid_core.formats.supplements import as_supplement, is_supplement
 from bioid_core.formats.writers.table import write_table
@@ -33,7 +32,6 @@ __all__ = [
     "read_file",
     "read_pasted",
     "read_source",
-    "read_whole_files",
     "table_layout",
     "write_captions",
     "write_suggestions",

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import reduce
-from itertools import chain
 from pathlib import Path
 
 from bioid_core.formats.article_names import UniqueIds, article_name
@@ -32,8 +31,13 @@ def read_articles(
 ) -> Iterator[Article]:
     """The articles of each file. One that cannot be read to its end gives none, and its error
     goes to `failed`, or else is raised. See `read_file` for the rest."""
-    for batch in _whole_files(inputs, failed, report, images, supplements):
-        yield from _joined(batch)
+    for source in _named_apart(open_sources(inputs, failed=failed)):
+        try:
+            yield from read_file(source, report=report, images=images, supplements=supplements)
+        except InputError as error:
+            if failed is None:
+                raise
+            failed(error)
 
 
 def read_file(
@@ -50,8 +54,7 @@ def read_file(
     thing that is left out. With `images`, `figures` are filled. With `supplements`, a paper
     without legends is no error. In a list of over 5,000 captions, an article can come in parts.
     """
-    for batch in held_back(file_articles(source, report, columns, images, supplements)):
-        yield from _joined(batch)
+    return held_back(file_articles(source, report, columns, images, supplements))
 
 
 def read_pasted(text: str, *, article: str = "") -> list[Article]:
@@ -76,14 +79,6 @@ def read_captions(
         yield from read_source(source, report=report, images=images)
 
 
-def read_whole_files(
-    inputs: Inputs, *, failed: Failed, report: Notice = ignore, images: bool = False
-) -> Iterator[Caption]:
-    """The captions of `read_articles`, in the order that the files have them."""
-    for article in chain.from_iterable(_whole_files(inputs, failed, report, images, False)):
-        yield from article.captions
-
-
 def read_source(
     source: Source,
     *,
@@ -96,18 +91,6 @@ def read_source(
         yield from article.captions
 
 
-def _whole_files(
-    inputs: Inputs, failed: Failed | None, report: Notice, images: bool, supplements: bool
-) -> Iterator[list[Article]]:
-    for source in _named_apart(open_sources(inputs, failed=failed)):
-        try:
-            yield from held_back(file_articles(source, report, None, images, supplements))
-        except InputError as error:
-            if failed is None:
-                raise
-            failed(error)
-
-
 def _named_apart(sources: Iterable[Source]) -> Iterator[Source]:
     """Two files that are both called manuscript.pdf must not name one article."""
     names = UniqueIds()
@@ -115,13 +98,3 @@ def _named_apart(sources: Iterable[Source]) -> Iterator[Source]:
         suffix = Path(source.short_name).suffix
         stem = source.short_name.removesuffix(suffix)
         yield replace(source, short_name=names.claim(stem, suffix) + suffix)
-
-
-def _joined(articles: list[Article]) -> Iterator[Article]:
-    """A list may be sorted so that the rows of an article lie apart."""
-    parts: dict[tuple[str, int], list[Article]] = {}
-    for at, article in enumerate(articles):
-        parts.setdefault((article.name, at if article.document else -1), []).append(article)
-    for same in parts.values():
-        captions = chain.from_iterable(part.captions for part in same)
-        yield reduce(Article.filled_from, same).holding(captions) if same[1:] else same[0]

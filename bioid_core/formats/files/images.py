@@ -71,14 +71,16 @@ def _decoded(content: bytes, side: int = LONGEST_SIDE) -> "Image":
 
 
 def encoded(image: "Image") -> bytes:
-    """A JPEG of at most `LONGEST_SIDE` pixels a side, on white, without the source's metadata."""
+    """A JPEG of at most `LONGEST_SIDE` pixels a side, from a picture that we drew in RGB."""
+    image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
     stream = io.BytesIO()
     # Without subsampling, thin coloured lines and lettering stay sharp.
-    _fitted(image).save(stream, "JPEG", quality=85, subsampling=0)
+    image.save(stream, "JPEG", quality=85, subsampling=0)
     return stream.getvalue()
 
 
 def _fitted(image: "Image") -> "Image":
+    """On white, and without the source's metadata."""
     from PIL import Image
 
     if image.mode.startswith("I;16"):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, BinaryIO
 
+from bioid_core.formats.holding import joined
 from bioid_core.formats.writers.alliance import write_alliance
 from bioid_core.formats.writers.bioc import write_bioc_json, write_bioc_xml
 from bioid_core.formats.writers.conll import write_conll, write_iob
@@ -68,6 +69,20 @@ def write_captions(
     chosen = find_format(format)
     given = articles_of(captions) if chosen.takes_articles else map(_with_variants, captions)
     chosen.write(given, stream, options or Options())
+
+
+def write_annotated(
+    annotated: Iterable[tuple[Article, list["AnnotatedCaption"]]],
+    format: str,
+    stream: BinaryIO,
+    options: Options,
+) -> None:
+    """Write articles with what the models propose in their captions."""
+    if (chosen := find_format(format)).takes_articles:
+        parts = (replace(a, captions=tuple(c.suggested() for c in own)) for a, own in annotated)
+        chosen.write(joined(parts), stream, replace(options, suggestions=True))
+    else:
+        write_suggestions((c for _, own in annotated for c in own), format, stream, options=options)
 
 
 def write_suggestions(

@@ -1,40 +1,47 @@
 """`bioid annotate` with several processes, and on a real Dask cluster on loopback."""
 
-import io
-import json
+import csv
 import subprocess
 import sys
 import time
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
+from importlib.resources import files
 
 import pytest
 
 from benchmarks.harness import free_port
-from bioid_app.importing.examples import example_captions
 from bioid_core.batch import work
-from bioid_core.formats import write_suggestions
+from bioid_core.formats import read_articles
 from bioid_core.support.errors import BioidError
+from bioid_core.text.article import Article
 from bioid_core.text.captions import Caption
 
-ANNOTATE = [sys.executable, "-m", "bioid_app", "annotate"]
-NAMES = ["p62 in MEFs", "Atg8 in yeast", "p53 and GFP", "nothing", "α-tubulin"]
+PAPER = files("bioid_app.importing") / "example_paper" / "paper.xml"
+# With this many paragraphs, each paper is a piece of work of its own, and still a quick one.
+JATS = """<article><front><article-meta><article-id pub-id-type="doi">10.5555/{0}</article-id>
+</article-meta></front><body><sec><title>Methods</title><p>Cells express {1} ({2}).</p>{3}</sec>
+<fig><label>Figure 1</label><caption><p>Immunoblot of {1} and p62.</p></caption></fig>
+</body></article>"""
+GLOSSES = [("Zork1", "AT1G01010"), ("Blip2", "YBL078C"), ("Quux3", "FBgn0040373")]
+LAST = b"Figure 1. Atg8 in yeast."
 
 
 @pytest.fixture(scope="module")
-def corpus(kb, tmp_path_factory):
-    """A file of six pieces of work, and what one process makes of it."""
-    path = tmp_path_factory.mktemp("batch") / "captions.jsonl"
-    rows = [
-        {"id": str(n), "article": f"A{n // 100}", "text": NAMES[n % 7 % 5]} for n in range(3000)
-    ]
-    path.write_text("\n".join(map(json.dumps, rows)))
-    return path, subprocess.check_output([*ANNOTATE, path])
+def papers(kb, tmp_path_factory):
+    """The command for a folder of whole papers and standard input, and one process's table."""
+    folder = tmp_path_factory.mktemp("papers")
+    (folder / "example.xml").write_bytes(PAPER.read_bytes())
+    for n in range(9):
+        (folder / f"{n}.xml").write_text(JATS.format(n, *GLOSSES[n % 3], "<p>So.</p>" * 500))
+    command = [sys.executable, "-m", "bioid_app", "annotate", folder, "-", "--to", "genes"]
+    return command, subprocess.check_output(command, input=LAST)
 
 
 @contextmanager
 def started(*command):
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+    """`annotate` cannot end before it has been given its standard input."""
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         try:
             yield process
         finally:
@@ -48,15 +55,24 @@ def first_part(out, run):
     return found[0]
 
 
-def test_a_killed_run_resumes_and_equals_one_process(corpus, tmp_path):
-    (path, alone), out = corpus, tmp_path / "out.jsonl"
-    command = [*ANNOTATE, path, "-o", out, "--workers", "2"]
-    with started(*command) as run:
+def test_the_table_that_workers_must_equal_needs_the_papers_text(papers):
+    rows = csv.DictReader(papers[1].decode().splitlines(), delimiter="\t")
+    found = {(row["article"], row["spellings"]): row for row in rows}
+    assert len({article for article, _ in found}) == 11
+    assert found["10.5555/1", "Blip2"]["symbol"] == "ATG8"
+    assert "YBL078C" in found["10.5555/1", "Blip2"]["evidence"]
+
+
+def test_a_killed_run_resumes_and_equals_one_process(papers, tmp_path):
+    (command, alone), out = papers, tmp_path / "out.tsv"
+    with started(*command, "-o", out, "--workers", "1") as run:
         part = first_part(out, run)
     assert not out.exists()
     # A link outlives the clean-up, and shows whether the part was written again.
     (tmp_path / "kept").hardlink_to(part)
-    with started(*command) as run:
+    with started(*command, "-o", out, "--workers", "2") as run:
+        run.stdin.write(LAST)
+        run.stdin.close()
         while run.poll() is None:
             with suppress(FileNotFoundError):
                 assert part.samefile(tmp_path / "kept")
@@ -65,9 +81,9 @@ def test_a_killed_run_resumes_and_equals_one_process(corpus, tmp_path):
     assert not part.parent.exists()
 
 
-def test_a_cluster_that_loses_a_worker_equals_one_process(corpus, tmp_path):
+def test_a_cluster_that_loses_a_worker_equals_one_process(papers, tmp_path):
     distributed = pytest.importorskip("distributed")
-    (path, alone), out = corpus, tmp_path / "out.jsonl"
+    (command, alone), out = papers, tmp_path / "out.tsv"
     address = f"tcp://127.0.0.1:{free_port()}"
     dask = [sys.executable, "-m", "dask"]
     quiet = ["--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -75,41 +91,52 @@ def test_a_cluster_that_loses_a_worker_equals_one_process(corpus, tmp_path):
     with ExitStack() as stack:
         stack.enter_context(started(*dask, "scheduler", "--host", address, *quiet))
         workers = [stack.enter_context(started(*worker, *quiet)) for _ in range(2)]
-        with distributed.Client(address, timeout=120, set_as_default=False) as client:
-            client.wait_for_workers(2, timeout=120)
-        run = stack.enter_context(started(*ANNOTATE, path, "-o", out, "--scheduler", address))
-        first_part(out, run)
+        client = stack.enter_context(distributed.Client(address, timeout=120, set_as_default=False))
+        client.wait_for_workers(2, timeout=120)
+        run = stack.enter_context(started(*command, "-o", out, "--scheduler", address))
+        # Loading the models takes seconds, so the worker is lost with its work in hand.
+        while not all(client.processing().values()):
+            assert run.poll() is None
+            time.sleep(0.05)
         workers[0].kill()
-        assert run.poll() is None
-        assert run.wait(300) == 0
-    assert out.read_bytes() == alone
+        run.communicate(LAST, timeout=300)
+    assert (run.returncode, out.read_bytes()) == (0, alone)
 
 
 def test_a_worker_is_sent_the_whole_article(pipeline, monkeypatch):
     monkeypatch.setattr(work, "_load", lambda *_: pipeline)
     options = work.Options(model=None, made_with="", organism=None, keep_spans=False)
-    captions = example_captions()
+    (paper,) = read_articles([PAPER])
 
-    def by_a_worker(captions):
-        return list(work.unpack(captions, work.annotate_packed(work.pack(captions, options))))
+    def by_a_worker(paper):
+        ((_, captions),) = work.unpack([paper], work.annotate_packed(work.pack([paper], options)))
+        return captions
 
-    def table(annotated):
-        write_suggestions(annotated, "genes", file := io.BytesIO())
-        return file.getvalue()
-
-    def mentions(annotated):
-        return [each.mentions for each in annotated]
-
-    alone = list(pipeline.annotate_all(captions))
-    assert by_a_worker(captions) == alone
-    assert table(by_a_worker(captions)) == table(alone)
+    alone = list(pipeline.annotate_all(paper.captions))
+    assert by_a_worker(paper) == alone
     # The comparison would notice the loss of either.
-    without_body = [replace(c, paper=replace(c.paper, passages=())) for c in captions]
-    for poorer in (without_body, [replace(c, markup=()) for c in captions]):
-        assert mentions(by_a_worker(poorer)) != mentions(alone)
+    plain = paper.holding(replace(caption, markup=()) for caption in paper.captions)
+    for poorer in (replace(paper, passages=()), plain):
+        assert [each.mentions for each in by_a_worker(poorer)] != [each.mentions for each in alone]
+
+
+def article(name, size):
+    return Article(name=name).holding([Caption(id="", article="", text="p53")] * size)
+
+
+def test_a_portion_is_cut_between_articles_unless_one_is_very_long():
+    given = [article(*each) for each in zip("ABBCD", (499, 1, 7, 4100, 2), strict=True)]
+    sizes = [[(a.name, len(a.captions)) for a in each] for each in work.portions(given)]
+    assert sizes == [[("A", 499), ("B", 8)], [("C", 2000)], [("C", 2000)], [("C", 100), ("D", 2)]]
+
+
+def test_the_input_is_read_no_further_than_the_portion_needs():
+    given = (article(str(n), 100) for n in range(1000))
+    assert len(next(work.portions(given))) == 5
+    assert next(given).name == "6"
 
 
 def test_a_worker_with_another_model_refuses(kb):
     options = work.Options(model=None, made_with="model 1234", organism=None, keep_spans=False)
     with pytest.raises(BioidError, match="this run uses model 1234"):
-        work.annotate_packed(work.pack([Caption(id="", article="", text="p53")], options))
+        work.annotate_packed(work.pack([article("A", 1)], options))

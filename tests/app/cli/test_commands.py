@@ -72,6 +72,21 @@ def test_the_organism_can_be_stated(bioid, tmp_path):
         printed = bioid(f"annotate plain.txt --organism {organism}")
         assert spans(printed.out) == [(14, 17, [f"Uniprot:{accession}"])]
     assert "unicorn" in bioid("annotate plain.txt --organism unicorn", 2).err
+    # A taxon without genes is taken at its word.
+    printed = bioid("annotate plain.txt --organism 9999999")
+    assert "bioid kb update 9999999" in printed.err
+
+
+def test_an_article_in_several_files_has_each_gene_in_one_row(bioid, tmp_path, monkeypatch):
+    monkeypatch.setattr("bioid_core.batch.work._PORTION", 1)
+    for file, article in zip("abc", "ABA", strict=True):
+        record = {"article": article, "text": "Immunoblot of p62 in MEFs."}
+        (tmp_path / f"{file}.jsonl").write_text(json.dumps(record))
+    rows = bioid("annotate a.jsonl b.jsonl c.jsonl --to genes").out.splitlines()[1:]
+    assert [(cells[0], cells[12]) for cells in (row.split("\t") for row in rows)] == [
+        ("A", "2"),
+        ("B", "1"),
+    ]
 
 
 def test_keep_spans_never_reads_the_identifiers(bioid, tmp_path):
