@@ -60,8 +60,7 @@ class Pipeline:
         keep_spans: bool = False,
     ) -> Iterator[list[AnnotatedCaption]]:
         """`keep_spans` links the captions' own annotations; their identifiers are never read."""
-        known = self.kb.organisms
-        told = () if organism is None else ((known.meant(organism) or known.find(organism)).tax_id,)
+        told = () if organism is None else (self.kb.organisms.required(organism).tax_id,)
         for article in articles:
             evidence = Evidence(organisms=told or self.stated_organisms(article))
             yield self.annotate_article(article, evidence=evidence, keep_spans=keep_spans)
@@ -127,10 +126,10 @@ class Pipeline:
         ]
 
     def stated_organisms(self, article: Article) -> tuple[int, ...]:
-        """Those that the captions or their paper state, and that the knowledge base knows."""
+        """Those that the captions or their paper state, with or without genes."""
         names = {name for c in article.captions for name in re.split("[,;|]", c.organism)}
         names.update(article.organisms)
-        found = (self.kb.organisms.named(name) for name in names if name.strip())
+        found = (self.kb.organisms.stated(name) for name in names if name.strip())
         return tuple(sorted({organism.tax_id for organism in found if organism}))
 
     @property

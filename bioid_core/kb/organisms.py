@@ -153,6 +153,13 @@ class Organisms:
         tax_id = _written_id(str(name)) or self._taxonomy.taxon(str(name))
         return self.described(tax_id) or unnamed(tax_id) if tax_id else None
 
+    def stated(self, name: str | int) -> Organism | None:
+        """As `meant`, but the name of a group, such as "Viruses", states no organism."""
+        found = self.meant(name)
+        if found and (found.species or _written_id(str(name))):
+            return found
+        return self.named(str(name))
+
     def matching(self, text: str, *, limit: int = 20) -> list[Organism]:
         """For a search box: the organism of that name, then those whose names hold the text."""
         folded = fold(text)
@@ -168,13 +175,17 @@ class Organisms:
         """As `find`, but it may also be an organism or a strain that has no entries yet."""
         if tax_id := _written_id(str(name)):
             return (self.exactly(tax_id) or unnamed(tax_id)).tax_id
-        return (self.meant(name) or self.find(name)).tax_id
+        return self.required(name).tax_id
+
+    def required(self, name: str | int) -> Organism:
+        """As `stated`, with an error that names some choices where there is none."""
+        return self.stated(name) or self.find(name)
 
     def find(self, name: str | int) -> Organism:
         """The organism with this common name, short form, scientific name or taxonomy id."""
         if organism := self.named(str(name)):
             return organism
-        if (absent := self.meant(name)) and (absent.species or _written_id(str(name))):
+        if absent := self.stated(name):
             raise InputError(
                 f'The knowledge base has no organism "{name}" yet. '
                 f"Fetch its genes with `bioid kb update {absent.tax_id}`."

@@ -85,11 +85,14 @@ class LinkMaker:
         # `mTOR` is a name of its own, but the `h` of `hMOF` speaks of its organism.
         if stated and (announced := prefix_organism(written.name)) and name.is_known_bare:
             return Requirement((announced,), "organism from its prefix")
+        # Another organism's gene of that name would be a wrong answer, not a near one.
+        if stated and all(name.evidence.kb.coverage(at) == "absent" for at in stated.organisms):
+            return stated._replace(is_strict=True)
         return stated
 
     def _link_name(self, name: JudgedName, weights: Weights) -> Iterator[Link]:
         options, claims, requirements = self.options(name)
-        why_none = no_id_reason(name.evidence, claims)
+        why_none = no_id_reason(name.evidence, claims, self.evidence.organisms)
         if not options.entries:
             yield from [Link((), 1.0, why_none)] * len(name.mentions)
             return

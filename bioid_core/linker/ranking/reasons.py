@@ -70,12 +70,16 @@ def _ortholog_of(entry: Entry, name: NameEvidence) -> str:
     return f"ortholog of {name.kb.organisms.label(entry.tax_id)} {entry.symbol}"
 
 
-def no_id_reason(name: NameEvidence, claims: Sequence[Claim]) -> NoIdReason:
+def no_id_reason(
+    name: NameEvidence, claims: Sequence[Claim], stated: tuple[int, ...]
+) -> NoIdReason:
     if may_be_tag(name.folded):
         return "tag or reporter"
     if claims and not claims[-1].entries:
         return claims[-1].no_id_reason
-    return "ambiguous" if name.is_borne_in(name.organisms) else "not in the knowledge base"
+    return (
+        "ambiguous" if name.is_borne_in(stated or name.organisms) else "not in the knowledge base"
+    )
 
 
 def _matched(found: Retrieved) -> list[str]:

@@ -165,6 +165,19 @@ def test_a_known_gene_is_never_said_to_be_missing(pipeline):
     assert mention.no_id_reason == ""
 
 
+@pytest.mark.parametrize("organism", ["5499", "NCBITaxon:5499"])
+def test_an_organism_without_genes_can_be_stated_and_borrows_none(pipeline, organism):
+    text = "Blots of [Atg5] and mouse [Atg7] after [Cre] was induced."
+    as_option = linked(pipeline, text, organism)
+    (in_file,) = pipeline.annotate_all(
+        [replace(caption_of(text), organism=organism)], keep_spans=True
+    )
+    for own, mouse, cre in (as_option, in_file.mentions):
+        assert (own.identifiers, own.no_id_reason) == ((), "not in the knowledge base")
+        assert firsts([mouse]) == [("ATG7", MOUSE)]
+        assert mouse.identifiers and cre.identifiers
+
+
 def test_the_labs_own_entry_is_proposed(kb, home):
     lab.add_entry(kb, "GFP", ["P42212"], organism=6100)
     gfp, _ = linked(bioid_core.load(), "HeLa cells expressing [GFP]-[Parkin].")
