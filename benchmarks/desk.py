@@ -2,7 +2,7 @@
 
 Run `python -m benchmarks.desk PAPER [CAPTIONS]`, where PAPER is a PDF, or a folder of JATS with its
 images. Its captions are repeated until there are CAPTIONS of them, 100 unless that is given.
-`python -m benchmarks.desk --names 2000` gives the server's work for an Enter in one huge legend.
+`python -m benchmarks.desk --names 2000` gives the server's work for an answer in one huge legend.
 """
 
 import json
@@ -89,20 +89,24 @@ def enter_in_huge_legend(size: int) -> None:
     ).article_ids
     caller, look = Caller(store, user_named(store, "curator")), Look(article=article, client="tab")
     shown = view(caller, look)
-    look = look.model_copy(update={"ranking": shown["rankingId"]})
-    mentions = [each for each in shown["ranking"]["mentions"] if each["proposal"]["picks"]]
-    seconds = []
-    for number, mention in enumerate(mentions[:20], 1):
+    mentions = shown["ranking"]["mentions"]
+    linked = [each for each in mentions if each["proposal"]["picks"] and each["candidates"][1:]]
+    seconds: dict[str, list[float]] = {"accept": [], "correct": []}
+    for number, (mention, action) in enumerate(zip(linked[:30], cycle(seconds)), 1):
         span = {name: mention[name] for name in ("caption", "start", "end", "text", "kind")}
-        chosen = [{"key": pick["key"]} for pick in mention["proposal"]["picks"]]
-        verdict = {"span": span, "outcome": "linked", "chosen": chosen}
+        proposed = [pick["key"] for pick in mention["proposal"]["picks"]]
+        others = [key for key, *_ in mention["candidates"] if key not in proposed]
+        chosen = [{"key": key} for key in (proposed if action == "accept" else others[:1])]
+        verdict = {"span": span, "outcome": "linked" if chosen else "no_id", "chosen": chosen}
         event = {"type": "decide", "number": number, "article": article, "verdict": verdict}
+        look = look.model_copy(update={"ranking": shown["rankingId"]})
         began = time.process_time()
         save(caller, Unsent(client="tab", events=[event]))
-        json.dumps(view(caller, look))
-        seconds.append(time.process_time() - began)
-    names = len(shown["ranking"]["mentions"])
-    print(f"{names} names: a median of {statistics.median(seconds):.2f} CPU-seconds an Enter")
+        json.dumps(shown := view(caller, look))
+        seconds[action].append(time.process_time() - began)
+    for action, times in seconds.items():
+        median = statistics.median(times)
+        print(f"{len(mentions)} names: a median of {median:.2f} CPU-seconds to {action} one")
 
 
 if __name__ == "__main__":

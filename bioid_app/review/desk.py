@@ -34,6 +34,8 @@ if TYPE_CHECKING:
 
 # Beyond this many mentions, ranking and listing again after a confirmation is not worth its time.
 _MANY_MENTIONS = 500
+# So many different names make a list and no paper. Ranking it takes seconds, which no answer costs.
+_MANY_NAMES = 500
 _SYMBOL = re.compile(r"\b[A-Za-z][A-Za-z-]{1,9}[0-9]\w{0,8}\b|\b[A-Z]{4,8}\b")
 
 
@@ -126,7 +128,9 @@ class Desk:
         if self.ranking_id and not self.has_changed(self._ranked_states):
             return
         evidence, spans = self._evidence(), self._spans()
-        if (evidence, spans) != (self.evidence, self._ranked_spans):
+        is_list = len({each.text for each in self.mentions.values()}) > _MANY_NAMES
+        compared = replace(evidence, choices=self.evidence.choices) if is_list else evidence
+        if (compared, spans) != (self.evidence, self._ranked_spans):
             self._rank(evidence, spans)
         self._ranked_states = self.states
 

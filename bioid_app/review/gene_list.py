@@ -28,7 +28,7 @@ class Gene:
     places: tuple[Place, ...]
     """Its uses, in reading order."""
     best: Place
-    """The use that is shown first."""
+    """The use that is shown first. It is undecided, if any is."""
     row: GeneRow | None = None
     """None for a name that has no row, since it was set aside or is no gene."""
     strays: tuple[Place, ...] = ()
@@ -59,7 +59,7 @@ def gene_list(desk: Desk) -> list[Gene]:
             row.key,
             _section(row),
             tuple(map(place_of, row.mentions)),
-            place_of(best_mention(row)),
+            place_of(_best(row)),
             row,
             tuple(place_of(each) for each in row.mentions if _is_stray(each, row)),
         )
@@ -89,6 +89,8 @@ def offered_answer(desk: Desk, gene: Gene, place: Place) -> StoredAnswer:
     own, row = desk.proposal(place), gene.row
     if row is None or place not in gene.strays:
         return own
+    if not row.identifiers:
+        return StoredAnswer((), reason=row.no_id_reason.partition("|")[0], role=own.role)
     kind = desk.mentions[place].kind
     picks = [LinkedId(e.identifier(kind), e.symbol, e.tax_id, e.key) for e in row.entries]
     return StoredAnswer(tuple(picks or map(LinkedId, row.identifiers)), row.family, role=own.role)
@@ -148,13 +150,25 @@ def _annotation(desk: Desk, place: Place) -> Annotation | None:
 def _is_stray(mention: GeneMention, row: GeneRow) -> bool:
     own = mention.annotation.identifiers
     is_other = mention.detail("family") != row.family or set(own).isdisjoint(row.identifiers)
-    return is_other and bool(row.identifiers) and mention.status == "suggestion"
+    return is_other and bool(own or row.identifiers) and mention.status == "suggestion"
 
 
 def _section(row: GeneRow) -> Section:
     if row.is_tag:
         return "out"
-    return "check" if row.needs_check else "studied" if row.use == "studied" else "tools"
+    # Uses are left out of an answer because they may mean another gene.
+    if row.needs_check or 0 < len(_undecided(row)) < len(row.mentions):
+        return "check"
+    return "studied" if row.use == "studied" else "tools"
+
+
+def _best(row: GeneRow) -> GeneMention:
+    among = _undecided(row) or row.mentions
+    return best_mention(replace(row, mentions=among)) if len(among) > 1 else among[0]
+
+
+def _undecided(row: GeneRow) -> list[GeneMention]:
+    return [each for each in row.mentions if each.status == "suggestion"]
 
 
 def _without_row(desk: Desk, listed: set[Place]) -> Iterator[Gene]:

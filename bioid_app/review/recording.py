@@ -80,6 +80,10 @@ def record(
     return receipt
 
 
+def _kind(source: int) -> str:
+    return "passage" if Place(source).in_passage else "caption"
+
+
 class _Recorder:
     """Checks one event fully, and only then writes."""
 
@@ -265,9 +269,8 @@ class _Recorder:
             text = texts[span.caption]
             inside = span.start < span.end <= len(text)
             if not inside or text[span.start : span.end] != span.text or not span.text.strip():
-                raise InputError(
-                    f'The caption does not have "{span.text}" from {span.start} to {span.end}.'
-                )
+                where = f'"{span.text}" from {span.start} to {span.end}'
+                raise InputError(f"The {_kind(span.caption)} does not have {where}.")
         self._load(texts, {span.place for span in spans}, with_agreed=with_agreed)
 
     def _load(
@@ -292,7 +295,7 @@ class _Recorder:
             self.passages = passages_of(article.paper, (d for s in layers for d in s.values()))
             texts |= {at: self.passages[at].text for at in sources & self.passages.keys()}
         if missing := sources - texts.keys():
-            raise InputError(f"The article has no caption {min(missing)}.")
+            raise InputError(f"The article has no {_kind(min(missing))} {min(missing)}.")
         return texts
 
     def _decision(

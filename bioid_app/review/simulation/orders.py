@@ -26,10 +26,8 @@ Order = Callable[[Desk, Sequence[Gene]], Question]
 
 def _doubtful(desk: Desk, genes: Sequence[Gene]) -> Question:
     gene = genes[0]
-    place = next(at for at in (gene.best, *gene.places) if not desk.is_decided(at))
-    uses = [at for at in ticked(desk, gene) if not desk.is_decided(at)]
-    is_needed = gene.section == "check"
-    return Question(gene, place, uses, gene.row.worth if gene.row and is_needed else 0, is_needed)
+    worth = gene.row.worth if gene.row and gene.row.needs_check else 0
+    return Question(gene, gene.best, ticked(desk, gene), worth, gene.section == "check")
 
 
 def _reading(desk: Desk, genes: Sequence[Gene]) -> Question:

@@ -1,5 +1,7 @@
 """The desk's ranking and its routes, without a browser."""
 
+from dataclasses import replace
+
 import pytest
 import requests
 
@@ -10,7 +12,7 @@ from bioid_app.importing.examples import example_articles
 from bioid_app.learning.evaluating import project_gold
 from bioid_app.review import events
 from bioid_app.review.desk import Desk
-from bioid_app.review.gene_list import shown_article
+from bioid_app.review.gene_list import gene_list, offered_answer, shown_article
 from bioid_app.review.recording import record
 from bioid_app.review.serving.desks import AtArticle, Caller, open_desk
 from bioid_app.review.serving.inbox import Unsent, save
@@ -21,6 +23,7 @@ from bioid_core.text.article import Passage
 from bioid_core.text.captions import Annotation, Caption
 from db.queries.papers import articles
 from db.records import ADJUDICATION
+from tests.desk_page import given
 
 
 @pytest.fixture
@@ -38,15 +41,15 @@ def desk_for(store, pipeline, user):
     return make
 
 
-def link(desk, user, name, gene_id):
+def link(desk, user, name, gene_id, uses=None):
     first, *others = [
         events.Span(caption=place.caption_id, start=place.start, end=place.end, text=name)
         for place, mention in desk.mentions.items()
         if mention.text == name
-    ]
+    ][:uses]
     verdict = events.Verdict(span=first, outcome="linked", chosen=[events.SentEntry(key=gene_id)])
     event = events.Decide(number=1, article=desk.article.id, verdict=verdict, also=others)
-    assert record(desk.store, desk.pipeline.kb, user, name, [event]).refusals == {}
+    assert record(desk.store, desk.pipeline.kb, user, f"{name} {uses}", [event]).refusals == {}
     desk.reload()
     desk.rank()
 
@@ -124,6 +127,49 @@ def test_a_confirmation_does_not_rank_a_huge_article_again_but_a_correction_does
     assert desk.ranking_id == ranking
     link(desk, user, "ULK1", "22241")
     assert desk.ranking_id != ranking
+
+
+def test_a_list_of_names_is_listed_anew_after_a_correction_and_ranked_when_next_opened(
+    desk_for, user, monkeypatch
+):
+    monkeypatch.setattr("bioid_app.review.desk._MANY_NAMES", 2)
+    desk = desk_for("Blots of ATG5, ULK1 and LAMP1 in HeLa cells.")
+    ranking = desk.ranking_id
+    link(desk, user, "ULK1", "22241")
+    assert desk.ranking_id == ranking
+    assert "Ulk1" in [gene.row.symbol for gene in gene_list(desk)]
+    assert Desk(desk.store, desk.pipeline, desk.article.id, user.id).evidence.choices
+
+
+def test_a_gene_is_to_check_until_all_its_uses_have_an_answer(desk_for, user):
+    desk = desk_for("Blots of p62 in MEFs.", "Livers of mice were stained for p62.")
+    link(desk, user, "p62", "18412", uses=1)
+    (gene,) = gene_list(desk)
+    assert (gene.section, desk.is_decided(gene.best)) == ("check", False)
+    link(desk, user, "p62", "18412")
+    assert [gene.section for gene in gene_list(desk)] == ["studied"]
+
+
+def test_accepting_a_row_without_an_id_gives_none_to_a_stray_use(store, pipeline, user):
+    caption = given("Zqx1, Zqx1, Zqx1 and Zqx1 bind ATG5.", "Zqx1|ATG5")
+    (article,) = add_captions(store, pipeline.kb, None, [caption]).article_ids
+    desk = Desk(store, pipeline, article, user.id)
+    *_, stray, other = desk.mentions
+    guess = replace(desk.mentions[other].candidates[0], score=0.2)
+    desk.mentions[stray] = replace(desk.mentions[stray], candidates=(guess,), no_id_score=0.1)
+    (gene,) = (each for each in gene_list(desk) if stray in each.places)
+    assert (len(gene.places), desk.proposal(stray).outcome) == (4, "linked")
+    assert {offered_answer(desk, gene, at).outcome for at in gene.places} == {"no_id"}
+
+
+def test_a_span_that_a_passage_lacks_is_refused_as_a_passages(store, pipeline, user):
+    (article,) = add_articles(store, pipeline.kb, None, example_articles()[:1]).article_ids
+    passage = next(iter(Desk(store, pipeline, article, user.id).passages))
+    span = events.Span(caption=passage, start=0, end=3, text="p62")
+    verdict = events.Verdict(span=span, outcome="rejected")
+    event = events.Decide(number=1, article=article, verdict=verdict)
+    refusals = record(store, pipeline.kb, user, "tab", [event]).refusals
+    assert refusals == {1: 'The passage does not have "p62" from 0 to 3.'}
 
 
 def test_an_unreadable_event_is_refused_in_every_reply_and_blocks_no_other(desk_for, store, user):

@@ -53,7 +53,7 @@ export function advance(desk) {
   const lesser = desk.goesOn ? list.genes.filter(({ uses }) => uses.some(isOpen)) : [];
   const waiting = [...list.toCheck, ...lesser];
   const gene = waiting.find(({ key }) => !desk.passed.has(key)) ?? waiting[0];
-  if (gene) desk.focus(isOpen(gene.best) ? gene.best : gene.uses.find(isOpen), gene.key);
+  if (gene) choose(desk, gene);
   else rest();
 }
 

@@ -55,6 +55,16 @@ test("an undecided use ticks the undecided, a decided one all, and one in the te
   assert.deepEqual(ticked(1, { gene: "A1BG" }), [1, 2, 3]);
   assert.deepEqual(ticked(0, { gene: "A1BG" }), [0, 1, 2, 3]);
   assert.deepEqual(ticked(1, {}), [1, 3]);
+});
+
+test("a gene stays to check, at an undecided use, until all its uses have an answer", () => {
+  const { apply, list, at } = articleOf(["[p62] [p62] [SQSTM1]"]);
+  apply(events.decide(at(0), LINKED, []));
+  assert.deepEqual(
+    list().toCheck.map(({ best }) => best),
+    [at(1)],
+  );
+  apply(events.decide(at(1), LINKED, [at(2)]));
   assert.equal(list().toCheck.length, 0);
 });
 

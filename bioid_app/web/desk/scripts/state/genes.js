@@ -20,13 +20,21 @@ export class GeneList {
     const listed = new Set(view.genes.flatMap(({ places }) => places));
     const rows = view.genes.map((gene) => {
       const uses = gene.places.map((place) => article.byPlace.get(place)).filter(Boolean);
-      const best = uses.find(({ place }) => place === gene.best) ?? uses[0];
+      const shown = uses.some(isOpen) ? uses.filter(isOpen) : uses;
+      const best = shown.find(({ place }) => place === gene.best) ?? shown[0];
       return { ...gene, uses, best, section: sectionOf(gene, uses) };
     });
     const added = article.mentions.filter(({ place }) => !listed.has(place));
     for (const [name, uses] of groupBy(added, (mention) => mention.name)) {
-      const section = uses.every(isOpen) ? "check" : "studied";
-      rows.push({ key: `new:${name}`, section, uses, best: uses[0], places: [], strays: {} });
+      const section = uses.some(isOpen) ? "check" : "studied";
+      rows.push({
+        key: `new:${name}`,
+        section,
+        uses,
+        best: uses.find(isOpen) ?? uses[0],
+        places: [],
+        strays: {},
+      });
     }
     /** @type {Gene[]} */
     this.genes = rows.filter(({ uses }) => uses.length);
@@ -50,9 +58,9 @@ export class GeneList {
   }
 }
 
-/** A gene is checked once it has an answer. @param {SentGene} gene @param {Mention[]} uses */
+/** A gene is checked once all its uses have an answer. @param {SentGene} gene @param {Mention[]} uses */
 function sectionOf({ section, row }, uses) {
-  if (section !== "check" || uses.every(isOpen)) return section;
+  if (section !== "check" || uses.some(isOpen)) return section;
   if (uses.every(({ state }) => state?.outcome === "rejected")) return "out";
   if (!uses.some(isSettled)) return "aside";
   return row.use === "studied" ? "studied" : "tools";
