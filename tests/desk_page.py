@@ -1,4 +1,4 @@
-"""Drives the desk in a browser tab, for any test that meets it."""
+"""Drives the pages and the desk in a browser tab, for any test that meets them."""
 
 import re
 from contextlib import contextmanager
@@ -14,6 +14,25 @@ def given(text, names, **more):
     spans = (Annotation(*found.span(), "protein") for found in re.finditer(names, text))
     fields = {"id": "Figure 1", "article": "A", **more}
     return Caption(**fields, text=text, annotations=tuple(spans))
+
+
+def settle(page):
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+
+def visit(page, name):
+    """As the browser's history does, which spares loading the app again."""
+    page.evaluate(
+        "to => { history.pushState(null, '', to); dispatchEvent(new PopStateEvent('popstate')) }",
+        "/" if name == "add_captions" else f"/{name}",
+    )
+    expect(page.get_by_role("heading", level=1)).to_have_text(name.replace("_", " ").capitalize())
+    settle(page)
+    expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
+
+
+def cell(page, text):
+    return page.get_by_role("gridcell", name=text, exact=True, include_hidden=True).first
 
 
 class DeskPage:

@@ -21,6 +21,9 @@ _WHOLE_WINDOW = """<style>
 .st-key-page-head :has(> h1) { position: absolute; clip-path: inset(50%); pointer-events: none; }
 .st-key-page-head button { min-height: 2rem; max-width: 13rem; padding: 0 0.5rem; border: 0; }
 .st-key-page-head button p { font-size: 0.86rem; }
+/* The foot of the list of genes is the one place with nothing to read or press at first. */
+body > [data-testid="stToastContainer"] { left: 0; right: auto; }
+body [data-testid="stToast"] { width: 18vw; margin-inline: 1.2rem; padding: 0.6rem; }
 </style>"""
 
 

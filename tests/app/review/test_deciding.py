@@ -67,7 +67,11 @@ def test_every_command_acts_on_the_ticked_uses(open_desk):
     with_ticks(0, 1)
     desk.press("x")
     assert [d.outcome for d in desk.stored()] == 2 * ["rejected"] + 2 * ["flagged"]
-    desk.wait().gene("flagged").click()
+    desk.press("d")
+    expect(desk.said).to_contain_text("complete")
+    desk.wait().press(",", ",")
+    expect(desk.panel).to_contain_text("Only 2 flagged uses left")
+    desk.gene("flagged").click()
     desk.press("Enter")
     assert [(d.picks[0].symbol, d.note) for d in desk.stored()[2:]] == 2 * [
         ("Sqstm1", "ask the authors")

@@ -11,7 +11,7 @@ from bioid_app.review.desk import Desk
 from bioid_app.review.gene_list import gene_list, ticked
 from bioid_core.text.article import Article, Passage
 from db.queries.decisions import log
-from tests.desk_page import DeskPage, given
+from tests.desk_page import DeskPage, given, settle
 
 pytestmark = pytest.mark.browser
 
@@ -67,6 +67,11 @@ def test_a_paper_shows_its_type_figures_and_sentences(example):
     expect(desk.page.locator(".bd-quote").first).to_contain_text("(UniProt ")
     desk.press("q")
     expect(desk.page.locator(".bd-this-hit")).to_have_text("p62")
+    sections = desk.page.get_by_label("Section", exact=True)
+    expect(sections.locator("option")).to_have_text(["Title", "Abstract", "Results", "Methods"])
+    expect(desk.page.get_by_role("heading", name="Methods")).not_to_be_in_viewport()
+    sections.select_option(label="Methods")
+    expect(desk.page.get_by_role("heading", name="Methods")).to_be_in_viewport()
     desk.press("Shift+Q", *"nucleoporin")
     expect(desk.page.locator(".bd-this-hit")).to_have_text(re.compile("nucleoporin", re.IGNORECASE))
     expect(desk.page.locator(".bd-this-hit")).to_be_in_viewport()
@@ -145,7 +150,7 @@ def test_the_demo_stores_nothing_and_outlasts_quick_changes_of_page(desk_server,
     for _ in range(3):
         page.get_by_role("link", name="Articles").click()
         page.get_by_role("link", name="Demo").click()
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    settle(page)
     expect(desk.wait().gene("Sqstm1")).to_contain_text("✓")
     assert {row["symbol"]: row["status"] for row in desk.table()}["Sqstm1"] == "decision"
 

@@ -12,6 +12,12 @@ from tests.desk_page import given
 pytestmark = pytest.mark.browser
 
 KEYS = {"x": "rejected", "0": "no_id"}
+# Its "Connection error" takes the focus for a moment, and a key may come just then.
+ZERO_INTO_STREAMLITS_DIALOG = """() => document.addEventListener("focusin", ({ target }) => {
+  if (window.wasPressed || !target.closest("[role=dialog]")) return;
+  window.wasPressed = true;
+  target.dispatchEvent(new KeyboardEvent("keydown", { key: "0", bubbles: true }));
+})"""
 
 
 def many(number):
@@ -106,9 +112,11 @@ def test_a_server_killed_mid_burst_loses_nothing(open_desk, desk_server):
     burst(desk, 0, 10)
     desk.stored()
     burst(desk, 10, 20)
+    desk.page.evaluate(ZERO_INTO_STREAMLITS_DIALOG)
     server.kill()
     assert len(desk.on_disk()) >= 10
-    burst(desk, 20, 40)
+    desk.page.wait_for_function("window.wasPressed")
+    burst(desk, 21, 40)
     expect(desk.page.locator(".bd-problem")).to_contain_text("not saved yet")
     server.start()
     assert logged(desk) == expected(40)

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from bioid_app import importing
 from bioid_app.access.users import user_named
 from bioid_app.articles.projects import create_project
-from tests.desk_page import DeskPage
+from tests.desk_page import DeskPage, settle
 
 pytestmark = pytest.mark.browser
 
@@ -58,7 +58,7 @@ def test_from_the_upload_to_the_table(desk_server, page, paper, hands):
     desk.use(page.get_by_test_id("stFileUploaderDropzone").locator("button"))
     add = page.get_by_role("button", name="Add and review")
     expect(add).to_be_visible()
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    settle(page)
     desk.use(add)
 
     expect(desk.wait().current).to_be_visible()

@@ -4,6 +4,7 @@
 import { SECTIONS } from "./commands.js";
 import { button } from "./dom.js";
 import { cancel } from "./navigation.js";
+import { dismissConnectionError } from "./streamlit.js";
 
 const OWN_KEYS =
   'input, textarea, select, [contenteditable], [role="dialog"], [role="radiogroup"], [role="slider"], [role="listbox"], [role="menu"]';
@@ -23,9 +24,11 @@ export class Keys {
   /** @param {KeyboardEvent} event */
   press(event) {
     const { desk } = this;
-    const target = event.composedPath()[0];
+    if (!desk.isShown) return;
+    // Streamlit's dialog has the focus for a moment when the server goes away.
+    const target = dismissConnectionError() ? null : event.composedPath()[0];
     const isIn = (/** @type {string} */ what) => target instanceof Element && target.closest(what);
-    if (!desk.isShown || desk.dialog || event.defaultPrevented || isIn(OWN_KEYS)) return;
+    if (desk.dialog || event.defaultPrevented || isIn(OWN_KEYS)) return;
     const { key, shift } = keyOf(event);
     if (["Enter", " "].includes(key) && isIn("button, a, summary")) return;
     if (key === "Escape") {

@@ -3,7 +3,7 @@
 /** @import { Desk } from "../desk.js" */
 import { button, h } from "../dom.js";
 import { cancel } from "../navigation.js";
-import { isDecided, isOpen, variantOf } from "../state/mentions.js";
+import { isDecided, isOpen, isSettled, variantOf } from "../state/mentions.js";
 import { count, joined, percent } from "../wording.js";
 import { answerList } from "./answers.js";
 import { inThePaper } from "./quotes.js";
@@ -121,9 +121,10 @@ function afterGenes({ article, list, keys, isDemo }) {
       add,
       keys.button("Enter", "Go to the next", PRIMARY),
     ];
+  const flagged = article.mentions.filter((each) => isDecided(each) && !isSettled(each)).length;
   if (article.captionIds.every((id) => article.isComplete(id)))
     return [
-      "✓ This article is complete",
+      flagged ? `Only ${count(flagged, "flagged use")} left` : "✓ This article is complete",
       `Its table has ${count(list.rows.length, "gene")}.`,
       keys.button("e", "Download the gene table", PRIMARY),
       !isDemo && keys.button("n", "Next article"),

@@ -1,16 +1,18 @@
 // The middle column's second tab: the paper's text, tables and lettering, with search.
 
-import { button, fill, h, input, reveal } from "../dom.js";
+import { button, fill, h, input, reveal, select } from "../dom.js";
 /** @import { Desk } from "../desk.js" */
 import { groupBy, spanAt } from "../state/mentions.js";
 import { literally, matches } from "../state/spans.js";
 import { MarkedText, pointing } from "./text.js";
 
 const NO_TEXT = "Only the legends are here. Add the whole paper, as a PDF, JATS or Word file.";
+const HEADING_PX = 24;
 
 export class PaperView {
   search = input("Search the paper", { type: "search", placeholder: "Search", maxlength: 200 });
   found = h("span.bd-faint", { role: "status" });
+  sections = h("span");
   /** @type {MarkedText[]} */
   texts = [];
   /** @type {Span[]} Of the search, or else of the current gene. */
@@ -41,6 +43,7 @@ export class PaperView {
     const header = h(
       "header",
       {},
+      this.sections,
       this.search,
       step("‹", "Previous match", -1),
       step("›", "Next match", 1),
@@ -127,5 +130,26 @@ export class PaperView {
     }
     const note = passages ? passages.length < 3 && NO_TEXT : "The text is on its way…";
     fill(this.pane, blocks, note && h("p.bd-note", {}, note));
+    this.listSections([...this.pane.querySelectorAll("h3")]);
+  }
+
+  /** The menu names the section at the top of the pane, and goes to another. @param {HTMLElement[]} headings */
+  listSections(headings) {
+    const { pane } = this;
+    const menu = select(
+      "Section",
+      headings.map(({ textContent }, at) => [at, textContent]),
+    );
+    const depthOf = (/** @type {Element} */ heading) =>
+      heading.getBoundingClientRect().top - pane.getBoundingClientRect().top;
+    const go = this.desk.doing(() => pane.scrollBy(0, depthOf(headings[menu.selectedIndex])));
+    menu.onchange = () => go();
+    pane.onscroll = () => {
+      menu.selectedIndex = Math.max(
+        0,
+        headings.findLastIndex((each) => depthOf(each) < HEADING_PX),
+      );
+    };
+    fill(this.sections, headings.length > 1 && menu);
   }
 }
