@@ -1,6 +1,7 @@
 """Upload, paste or fetch a paper, check it, and add it to the project."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib.resources import files as package_files
 from itertools import groupby
 from typing import Any
@@ -29,16 +30,20 @@ from bioid_core.text.article import Article
 MESSAGES = 5
 
 here = session.start("Add captions")
+if here.project.is_for_practice and "supplement_of" not in st.query_params:
+    own = (p for p in projects.open_projects(here.store, here.user) if not p.is_for_practice)
+    here = replace(here, project=next(own))
+    here.toolbar.markdown(f"Your own papers go to the project **{plain(here.project.name)}**.")
 # A second click can end a run just after it has stored. The next run then goes on from here.
 added: list[Imported] = st.session_state.setdefault("added", [])
 
 
-def add(copies: Sequence[Copy | Article], curator: str | None = None) -> None:
+def add(copies: Sequence[Copy | Article], curator: str | None = None, project: str = "") -> None:
     with session.progress_bar() as progress:
         imported = add_articles(
             here.store,
             current_knowledge_base(progress),
-            here.project.id,
+            project or here.project.id,
             copies,
             as_decisions=curator,
             added_by=here.user.id,
@@ -85,18 +90,18 @@ def judged(copies: Sequence[Copy]) -> list[Copy]:
 
 
 def paste_tab() -> None:
-    text = st.text_area(
+    left, right = st.columns([3, 1])
+    text = left.text_area(
         "Captions",
         height=130,
         placeholder="Paste one caption or all of a paper's. A label such as “Figure 2.” starts a "
         "new one, and text copied from a PDF is cleaned.",
     )
-    name = st.text_input(
+    name = right.text_input(
         "Article (optional)",
         placeholder="A PMCID, PMID, DOI or any name",
         help="Captions of one article help each other, and a decision applies to all of them.",
         max_chars=500,
-        width=420,
     )
     found = formats.read_pasted(text, article=name) if text.strip() else []
     if formats.published_name(text):
@@ -211,9 +216,10 @@ with words.container(), session.explained():
     if st.button(
         "Try the examples",
         icon=":material/science:",
-        help="A model-written paper, and captions about six organisms.",
+        help="A model-written paper, and captions about six organisms. They get a project of "
+        "their own, which the models do not learn from.",
     ):
-        add(example_articles())
+        add(example_articles(), project=projects.EXAMPLES_PROJECT)
 tabs = st.tabs(["Upload files", "Paste", "Published article"])
 for tab, draw in zip(tabs, (upload_tab, paste_tab, fetch_tab), strict=True):
     with tab, session.explained():

@@ -2,14 +2,13 @@
 
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from bioid_app.articles import projects
 from bioid_app.articles.counting import complete_captions
 from bioid_app.articles.resources import current_knowledge_base
 from bioid_app.web import articles_dialogs as dialogs
-from bioid_app.web import session
+from bioid_app.web import session, tables
 from bioid_app.web.articles_notices import missing_images
 from bioid_core.formats import published_name
 from bioid_core.support.wording import count
@@ -41,41 +40,36 @@ articles = [
     for each in everything
     if all(word in " ".join(headings[each.id]).casefold() for word in words)
 ]
-table = pd.DataFrame(
+rows = [
     {
-        "Article": [each.key for each in articles],
-        "Title": [each.title for each in articles],
-        "Organism": [organisms.label(each.tax_id) if each.tax_id else "" for each in articles],
-        "Captions": [each.captions for each in articles],
-        "Complete": [complete.get(each.id, 0) / each.captions for each in articles],
-        "Read by you": [each.complete / each.captions for each in articles],
-        "Skipped or flagged": [each.set_aside for each in articles],
-        "Curators": [", ".join(each.curators) for each in articles],
-        **{
-            kind.upper(): [getattr(headings[each.id], kind) for each in articles]
-            for kind in ("pmid", "pmcid", "doi")
-        },
-        "Added": [each.added_at.date() for each in articles],
+        "Article": each.key,
+        "Title": each.title,
+        "Organism": organisms.label(each.tax_id) if each.tax_id else "",
+        "Captions": each.captions,
+        "Complete": complete.get(each.id, 0) / each.captions,
+        "Read by you": each.complete / each.captions,
+        "Flagged": each.set_aside or None,
+        "Curators": ", ".join(each.curators),
+        "Added": f"{each.added_at:%Y-%m-%d}",
     }
-)
-if all(each.complete == complete.get(each.id, 0) for each in everything):
-    table = table.drop(columns="Read by you")
-share = st.column_config.ProgressColumn(format="percent", step=0.01, color="primary", width=110)
+    for each in articles
+]
+is_all_own = all(each.complete == complete.get(each.id, 0) for each in everything)
 hint = st.container()
-selection = st.dataframe(
-    table,
-    hide_index=True,
-    on_select="rerun",
-    # Rows are selected by position, so a selection must not outlive the list it was made in.
-    key=f"articles {hash(tuple(each.id for each in articles))}",
-    height=min(460, 38 + 35 * max(1, len(articles))),
-    column_config={
-        "Title": st.column_config.TextColumn(width=300),
-        "Complete": share,
-        "Read by you": share,
-    },
+ticks = tables.ticked(
+    rows,
+    f"articles {hash(tuple(each.id for each in articles))}",
+    several=True,
+    lines=11,
+    hidden=["Read by you"] * is_all_own,
+    shares=("Complete", "Read by you"),
 )
-chosen = articles if len(articles) == 1 else [articles[at] for at in selection["selection"]["rows"]]
+chosen = articles if len(articles) == 1 else [articles[at] for at in ticks]
+if len(chosen) == 1:
+    _, *known = headings[chosen[0].id]
+    st.caption(tables.in_full(dict(zip(("Title", "PMID", "PMCID", "DOI"), known, strict=True))))
+elif not articles:
+    st.info("No article matches.")
 
 
 def pressed(label: str, number: int | None = 1, **look: Any) -> bool:

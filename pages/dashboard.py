@@ -9,7 +9,7 @@ import streamlit as st
 from bioid_app.articles.resources import current_knowledge_base
 from bioid_app.learning import charts
 from bioid_app.learning.insights import insights
-from bioid_app.web import session
+from bioid_app.web import session, tables
 
 here = session.start("Dashboard")
 only_random = here.toolbar.toggle(
@@ -49,7 +49,7 @@ def names(title: str, about: str, table: pd.DataFrame, none: str) -> None:
     if table.empty:
         st.caption(none)
     else:
-        st.dataframe(table, hide_index=True, height=min(35 * len(table) + 38, 283))
+        tables.show(table.to_dict("records"), lines=7, room=0.48)
 
 
 def figure(name: str, style: str) -> str:

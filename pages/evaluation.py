@@ -12,6 +12,7 @@ from bioid_app.learning import evaluating
 from bioid_app.web import buttons, session
 from bioid_app.web import evaluation_charts as charts
 from bioid_app.web.session import plain
+from bioid_app.web.tables import show as show_rows
 from bioid_core import formats
 from bioid_core.evaluation import tables
 from bioid_core.evaluation.classes import Classes
@@ -183,9 +184,7 @@ def errors_tab(report: "EvaluationReport") -> None:
         alike.setdefault((e.kind, e.article, e.text, e.gold, e.predicted), []).append(e)
     commonest = sorted(alike.values(), key=len, reverse=True)[:SHOWN_ERRORS]
     rows = [error_row(same[0], len(same)) for same in commonest]
-    widths = {"Name": 100, "Gold": 180, "Predicted": 180, "First place": 400}
-    config = {name: st.column_config.TextColumn(width=width) for name, width in widths.items()}
-    st.dataframe(rows, hide_index=True, column_config=config, height=min(248, 38 + 35 * len(rows)))
+    show_rows(rows, lines=6)
     cut = f" The commonest {SHOWN_ERRORS:,} are shown." if len(alike) > SHOWN_ERRORS else ""
     st.caption(f"{count(len(found), 'error')}.{cut} Some may be gaps in the gold.")
 

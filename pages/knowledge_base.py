@@ -7,7 +7,7 @@ import streamlit as st
 
 from bioid_app.articles.rolling_back import Rollback, roll_back
 from bioid_app.suggesting.background import suggester
-from bioid_app.web import buttons, session
+from bioid_app.web import buttons, session, tables
 from bioid_app.web.session import plain
 from bioid_core.kb import active_stamp, live, open_knowledge_base
 from bioid_core.kb.entry import Entry
@@ -199,12 +199,9 @@ def listed(what: str, labels: list[str]) -> str:
     if not labels:
         st.caption(f"No {what.lower()} of the lab's own yet.")
         return ""
-    table = st.dataframe(
-        {what: labels}, on_select="rerun", selection_mode="single-row", key=what + active_stamp()
-    )
-    selected = table["selection"]["rows"]
-    pressed = st.button("Remove selected", key=f"remove {what}", disabled=locked or not selected)
-    return labels[selected[0]] if pressed and selected else ""
+    ticks = tables.ticked([{what: each} for each in labels], what + active_stamp(), room=0.48)
+    pressed = buttons.for_ticked("Remove selected", ticks, key=f"remove {what}", disabled=locked)
+    return labels[ticks[0]] if pressed else ""
 
 
 @st.fragment(run_every=0.5)

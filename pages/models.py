@@ -4,13 +4,12 @@ import io
 from collections.abc import Callable
 from functools import partial
 
-import pandas as pd
 import streamlit as st
 
 from bioid_app.learning import automatic, charts, gate, jobs, lineage, models, training_sets
 from bioid_app.learning.training_data import write_training_data
 from bioid_app.suggesting.background import suggester
-from bioid_app.web import buttons, session
+from bioid_app.web import buttons, session, tables
 from bioid_app.web.session import plain
 from bioid_core.models import versions
 from bioid_core.models.versions import ModelVersion
@@ -212,7 +211,7 @@ def history() -> None:
         }
         for each in known.values()
     ]
-    st.dataframe(pd.DataFrame(rows), hide_index=True)
+    tables.show(rows)
 
 
 drawn = standing()

@@ -60,7 +60,7 @@ def queue_controls(order: str, old: Filters) -> tuple[str, Filters]:
 
 
 if not moves.has_articles(here.store, here.project.id):
-    session.nothing_here("This project has no papers yet. Add one, or try the example.")
+    session.nothing_here("This project has no papers yet. Add one, or try the examples.")
 # The script keeps the order in the address, where it outlives a reload.
 addressed = st.query_params.get("order", "")
 first = addressed if addressed in ORDERS else "reading", Filters()

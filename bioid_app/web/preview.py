@@ -14,7 +14,7 @@ from bioid_app.importing.copies import APART, Copy, default_image, is_reworded
 from bioid_app.importing.corrections import Corrections, keys_of
 from bioid_app.importing.figure_labels import label_of
 from bioid_app.importing.identity import joined_by
-from bioid_app.importing.planning import Plan, Twin
+from bioid_app.importing.planning import Twin
 from bioid_app.web.session import Session, explained, plain
 from bioid_core.formats import Source
 from bioid_core.formats.files.images import SUFFIXES, screen_copy, small_copy
@@ -93,14 +93,17 @@ class Preview:
                 )
             for n, plan in enumerate(self._plans):
                 if plan.matches and plan.matches[0].doubt:
-                    self._ask(n, plan)
+                    name, first = plan.copy.article.name, plan.matches[0]
+                    question = f"Is {name} the same paper as {first.key}? {first.doubt}"
+                    self._ask(n, f":material/help: **{plain(question)}**")
             if len(self._pages) > 1:
                 st.selectbox(
                     "Check", self._pages, format_func=self._page_name, key=self._page_key, width=420
                 )
         for n, rows in groupby(self._shown, lambda row: row[0]):
             twins = planning.stored_twins(self._here.store, self._plans[n])
-            self._heading(n, len(twins))
+            self._tell_of_copy(n, len(twins))
+            self._heading(n)
             for _, at in rows:
                 self._card(n, at, twins.get(self._positions[n].get(at, -1)))
 
@@ -113,25 +116,35 @@ class Preview:
         offered = [(match.article_id, bool(match.doubt)) for match in self._plans[n].matches]
         return f"{self._name} joins {hash(tuple(self._keys[n][:1]))} {offered}"
 
-    def _ask(self, n: int, plan: Plan) -> None:
-        first, key = plan.matches[0], self._question(n)
+    def _ask(self, n: int, question: str) -> None:
+        plan, key = self._plans[n], self._question(n)
         options = {m.article_id: f"Add it to {m.key}" for m in plan.matches[:_MOST_OFFERED]}
         options[APART] = "Keep it apart, as a new article"
-        if first.doubt:
-            question = f"Is {plan.copy.article.name} the same paper as {first.key}? {first.doubt}"
-            st.warning(plain(question), icon=":material/help:")
         answers = self._corrections.answers
-        st.radio(
-            "Where it goes",
+        st.container(border=True).radio(
+            question,
             options,
             None if plan.is_in_doubt else list(options).index(plan.target),
             format_func=lambda option: plain(options[option]),
             horizontal=True,
-            label_visibility="collapsed",
             **_handing_over(key, lambda joins: answers.update({key: joins})),
         )
 
-    def _heading(self, n: int, stored: int) -> None:
+    def _tell_of_copy(self, n: int, stored: int) -> None:
+        plan = self._plans[n]
+        with st.container():  # It keeps the fields below it in their places.
+            if not plan.matches or (first := plan.matches[0]).doubt:
+                return
+            news = f"This paper is in the project as {first.key}, with {stored} of these captions."
+            if first.article_id < 0:
+                news = f"This is another copy of {first.key}, and only adds what that lacks."
+            elif plan.copy.joins is None and (others := joined_by(plan.copy.article, plan.matches)):
+                news += f" So is {' and '.join(m.key for m in others)}; adding it merges them."
+            if plan.target != first.article_id:
+                news = f"This paper looks like {first.key}."
+            self._ask(n, f":material/library_books: **{plain(news)}**")
+
+    def _heading(self, n: int) -> None:
         plan, key, names = self._plans[n], self._keys[n][0], self._corrections.names
         article = plan.copy.article
         with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -148,16 +161,6 @@ class Preview:
                 )
             if article.title:
                 st.markdown(f"**{plain(article.title)}**")
-        if plan.matches and not plan.matches[0].doubt:
-            first, *_ = plan.matches
-            news = f"This paper is in the project as {first.key}, with {stored} of these captions."
-            if first.article_id < 0:
-                news = f"This is another copy of {first.key}, and only adds what that lacks."
-            elif plan.copy.joins is None and (others := joined_by(article, plan.matches)):
-                news += f" So is {' and '.join(m.key for m in others)}; adding it merges them."
-            if plan.target == first.article_id:
-                st.info(plain(news), icon=":material/library_books:")
-            self._ask(n, plan)
 
     def _card(self, n: int, at: int, twin: Twin | None) -> None:
         article, pdf = self._given[n]

@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 ICON = str(Path(__file__).with_name("icon.svg"))
 LOGO = str(Path(__file__).with_name("logo.svg"))
 
+_LEAST_SECONDS, _LETTERS_A_SECOND = 4, 12
+
 STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 4rem 2rem 1rem; max-width: 110rem; }
 [data-testid="stToastContainer"] { top: auto; bottom: 2.5rem; pointer-events: none; }
@@ -38,6 +40,8 @@ STYLE = """<style>
 [data-testid="stElementContainer"]:has(.bd-line-of-page:empty) { display: none; }
 .bd-line-of-page[role="alert"] { padding: 0.45rem 0.8rem; background: #dc444422; }
 .bd-line-of-page progress { display: block; width: 100%; accent-color: #0f766e; }
+/* The tools of a table with ticks would lie over the buttons above it. */
+.stElementContainer[class*="st-key-"] .stDataFrame .stElementToolbar { display: none; }
 h1 { padding: 0.2rem 0 !important; }
 /* For a contrast of 4.5. No one colour gives it both under white text and on a dark page. */
 [data-testid="stCaptionContainer"] { opacity: 0.75; }
@@ -81,7 +85,8 @@ def start(title: str) -> Session:
         if problem := st.session_state.pop("problem", ""):
             st.error(plain(problem), icon=":material/error:")
         if news := st.session_state.pop("news", ""):
-            st.toast(plain(news), icon=":material/check_circle:")
+            duration = max(_LEAST_SECONDS, len(news) // _LETTERS_A_SECOND)
+            st.toast(plain(news), icon=":material/check_circle:", duration=duration)
     return Session(store, user, project, toolbar)
 
 

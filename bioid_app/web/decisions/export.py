@@ -15,8 +15,8 @@ from bioid_core.formats.writers.options import Options
 from bioid_core.support.errors import InputError
 
 _PROVIDERS = {
-    "europepmc": ("Provider", "The name that Europe PMC assigned to you"),
-    "alliance": ("Source", "Its number, such as 12"),
+    "europepmc": "The name that Europe PMC assigned to you",
+    "alliance": "The number of your source at the Alliance, such as 12",
 }
 # Past this, writing the file at every change of a choice would keep the page waiting.
 _MOST_TRIED = 200
@@ -47,8 +47,7 @@ def draw(here: Session) -> None:
     in_characters = name.startswith("bioc") and st.checkbox("Count characters, as TeamTat does")
     provider = ""
     if name in _PROVIDERS:
-        label, example = _PROVIDERS[name]
-        provider = st.text_input(label, placeholder=example, width=640)
+        provider = st.text_input("Provider", placeholder=_PROVIDERS[name], width=640)
     notes: list[str] = []
     options = Options(
         offsets="characters" if in_characters else "bytes", provider=provider, report=notes.append

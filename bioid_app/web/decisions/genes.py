@@ -3,7 +3,6 @@
 import io
 from dataclasses import replace
 
-import pandas as pd
 import streamlit as st
 
 from bioid_app.articles.counting import article_counts
@@ -11,7 +10,7 @@ from bioid_app.articles.resources import current_knowledge_base
 from bioid_app.exporting.captions import exported_articles
 from bioid_app.exporting.files import Selection, write_export
 from bioid_app.review.proposing import desk_suggestions
-from bioid_app.web import buttons, session
+from bioid_app.web import buttons, session, tables
 from bioid_app.web.session import Session, plain
 from bioid_core.formats import FORMATS
 from bioid_core.formats.writers.gene_table import gene_table
@@ -91,12 +90,17 @@ def draw(here: Session) -> None:
             type="primary",
             icon=":material/download:",
         )
-    chosen = _table(rows)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if buttons.for_ticked("Open the ticked row's article in Review", chosen):
+    names = {row["article"] for row in rows}
+    table = [{label: str(row[name]) for name, label in _COLUMNS.items()} for row in rows]
+    key = f"genes {hash(tuple((row['article'], row['symbol']) for row in rows))}"
+    hidden = "Curators", "Evidence", "Article" if len(names) == 1 else "Panels"
+    chosen = tables.ticked(table, key, lines=9, hidden=hidden)
+    left, right = st.columns([1, 5])
+    with left:
+        if buttons.for_ticked("Open in Review", chosen, width="stretch"):
             name = str(rows[chosen[0]]["article"])
             session.go_to("review", article=next(at for at in latest if counts[at].key == name))
-        names = {row["article"] for row in rows}
+    with right:
         said = [f"{count(len(rows), 'gene')} in {count(len(names), 'article')}."]
         if len(begun) > len(latest):
             said.append("Only the latest articles are shown; the download has all.")
@@ -105,22 +109,7 @@ def draw(here: Session) -> None:
             said.append(
                 f"Not finished: {count(unfinished, 'article')}, with genes still to decide."
             )
-        st.caption(" ".join(said))
+        said.append("Tick a row to read all of it.")
+        st.caption(tables.in_full(table[chosen[0]]) if chosen else " ".join(said))
     if notes:
         st.warning("  \n".join(map(plain, notes)))
-
-
-def _table(rows: list[dict[str, object]]) -> list[int]:
-    """The positions of the ticked rows."""
-    table = pd.DataFrame(
-        {label: [str(row[name]) for row in rows] for name, label in _COLUMNS.items()}
-    )
-    selection = st.dataframe(
-        table.loc[:, table.any()],
-        hide_index=True,
-        on_select="rerun",
-        selection_mode="single-row",
-        key=f"genes {hash(tuple((row['article'], row['symbol']) for row in rows))}",
-        height=min(423, 38 + 35 * len(rows)),
-    )
-    return selection["selection"]["rows"]

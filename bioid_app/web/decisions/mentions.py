@@ -2,13 +2,12 @@
 
 import io
 
-import pandas as pd
 import streamlit as st
 
 from bioid_app.articles.resources import current_knowledge_base
 from bioid_app.exporting import decision_table
 from bioid_app.exporting.decision_table import HEADERS, OUTCOMES, DecisionFilters
-from bioid_app.web import buttons, session
+from bioid_app.web import buttons, session, tables
 from bioid_app.web.session import Session
 from bioid_core import formats
 from bioid_core.formats.writers.writing import XLSX
@@ -16,11 +15,7 @@ from bioid_core.support.errors import InputError
 from bioid_core.support.wording import count
 
 _SHOWN = 1000
-_SHOWN_COLUMNS = (
-    "Mention,Decision,Symbol,Family,Organism,Identifiers,Role,Variant,Use,Kind,Article,Figure,"
-    "How,Rank,Note,Curator,Time (UTC),Model"
-).split(",")
-_RARE = ("Family", "Variant", "Use")
+_IN_FULL_ONLY = "Kind Start End Rank Model Role Variant Use".split()
 _VIEWS = {
     "present": "As they stand",
     "history": "With changed and undone ones",
@@ -74,21 +69,18 @@ def draw(here: Session) -> None:
     if not listed:
         st.info("No decision matches these filters.")
         return
-    table = pd.DataFrame([decision_table.row_of(each, kb) for each in listed], columns=HEADERS)
-    selection = st.dataframe(
-        table,
-        hide_index=True,
-        on_select="rerun",
-        selection_mode="single-row",
-        key=f"decisions {hash(tuple(each.decision.id for each in listed))}",
-        height=min(388, 38 + 35 * len(listed)),
-        column_order=[name for name in _SHOWN_COLUMNS if name not in _RARE or table[name].any()],
-        placeholder="",
-    )
-    chosen = [listed[at] for at in selection["selection"]["rows"]]
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if buttons.for_ticked("Open the ticked row in Review", chosen):
+    table = [dict(zip(HEADERS, decision_table.row_of(each, kb), strict=True)) for each in listed]
+    key = f"decisions {hash(tuple(each.decision.id for each in listed))}"
+    ticks = tables.ticked(table, key, lines=9, hidden=_IN_FULL_ONLY)
+    chosen = [listed[at] for at in ticks]
+    left, right = st.columns([1, 5])
+    with left:
+        if buttons.for_ticked("Open in Review", chosen, width="stretch"):
             place = dict(zip(("caption", "start", "end"), chosen[0].decision.place, strict=True))
-            session.go_to("review", article=chosen[0].article_id, news="", **place)
+            session.go_to("review", article=chosen[0].article_id, **place)
+    with right:
         more = f"The latest {_SHOWN:,} decisions are shown; the download has all."
-        st.caption(more if len(listed) == _SHOWN else count(len(listed), "decision"))
+        said = more if len(listed) == _SHOWN else f"{count(len(listed), 'decision')}."
+        st.caption(
+            tables.in_full(table[ticks[0]]) if ticks else f"{said} Tick a row to read all of it."
+        )

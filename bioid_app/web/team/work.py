@@ -8,7 +8,7 @@ from bioid_app.articles.counting import complete_captions
 from bioid_app.articles.projects import ArticleProgress
 from bioid_app.team import assigning, sharing
 from bioid_app.team.sharing import Plan
-from bioid_app.web import session
+from bioid_app.web import session, tables
 from bioid_app.web.buttons import attempt, change, for_ticked, fresh
 from bioid_app.web.session import Session, plain
 from bioid_core.support.wording import count
@@ -21,20 +21,21 @@ def draw(here: Session) -> None:
     complete = complete_captions(here.store, here.project.id)
     left, right = st.columns([3, 2], gap="medium")
     controls = left.container(horizontal=True, vertical_alignment="center")
-    selection = left.dataframe(
+    rows = [
         {
-            "Article": [each.key for each in articles],
-            "Captions": [each.captions for each in articles],
-            "Complete": [complete.get(each.id, 0) for each in articles],
-            "Review": ["blind, by two" if each.blind else "by one" for each in articles],
-            "Curators": [", ".join(sorted(each.curators)) for each in articles],
-        },
-        on_select="rerun",
-        key=fresh(f"held {hash(tuple(each.id for each in articles))}"),
-        height=min(458, 38 + 35 * len(articles)),
-    )
+            "Article": each.key,
+            "Captions": each.captions,
+            "Complete": complete.get(each.id, 0),
+            "Review": "blind, by two" if each.blind else "by one",
+            "Curators": ", ".join(sorted(each.curators)),
+        }
+        for each in articles
+    ]
+    with left:
+        key = fresh(f"held {hash(tuple(each.id for each in articles))}")
+        ticks = tables.ticked(rows, key, several=True, lines=12, room=0.57)
     with controls:
-        _controls(here, [articles[at] for at in selection["selection"]["rows"]])
+        _controls(here, [articles[at] for at in ticks])
     with right:
         _workloads(here, articles)
 
@@ -90,19 +91,17 @@ def _show(plan: Plan) -> None:
         st.markdown(
             f"**{plain(name)}** gets {gets if own else 'none'}, and then has {left:,} to do."
         )
-    if plan.shares:
-        st.dataframe(
-            {
-                "Article": [each.article for each in plan.shares],
-                "Goes to": [each.curator for each in plan.shares],
-                "Captions to do": [each.captions for each in plan.shares],
-                "Note": [
-                    ", ".join(["blind"] * each.blind + ["has begun it"] * each.begun)
-                    for each in plan.shares
-                ],
-            },
-            height=min(213, 38 + 35 * len(plan.shares)),
-        )
+    rows = [
+        {
+            "Article": each.article,
+            "Goes to": each.curator,
+            "Captions to do": each.captions,
+            "Note": ", ".join(["blind"] * each.blind + ["has begun it"] * each.begun),
+        }
+        for each in plan.shares
+    ]
+    if rows:
+        tables.show(rows, lines=5, room=0.6)
     remarks = {
         f"Left out as finished: {count(plan.finished, 'article')}.": plan.finished,
         f"Still without a second curator: {count(plan.unfilled, 'blind article')}.": plan.unfilled,
@@ -129,17 +128,17 @@ def _workloads(here: Session, articles: list[ArticleProgress]) -> None:
         st.metric("Articles", f"{len(articles):,}")
         st.metric("Unclaimed", f"{free:,}")
         st.metric("Need a second curator", f"{lone:,}")
-    loads = assigning.workloads(here.store, here.project.id)
-    share = st.column_config.ProgressColumn(format="percent", step=0.01, color="primary")
-    st.dataframe(
+    rows = [
         {
-            "Curator": [each.curator for each in loads],
-            "Articles": [each.articles for each in loads],
-            "Captions": [each.captions for each in loads],
-            "Complete": [each.complete / max(1, each.captions) for each in loads],
-        },
-        column_config={"Complete": share},
-    )
+            "Curator": each.curator,
+            "Articles": each.articles,
+            "Captions": each.captions,
+            "Complete": each.complete / max(1, each.captions),
+        }
+        for each in assigning.workloads(here.store, here.project.id)
+    ]
+    if rows:
+        tables.show(rows, shares=["Complete"], room=0.38)
     st.caption(
         "Tick articles to claim or assign them. An article that is open in Review is served to "
         "nobody else, and the first decision in it claims it."

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from bioid_app.learning import automatic
 from bioid_core.models import versions
+from tests.desk_page import visit
 
 pytestmark = pytest.mark.browser
 
@@ -13,21 +14,22 @@ pytestmark = pytest.mark.browser
 def test_from_an_empty_project_to_a_new_model_and_back(lab, server, page, tmp_path):
     page.goto(f"{server.url}/dashboard")
     expect(page.get_by_text("no decisions yet")).to_be_visible()
-    page.goto(f"{server.url}/models")
+    visit(page, "models")
     expect(page.get_by_text("needs 20 more complete captions")).to_be_visible()
     expect(page.get_by_role("button", name="Retrain")).to_be_disabled()
 
     lab.decided(lab.gold(6, held_out=False) + lab.gold(12, held_out=True))
-    page.goto(f"{server.url}/dashboard")
+    visit(page, "dashboard")
     expect(page.get_by_text("108 / 108")).to_be_visible()
     expect(page.get_by_text("imported decisions have no time")).to_be_visible()
     article = lab.add("Blot of <b>p62</b>.", project="Default")
     lab.decide(article, "<b>p62</b>", 23636, shown={8878: 0.9}, seconds=150, model="<i>m</i>")
-    page.reload()
+    visit(page, "models")
+    visit(page, "dashboard")
     expect(page.locator(".js-plotly-plot")).to_have_count(5)
     expect(page.get_by_text("<i>m</i>")).to_be_visible()
 
-    page.goto(f"{server.url}/models")
+    visit(page, "models")
     number, switch = page.get_by_role("spinbutton"), page.get_by_text("Retrain by itself after")
     number.fill("900")  # No Enter: the click must use it.
     switch.click()

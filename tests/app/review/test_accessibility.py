@@ -1,4 +1,4 @@
-"""axe finds nothing serious on any page, light or dark."""
+"""axe finds nothing serious on any page, light or dark, and every table fits."""
 
 import re
 from pathlib import Path
@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from bioid_app.importing.adding import add_captions
 from bioid_core.text.captions import Annotation, Caption
+from tests.desk_page import visit
 from tests.examples import example_captions
 
 pytestmark = pytest.mark.browser
@@ -17,18 +18,22 @@ AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 PAGES = sorted(path.stem for path in (ROOT / "pages").glob("[a-z]*.py"))
 # Each key leads to another of the desk's views.
 DESK_VIEWS = [*"/ifgaowzq?.", "m", "Enter"]
+LONG_NAMES = {"article": "10.1000/a.journal.of.long.names.2020.123456", "title": 30 * "Long "}
+# The dark theme differs in nothing else.
+COLOUR_RULES = ["color-contrast", "link-in-text-block"]
+CUT_OFF = "tables => tables.filter((each) => each.scrollWidth > each.clientWidth + 1).length"
 
 
 @pytest.fixture
 def url(desk_server, kb):
     """With a paper and with two curators who disagree, so that no page is empty."""
     server, store = desk_server
-    add_captions(store, kb, None, example_captions())
+    add_captions(store, kb, "Every page", example_captions())
     for curator, gene in (("curator-a", "NCBI gene:8878"), ("curator-b", "NCBI gene:18412")):
         labels = (Annotation(0, 3, "gene", (gene,)), Annotation(8, 12, "gene", ("NCBI gene:9474",)))
-        caption = Caption(id="Figure 1", article="A", text="p62 and ATG5.", annotations=labels)
-        add_captions(store, kb, None, [caption], as_decisions=curator)
-    return server.url
+        caption = Caption(id="Figure 1", text="p62 and ATG5.", annotations=labels, **LONG_NAMES)
+        add_captions(store, kb, "Every page", [caption], as_decisions=curator)
+    return f"{server.url}/?project=Every+page"
 
 
 def add_axe(page):
@@ -42,10 +47,11 @@ def add_axe(page):
 
 def serious(page, where, within="html"):
     problems = []
-    for scheme in ("dark", "light"):
+    for scheme, rules in (("dark", {"runOnly": COLOUR_RULES}), ("light", {})):
         page.emulate_media(color_scheme=scheme)
         expect(page.get_by_test_id("stApp")).to_have_css("color-scheme", scheme)
-        found = page.evaluate("within => axe.run(within, { resultTypes: ['violations'] })", within)
+        options = {"resultTypes": ["violations"], **rules}
+        found = page.evaluate("given => axe.run(...given)", [within, options])
         problems += [
             f"{where}, {scheme}: {each['id']}: {node['html'][:160]}: {node['failureSummary']}"
             for each in found["violations"]
@@ -53,19 +59,6 @@ def serious(page, where, within="html"):
             for node in each["nodes"]
         ]
     return problems
-
-
-def visit(page, name):
-    """As the browser's history does, which spares loading the app again."""
-    page.evaluate(
-        "to => { history.pushState(null, '', to); dispatchEvent(new PopStateEvent('popstate')) }",
-        "/" if name == "add_captions" else f"/{name}",
-    )
-    expect(page.get_by_role("heading", level=1)).to_have_text(name.replace("_", " ").capitalize())
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
-    expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
-    if name in ("review", "demo"):
-        expect(page.locator("mark[aria-current]")).to_be_visible()
 
 
 def test_every_page(url, page):
@@ -76,7 +69,11 @@ def test_every_page(url, page):
     problems = []
     for name in PAGES:
         visit(page, name)
+        if name in ("review", "demo"):
+            expect(page.locator("mark[aria-current]")).to_be_visible()
         problems += serious(page, name)
+        if page.locator(".dvn-scroller:visible").evaluate_all(CUT_OFF):
+            problems.append(f"{name}: a table has columns out of view")
     visit(page, "review")
     for key in DESK_VIEWS:
         page.keyboard.press(key)

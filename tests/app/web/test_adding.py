@@ -13,6 +13,7 @@ from bioid_app.importing.adding import add_captions
 from bioid_core.text.captions import Caption
 from db.queries.papers import articles
 from db.store import Store
+from tests.desk_page import settle
 
 pytestmark = pytest.mark.browser
 
@@ -40,14 +41,6 @@ def stored(store, key):
     with store.reading() as db:
         ids = {name: at for at, name in articles.article_keys(db, 1).items()}
         return articles.read_article(db, ids[key])
-
-
-def settle(page):
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
-
-
-def cell(page, text):
-    return page.get_by_role("gridcell", name=text, exact=True, include_hidden=True).first
 
 
 def add(page, news):
@@ -86,8 +79,10 @@ def test_a_correction_outlives_a_quick_tap_and_a_change_of_the_paste(app, page):
     texts = [caption.text for caption in stored(store, "PMC55").captions.values()]
     assert texts == ["Cell counts.", "Blot of ATG5."]
 
-    paste(page, url, longer)
+    page.set_viewport_size({"width": 1280, "height": 720})
+    paste(page, url, longer, "PMC55")
     page.get_by_role("textbox", name="Captions").blur()
+    expect(page.get_by_text("Keep it apart")).to_be_in_viewport(ratio=1)
     expect(page.get_by_text("Stored already in PMC55, as Figure")).to_have_count(2)
     find(page, url, " pmc55 ", "Move or remove")
     page.get_by_text("Cell counts.").click()
@@ -102,9 +97,11 @@ def test_the_preview_asks_in_doubt_and_articles_are_merged_edited_and_split(app,
         "Roots were turned by ninety degrees, and PIN2 was imaged every ten minutes in the dark."
     )
     add_captions(store, kb, None, [Caption(id="Figure 2", article="Roots 1", text=legend)])
+    page.set_viewport_size({"width": 1280, "height": 720})
     paste(page, url, f"Figure 1. Auxin.\n\nFigure 2. {legend}", "Roots 2")
     add(page, "Answer the question below first.")
     expect(page.get_by_text("Is Roots 2 the same paper as Roots 1?")).to_be_visible()
+    expect(page.get_by_text("Keep it apart")).to_be_in_viewport(ratio=1)
     page.get_by_text("Keep it apart").click()
     add(page, "Added 2 captions in 1 article.")
 

@@ -10,18 +10,15 @@ from bioid_app.access.users import user_named
 from bioid_app.exporting.captions import exported_captions
 from bioid_app.exporting.decision_table import DecisionFilters, decisions
 from bioid_app.importing.adding import add_captions
+from bioid_app.learning.reviewed import reviewed_papers
 from bioid_core.text.captions import Annotation, Caption
-from tests.desk_page import DeskPage
+from tests.desk_page import DeskPage, cell, settle, visit
 
 pytestmark = pytest.mark.browser
 
 PAGES = (
     "review articles decisions demo dashboard models evaluation team adjudication knowledge_base"
 )
-
-
-def cell(page, text):
-    return page.get_by_role("gridcell", name=text, exact=True, include_hidden=True).first
 
 
 def test_a_newcomers_first_decisions_outlive_a_restart(server, page):
@@ -57,7 +54,7 @@ def test_the_desk_stays_in_place_once_the_models_have_loaded(server, page, store
     page.get_by_role("button", name="Queue").click()
     page.get_by_text("Most uncertain", exact=True).click()
     expect(page).to_have_url(re.compile("order=uncertain"))
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    settle(page)
     assert first_desk.evaluate("desk => desk.isConnected")
 
 
@@ -67,9 +64,7 @@ def test_every_page_opens_by_deep_link_with_nothing_stored(server, page, store):
         expect(page.get_by_role("heading", level=1)).to_have_text(
             name.replace("_", " ").capitalize()
         )
-        expect(page.get_by_test_id("stApp")).to_have_attribute(
-            "data-test-script-state", "notRunning"
-        )
+        settle(page)
         expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
     page.goto(f"{server.url}/demo")
     desk = DeskPage(page).wait()
@@ -112,7 +107,23 @@ def test_uploads_are_previewed_and_added_once_and_articles_are_deleted(server, p
     page.get_by_role("button", name="Add captions").click()
     assert list(exported_captions(store, 1)) == []
     page.get_by_role("button", name="Try the examples").click()
-    expect(DeskPage(page).wait().gene("Atg5")).to_have_count(1)
+    desk = DeskPage(page).wait()
+    expect(desk.gene("Atg5")).to_have_count(1)
+    desk.press("Enter")
+    expect(desk.said).to_contain_text(" as ")
+    desk.wait()
+    assert list(exported_captions(store, 1)) == list(reviewed_papers(store)) == []
+
+    visit(page, "add_captions")
+    page.get_by_role("tab", name="Paste").click()
+    page.get_by_role("textbox", name="Captions").fill("Blots of FOS.")
+    page.get_by_role("button", name="Add and review").click()
+    toast = page.get_by_test_id("stToast").filter(has_text="Added 1 caption")
+    expect(toast).to_be_visible()
+    box = toast.bounding_box()
+    expect(page.locator(".bd-legend")).to_have_text("Blots of FOS.")
+    assert box["x"] + box["width"] < desk.panel.bounding_box()["x"]
+    assert [caption.text for caption in exported_captions(store, 1)] == ["Blots of FOS."]
 
 
 def test_decisions_on_retired_identifiers_are_listed_not_rewritten(store, kb):
