@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 
 from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.linker.answers import Link
-from bioid_core.linker.evidence import Evidence, Precedent
+from bioid_core.linker.evidence import Evidence
 from bioid_core.linker.linker import Linker
 from bioid_core.linker.names.nomenclature import mend_spans, read_name
 from bioid_core.linker.names.overlooked import with_overlooked
+from bioid_core.linker.names.precedents import apply_precedents
 from bioid_core.linker.panel_texts import MentionPosition
 from bioid_core.recognizer.recognizer import Found, Recognizer
-from bioid_core.recognizer.spans import FoundSpan, add_free, occurrences
+from bioid_core.recognizer.spans import FoundSpan
 from bioid_core.support.errors import InputError
 from bioid_core.text.article import Article
 from bioid_core.text.captions import MAX_CAPTION_LENGTH, Caption, articles_of, windows
@@ -21,7 +22,6 @@ from bioid_core.text.mentions import AnnotatedCaption, Mention
 
 # An "article" may be a file of a million captions; the models see this much of one at a time.
 _PART_CAPTIONS, _PART_CHARACTERS = 200, 60_000
-_TAUGHT_CONFIDENCE = 0.5
 # The recognizer's tensors for one part can take 150 MB, so a server's other clients wait.
 _RECOGNIZING = threading.BoundedSemaphore(2)
 
@@ -140,27 +140,6 @@ class Pipeline:
     def organism_cues(self, text: str) -> list[tuple[int, int]]:
         """Where the words stand that the linker reads as pointing to an organism."""
         return self.linker.organism_cues(text)
-
-
-def apply_precedents(
-    text: str, spans: Sequence[FoundSpan], precedents: Mapping[str, Precedent]
-) -> list[FoundSpan]:
-    """Drop the names that curators mostly rejected, and add those they mostly accepted."""
-    if not precedents:
-        return list(spans)
-    kept = []
-    for span in spans:
-        precedent = precedents.get(text[span.start : span.end], Precedent())
-        # The recognizer has a vote too, a little smaller than a curator's.
-        if precedent.rejected <= precedent.accepted + 0.9 * span.confidence:
-            kept.append(span)
-    taught = (
-        FoundSpan(start, end, "protein", _TAUGHT_CONFIDENCE)
-        for name in sorted(precedents, key=len, reverse=True)
-        if precedents[name].added > precedents[name].rejected and len(name) > 1
-        for start, end in occurrences(name, text)
-    )
-    return add_free(kept, taught)
 
 
 def _positions(spans: Sequence[Sequence[FoundSpan]]) -> list[MentionPosition]:

@@ -11,6 +11,7 @@ from bioid_app.cli import files, knowledge, learning, modelling, review, team
 from bioid_app.cli.console import say
 from bioid_core.support.errors import BioidError, explain, is_disk_full
 from bioid_core.support.home import PENDING_RESTORE, home_path
+from bioid_core.support.process import collect_rarely
 
 cli = typer.Typer(
     context_settings={"max_content_width": 120},
@@ -41,6 +42,7 @@ def _options(
 
 
 def main() -> None:
+    collect_rarely()
     _write_utf8()
     try:
         try:

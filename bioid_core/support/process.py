@@ -8,10 +8,14 @@ import platform
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 
 
+def collect_rarely() -> None:
+    """Imported modules stay, and an article's tokens die with it: seeking cycles is time lost."""
+    gc.set_threshold(100_000)
+
+
 def tune_process() -> None:
     """Settings for a whole process that mainly annotates. The library never makes them itself."""
-    # An article's many tokens die with it, so looking for cycles among them is time lost.
-    gc.set_threshold(100_000)
+    collect_rarely()
     # PyTorch keeps a compiled kernel for each shape of input, and captions come in every shape.
     for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
         os.environ.setdefault(name, "16")
