@@ -265,6 +265,6 @@ with right:
 
 in_use = known[active].name if active in known else f"v{active}, which is missing,"
 st.markdown(plain(f"{count(len(known), 'version')}; {in_use} is in use."))
-if suggester.activity.step:
+if suggester.state.step:
     st.caption("Undecided mentions are being refreshed. Decisions never change.")
 history()

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from bioid_core import formats
 from bioid_core.text.article import Article
-from bioid_core.text.captions import Caption
 
 _FOLDER = Path(__file__).parent
 
@@ -17,7 +16,3 @@ def example_articles() -> tuple[Article, ...]:
     (paper,) = formats.read_articles([_FOLDER / "example_paper"], images=True)
     others = formats.read_articles([_FOLDER / "examples.jsonl"])
     return replace(paper, name="Example paper").holding(paper.captions), *others
-
-
-def example_captions() -> tuple[Caption, ...]:
-    return tuple(caption for article in example_articles() for caption in article.captions)

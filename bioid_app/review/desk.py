@@ -17,7 +17,7 @@ from bioid_app.suggesting.storing import suggest
 from bioid_core.kb.lookup.identified import entry_of
 from bioid_core.linker.evidence import Evidence, LocalOrganisms
 from bioid_core.linker.names.nomenclature import read_name
-from bioid_core.pipeline import apply_precedents
+from bioid_core.linker.names.precedents import apply_precedents
 from bioid_core.recognizer.spans import FoundSpan, add_free, occurrences
 from bioid_core.support.errors import InputError
 from bioid_core.text.captions import MAX_CAPTION_LENGTH, ROLES, Caption

@@ -17,7 +17,7 @@ _SHARES = {"range": [0, 1.08], "tickvals": [0, 0.2, 0.4, 0.6, 0.8, 1]}
 
 def f1_scores(figures: Figures) -> go.Figure:
     # Gold without roles does not say which genes are studied.
-    names = [name for name in MEASURES if name != "studied_genes" or figures["roles"]]
+    names = [name for name in MEASURES if figures[name]]
     values = [figures[name]["f1"] for name in names]
     bounds = [
         figures["intervals"].get(name, (value, value))

@@ -128,7 +128,7 @@ def models() -> "Pipeline":
             suggester.wake()
             loading = pool.submit(resources.current_pipeline, suggester.report)
             while not loading.done():
-                activity = suggester.activity
+                activity = suggester.state
                 progress(activity.step or "Loading the models", activity.share)
                 time.sleep(0.1)
             return loading.result()

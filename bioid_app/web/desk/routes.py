@@ -120,7 +120,7 @@ def _caller(request: Request) -> Caller:
 
 def _page(request: Request, body: bytes) -> Json:
     state = page_state(request.headers[BROWSER_HEADER], _Page.model_validate_json(body).project)
-    job = suggester.activity
+    job = suggester.state
     return {"state": state, "job": state and (job.step, job.share, job.error)}
 
 

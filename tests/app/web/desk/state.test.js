@@ -116,6 +116,12 @@ test("no candidate is offered that was ranked for other organisms", () => {
   }
 });
 
+test("an organism that only an entry has is named as that names it", () => {
+  const { article } = articleOf(["[lacZ]"]);
+  article.entries["NCBI gene:945006"] = { taxId: 511145, organism: "E. coli" };
+  assert.equal(article.organismLabel([511145, 7]), "E. coli, taxon 7");
+});
+
 test("a panel's organism outlasts a later one for its figure", () => {
   const { article, apply, at } = articleOf(["[p62] [p62]"]);
   apply(events.setOrganisms(article, [9606], { caption: 1, start: 4, end: 7 }));

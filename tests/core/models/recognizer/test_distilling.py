@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import torch
 
-from bioid_app.importing.examples import example_captions
 from bioid_core.recognizer.network import Network
+from tests.examples import example_captions
 from tools.narrow_recognizer import narrow
 from tools.recognizer_examples import generated_captions
 

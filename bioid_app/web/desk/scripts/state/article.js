@@ -189,7 +189,11 @@ export class ArticleState {
 
   /** @param {number[]} taxIds */
   organismLabel(taxIds, separator = ", ") {
-    return taxIds.map((id) => this.organisms.get(id)?.[1] ?? `taxon ${id}`).join(separator);
+    const labelOf = (/** @type {number} */ id) =>
+      this.organisms.get(id)?.[1] ??
+      Object.values(this.entries).find(({ taxId }) => taxId === id)?.organism ??
+      `taxon ${id}`;
+    return taxIds.map(labelOf).join(separator);
   }
 
   /** The symbol of what it names; empty if it names nothing. @param {Answer} answer */
