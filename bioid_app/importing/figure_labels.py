@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from bioid_core.text.captions import Caption
 
@@ -18,6 +19,7 @@ def label_of(caption: Caption) -> str:
     return caption.figure or caption.id
 
 
+@lru_cache(maxsize=4096)
 def figure_number(label: str) -> str:
     """The same for "Fig. 2", "2" and "Figure 2 (2)"; likewise for "S1 Fig" and "Figure S1"."""
     label = re.sub(r"\bfig(ure)?(?![a-z])", "fig", _NUMBERING.sub("", label).strip().lower())

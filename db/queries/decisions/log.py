@@ -11,7 +11,7 @@ from typing import Any, Literal
 from sqlalchemy import Connection, Row, Select, delete, insert, select, update
 
 from bioid_core.text.article import Passage
-from db.dialects import upsert
+from db.dialects import add_new, put
 from db.records import ADJUDICATION, GENES, Author, Decision, LinkedId, Place, States, Stretch
 from db.schema.decisions import ActionRow, ClientRow, DecisionRow, StateRow
 from db.schema.team import AssignmentRow, CuratorRow
@@ -101,7 +101,7 @@ def append(db: Connection, author: Author, kind: str, decisions: Sequence[Decisi
     action_id = _add_action(db, author, kind)
     if author.layer != ADJUDICATION:  # Working on an article claims it.
         claim = {"article_id": author.article_id, "curator_id": author.curator_id}
-        db.execute(upsert(db, AssignmentRow).on_conflict_do_nothing(), claim)
+        add_new(db, AssignmentRow, [claim])
     rows = [
         {name: getattr(decision, name) for name in _STORED}
         | place._asdict()
@@ -197,7 +197,7 @@ def history(
 def last_number(db: Connection, client: str, curator_id: int) -> int:
     """The last event applied from the client. Its row stays locked until the transaction ends."""
     row = {"id": client, "curator_id": curator_id}
-    db.execute(upsert(db, ClientRow).on_conflict_do_nothing(), row | {"last_number": 0})
+    add_new(db, ClientRow, [row | {"last_number": 0}])
     return db.execute(select(ClientRow.last_number).filter_by(**row).with_for_update()).scalar_one()
 
 
@@ -245,8 +245,4 @@ def _hold(db: Connection, author: Author, which: Any) -> None:
             found.where(which)
         )
     ]
-    if states:
-        statement = upsert(db, StateRow)
-        changes = {name: statement.excluded[name] for name in ("decision_id", "outcome", "name")}
-        key = ["article_id", "layer", "caption_id", "start", "end"]
-        db.execute(statement.on_conflict_do_update(index_elements=key, set_=changes), states)
+    put(db, StateRow, states)

@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass, field, replace
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from bioid_core.text.article import Article, Passage
 from bioid_core.text.captions import Caption, Entity, article_of
 from bioid_core.text.markup import Markup
-from db.dialects import upsert
+from db.dialects import add_new, put
 from db.queries.team.projects import Project
 from db.schema.decisions import DecisionRow, StateRow
 from db.schema.papers import ArticleRow, BodyRow, CaptionRow
@@ -47,9 +47,8 @@ def draw(*parts: str) -> float:
 
 
 def write_passages(db: Connection, article_id: int, passages: Iterable[Passage]) -> None:
-    body = {"paragraphs": [(each.section, each.text, each.kind, each.label) for each in passages]}
-    statement = upsert(db, BodyRow).values(article_id=article_id, **body)
-    db.execute(statement.on_conflict_do_update(index_elements=["article_id"], set_=body))
+    body = [(each.section, each.text, each.kind, each.label) for each in passages]
+    put(db, BodyRow, [{"article_id": article_id, "paragraphs": body}])
     change_article(db, article_id)
 
 
@@ -83,10 +82,8 @@ def add_captions(db: Connection, article_id: int, captions: Sequence[Caption]) -
     """Each one's id. The caller holds the article's lock."""
     if not captions:
         return []
-    rows: list[dict[str, Any]] = [
-        _caption_row(caption) | {"article_id": article_id} for caption in captions
-    ]
-    db.execute(upsert(db, CaptionRow).on_conflict_do_nothing(), rows)
+    rows = [_caption_row(caption) | {"article_id": article_id} for caption in captions]
+    add_new(db, CaptionRow, rows)
     change_article(db, article_id)
     ids = caption_ids(db, article_id)
     return [ids[row["digest"]] for row in rows]
@@ -140,10 +137,10 @@ def read_article(db: Connection, article_id: int, *, body: bool = True) -> Store
     row = db.execute(select(ArticleRow).filter_by(id=article_id)).first()
     if row is None:
         return None
-    paper = _paper(row)
-    if body:
-        passages = db.scalar(select(BodyRow.paragraphs).filter_by(article_id=row.id)) or ()
-        paper = replace(paper, passages=tuple(Passage(*each) for each in passages))
+    of_body = select(BodyRow.paragraphs).filter_by(article_id=row.id)
+    passages = tuple(Passage(*each) for each in (body and db.scalar(of_body)) or ())
+    heading = Article(**{name: getattr(row, name) for name in HEADING})
+    paper = replace(heading, organisms=tuple(row.organisms), passages=passages)
     query = select(CaptionRow).filter_by(article_id=row.id)
     captions = db.execute(query.order_by(CaptionRow.position, CaptionRow.id)).all()
     return StoredArticle(
@@ -204,11 +201,6 @@ def delete_article(db: Connection, article_id: int) -> set[str]:
     images = set(db.scalars(select(CaptionRow.image).filter_by(article_id=article_id)))
     db.execute(delete(ArticleRow).filter_by(id=article_id))
     return images - {""}
-
-
-def _paper(row: Row[Any]) -> Article:
-    heading = {name: getattr(row, name) for name in HEADING}
-    return replace(Article(**heading), organisms=tuple(row.organisms))
 
 
 def _caption_row(caption: Caption) -> dict[str, Any]:

@@ -1,17 +1,17 @@
 """What articles are looked up by. `bioid_app.importing.identity` judges what is found."""
 
-import heapq
 import re
 import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from sqlalchemy import Connection, delete, exists, func, select
 
 from bioid_core.formats.caption_fields import named_paper
 from bioid_core.text.article import Article
-from db.dialects import upsert
+from db.dialects import add_new
 from db.queries.papers.articles import digest
 from db.queries.team.projects import read_about, write_about
 from db.schema.papers import AliasRow, ArticleRow, BodyRow, CaptionRow, FingerprintRow
@@ -25,7 +25,9 @@ _INDEXED_AT_ONCE = 100
 _WORDS_IN_A_ROW = 4
 _FINGERPRINTS = 8
 """Of a caption. Two copies of a legend share most of them, and a stock phrase gives one or two."""
-_LEAST_SHARED = 3
+_LEAST_SHARED, _ENOUGH = 3, 5
+_ASKED_FOR_A_CHANCE_HIT = 64
+"""The more fingerprints are asked for, the more stock phrases two strangers have in common."""
 _MOST_FOUND = 5
 _CAPTIONS_ASKED = 60
 
@@ -68,8 +70,7 @@ def aliases_of(db: Connection, article_id: int) -> set[str]:
 
 
 def add_aliases(db: Connection, article_id: int, new: Iterable[str]) -> None:
-    if rows := [{"article_id": article_id, "alias": alias} for alias in new]:
-        db.execute(upsert(db, AliasRow).on_conflict_do_nothing(), rows)
+    add_new(db, AliasRow, ({"article_id": article_id, "alias": alias} for alias in new))
 
 
 def remove_aliases(db: Connection, article_id: int, old: Collection[str]) -> None:
@@ -79,8 +80,7 @@ def remove_aliases(db: Connection, article_id: int, old: Collection[str]) -> Non
 def add_fingerprints(db: Connection, texts: Iterable[tuple[int, str]]) -> None:
     """Pairs of a caption's id and a text that it is to be found by."""
     rows = [{"caption_id": at, "value": each} for at, text in texts for each in _fingerprints(text)]
-    if rows:
-        db.execute(upsert(db, FingerprintRow).on_conflict_do_nothing(), rows)
+    add_new(db, FingerprintRow, rows)
 
 
 def look_up(
@@ -98,7 +98,10 @@ def look_up(
         shared = func.count(FingerprintRow.value.distinct())
         alike = select(ArticleRow.id).join(CaptionRow).join(FingerprintRow)
         alike = alike.where(own, FingerprintRow.value.in_(values)).group_by(ArticleRow.id)
-        alike = alike.having(shared >= min(_LEAST_SHARED, len(values)))
+        least = min(
+            _LEAST_SHARED + len(values) // _ASKED_FOR_A_CHANCE_HIT, _FINGERPRINTS, len(values)
+        )
+        alike = alike.having(shared >= least)
         ids.update(db.scalars(alike.order_by(shared.desc(), ArticleRow.id).limit(_MOST_FOUND)))
     return known(db, ids) if ids else []
 
@@ -134,10 +137,11 @@ def ensure_indexed(store: Store) -> None:
 def word_runs(text: str) -> set[str]:
     """Without Greek letters and punctuation, in which copies differ most."""
     words = re.findall("[a-z0-9]+", text.lower()) or [text]
-    starts = range(max(1, len(words) - _WORDS_IN_A_ROW + 1))
-    return {" ".join(words[at : at + _WORDS_IN_A_ROW]) for at in starts}
+    runs = zip(*(words[at:] for at in range(_WORDS_IN_A_ROW)), strict=False)
+    return set(map(" ".join, runs)) or {" ".join(words)}
 
 
+@lru_cache(maxsize=256)
 def _fingerprints(text: str) -> list[int]:
     """The smallest hashes are a sample that does not depend on where the text starts or ends."""
-    return heapq.nsmallest(_FINGERPRINTS, {zlib.crc32(r.encode()) >> 1 for r in word_runs(text)})
+    return sorted({zlib.crc32(run.encode()) >> 1 for run in word_runs(text)})[:_FINGERPRINTS]

@@ -10,7 +10,7 @@ from typing import Any
 
 from sqlalchemy import Connection, RowMapping, bindparam, delete, insert, select, update
 
-from db.dialects import upsert
+from db.dialects import put
 from db.queries.papers.articles import change_article, digest
 from db.schema.decisions import ActionRow, DecisionRow, StateRow
 from db.schema.papers import ArticleRow, CaptionRow, NameRow, PriorityRow
@@ -103,14 +103,8 @@ def _move_states(db: Connection, source: int, target: int, captions: Mapping[int
         {**each, "article_id": target, "caption_id": captions[each["caption_id"]]}
         for each in _rows(db, select(StateRow).where(*own))
     ]
-    if rows:
-        db.execute(delete(StateRow).where(*own))
-        statement = upsert(db, StateRow)
-        changes = {name: statement.excluded[name] for name in rows[0]}
-        db.execute(
-            statement.on_conflict_do_update(index_elements=["article_id", *_PLACE], set_=changes),
-            rows,
-        )
+    db.execute(delete(StateRow).where(*own))
+    put(db, StateRow, rows)
 
 
 def _rows(db: Connection, query: Any) -> Sequence[RowMapping]:

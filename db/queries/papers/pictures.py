@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, select, update
 
-from db.dialects import upsert
+from db.dialects import put
 from db.schema.papers import ArticleRow, AwaitedImageRow, CaptionRow
 
 
@@ -34,10 +34,7 @@ def used_images(db: Connection, names: Collection[str]) -> set[str]:
 
 
 def await_image(db: Connection, awaited: Awaited) -> None:
-    statement = upsert(db, AwaitedImageRow).values(awaited._asdict())
-    db.execute(
-        statement.on_conflict_do_update(index_elements=["caption_id"], set_=awaited._asdict())
-    )
+    put(db, AwaitedImageRow, [awaited._asdict()])
 
 
 def stop_awaiting(db: Connection, caption_ids: Collection[int]) -> None:

@@ -7,7 +7,7 @@ from typing import Literal
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from bioid_core.text.captions import Entity, Kind
-from db.dialects import upsert
+from db.dialects import add_new, put
 from db.records import Place
 from db.schema.papers import ArticleRow, CaptionRow, PriorityRow, SuggestionRow
 from db.schema.team import ProjectRow
@@ -53,14 +53,7 @@ def add_suggestions(
     """Where a span has a suggestion already, that stays, unless `overriding`."""
     names = [field.name for field in fields(Suggestion)]
     rows = {s.place: {name: getattr(s, name) for name in names} for s in suggestions}
-    statement = upsert(db, SuggestionRow)
-    if overriding:
-        changes = {name: statement.excluded[name] for name in names[3:]}
-        statement = statement.on_conflict_do_update(index_elements=names[:3], set_=changes)
-    if rows:
-        db.execute(
-            statement if overriding else statement.on_conflict_do_nothing(), list(rows.values())
-        )
+    (put if overriding else add_new)(db, SuggestionRow, rows.values())
 
 
 def read_suggestions(db: Connection, article_id: int) -> list[Suggestion]:

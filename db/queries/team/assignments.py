@@ -18,7 +18,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.orm import aliased
 
-from db.dialects import upsert
+from db.dialects import add_new
 from db.queries.papers.articles import draw
 from db.records import ADJUDICATION
 from db.schema.decisions import ActionRow, StateRow
@@ -74,8 +74,7 @@ def add_holder(db: Connection, article_id: int, curator_id: int) -> None:
 
 def add_holders(db: Connection, places: Collection[tuple[int, int]]) -> None:
     """Pairs of article and curator."""
-    if rows := [{"article_id": at, "curator_id": curator} for at, curator in places]:
-        db.execute(upsert(db, AssignmentRow).on_conflict_do_nothing(), rows)
+    add_new(db, AssignmentRow, ({"article_id": at, "curator_id": who} for at, who in places))
 
 
 def lock_seats(db: Connection, project_id: int) -> dict[int, int]:

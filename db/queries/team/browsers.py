@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import Connection, delete, select, update
 
-from db.dialects import upsert
+from db.dialects import put
 from db.schema.base import now
 from db.schema.team import BrowserRow, CuratorRow
 
@@ -34,8 +34,7 @@ def read_browser(db: Connection, browser_id: str) -> Browser:
 
 
 def update_browser(db: Connection, browser_id: str, **changes: object) -> None:
-    statement = upsert(db, BrowserRow).values(id=browser_id, **changes)
-    db.execute(statement.on_conflict_do_update(index_elements=["id"], set_=changes))
+    put(db, BrowserRow, [{"id": browser_id, **changes}])
 
 
 def replace_browser(db: Connection, old: Browser, new_id: str, *, signed_in: bool) -> None:

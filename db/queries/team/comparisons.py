@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, and_, func, select
 
-from db.dialects import upsert
+from db.dialects import put
 from db.records import ADJUDICATION
 from db.schema.decisions import ActionRow
 from db.schema.papers import ArticleRow
@@ -53,12 +53,12 @@ def latest_action(db: Connection, article_id: int) -> int:
 
 
 def write_comparison(db: Connection, article: Shared, action_id: int, knowledge_base: str) -> None:
-    values = {
+    row = {
+        "article_id": article.article_id,
         "format": FORMAT,
         "action_id": action_id,
         "knowledge_base": knowledge_base,
         "disputes": article.disputes,
         "pairs": article.pairs,
     }
-    statement = upsert(db, ComparisonRow).values(article_id=article.article_id, **values)
-    db.execute(statement.on_conflict_do_update(index_elements=["article_id"], set_=values))
+    put(db, ComparisonRow, [row])

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import Connection, delete, select
 
-from db.dialects import upsert
+from db.dialects import put
 from db.schema.base import now
 from db.schema.papers import ArticleRow
 from db.schema.team import CuratorRow, HoldRow
@@ -34,10 +34,8 @@ def time_left(db: Connection, article_id: int, curator_id: int) -> timedelta:
 def hold(db: Connection, article_id: int, curator_id: int) -> None:
     """The caller has the article's lock."""
     db.execute(delete(HoldRow).filter_by(article_id=article_id).where(HoldRow.until <= now()))
-    until = {"until": now() + HELD_FOR}
-    statement = upsert(db, HoldRow).values(article_id=article_id, curator_id=curator_id, **until)
-    key = ["article_id", "curator_id"]
-    db.execute(statement.on_conflict_do_update(index_elements=key, set_=until))
+    row = {"article_id": article_id, "curator_id": curator_id, "until": now() + HELD_FOR}
+    put(db, HoldRow, [row])
 
 
 def let_go(db: Connection, curator_id: int, article_id: int | None = None) -> None:

@@ -7,7 +7,7 @@ from unicodedata import normalize
 from sqlalchemy import Connection, select, update
 
 from bioid_core.support.errors import InputError
-from db.dialects import upsert
+from db.dialects import add_new, put
 from db.schema.team import EXAMPLES_PROJECT, About, CuratorRow, ProjectRow
 
 DEFAULT_PROJECT = "Default"
@@ -102,7 +102,7 @@ def find_curator(db: Connection, name: str) -> int:
 def ensure_curator(db: Connection, name: str, *, exactly: bool = False) -> int:
     name = clean_name(name, "curator")
     name = name if exactly else known_spelling(name, curators(db)) or name
-    db.execute(upsert(db, CuratorRow).values(name=name).on_conflict_do_nothing())
+    add_new(db, CuratorRow, [{"name": name}])
     return db.execute(select(CuratorRow.id).filter_by(name=name)).scalar_one()
 
 
@@ -111,12 +111,11 @@ def read_about(db: Connection, key: str) -> str | None:
 
 
 def write_about(db: Connection, key: str, value: str) -> None:
-    statement = upsert(db, About).values(key=key, value=value)
-    db.execute(statement.on_conflict_do_update(index_elements=["key"], set_={"value": value}))
+    put(db, About, [{"key": key, "value": value}])
 
 
 def _insert_project(db: Connection, name: str) -> Project:
-    db.execute(upsert(db, ProjectRow).values(name=name).on_conflict_do_nothing())
+    add_new(db, ProjectRow, [{"name": name}])
     return Project(*db.execute(select(*_COLUMNS).filter_by(name=name)).one())
 
 
