@@ -99,7 +99,7 @@ def look_up(
         alike = select(ArticleRow.id).join(CaptionRow).join(FingerprintRow)
         alike = alike.where(own, FingerprintRow.value.in_(values)).group_by(ArticleRow.id)
         least = min(
-            _LEAST_SHARED + len(values) // _ASKED_FOR_A_CHANCE_HIT, _FINGERPRINTS, len(values)
+            _LEAST_SHARED + len(values) // _ASKED_FOR_A_CHANCE_HIT, _ENOUGH, len(values)
         )
         alike = alike.having(shared >= least)
         ids.update(db.scalars(alike.order_by(shared.desc(), ArticleRow.id).limit(_MOST_FOUND)))
