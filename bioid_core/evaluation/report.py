@@ -122,13 +122,19 @@ def summarize(scores: Sequence[ArticleScore]) -> dict[str, Any]:
     by_organism = {organism: group(f"organism/{organism}") for organism in sorted(organisms)}
     macro = [each for score in scores for each in score.macro] or [Tally(0, 0, 0).scores()]
     errors = Counter(mistake.kind for score in scores for mistake in score.mistakes)
+    # Gold without roles does not say which genes are studied.
+    tables = _GENES if "roles" in totals else _GENES[:1]
+    genes = {name: [getattr(score, name) for score in scores] for name in tables}
     return {
-        **{name: GeneTally.total(_gene_tallies(scores, name)).scores() for name in _GENES},
+        **{
+            name: GeneTally.total(genes[name]).scores() if name in genes else None
+            for name in _GENES
+        },
         **{name: totals[name].scores() for name in _PRF},
         "macro": {key: fmean(each[key] for each in macro) for key in ("p", "r", "f1")},
         **{name: accuracy(name) for name in _ACCURACIES},
         **_calibration([each for score in scores for each in score.bins]),
-        "intervals": _intervals(rows, scores),
+        "intervals": _intervals(rows, genes, scores),
         "by_organism": dict(sorted(by_organism.items(), key=lambda pair: -pair[1]["with_id"])),
         **{name: group(name) for name in ("human_and_mouse", "other_organisms")},
         "roles": _roles(totals),
@@ -164,7 +170,9 @@ def _entities(totals: dict[str, Tally]) -> dict[str, Any]:
     }
 
 
-def _intervals(rows: dict[str, np.ndarray], scores: Sequence[ArticleScore]) -> dict[str, Any]:
+def _intervals(
+    rows: dict[str, np.ndarray], genes: dict[str, list[GeneTally]], scores: Sequence[ArticleScore]
+) -> dict[str, Any]:
     """None for a single article, whose resamples would all be the same."""
     if len(scores) < 2:
         return {}
@@ -172,12 +180,8 @@ def _intervals(rows: dict[str, np.ndarray], scores: Sequence[ArticleScore]) -> d
     macro = [(sum(each["f1"] for each in s.macro), len(s.macro), len(s.macro)) for s in scores]
     rows = rows | {"macro": np.array(macro, float)}
     names = (name for name in (*_PRF, "macro", *_ACCURACIES) if name in rows)
-    genes = {name: _interval(np.array(_gene_tallies(scores, name)), GeneTally) for name in _GENES}
-    return genes | {name: _interval(rows[name], Tally) for name in names}
-
-
-def _gene_tallies(scores: Sequence[ArticleScore], name: str) -> list[GeneTally]:
-    return [getattr(score, name) for score in scores]
+    tables = {name: _interval(np.array(tallies), GeneTally) for name, tallies in genes.items()}
+    return tables | {name: _interval(rows[name], Tally) for name in names}
 
 
 def _interval(rows: np.ndarray, tally: type[Tally | GeneTally]) -> list[float]:

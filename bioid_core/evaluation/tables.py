@@ -49,8 +49,7 @@ def scores(figures: Figures) -> Table:
     rows = [
         (label, *figures[name].values(), interval(figures, name))
         for name, label in MEASURES.items()
-        # Gold without roles does not say which genes are studied.
-        if name != "studied_genes" or figures["roles"]
+        if figures[name]
     ]
     return Table(("Measure", "Precision", "Recall", "F1", "95% interval"), rows)
 
