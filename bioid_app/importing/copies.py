@@ -124,6 +124,8 @@ def fill_heading(db: Connection, stored: StoredArticle, copy: Article) -> str:
 def fill_caption(db: Connection, article_id: int, at: int, held: Caption, copy: Caption) -> None:
     names = ["figure", "organism"] + ["markup", "other_entities"] * has_same_offsets(held, copy)
     fuller = replace(held, **{name: getattr(held, name) or getattr(copy, name) for name in names})
+    if held.figure[:1].isdigit() and figure_number(held.figure) == figure_number(copy.figure):
+        fuller = replace(fuller, figure=max(held.figure, copy.figure, key=len))  # A sheet's "2".
     if fuller != held:
         articles.update_caption(db, article_id, at, fuller)
 

@@ -229,3 +229,13 @@ def test_only_an_admin_removes_a_last_caption_or_one_of_a_colleagues_article(lab
     with pytest.raises(AccessError, match="is with curator-a"):
         editing.remove_captions(lab.store, member, article.id, [max(article.captions)])
     assert len(editing.captions_of(lab.store, article.id)[0]) == 2
+
+
+@pytest.mark.parametrize("sheet_first", [True, False])
+def test_a_sheets_bare_numbers_give_way_to_the_papers_labels(shelf, sheet_first):
+    copies = [shelf.sheet(*enumerate(shelf.liver[:3], 1)), shelf.paper(file="paper.xml")]
+    for copy in copies if sheet_first else copies[::-1]:
+        shelf.add(copy)
+    assert shelf.add(copies[0]).captions == 0
+    (article,) = shelf.all()
+    assert [c.figure for c in article.captions.values()] == [f"Figure {n}" for n in range(1, 6)]
