@@ -30,10 +30,11 @@ def read_body(
     places: list[tuple[int, list[Passage]]] = []
     for table in tables:
         section = layout.section[table.block] if is_kept(layout.section[table.block]) else ""
-        title = Passage(section, running_text(table.title), label=table.label)
-        places.append(
-            (layout.place[table.block], [title, *row_passages(table.rows, section, table.label)])
+        title = (
+            [Passage(section, running_text(table.title), label=table.label)] if table.title else []
         )
+        rows = row_passages(table.rows, section, table.label)
+        places.append((layout.place[table.block], [*title, *rows]))
     for block, paragraph in _paragraphs(layout, own):
         text = running_text(line for line in paragraph.lines if line not in elsewhere)
         places.append(

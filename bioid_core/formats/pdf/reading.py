@@ -14,7 +14,7 @@ from bioid_core.formats.pdf.legends import Legend
 from bioid_core.formats.pdf.openings import find_legends, missing_figures
 from bioid_core.formats.pdf.places import place_of
 from bioid_core.formats.pdf.rooms import Surveyor
-from bioid_core.formats.pdf.tables import Table, find_tables
+from bioid_core.formats.pdf.tables import Table, find_tables, unlabelled_tables
 from bioid_core.formats.pdf.typeset import phrases
 from bioid_core.formats.pdf.typeset.blocks import Block
 from bioid_core.formats.pdf.typeset.document import opened
@@ -39,7 +39,8 @@ def read_pdf(source: Source, report: Notice, *, images: bool = False) -> Iterato
             _check_readable(layout)
         in_legends = {block for legend in legends for block in legend.blocks}
         tables = find_tables(layout, in_legends)
-        surveyor = Surveyor(document, layout, in_legends, {x for t in tables for x in t.lines})
+        in_tables = {line for table in tables for line in table.lines}
+        surveyor = Surveyor(document, layout, in_legends, in_tables)
         figures = Figures()
         try:
             figures = read_figures(document, surveyor, layout, legends, images=images)
@@ -53,6 +54,8 @@ def read_pdf(source: Source, report: Notice, *, images: bool = False) -> Iterato
     body = [
         b for b in blocks if layout.place[b] > start or (layout.in_text(b) and b not in in_front)
     ]
+    outside = {x for block in set(layout.blocks).difference(body) for x in block.lines}
+    tables += unlabelled_tables(layout, in_legends, in_tables | figures.lines | outside)
     for warning in (*_warnings(legends, tables, layout), *_lacking_images(legends, figures)):
         report(warning)
     yield replace(

@@ -1,16 +1,18 @@
 """A PDF's tables, as far as the places of their words show them.
 
 A table is found by its label. Its rows are the lines under or over that label which gaps divide
-into cells, up to the next running text.
+into cells, up to the next running text. Without a label it takes several regular rows of words.
 """
 
 import re
-from collections.abc import Iterable, Set
+from collections import Counter
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import dropwhile
 from statistics import median
 
-from bioid_core.formats.papers.sections import item_label, section_kind
+from bioid_core.formats.papers.sections import is_kept, item_label, section_kind
 from bioid_core.formats.pdf.cells import PrintedRow, logical_rows, printed_rows
 from bioid_core.formats.pdf.typeset import phrases
 from bioid_core.formats.pdf.typeset.blocks import Block, same_size
@@ -23,13 +25,15 @@ _WIDEST_GAP = 4.5
 _LONGEST_TITLE = 12
 _NEAR_TITLE = 80
 _MOST_ON_A_PAGE = 12
+_LEAST_UNLABELLED_ROWS = 3
+_WORD = re.compile(r"[^\W\d_]\S")
 
 
 @dataclass(slots=True, eq=False)
 class Table:
     label: str
     block: Block
-    """The one that holds its label."""
+    """The one that holds its label, or else its first row."""
     title: list[Line]
     rows: list[list[str]] = field(default_factory=list)
     """Empty where it is an image."""
@@ -44,6 +48,12 @@ def find_tables(layout: Layout, legends: Set[Block]) -> list[Table]:
     return [finder.table(block) for blocks in labelled for block in blocks[:_MOST_ON_A_PAGE]]
 
 
+def unlabelled_tables(layout: Layout, legends: Set[Block], taken: Set[Line]) -> list[Table]:
+    """`taken` are the lines of the other tables, and of the figures' lettering."""
+    finder = _Finder(layout, legends, taken)
+    return [table for page in layout.pages for table in finder.unlabelled(page)]
+
+
 def _label(block: Block) -> str:
     text = block.lines[0].text
     if not text[0].isupper() or not re.search("(?i)t ?a ?b ?l ?e", text[:40]):
@@ -52,8 +62,17 @@ def _label(block: Block) -> str:
     return text if is_named else item_label(re.sub(r"\((?=[Cc]ont)", ". ", text))
 
 
+def _is_regular(rows: list[PrintedRow]) -> bool:
+    """Whether most have a few words in two columns, unlike a list, a blot's lanes or prose."""
+    cells = (cell for row in rows for cell in row.cells if cell.words < 9)
+    starts = Counter(round(cell.left / 4) for cell in cells if _WORD.search(cell.text))
+    divided = sum(len(row.cells) > 1 for row in rows)
+    least = max(_LEAST_UNLABELLED_ROWS, len(rows) / 2)
+    return divided >= least and sum(count >= least for count in starts.values()) > 1
+
+
 class _Finder:
-    def __init__(self, layout: Layout, legends: Set[Block]) -> None:
+    def __init__(self, layout: Layout, legends: Set[Block], taken: Iterable[Line] = ()) -> None:
         self._layout = layout
         body = [
             b for b in layout.blocks if b.is_prose and len(b.lines) > 2 and layout.in_body_type(b)
@@ -63,7 +82,7 @@ class _Finder:
         self._margins = {round(b.box.left) for b in body if b.box.width > self._width}
         self._legends = legends
         self._is_running = cache(self._reads_as_text)
-        self._taken: set[Line] = set()
+        self._taken = set(taken)
         self._blocks = {line: block for block in layout.blocks for line in block.lines}
 
     def table(self, block: Block) -> Table:
@@ -89,6 +108,17 @@ class _Finder:
                 page = self._layout.pages[page.number]
                 is_open = self._go_on(table, page)
         return table
+
+    def unlabelled(self, page: Page) -> Iterator[Table]:
+        kept = (b for b in self._layout.on_page[page] if is_kept(self._layout.section[b]))
+        free = {line for b in kept if not self._is_running(b) for line in b.lines}
+        rows = printed_rows(x for x in page.lines if x in free and not self._ends_table(x))
+        while rows := list(dropwhile(lambda row: len(row.cells) < 2, rows)):
+            _, found, _ = self._run(rows, rows[0].baseline, 0)
+            rows = rows[len(found) or 1 :]
+            if _is_regular(found):
+                self._add(table := Table("Table", self._blocks[found[0].lines[0]], []), found)
+                yield table
 
     def _go_on(self, table: Table, page: Page) -> bool:
         """Adds the rows that head the page, and tells whether they fill it."""

@@ -41,6 +41,16 @@ def test_a_table_row_by_row(press, read, gap, title_first, setting):
     assert not any("Addgene" in p.text for p in caption.paper.passages if p.kind != "row")
 
 
+@pytest.mark.parametrize("setting", [{}, {"size": 10, "font": "Times-Roman"}], ids=len)
+def test_a_table_needs_no_label(press, read, setting):
+    press.text(LEGEND, press.picture(press.body(60) + 20))
+    press.turn_page()
+    top = table(press, press.body(60, 6, after="We used these reagents:") + 12, **setting)
+    steps = [["1.", "Wash twice"], ["2.", "Fix in methanol"], ["3.", "Stain"], ["4.", "Mount"]]
+    table(press, press.body(top + 20, 6) + 12, steps, (50, 80), **setting)
+    assert rows_of(read(press.pdf())[0]) == [("Table", row) for row in EXPECTED]
+
+
 def test_a_table_in_one_column_beside_the_text(press, read):
     press.body(60, 14, left=50, width=243)
     top = table(press, press.text("Table 2. Strains.", 60, 307) + 6, ROWS[4:] * 2, (307, 400, 480))
