@@ -10,17 +10,7 @@ from db.queries.team import browsers, holds
 from db.queries.team.browsers import Browser
 from db.store import Store, StoreError
 
-__all__ = [
-    "Browser",
-    "browser_id",
-    "new_cookie",
-    "read_browser",
-    "remember",
-    "renew",
-    "signed_in_user",
-    "work_as",
-    "work_in",
-]
+__all__ = ["Browser"]
 
 
 def new_cookie() -> str:

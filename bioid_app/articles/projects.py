@@ -11,21 +11,7 @@ from db.queries.team.projects import DEFAULT_PROJECT, Project
 from db.schema.team import EXAMPLES_PROJECT
 from db.store import Store
 
-__all__ = [
-    "EXAMPLES_PROJECT",
-    "ArticleProgress",
-    "Project",
-    "all_projects",
-    "archive_project",
-    "article_keys",
-    "article_progress",
-    "create_project",
-    "delete_articles",
-    "open_projects",
-    "project_named",
-    "rename_project",
-    "set_blind_share",
-]
+__all__ = ["EXAMPLES_PROJECT", "ArticleProgress", "Project"]
 
 
 def open_projects(store: Store, user: User) -> list[Project]:

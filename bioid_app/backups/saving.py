@@ -80,7 +80,7 @@ def restore(
         files.scratch(home()) as scratch,
         ExitStack() as stack,
     ):
-        if (job := jobs.latest()) and job.state == "running":
+        if jobs.is_running():
             raise BioidError("A retraining is running. Wait for it or cancel it, and then restore.")
         new, old = (scratch / "staged" / each for each in (swapping.NEW, swapping.OLD))
         new.mkdir(parents=True)

@@ -13,16 +13,7 @@ from db.queries.team import projects
 from db.records import LinkedId
 from db.store import Store
 
-__all__ = [
-    "HEADERS",
-    "OUTCOMES",
-    "DecisionFilters",
-    "Listed",
-    "curators",
-    "decisions",
-    "hidden_decisions",
-    "row_of",
-]
+__all__ = ["DecisionFilters", "Listed"]
 
 HEADERS = (
     "Mention,Decision,Symbol,Organism,Identifiers,Kind,Article,Figure,Start,End,How,Rank,Note,"

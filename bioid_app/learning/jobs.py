@@ -175,7 +175,7 @@ class _Reporter:
         self._saved = time.monotonic()
         self._job.seconds = self._saved - self._began
         self._job.losses = {part: _thinned(losses) for part, losses in self._losses.items()}
-        _write(self._job)
+        write_file(_path("json"), self._job.model_dump_json())
 
 
 @contextmanager
@@ -236,7 +236,3 @@ def _read() -> Job | None:
         return Job.model_validate_json(_path("json").read_bytes())
     except (FileNotFoundError, ValidationError):
         return None
-
-
-def _write(job: Job) -> None:
-    write_file(_path("json"), job.model_dump_json())

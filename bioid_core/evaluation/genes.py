@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from bioid_core.evaluation.classes import Classes
-from bioid_core.evaluation.matching import f1
+from bioid_core.evaluation.matching import scores
 from bioid_core.genes import GeneRow
 from bioid_core.text.captions import Caption
 from bioid_core.text.identifiers import GENE, UNIPROT
@@ -23,9 +23,7 @@ class GeneTally(NamedTuple):
         return cls(*map(sum, zip(*tallies, strict=True)))
 
     def scores(self) -> dict[str, float]:
-        p = self.right / self.rows if self.rows else 1.0
-        r = self.found / self.expected if self.expected else 1.0
-        return {"p": p, "r": r, "f1": f1(p, r)}
+        return scores(*self)
 
 
 class GoldGenes:

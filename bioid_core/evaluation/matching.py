@@ -17,14 +17,14 @@ class Tally(NamedTuple):
     expected: float
 
     def scores(self) -> dict[str, float]:
-        """With nothing predicted, nothing is wrong: precision is 1. Likewise recall."""
-        p = self.right / self.predicted if self.predicted else 1.0
-        r = self.right / self.expected if self.expected else 1.0
-        return {"p": p, "r": r, "f1": f1(p, r)}
+        return scores(self.right, self.predicted, self.right, self.expected)
 
 
-def f1(precision: float, recall: float) -> float:
-    return 2 * precision * recall / (precision + recall) if precision + recall else 0.0
+def scores(right: float, predicted: float, found: float, expected: float) -> dict[str, float]:
+    """With nothing predicted, nothing is wrong: precision is 1. Likewise recall."""
+    p = right / predicted if predicted else 1.0
+    r = found / expected if expected else 1.0
+    return {"p": p, "r": r, "f1": 2 * p * r / (p + r) if p + r else 0.0}
 
 
 def overlap(one: Placed, other: Placed) -> float:

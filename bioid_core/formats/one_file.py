@@ -9,6 +9,7 @@ from itertools import groupby, islice
 from bioid_core.formats import limits
 from bioid_core.formats.article_names import UniqueIds
 from bioid_core.formats.characters import storable
+from bioid_core.formats.figure_labels import split_label
 from bioid_core.formats.files.decoding import find_encoding, read_lines
 from bioid_core.formats.files.recognition import recognise
 from bioid_core.formats.files.sources import Source
@@ -16,7 +17,7 @@ from bioid_core.formats.files.strays import check_download, check_name, is_note
 from bioid_core.formats.files.unpacking import UNPACKING_ERRORS
 from bioid_core.formats.lists.bioc import read_bioc_xml
 from bioid_core.formats.lists.json_records import read_json
-from bioid_core.formats.lists.plain_text import read_plain_text, split_label
+from bioid_core.formats.lists.plain_text import read_plain_text
 from bioid_core.formats.lists.pubtator import read_pubtator
 from bioid_core.formats.lists.table import read_table, table_roles
 from bioid_core.formats.lists.table_columns import ROLES, TableLayout, named_columns

@@ -9,18 +9,14 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import BinaryIO
 
+from bioid_core.formats.figure_labels import label_key
 from bioid_core.formats.files.images import SUFFIXES
-from bioid_core.formats.lists.plain_text import label_key
 
 Beside = Callable[[str], bytes | None]
 
 # What articles and corpora are shipped with, and never holds a caption.
 _COMPANIONS = (*SUFFIXES, ".eps", ".svg", ".dtd", ".key")
 _SYSTEM_NAMES = ("__MACOSX", "Thumbs.db", "desktop.ini")
-
-
-def _nothing(path: str) -> None:
-    return None
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +28,7 @@ class Source:
     short_name: str
     """The name within its folder or archive; the article of captions that state none."""
     open: Callable[[], BinaryIO]
-    beside: Beside = field(default=_nothing, compare=False, repr=False)
+    beside: Beside = field(default=lambda path: None, compare=False, repr=False)
     """An image file that came with it, by its path from this file's folder."""
     is_among_papers: bool = False
     """Whether it was found in a folder or an archive that holds papers."""

@@ -1,7 +1,7 @@
 """XML parsing that never loads a DTD or expands an entity."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from html.entities import html5
 from typing import IO, Any
 
@@ -56,15 +56,8 @@ def local_name(element: Element) -> str:
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
 
 
-def text_of(element: Element | None, inner: Callable[[Element], str] | None = None) -> str:
-    """The text within an element; `inner` gives that of each child."""
-    if element is None:
-        return ""
-    parts = [element.text or ""]
-    for child in element:
-        text = (inner or text_of)(child) if isinstance(child.tag, str) else _entity(child)
-        parts += (text, child.tail or "")
-    return "".join(parts)
+def text_of(element: Element) -> str:
+    return "".join(part if isinstance(part, str) else text_of(part) for part in children(element))
 
 
 def children(element: Element) -> Iterator[Element | str]:

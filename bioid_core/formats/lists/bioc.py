@@ -18,12 +18,11 @@ from bioid_core.text.captions import Caption
 
 def read_bioc_xml(source: Source, report: Notice) -> Iterator[Caption]:
     reader = DocumentReader(report)
-    collection: dict[str, Any] | None = None
+    collection: dict[str, Any] = {}
     with source.open() as stream:
         for element in stream_elements(stream, "document"):
-            if collection is None:
-                parent = element.getparent()
-                collection = {"infons": {} if parent is None else _xml_infons(parent)}
+            if not collection and (parent := element.getparent()) is not None:
+                collection = {"infons": _xml_infons(parent)}
             where = f"line {element.sourceline}"
             yield from reader.captions(json_document(_as_json(element), collection, where))
 

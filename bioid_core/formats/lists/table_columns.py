@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from bioid_core.formats.article_names import as_doi, as_pmcid
-from bioid_core.formats.lists.plain_text import FIGURE
+from bioid_core.formats.figure_labels import FIGURE
 
 ROLES = ("caption", "figure", "article", "organism")
 """The roles that a user can assign."""

@@ -11,9 +11,9 @@ from typing import Any
 
 from bioid_core.formats import limits
 from bioid_core.formats.article_names import UniqueIds
+from bioid_core.formats.figure_labels import split_label
 from bioid_core.formats.files.decoding import read_lines
 from bioid_core.formats.files.sources import Source
-from bioid_core.formats.lists.plain_text import split_label
 from bioid_core.formats.lists.table_columns import named_columns, plain_name, role_of_cell
 from bioid_core.support.errors import InputError
 

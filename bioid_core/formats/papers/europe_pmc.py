@@ -30,19 +30,17 @@ _SLOWEST = 50_000
 _INSTEAD = "Paste its captions or upload the manuscript instead."
 
 
-def fetch_published(
-    identifier: str, *, base_url: str | None = None, report: Notice = ignore
-) -> Article:
+def fetch_published(identifier: str, *, report: Notice = ignore) -> Article:
     """Fetch by PMCID, PMID, DOI or preprint id. Only that identifier leaves the machine."""
-    base, identifier = _base(base_url), identifier.strip()
-    record = _find(base, identifier)
+    identifier = identifier.strip()
+    record = _find(identifier)
     text_id = _text_id(record)
     if not text_id:
         raise InputError(
             f"{identifier} is not open access in Europe PMC, so its captions cannot be fetched. "
             + _INSTEAD
         )
-    if not (content := _full_text(base, text_id)):
+    if not (content := _full_text(text_id)):
         raise BioidError(
             f"Europe PMC lists {identifier} as open access but did not give its full text. "
             "Try again later."
@@ -55,20 +53,15 @@ def fetch_published(
     return replace(article, name=article.pmcid or article.doi or text_id).holding(article.captions)
 
 
-def fetch_figures(
-    article: Article, *, base_url: str | None = None, report: Notice = ignore
-) -> tuple[Figure, ...]:
+def fetch_figures(article: Article, *, report: Notice = ignore) -> tuple[Figure, ...]:
     """The images for a fetched article. This often fails, which is only reported."""
-    base, pmcid = _base(base_url), article.pmcid
-    if not pmcid:
+    if not (pmcid := article.pmcid):
         return ()
     figures: tuple[Figure, ...] = ()
     try:
-        packed = _get(
-            f"{base}/{pmcid}/supplementaryFiles", {"includeInlineImage": "true"}, _SLOWEST
-        )
+        packed = _get(f"{pmcid}/supplementaryFiles", {"includeInlineImage": "true"}, _SLOWEST)
         # Only the text says which file is which figure.
-        if packed and packed.startswith(b"PK") and (content := _full_text(base, pmcid)):
+        if packed and packed.startswith(b"PK") and (content := _full_text(pmcid)):
             with zipfile.ZipFile(io.BytesIO(packed)) as archive:
                 source = Source(pmcid, pmcid, partial(io.BytesIO, content), images_in_zip(archive))
                 figures = read_jats_figures(source, lambda text: report(f"{pmcid}: {text}"))
@@ -77,10 +70,6 @@ def fetch_figures(
     if not figures:
         report(f"{pmcid}: Europe PMC gave no images. Fetch it again later to add them.")
     return figures
-
-
-def _base(given: str | None) -> str:
-    return (given or os.environ.get("BIOID_EUROPE_PMC_URL") or EUROPE_PMC).rstrip("/")
 
 
 def _query(identifier: str) -> str:
@@ -98,8 +87,8 @@ def _query(identifier: str) -> str:
     )
 
 
-def _find(base: str, identifier: str) -> dict[str, Any]:
-    content = _get(f"{base}/search", {"format": "json", "query": _query(identifier)})
+def _find(identifier: str) -> dict[str, Any]:
+    content = _get("search", {"format": "json", "query": _query(identifier)})
     try:
         records = json.loads(content or b"")["resultList"]["result"]
         # A DOI can match a preprint's record as well as the article's.
@@ -120,17 +109,19 @@ def _text_id(record: dict[str, Any]) -> str:
     return next(preprints, "") if record.get("isOpenAccess") == "Y" else ""
 
 
-def _full_text(base: str, text_id: str) -> bytes | None:
-    content = _get(f"{base}/{text_id}/fullTextXML", {})
+def _full_text(text_id: str) -> bytes | None:
+    content = _get(f"{text_id}/fullTextXML", {})
     return content if content and re.search(rb"<article[\s>]", content) else None
 
 
-def _get(url: str, parameters: dict[str, str], least_rate: float = math.inf) -> bytes | None:
+def _get(path: str, parameters: dict[str, str], least_rate: float = math.inf) -> bytes | None:
     """The body, or None where the service keeps answering with an error."""
     from requests import RequestException
 
     from bioid_core.support import http
 
+    base = os.environ.get("BIOID_EUROPE_PMC_URL") or EUROPE_PMC
+    url = f"{base.rstrip('/')}/{path}"
     try:
         with (
             http.session(retries=2, pause=PAUSE, longest_pause=5, least_rate=least_rate) as session,

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from bioid_core.formats import limits
 from bioid_core.formats.cleaning import clean_styled
-from bioid_core.formats.lists.plain_text import label_key, split_label
+from bioid_core.formats.figure_labels import label_key, split_label
 from bioid_core.formats.papers.manuscript import Block
 from bioid_core.formats.papers.sections import opens_section, section_kind
 from bioid_core.formats.spans import Notice

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import groupby, islice, zip_longest
 
 from bioid_core.formats.cleaning import unmarked
+from bioid_core.formats.figure_labels import split_label
 from bioid_core.formats.files.xml_parsing import Element
-from bioid_core.formats.lists.plain_text import split_label
 from bioid_core.formats.papers.sections import is_kept, item_label, opens_section, section_kind
 from bioid_core.formats.papers.tables import ROWS, grid, row_passages
 from bioid_core.text.article import Article, Passage

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from bioid_core.formats.lists.plain_text import LEGENDS_HEADING
+from bioid_core.formats.figure_labels import LEGENDS_HEADING
 
 SectionKind = Literal["main", "extra", "legends", "formalities", "references"]
 """The text of the last two names no genes of the paper's own, and is not kept."""

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bioid_core.formats import limits
-from bioid_core.formats.article_names import as_doi, as_pmcid, as_pmid
+from bioid_core.formats.caption_fields import named_paper
 from bioid_core.formats.cleaning import clean_styled
+from bioid_core.formats.figure_labels import FIGURE, label_key
 from bioid_core.formats.files.sources import Source
 from bioid_core.formats.files.xml_parsing import Element, children, local_name, stream_elements
-from bioid_core.formats.lists.plain_text import FIGURE, label_key
 from bioid_core.formats.papers.figure_files import image_beside, read_figures
 from bioid_core.formats.papers.legends import Legend, opened
 from bioid_core.formats.papers.manuscript import Block, described_paper
@@ -79,10 +79,8 @@ def _paper(article: Element) -> Article:
     for table in article.iterfind(".//{*}figure[@type='table']"):
         rows = grid(table.iter(*ROWS), lambda cell: _styled(cell).text)
         body += tuple(row_passages(rows, "", item_label(_styled(table.find("{*}head")).text)))
-    return Article(
-        pmcid=as_pmcid(ids.get("PMCID", ""), bare=True),
-        pmid=as_pmid(ids.get("PMID", ""), bare=True),
-        doi=as_doi(ids.get("DOI", "")),
+    return replace(
+        named_paper("", *(ids.get(kind, "") for kind in ("PMCID", "PMID", "DOI"))),
         title=_styled(article.find(described + "{*}titleStmt/{*}title")).text,
         abstract=_styled(article.find("{*}teiHeader/{*}profileDesc/{*}abstract")).text,
         passages=body,

@@ -13,10 +13,10 @@ from lxml import etree
 
 from bioid_core.formats import limits
 from bioid_core.formats.article_names import as_doi, as_pmcid, as_pmid
+from bioid_core.formats.figure_labels import label_key, split_label
 from bioid_core.formats.files.decoding import find_encoding, read_lines
 from bioid_core.formats.files.sources import Source
 from bioid_core.formats.files.xml_parsing import Element, text_of
-from bioid_core.formats.lists.plain_text import label_key, split_label
 from bioid_core.formats.papers.figure_files import image_beside, read_figures
 from bioid_core.formats.papers.html_text import TAG_STYLES, rendered
 from bioid_core.formats.papers.legends import Legend, find_legends, opened

@@ -1,17 +1,16 @@
 """How far the work has come."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 
 from sqlalchemy import Connection, func, select
 
+from db.queries.team.assignments import caption_counts, readers
 from db.records import LinkedId
 from db.schema.decisions import ActionRow, DecisionRow, StateRow
-from db.schema.papers import ArticleRow, CaptionRow
-from db.schema.team import AssignmentRow, CuratorRow
+from db.schema.papers import ArticleRow
 
-_COLUMNS = [column for column in ArticleRow.__table__.columns if column.name != "abstract"]
+_AS_STORED = "id key title pmcid pmid doi added_at blind".split()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -44,8 +43,7 @@ def article_progress(db: Connection, project_id: int, layer: int) -> list[Articl
         )
         return {at: n for at, n in db.execute(query.group_by(StateRow.article_id))}
 
-    sizes = select(CaptionRow.article_id, func.count()).group_by(CaptionRow.article_id)
-    captions = {at: n for at, n in db.execute(sizes)}
+    captions = caption_counts(db, project_id)
     complete, set_aside = states("complete"), states("skipped", "flagged")
     told = (
         select(StateRow.article_id, DecisionRow.picks)
@@ -53,26 +51,18 @@ def article_progress(db: Connection, project_id: int, layer: int) -> list[Articl
         .where(StateRow.outcome == "organisms", StateRow.layer == layer, StateRow.caption_id == 0)
     )
     organisms = {at: LinkedId(*picks[0]).tax_id for at, picks in db.execute(told) if picks}
-    curators = defaultdict(list)
-    for at, name in db.execute(select(AssignmentRow.article_id, CuratorRow.name).join(CuratorRow)):
-        curators[at].append(name)
-    rows = db.execute(select(*_COLUMNS).filter_by(project_id=project_id).order_by(ArticleRow.id))
+    curators = readers(db, project_id)
+    columns = (getattr(ArticleRow, name) for name in (*_AS_STORED, "tax_id", "suggested_with"))
+    rows = db.execute(select(*columns).filter_by(project_id=project_id).order_by(ArticleRow.id))
     return [
         ArticleProgress(
-            id=row.id,
-            key=row.key,
-            title=row.title,
-            pmcid=row.pmcid,
-            pmid=row.pmid,
-            doi=row.doi,
-            added_at=row.added_at,
+            **{name: getattr(row, name) for name in _AS_STORED},
             tax_id=organisms.get(row.id, row.tax_id),
-            blind=row.blind,
             has_suggestions=bool(row.suggested_with),
             captions=captions.get(row.id, 0),
             complete=complete.get(row.id, 0),
             set_aside=set_aside.get(row.id, 0),
-            curators=tuple(curators[row.id]),
+            curators=tuple(sorted(curators[row.id])),
         )
         for row in rows
     ]

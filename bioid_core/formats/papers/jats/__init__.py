@@ -7,6 +7,7 @@ from functools import partial
 
 from bioid_core.formats import limits
 from bioid_core.formats.article_names import as_doi, as_pmcid, as_pmid
+from bioid_core.formats.figure_labels import label_key
 from bioid_core.formats.files.sources import Source
 from bioid_core.formats.files.xml_parsing import (
     Element,
@@ -15,7 +16,6 @@ from bioid_core.formats.files.xml_parsing import (
     stream_elements,
     whole_tree,
 )
-from bioid_core.formats.lists.plain_text import label_key
 from bioid_core.formats.papers.figure_files import image_beside, read_figures
 from bioid_core.formats.papers.jats.passages import read_passages
 from bioid_core.formats.papers.jats.supplements import figure_legends

@@ -3,8 +3,8 @@
 import re
 from itertools import pairwise
 
+from bioid_core.formats.figure_labels import FIGURE, split_label
 from bioid_core.formats.files.xml_parsing import Element, attribute
-from bioid_core.formats.lists.plain_text import FIGURE, split_label
 from bioid_core.formats.papers.jats.text import label_of, styled_text
 from bioid_core.formats.papers.legends import Legend, opened
 from bioid_core.formats.supplements import is_supplementary

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from bioid_core.formats.figure_labels import split_label
 from bioid_core.formats.files.xml_parsing import Element, attribute, local_name, text_of
-from bioid_core.formats.lists.plain_text import split_label
 from bioid_core.formats.papers.manuscript import Block
 from bioid_core.formats.papers.symbol_font import shown_character, shown_text
 from bioid_core.formats.papers.word.numbering import Numbering

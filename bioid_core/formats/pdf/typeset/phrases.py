@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from bioid_core.formats.lists.plain_text import FIGURE, is_in_contents, split_label
+from bioid_core.formats.figure_labels import FIGURE, is_in_contents, split_label
 from bioid_core.formats.papers.sections import opens_section
 
 # Letter-spaced labels come as "F I G U R E 1 2", and an arrow may point to the figure.
