@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Set
 from contextlib import closing
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
@@ -258,17 +258,17 @@ def _placed(
     sign, edge = (1 if quarters < 2 else -1), bounds[quarters]
     near, far = ((0, 2), (3, 1), (2, 0), (1, 3))[quarters]
     glyphs: list[Glyph] = []
-    previous = None
+    previous, meanings = None, face.meanings
+    # Their ink reaches over the space beside them. The letters of a ligature share one origin.
+    reaching = face.advances if setting.italic else face.advances.keys() & "fj"
     for index, character, box, spaced in characters:
         start, end = sign * (box[near] - edge), sign * (box[far] - edge)
-        # Their ink reaches over the space beside them. The letters of a ligature share one origin.
-        if (setting.italic or character in "fj") and character in face.advances:
+        if character in reaching:
             origin = sign * (_origin(text, index)[quarters % 2] - edge)
             if origin != previous:
                 start, end = origin, min(end, origin + face.advances[character] * nominal * along)
             previous = origin
-        meaning = face.meanings.get(character, character)
-        plain = meaning if " " < meaning <= "~" else _plain(meaning)
+        plain = _plain(meanings.get(character, character) if meanings else character)
         glyphs.append(_glyph((plain, start, end, spaced, setting)))
     return 90 * quarters, glyphs
 
@@ -279,6 +279,7 @@ def _origin(text: Any, index: int) -> tuple[float, float]:
     return x.value, y.value
 
 
+@lru_cache(maxsize=4096)
 def _plain(character: str) -> str:
     if character == _LINE_END_HYPHEN:
         return "-"

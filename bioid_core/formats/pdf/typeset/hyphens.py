@@ -14,7 +14,7 @@ _ENOUGH_TO_TELL = 3
 class Vocabulary:
     def __init__(self, lines: Iterable[str]) -> None:
         text = "\n".join(lines).lower()
-        found = set(_WORD.findall(_BROKEN.sub(" ", text)))
+        found = set(_WORD.findall(" ".join(set(_BROKEN.sub(" ", text).split()))))
         self._words = {word for word, _ in found} | {word + rest for word, rest in found}
         broken = _BROKEN.findall(text)
         divided = sum(left + right in self._words for left, right in broken)
