@@ -74,6 +74,7 @@ def test_the_organism_can_be_stated(bioid, tmp_path):
     assert "unicorn" in bioid("annotate plain.txt --organism unicorn", 2).err
     # A taxon without genes is taken at its word.
     printed = bioid("annotate plain.txt --organism 9999999")
+    assert spans(printed.out) == [(14, 17, [])]
     assert "bioid kb update 9999999" in printed.err
 
 
@@ -133,6 +134,7 @@ def test_decisions_survive_export_and_import(bioid, to):
 def test_evaluate_and_simulate(bioid, tmp_path):
     figures = json.loads(bioid("evaluate gold.jsonl --json").out)
     assert (figures["strict"]["f1"], figures["micro"]["f1"], figures["top1"]) == (1, 1, 1)
+    assert (figures["genes"]["f1"], figures["studied_genes"]) == (1, None)  # The gold has no roles.
     figures = json.loads(
         bioid("simulate gold.jsonl --order reading --json --log log -o end.xml").out
     )
