@@ -40,7 +40,7 @@ def claim(store: Store, user: User, article_ids: Sequence[int]) -> None:
                     f"{key} is open on the desk of {' and '.join(sorted(visitors.values()))}. "
                     "Try again when they have left it, or ask an admin to assign it."
                 )
-            assignments.add_holder(db, article_id, user.id)
+            assignments.add_holders(db, [(article_id, user.id)])
 
 
 def release(store: Store, user: User, article_ids: Sequence[int]) -> None:

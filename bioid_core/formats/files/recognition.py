@@ -44,20 +44,16 @@ _HEAD = 65_536
 def recognise(source: Source) -> str:
     """The format's name; `text` stands for running text and for a table alike."""
     limits.check_size(source.size(), limits.MAX_FILE_SIZE, "a file")
-    head = source.head(16)
+    head = source.head(1024 + 10)
     if head.startswith(b"PK\x03\x04"):
         return _office_format(source)
-    if _is_pdf(source):
+    # As for any PDF viewer, a mail gateway's lines may stand before its header.
+    if _PDF.search(head):
         return "pdf"
     for signature, cause in _UNREADABLE.items():
         if head.startswith(signature):
             raise InputError(cause)
     return _text_format(source)
-
-
-def _is_pdf(source: Source) -> bool:
-    """As for any PDF viewer, a mail gateway's lines may stand before its header."""
-    return bool(_PDF.search(source.head(1024 + 10)))
 
 
 def _office_format(source: Source) -> str:

@@ -32,9 +32,6 @@ def unguarded(cell: str) -> str:
 def write_table(
     headers: Sequence[str], rows: Iterable[Sequence[object]], format: str, stream: BinaryIO
 ) -> None:
-    if format not in TABLE_FORMATS:
-        choices = ", ".join(TABLE_FORMATS)
-        raise InputError(f'"{format}" is not a table format. Choose from {choices}.')
     if format == "xlsx":
         _write_workbook(headers, rows, stream)
         return

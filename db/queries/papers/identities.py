@@ -98,10 +98,8 @@ def look_up(
         shared = func.count(FingerprintRow.value.distinct())
         alike = select(ArticleRow.id).join(CaptionRow).join(FingerprintRow)
         alike = alike.where(own, FingerprintRow.value.in_(values)).group_by(ArticleRow.id)
-        least = min(
-            _LEAST_SHARED + len(values) // _ASKED_FOR_A_CHANCE_HIT, _ENOUGH, len(values)
-        )
-        alike = alike.having(shared >= least)
+        least = min(_LEAST_SHARED + len(values) // _ASKED_FOR_A_CHANCE_HIT, _ENOUGH)
+        alike = alike.having(shared >= min(least, len(values)))
         ids.update(db.scalars(alike.order_by(shared.desc(), ArticleRow.id).limit(_MOST_FOUND)))
     return known(db, ids) if ids else []
 

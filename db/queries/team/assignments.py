@@ -68,10 +68,6 @@ def heading(db: Connection, article_id: int) -> tuple[str, bool]:
     return key, blind
 
 
-def add_holder(db: Connection, article_id: int, curator_id: int) -> None:
-    add_holders(db, [(article_id, curator_id)])
-
-
 def add_holders(db: Connection, places: Collection[tuple[int, int]]) -> None:
     """Pairs of article and curator."""
     add_new(db, AssignmentRow, ({"article_id": at, "curator_id": who} for at, who in places))

@@ -9,7 +9,7 @@ from bioid_app.suggesting.storing import priority
 from bioid_core.support.errors import InputError
 from db.queries.papers.articles import draw
 from db.queries.papers.suggestions import Suggestion, replace_suggestions
-from db.queries.team.assignments import add_holder
+from db.queries.team.assignments import add_holders
 
 
 def scored(lab, *captions, tax_id=9606, **options):
@@ -82,7 +82,7 @@ def test_assigned_articles_come_before_free_ones(any_lab, strategy):
     lab = any_lab
     free, assigned, last = (scored(lab, ("ATG5 blot", each)) for each in (0.5, 0.99, 0.6))
     with lab.store.writing() as db:
-        add_holder(db, assigned.id, lab.user.id)
+        add_holders(db, [(assigned.id, lab.user.id)])
     first, *others = (item.article_id for item in served(lab, strategy))
     assert (first, sorted(others)) == (assigned.id, [free.id, last.id])
     lab.complete(assigned)

@@ -18,7 +18,7 @@ from bioid_core.text.article import Article, Passage
 from bioid_core.text.captions import Caption
 from db.queries.decisions import log
 from db.queries.papers import articles
-from db.queries.team.assignments import add_holder
+from db.queries.team.assignments import add_holders
 from db.records import Author, Decision, Place
 
 TEXT = "ATG5, ULK1, TP53, MDM2 and EGFR; again ATG5."
@@ -171,7 +171,7 @@ def test_a_paper_is_known_again_by_its_doi_under_another_name(lab):
 def test_training_data_has_nothing_of_an_article_that_its_reader_has_still_to_read(lab):
     article = lab.add("Blot of p62.", "Stain of LC3.", blind=True)
     with lab.store.writing() as db:
-        add_holder(db, article.id, lab.user.id)
+        add_holders(db, [(article.id, lab.user.id)])
     lab.decide(article, "p62", 8878, user=lab.other)
     lab.complete(article, user=lab.other)
     lab.complete(article, adjudicating=True)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from bioid_core.formats import limits
-from bioid_core.formats.article_names import as_doi, as_pmcid, as_pmid
+from bioid_core.formats.caption_fields import named_paper
 from bioid_core.formats.figure_labels import label_key
 from bioid_core.formats.files.sources import Source
 from bioid_core.formats.files.xml_parsing import (
@@ -112,10 +112,9 @@ def _front_matter(article: Element) -> Article:
         if _ORGANISM_GROUP.search(group.get("kwd-group-type", ""))
         for keyword in group.findall("{*}kwd")
     )
-    return Article(
-        pmcid=as_pmcid(ids.get("pmcid") or ids.get("pmc", ""), bare=True),
-        pmid=as_pmid(ids.get("pmid", ""), bare=True),
-        doi=as_doi(ids.get("doi", "")) or ids.get("doi", ""),
+    pmcid = ids.get("pmcid") or ids.get("pmc", "")
+    return replace(
+        named_paper("", pmcid, ids.get("pmid", ""), ids.get("doi", "")),
         title=plain_text(meta.find("{*}title-group/{*}article-title")),
         abstract=plain_text(abstracts[0]) if abstracts else "",
         organisms=tuple(name for name in organisms if name and name.lower() not in _NO_ORGANISM),

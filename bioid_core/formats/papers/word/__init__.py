@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from posixpath import normpath
 
-from bioid_core.formats import limits
 from bioid_core.formats.cleaning import unmarked
 from bioid_core.formats.files.sources import Source
+from bioid_core.formats.files.unpacking import read_capped
 from bioid_core.formats.files.xml_parsing import Element, whole_tree
 from bioid_core.formats.papers.figure_files import image_beside, read_figures, unpaired_figures
 from bioid_core.formats.papers.legends import find_legends
@@ -63,9 +63,6 @@ def _loader(source: Source, archive: zipfile.ZipFile) -> Callable[[str], bytes |
     def load(name: str) -> bytes | None:
         if name not in targets:
             return image_beside(source, name)
-        if targets[name] not in names:
-            return None
-        with archive.open(targets[name]) as stream:
-            return stream.read(limits.MAX_IMAGE_SIZE + 1)
+        return read_capped(lambda: archive.open(targets[name])) if targets[name] in names else None
 
     return load

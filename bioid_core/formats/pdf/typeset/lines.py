@@ -176,8 +176,6 @@ def _main_setting(glyphs: list[Glyph]) -> Setting:
     counts: Counter[Setting] = Counter()
     for setting, run in groupby(glyphs, attrgetter("setting")):
         counts[setting] += len(list(run))
-    if len(counts) == 1:
-        return glyphs[0].setting
     sizes: Counter[float] = Counter()
     for setting, count in counts.items():
         sizes[setting.size] += count

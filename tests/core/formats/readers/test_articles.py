@@ -171,3 +171,10 @@ def test_missing_images_are_no_error(service, replies):
     reports = []
     assert fetch_figures(fetch_published("PMC11"), report=reports.append) == ()
     assert ["gave no images" in message for message in reports] == [True]
+
+
+def test_a_placeholder_is_no_doi_and_names_no_article(read):
+    front = '<front><article-meta><article-id pub-id-type="doi">TBD</article-id></article-meta>'
+    figure = "<fig><label>Figure 1</label><caption><p>p62</p></caption></fig>"
+    (caption,) = read(f"<article>{front}</front><body>{figure}</body></article>")
+    assert (caption.article, caption.doi) == ("input", "")
