@@ -126,8 +126,19 @@ def report(name: str, work: Callable[[], object], times: int) -> None:
     print(f"| {name} | {median(wall):.0f} | {max(wall):.0f} | {median(cpu):.0f} |", flush=True)
 
 
+def run_page(path: str) -> None:
+    """As `app.py` does. Streamlit runs this function's source alone, so it has its own imports."""
+    import contextlib
+    import runpy
+
+    from bioid_app.web.session import PageEnded
+
+    with contextlib.suppress(PageEnded):
+        runpy.run_path(path, run_name="__main__")
+
+
 def draw_page(path: Path) -> None:
-    page = AppTest.from_file(str(path), default_timeout=120).run()
+    page = AppTest.from_function(run_page, args=(str(path),), default_timeout=120).run()
     if page.exception or page.error:
         raise RuntimeError(f"{path.name} failed: {page.exception or page.error}")
 
