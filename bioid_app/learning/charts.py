@@ -79,7 +79,8 @@ def loss(points: Sequence[tuple[int, float]]) -> go.Figure:
 
 
 def _line(x: Any, y: Any, name: str, colour: str, **more: Any) -> go.Scatter:
-    return go.Scatter(x=x, y=y, name=name, mode="lines+markers", line={"color": colour}, **more)
+    style = {"mode": "lines+markers", "line": {"color": colour}, "cliponaxis": False}
+    return go.Scatter(x=x, y=y, name=name, **style, **more)
 
 
 def _counted(table: pd.DataFrame) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import itertools
 
 from bioid_app.articles.resources import current_pipeline, current_store
 from bioid_app.suggesting.storing import suggest_stale
-from bioid_core.support.background import BackgroundJob, JobState
+from bioid_core.support.background import BackgroundJob
 from bioid_core.support.process import release_memory
 from bioid_core.support.progress import Progress
 
@@ -16,10 +16,6 @@ _rounds = itertools.count(1)
 
 class Suggester(BackgroundJob[None]):
     """What is left to do is read from the store, so work goes on after a crash or a new model."""
-
-    @property
-    def activity(self) -> JobState[None]:
-        return self.state
 
     def wake(self) -> None:
         self.repeat(_suggest, seconds=_RECHECK_SECONDS)

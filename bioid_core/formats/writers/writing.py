@@ -37,7 +37,9 @@ class Format:
 
 def find_format(name: str) -> Format:
     if name not in FORMATS:
-        raise InputError(f'There is no format "{name}". The formats are: {", ".join(FORMATS)}.')
+        raise InputError(
+            f'"{name}" is not an output format. The formats are: {", ".join(FORMATS)}.'
+        )
     return FORMATS[name]
 
 
