@@ -35,6 +35,8 @@ def next_example() -> None:
 def show_own(articles: list[Article]) -> None:
     if not (articles := [each for each in articles if each.captions]):
         raise InputError("No figure caption was found in that.")
+    if len(articles) > 1:
+        st.session_state["news"] = f"That holds {len(articles):,} articles. This is the first."
     with st.spinner("Finding the genes"):
         show(Exhibit(pipeline, articles[0]))
     st.rerun()

@@ -25,8 +25,6 @@ class Presence:
     notice: str = ""
     """A warning that the curator's work may be done twice."""
     blind: bool = False
-    others: tuple[str, ...] = ()
-    """Who else has claimed the article, or was assigned to it."""
 
 
 def presence(store: Store, user: User, article_id: int, *, hold: bool = True) -> Presence:
@@ -54,7 +52,7 @@ def presence(store: Store, user: User, article_id: int, *, hold: bool = True) ->
     elif len(owners) + len(visitors) >= seats:
         verb = "has" if len(visitors) == 1 else "have"
         notice = f"{_listed(visitors)} {verb} this article open too."
-    return Presence(notice, blind, tuple(owners))
+    return Presence(notice, blind)
 
 
 def hold_if_free(store: Store, user: User, article_id: int) -> bool:

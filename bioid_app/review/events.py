@@ -97,7 +97,7 @@ class Decide(_Event):
     listed: bool = False
     """Whether the curator ticked those one by one, and so means to replace any answer there."""
     reopens: list[Span] = []
-    """Those that the curator unticked, which lose an answer that they had been given unseen."""
+    """They lose an answer that they had been given unseen. Only in an earlier release's events."""
     replaces: Span | None = None
     """The span that was resized into this one."""
 
@@ -142,6 +142,8 @@ class SetLocalOrganisms(_Event):
 
 
 class SetRole(_Event):
+    """A browser may still hold one from an earlier release."""
+
     type: Literal["role"] = "role"
     span: Span
 

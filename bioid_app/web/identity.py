@@ -22,8 +22,7 @@ from bioid_app.web.signing_in import FAILURE, FAILURES
 from bioid_core.support.errors import BioidError
 from db.store import Store
 
-POLL_SECONDS = 5
-"""How soon a tab learns of what was changed in another."""
+_POLL_SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -135,6 +134,6 @@ def _door(refusal: str = "") -> NoReturn:
     st.stop()
 
 
-@st.fragment(run_every=POLL_SECONDS)
+@st.fragment(run_every=_POLL_SECONDS)
 def _keep_talking() -> None:
     """A tab is connected anew at its first message after another tab has signed in or out."""

@@ -32,12 +32,10 @@ def current_project(store: Store, user: User) -> Project:
     return project
 
 
-def refreshed(store: Store, project: Project) -> Project | None:
-    """The project as it is now. Also sees to it that a reload of this tab stays in it."""
+def keep_on_reload(store: Store, project: Project) -> None:
     is_elsewhere = this_browser(store).project_id not in (None, project.id)
     if (is_elsewhere or _KEY in st.query_params) and _number(_KEY) != project.id:
         st.query_params[_KEY] = str(project.id)
-    return _by_id(store).get(project.id)
 
 
 def work_in(store: Store, project_id: int) -> None:

@@ -95,7 +95,7 @@ def _follow_other_tabs(store: Store, user: User, project: Project) -> None:
     if st.session_state.get("last user", user).id != user.id and not st.session_state.get("news"):
         st.session_state["news"] = f"You now work as {user.name}, as set in another tab."
     st.session_state["last user"] = user
-    open_project.refreshed(store, project)
+    open_project.keep_on_reload(store, project)
     state = page_state(identity.this_browser(store).id, project.id)
     desk.mount("watcher", scope=Caller(store, user).scope, project=project.id, state=state)
 

@@ -155,7 +155,7 @@ def test_accepting_a_row_without_an_id_gives_none_to_a_stray_use(store, pipeline
     (article,) = add_captions(store, pipeline.kb, None, [caption]).article_ids
     desk = Desk(store, pipeline, article, user.id)
     *_, stray, other = desk.mentions
-    guess = replace(desk.mentions[other].candidates[0], score=0.2)
+    guess = replace(desk.mentions[other].candidates[1], score=0.2)
     desk.mentions[stray] = replace(desk.mentions[stray], candidates=(guess,), no_id_score=0.1)
     (gene,) = (each for each in gene_list(desk) if stray in each.places)
     assert (len(gene.places), desk.proposal(stray).outcome) == (4, "linked")

@@ -70,7 +70,7 @@ def test_a_claim_and_a_hold_of_one_curator_take_one_place(group):
     served(group, group.a)
     group.review(group.a, article, {"p62": "18412"}, complete=False)
     assert (served(group, group.b), served(group, group.admin)) == (article, None)
-    assert presence(group.store, group.b, article) == colleagues.Presence("", True, ("curator-a",))
+    assert presence(group.store, group.b, article) == colleagues.Presence("", True)
 
 
 def test_the_desk_is_told_who_else_is_there_now(local_group):
