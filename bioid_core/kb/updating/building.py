@@ -111,8 +111,8 @@ class _Job:
     def find_strains(self, paths: Sequence[Path]) -> list[Organism]:
         """The strains under which the files list the genes of the organisms wanted."""
         self._progress("Looking for the organisms' genes", 0.0)
-        found = reference_strains(self.kb, self.chosen or self._known.all(), paths)
-        named = {each.tax_id for each in self.chosen}
+        wanted = self.chosen or self._known.all()
+        found, named = reference_strains(self.kb, wanted, paths), {each.tax_id for each in wanted}
         self._strains = {tax_id: each for tax_id, each in found.items() if each not in named}
         return list(map(unnamed, self._strains.values()))
 

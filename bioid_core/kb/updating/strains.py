@@ -27,7 +27,10 @@ def reference_strains(
             above = [tax_id for tax_id, _ in linked[taxon].most_common(1)]
         for organism in [lacking[each] for each in above if each in lacking][:1]:
             held = sum(sizes[each] for each in (organism.tax_id, *organism.same_as))
-            if size > held and taxon not in own:
+            # SARS-CoV-2 is of SARS-CoV's species, and its name shows that it is no mere strain.
+            known = kb.organisms.exactly(taxon)
+            is_named = known and known.common_name not in ("", organism.common_name)
+            if size > held and taxon not in own and not is_named:
                 strains.setdefault(organism.tax_id, taxon)
     return strains
 

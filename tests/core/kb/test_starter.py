@@ -9,6 +9,7 @@ from bioid_core.kb.lookup import lexicon
 from bioid_core.kb.lookup.identified import identified_by
 from bioid_core.kb.lookup.search import search
 from bioid_core.kb.organisms import HUMAN, MOUSE
+from bioid_core.kb.updating.strains import reference_strains
 from bioid_core.support.errors import InputError
 
 
@@ -162,3 +163,10 @@ def test_full_names_are_ranked_before_they_are_cut(kb):
     papers = "SELECT max(papers) FROM entries WHERE tax_id = 7955 AND name LIKE '% protein %'"
     (best,) = kb.described("protein", organisms=[7955], limit=1)
     assert best.papers >= kb.index.query(papers)[0][0]
+
+
+def test_a_virus_with_a_name_of_its_own_is_no_strain_of_its_species(kb, tmp_path):
+    rows = ["#tax_id\tGeneID\tSymbol", "2697049\t43740568\tS", "71421\t950899\trecA"]
+    (path := tmp_path / "gene_info").write_text("\n".join(rows))
+    species = [kb.organisms.find(name) for name in ("SARS-CoV", 727)]
+    assert reference_strains(kb, species, [path]) == {727: 71421}
