@@ -86,7 +86,7 @@ def add_captions(db: Connection, article_id: int, captions: Sequence[Caption]) -
     add_new(db, CaptionRow, rows)
     change_article(db, article_id)
     ids = caption_ids(db, article_id)
-    return [ids[row["digest"]] for row in rows]
+    return [ids[caption_digest(caption)] for caption in captions]
 
 
 def set_order(db: Connection, article_id: int, ids: Sequence[int]) -> None:
