@@ -91,6 +91,7 @@ class GeneMention:
         written = None if self.role_confirmed else self.written.use
         # The corpora call a mutant strain a component of the experiment.
         is_mutant = self.role == "component" and self.variant and not self.role_confirmed
+        is_mutant = is_mutant and not may_be_tag(fold(self.written.name))
         by_role = "studied" if is_mutant else _USE_OF_ROLE.get(self.role, "studied")
         return self.stated_use or written or by_role
 

@@ -64,6 +64,7 @@ class LinkMaker:
             self._glossary,
             self.evidence,
             self._studied,
+            self.article.about.texts,
             is_systematic=is_systematic,
         )
         requirements = [self._requirement(name, mention) for mention in name.mentions]

@@ -1,13 +1,15 @@
 """What curators, the paper and the nomenclature say a name is, whatever the network thinks."""
 
+import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.kb.lookup.identified import identified_by
+from bioid_core.kb.organisms import HUMAN
 from bioid_core.linker.candidates.name_evidence import NameEvidence
 from bioid_core.linker.evidence import Evidence, Precedent
 from bioid_core.linker.names.glossary import Gloss, Glossary
@@ -18,6 +20,10 @@ from bioid_core.text.mentions import NoIdReason
 _NETWORK_VOTES = 0.8
 _SURE = 0.97
 _GLOSS_TRUST = {"identifier": _SURE, "abbreviation": 0.9, "synonym": 0.85, "coined": 0.9}
+_MITOCHONDRIAL = "mitochondrially encoded"
+_MITOCHONDRIA = re.compile(
+    r"[Mm]ito(?!sis|tic|gen)|mt[DR]NA|\b(?:MT|mt)-|espirat|OXPHOS|ytochrome|[Cc]omplex [IV]"
+)
 
 
 class Claim(NamedTuple):
@@ -38,14 +44,16 @@ def claims_on(
     glossary: Glossary,
     evidence: Evidence,
     studied: Collection[int],
+    texts: Sequence[str],
     *,
     is_systematic: bool,
 ) -> list[Claim]:
     """The weakest first, so that each can overrule those before it.
 
-    `studied` are the organisms that the paper is mostly about.
+    `studied` are the organisms that the paper is mostly about, and `texts` its legends.
     """
-    claims = list(_of_precedent(evidence.precedents.get(name.name, Precedent()), name))
+    claims = list(_away_from_mitochondria(name, texts))
+    claims += _of_precedent(evidence.precedents.get(name.name, Precedent()), name)
     glosses = glossary.of(name.name)
     if is_systematic:
         entries = _bearers(name.name, name.kb)
@@ -68,6 +76,15 @@ def claims_on(
         # Beside that one, it only gives its reason.
         claims.append(Claim(chosen, 0.0 if others else _SURE, reason))
     return claims
+
+
+def _away_from_mitochondria(name: NameEvidence, texts: Sequence[str]) -> Iterator[Claim]:
+    """NCBI calls MT-CO2 "COX2". Where nothing speaks of mitochondria, authors mean PTGS2."""
+    human = [e for e in name.retrieved if e.entry.tax_id == HUMAN and "exact" in e.routes]
+    for found in (e for e in human if e.is_symbol and e.entry.name.startswith(_MITOCHONDRIAL)):
+        rival = max((each.entry for each in human), key=lambda entry: entry.papers)
+        if rival.papers > 2 * found.entry.papers and not any(map(_MITOCHONDRIA.search, texts)):
+            yield Claim((rival,), 0.7, "nothing here speaks of mitochondria", is_foreign=True)
 
 
 def _of_precedent(precedent: Precedent, name: NameEvidence) -> Iterator[Claim]:

@@ -167,3 +167,12 @@ def test_every_mention_is_in_a_row_and_no_id_is_nameless(kb):
         assert list(rows[0]) == HEADERS
         assert sum(int(row["mentions"]) for row in rows) == len(names)
         assert all(row["symbol"] and (row["gene_id"] or row["no_id_reason"]) for row in rows)
+
+
+def test_a_mutant_strain_is_studied_but_a_drivers_line_is_a_tool(kb):
+    paper = article(
+        "[p62]-/- and [Gal4]-/- animals.",
+        suggested(MOUSE_P62, role="component"),
+        suggested("NCBI gene:855828", role="component"),
+    )
+    assert [row.use for row in gene_rows(paper, kb)] == ["studied", "tool"]

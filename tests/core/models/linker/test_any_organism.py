@@ -133,6 +133,8 @@ def test_the_prose_defines_abbreviations_and_names_accessions(pipeline):
 @pytest.mark.parametrize(
     ("text", "symbol"),
     [
+        ("[COX2] and IL-6 in LPS-treated THP-1 macrophages.", "PTGS2"),
+        ("[COX-1] in human platelets.", "PTGS1"),
         ("[COX2] in mitochondria of HeLa cells.", "COX2"),
         ("Immunoblot of [p27(Kip1)] in HeLa cells.", "CDKN1B"),
         ("[Insulin] secretion by human islets.", "INS"),
