@@ -7,6 +7,7 @@ import threading
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -111,6 +112,7 @@ def _warm_up() -> None:
     suggester.wake()  # Loads the models, and finishes any import that a crash interrupted.
     awaited.wake()  # Likewise the figures' images.
     automatic.watch()
+    import_module("bioid_core.formats.pdf")  # The first paper should not wait for it.
 
 
 @asynccontextmanager
