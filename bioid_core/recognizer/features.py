@@ -1,6 +1,6 @@
 """What the recognizer is told about each token. A new feature is one more entry of FEATURES."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import starmap
@@ -136,9 +136,12 @@ class Featurizer:
     catalogue: ClassVar[Mapping[str, Feature]] = FEATURES
 
     def __call__(
-        self, articles: Sequence[Sequence[Caption]], noise: Noise | None = None
+        self,
+        articles: Sequence[Sequence[Caption]],
+        noise: Noise | None = None,
+        plain: Collection[str] = (),
     ) -> Features:
-        tokens = Tokens(articles, self.blueprint.tokenizer)
+        tokens = Tokens(articles, self.blueprint.tokenizer, plain)
         reading = Reading(self, tokens, noise)
         pools, pool_of = number(starmap(_pool, tokens.twins))
         pool_of = pool_of[tokens.twin_of] + len(pools) * tokens.article_of

@@ -33,6 +33,8 @@ class Recognizer:
     featurizer: Featurizer
     network: Network
     entity_names: EntityNames
+    plain_words: frozenset[str] = frozenset()
+    """It passes over long runs of these, though it reads everything in training."""
 
     @property
     def settings(self) -> RecognizerSettings:
@@ -47,7 +49,7 @@ class Recognizer:
         """Captions of one article help each other, so hand them in together."""
         if not any(caption.text.strip() for caption in captions):
             return [Found([], []) for _ in captions]
-        features = self.featurizer([captions])
+        features = self.featurizer([captions], plain=self.plain_words)
         scores = self.network(features.tensors)
         best, doubtful = self._genes(features, scores)
         found = []
@@ -118,9 +120,12 @@ class Recognizer:
         ]
 
     def save(self, folder: Path) -> None:
-        RecognizerFile.of(folder, self.featurizer, self.network, self.entity_names).write()
+        file = RecognizerFile.of(folder, self.featurizer, self.network, self.entity_names)
+        file.about["plain_words"] = sorted(self.plain_words)
+        file.write()
 
 
 def load_recognizer(file: RecognizerFile, kb: KnowledgeBase) -> Recognizer:
     featurizer = file.featurizer(file.settings(RecognizerSettings), kb)
-    return Recognizer(featurizer, file.filled(Network(featurizer)), file.about["entity_names"])
+    network, plain = file.filled(Network(featurizer)), file.about.get("plain_words", ())
+    return Recognizer(featurizer, network, file.about["entity_names"], frozenset(plain))

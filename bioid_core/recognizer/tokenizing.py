@@ -1,13 +1,14 @@
 """The tokens of many captions as arrays. Python sees each distinct word once."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bioid_core.recognizer.plain_words import are_plain, worth_reading
 from bioid_core.support.numbering import number, ranges
 from bioid_core.text.captions import Caption
 from bioid_core.text.markup import Style
@@ -39,21 +40,31 @@ TOKENIZERS = {
 class Tokens:
     """Tokens are counted through all captions, and each array has a row for each."""
 
-    def __init__(self, articles: Sequence[Sequence[Caption]], tokenizer: str) -> None:
+    def __init__(
+        self, articles: Sequence[Sequence[Caption]], tokenizer: str, plain: Collection[str] = ()
+    ) -> None:
+        """Long runs of `plain` words are left out."""
         self.captions = [caption for article in articles for caption in article]
         chosen = TOKENIZERS[tokenizer]
         found = list(map(chosen.words, self.captions))
         matches = [match for each in found for match in each]
         words, word_of = number(map(re.Match.group, matches))
+        word_starts = np.fromiter(map(re.Match.start, matches), np.int64, len(matches))
+        caption_of = np.repeat(np.arange(len(found)), list(map(len, found)))
+        if plain:
+            marked = ~are_plain(words, plain)[word_of]
+            read = worth_reading(self.captions, marked, caption_of, word_starts)
+            used, word_of = np.unique(word_of[read], return_inverse=True)
+            words = [words[at] for at in used.tolist()]
+            word_starts, caption_of = word_starts[read], caption_of[read]
         cut = list(map(chosen.pieces, words))
         sizes = np.fromiter(map(len, cut), np.int64, len(cut))
         piece_of = ranges((np.cumsum(sizes) - sizes)[word_of], sizes[word_of])
-        match_of = np.repeat(np.arange(len(matches)), sizes[word_of])
-        word_starts = np.fromiter(map(re.Match.start, matches), np.int64, len(matches))[match_of]
+        match_of = np.repeat(np.arange(len(word_of)), sizes[word_of])
+        word_starts, self.caption_of = word_starts[match_of], caption_of[match_of]
         flat = [piece for each in cut for piece in each]
         self.starts = word_starts + np.array([piece[0] for piece in flat], np.int64)[piece_of]
         self.ends = word_starts + np.array([piece[1] for piece in flat], np.int64)[piece_of]
-        self.caption_of = np.repeat(np.arange(len(found)), list(map(len, found)))[match_of]
         self.article_of = np.repeat(np.arange(len(articles)), list(map(len, articles)))[
             self.caption_of
         ]

@@ -69,6 +69,7 @@ class IndexFile:
             self._format = self.query("PRAGMA user_version")[0][0]
             check_format(f"The knowledge base {path}", self._format, FORMAT_VERSION)
             self.about: dict[str, str] = dict(self.query("SELECT key, value FROM about"))
+            self._columns = [row["name"] for row in self.rows("PRAGMA table_info(entries)")]
         except BioidError:
             self.close()  # Windows cannot replace a file that is open.
             raise
@@ -93,13 +94,16 @@ class IndexFile:
 
     def entries(self, condition: str = "1") -> Iterator[Columns]:
         """The entries that meet an SQL condition, in their order."""
-        names = [row["name"] for row in self.rows("PRAGMA table_info(entries)")]
         sql = f"SELECT * FROM entries WHERE id > ? AND ({condition}) ORDER BY id LIMIT {BATCH}"
         last = 0
         while rows := self.query(sql, last):
-            columns = dict(zip(names, zip(*rows, strict=True), strict=True))
+            columns = dict(zip(self._columns, zip(*rows, strict=True), strict=True))
             last = columns.pop("id")[-1]
             yield columns
+
+    def entry(self, number: int) -> Entry:
+        (row,) = self.query("SELECT * FROM entries WHERE id = ?", number)
+        return as_entry(dict(zip(self._columns, row, strict=True)))
 
     def each_entry(self, condition: str) -> Iterator[Entry]:
         for columns in self.entries(condition):

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from bioid_core.kb.entry import Entry
-from bioid_core.kb.index.columns import as_entry, split_values
+from bioid_core.kb.index.columns import split_values
 from bioid_core.kb.index.reading import IndexFile
 from bioid_core.kb.index.writing import ENTRY_BITS, STORED_SOURCES
 from bioid_core.kb.lookup.lexicon import WELL_STUDIED_PAPERS, Lexicon
@@ -21,7 +21,7 @@ from bioid_core.text.folding import fold
 from bioid_core.text.identifiers import GENE, UNIPROT, without_isoform
 
 LAST_CHARACTER = "\U0010ffff"
-_CACHED_ENTRIES, _CACHED_FAMILIES = 20_000, 8_000
+_CACHED_ENTRIES, _CACHED_FAMILIES, _CACHED_NAMES = 20_000, 8_000, 6_000
 _STORED_AS = re.compile(rf"{GENE}([0-9]+)|{UNIPROT}([A-Z][A-Z0-9]*)|(\w+:[\w-]+)")
 
 
@@ -45,6 +45,8 @@ class KnowledgeBase:
         self._query = self.index.query
         self._family = lru_cache(_CACHED_FAMILIES)(self._read_family)
         self._entry = lru_cache(_CACHED_ENTRIES)(self._read_entry)
+        self._named = lru_cache(_CACHED_NAMES)(self._read_named)
+        self._holders = lru_cache(_CACHED_NAMES)(self._read_holders)
         self._scope = lru_cache(1_000)(self._write_scope)
         self.version = self.index.about["version"]
         self.vocabularies = Vocabularies(self.index)
@@ -53,18 +55,15 @@ class KnowledgeBase:
 
     def named(self, name: str, *, organisms: Sequence[int] = ()) -> list[NameMatch]:
         """Entries with this name, whatever its case, punctuation or Greek spelling."""
-        scope = self._scope(*organisms)
-        sql = f"SELECT entry, source, position FROM names WHERE folded = ? AND {scope}"
         matches = []
-        for number, stored, position in self._query(sql, fold(name)):
+        for _, number, stored, position in self._rows_named(fold(name), organisms):
             entry, source = self._entry(number), STORED_SOURCES[stored]
             matches.append(NameMatch(entry, source, entry.spellings(source)[position]))
         return matches
 
     def rare_bearers(self, name: str) -> list[int]:
         """The rare organisms in which an entry has this name, from the largest to the smallest."""
-        sql = "SELECT DISTINCT tax_id FROM names WHERE rare = 1 AND folded = ?"
-        return self._in_rare_order(tax_id for (tax_id,) in self._query(sql, fold(name)))
+        return self._in_rare_order(row[0] for row in self._named(fold(name), True))
 
     def lab_entries(self, name: str) -> list[Entry]:
         """The entries that the lab gave this name, as a symbol or as a synonym."""
@@ -89,11 +88,9 @@ class KnowledgeBase:
 
     def bearers(self, folded: str) -> list[tuple[int, str, int]]:
         """How many entries have the folded name, for each main organism and source."""
-        sql = (
-            "SELECT tax_id, source, count(*) FROM names "
-            f"WHERE folded = ? AND {self._scope()} GROUP BY 1, 2"
-        )
-        return [(tax_id, STORED_SOURCES[at], n) for tax_id, at, n in self._query(sql, folded)]
+        rows = self._rows_named(folded)
+        counts = Counter((tax_id, STORED_SOURCES[stored]) for tax_id, _, stored, _ in rows)
+        return [(*group, count) for group, count in sorted(counts.items())]
 
     def completing(
         self, prefix: str, *, organisms: Sequence[int] = (), limit: int, rare: bool = False
@@ -133,10 +130,7 @@ class KnowledgeBase:
 
     def holding(self, identifier: str) -> list[Entry]:
         """As `identified`, without following a retired identifier."""
-        if not (stored := _STORED_AS.fullmatch(without_isoform(identifier))):
-            return []
-        found = self._postings["identifiers"].of(stored[stored.lastindex or 0])
-        return [self._entry(number) for (number,) in found]
+        return [self._entry(number) for (number,) in self._holders(identifier)]
 
     def knows(self, identifier: str) -> bool:
         """Whether it is in use here, or known to be retired."""
@@ -237,6 +231,11 @@ class KnowledgeBase:
     def _rare_order(self) -> dict[int, int]:
         return {each.tax_id: at for at, each in enumerate(self.organisms.all()) if not each.main}
 
+    @cached_property
+    def _adopted(self) -> set[int]:
+        """The lab's organisms are main ones, though the index does not know it."""
+        return self._indexed_as_rare - self._rare_order.keys()
+
     def _in_rare_order(self, tax_ids: Iterable[int]) -> list[int]:
         return sorted(self._rare_order.keys() & tax_ids, key=self._rare_order.__getitem__)
 
@@ -245,9 +244,8 @@ class KnowledgeBase:
         if organisms:
             parts = {int(tax_id in self._indexed_as_rare) for tax_id in organisms}
             return f"rare IN ({_listed(parts)}) AND tax_id IN ({_listed(organisms)})"
-        # The lab's organisms are main ones, though the index does not know it.
-        if adopted := self._indexed_as_rare - self._rare_order.keys():
-            return f"rare IN (0, 1) AND (NOT rare OR tax_id IN ({_listed(adopted)}))"
+        if self._adopted:
+            return f"rare IN (0, 1) AND (NOT rare OR tax_id IN ({_listed(self._adopted)}))"
         return "rare = 0"
 
     def _read_lexicons(self) -> dict[str, Lexicon]:
@@ -259,13 +257,28 @@ class KnowledgeBase:
     def _entries(self, sql: str, *values: object) -> list[Entry]:
         return [self._entry(number) for (number,) in self._query(sql, *values)]
 
+    def _rows_named(self, folded: str, organisms: Sequence[int] = ()) -> list[tuple[int, ...]]:
+        """The taxonomy id, entry, source and position of each use of the name."""
+        rows = self._named(folded, False)
+        if not self._indexed_as_rare.isdisjoint(organisms or self._adopted):
+            rows = rows + self._named(folded, True)
+        if organisms:
+            return [row for row in rows if row[0] in organisms]
+        return [row for row in rows if row[0] not in self._rare_order]
+
+    def _read_named(self, folded: str, rare: bool) -> list[tuple[int, ...]]:
+        sql = "SELECT tax_id, entry, source, position FROM names WHERE rare = ? AND folded = ?"
+        return self._query(sql, rare, folded)
+
+    def _read_holders(self, identifier: str) -> list[tuple[int, ...]]:
+        stored = _STORED_AS.fullmatch(without_isoform(identifier))
+        return self._postings["identifiers"].of(stored[stored.lastindex or 0]) if stored else []
+
     def _read_family(self, family: str) -> list[tuple[int, ...]]:
         return self._postings["orthologs"].of(family)
 
     def _read_entry(self, number: int) -> Entry:
-        return self._shown(
-            as_entry(self.index.rows("SELECT * FROM entries WHERE id = ?", number)[0])
-        )
+        return self._shown(self.index.entry(number))
 
     def _shown(self, entry: Entry) -> Entry:
         """What an entry of the index is to callers."""

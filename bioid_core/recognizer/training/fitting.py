@@ -19,6 +19,7 @@ from bioid_core.recognizer.features import Features, Featurizer
 from bioid_core.recognizer.found import Found
 from bioid_core.recognizer.knowledge import NO_NAMES, Classes, Phrases
 from bioid_core.recognizer.network import Network, Scores
+from bioid_core.recognizer.plain_words import naming_words, plain_words
 from bioid_core.recognizer.recognizer import Recognizer
 from bioid_core.recognizer.settings import RecognizerSettings
 from bioid_core.recognizer.tokenizing import Tokens
@@ -47,7 +48,8 @@ def train_recognizer(
 ) -> Recognizer:
     featurizer, held_out = new_featurizer(captions, kb, settings)
     torch.manual_seed(settings.seed)
-    recognizer = Recognizer(featurizer, Network(featurizer), remember_entities(captions))
+    plain = plain_words(teaching_articles(captions))
+    recognizer = Recognizer(featurizer, Network(featurizer), remember_entities(captions), plain)
     fit_to(recognizer, captions, monitor, held_out=held_out)
     return recognizer
 
@@ -92,7 +94,8 @@ def with_words_of(old: Recognizer, captions: Sequence[Caption]) -> Recognizer:
             more = weights[name][UNKNOWN].expand(len(fresh) - len(weights[name]), -1)
             weights[name] = torch.cat([weights[name], more])
     network.load_state_dict(weights)
-    return replace(old, featurizer=featurizer, network=network.eval())
+    plain = old.plain_words - naming_words(captions)
+    return replace(old, featurizer=featurizer, network=network.eval(), plain_words=plain)
 
 
 def fit_recognizer(
