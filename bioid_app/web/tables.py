@@ -7,7 +7,7 @@ import streamlit as st
 
 from bioid_app.web.session import plain
 
-Row = Mapping[str, Any]
+Row = Mapping[Any, Any]
 
 # In pixels. The room is what a window of 1280 leaves beside the ticks and a scroll bar.
 _ROOM, _LETTER, _PADDING, _BAR = 1165, 6.6, 22, 100

@@ -77,7 +77,7 @@ def draw(here: Session) -> None:
     with left:
         if buttons.for_ticked("Open in Review", chosen, width="stretch"):
             place = dict(zip(("caption", "start", "end"), chosen[0].decision.place, strict=True))
-            session.go_to("review", article=chosen[0].article_id, **place)
+            session.go_to("review", article=chosen[0].article_id, news="", **place)
     with right:
         more = f"The latest {_SHOWN:,} decisions are shown; the download has all."
         said = more if len(listed) == _SHOWN else f"{count(len(listed), 'decision')}."

@@ -68,7 +68,7 @@ class Card:
         if st.button("Edit in Review", key=self._key("edit"), width="stretch"):
             span = first.agreed_span.place if first.agreed_span else first.place
             place = dict(zip(("caption", "start", "end"), span, strict=True))
-            session.go_to("review", article=self.shown.article_id, adjudicate=1, **place)
+            session.go_to("review", article=self.shown.article_id, adjudicate=1, news="", **place)
 
     def _entries(self, first: Dispute) -> None:
         query = st.text_input("Name or identifier", first.text[:200], key=self._key("query"))
