@@ -114,7 +114,9 @@ class LinkMaker:
             first = options.entries[order[0]].tax_id if has_id else 0
             by_organism = self._reasons.at(name.mentions[at], requirements[at], first)
             candidates = tuple(_candidates(options, row, order, reasons, by_organism))
-            family = families[order[0]] if candidates else None
+            required, best = requirements[at], options.entries[order[0]]
+            is_foreign = required and required.is_strict and best.tax_id not in required.organisms
+            family = families[order[0]] if candidates and not is_foreign else None
             reason = "family" if family else why_none
             yield Link(candidates, no_id, "" if has_id else reason, family)
 

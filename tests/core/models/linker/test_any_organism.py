@@ -178,6 +178,8 @@ def test_an_organism_without_genes_can_be_stated_and_borrows_none(pipeline, orga
         assert (own.identifiers, own.no_id_reason) == ((), "not in the knowledge base")
         assert firsts([mouse]) == [("ATG7", MOUSE)]
         assert mouse.identifiers and cre.identifiers
+    (family,) = linked(pipeline, "Blots of [LC3].", organism)
+    assert (family.identifiers, family.family) == ((), None)
 
 
 def test_the_labs_own_entry_is_proposed(kb, home):
