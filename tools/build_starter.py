@@ -2,7 +2,11 @@
 
     python -m tools.build_starter SOURCES
 
-docs/knowledge-base.md lists what the folder holds. Change `starter.VERSION` with the tables.
+The folder holds tables from the packages in the credits: genes.tsv.xz, organisms.tsv and
+secondary_accessions.tsv.xz, and in more/ the .tsv.xz tables swissprot_2026, uniprot_2018, hgnc,
+model_organism_ids, ensembl_names, hcop, mirbase, cell_lines, taxonomy and taxonomy_synonyms, with
+uniprot_codes.tsv and famplex/. No row comes from an annotated corpus. Afterwards, raise `VERSION`
+and set `ENTRY_COUNT` in kb/index/starter.py. If genes' names have changed, train the models again.
 """
 
 import argparse
