@@ -10,7 +10,7 @@ from bioid_core.recognizer.entities import FOUND_TYPES
 from bioid_core.text.captions import Caption
 from bioid_core.text.tokens import WORD
 
-_CONTEXT_WORDS = 5
+_CONTEXT_WORDS = 4
 """So many words on each side of any other word are read. Punctuation marks count as words."""
 
 _LEAST_ARTICLES = 5
@@ -33,9 +33,10 @@ def naming_words(captions: Sequence[Caption]) -> set[str]:
     uses, in_names = Counter[str](), Counter[str]()
     for caption in captions:
         named = bytearray(len(caption.text))
-        entities = (each for each in caption.other_entities if each.type in FOUND_TYPES)
-        for each in (*caption.annotations, *entities):
-            named[each.start : each.end] = b"\1" * (each.end - each.start)
+        spans = [(each.start, each.end) for each in caption.annotations]
+        spans += ((e.start, e.end) for e in caption.other_entities if e.type in FOUND_TYPES)
+        for start, end in spans:
+            named[start:end] = b"\1" * (end - start)
         for word in WORD.finditer(caption.text):
             uses[word[0]] += 1
             in_names[word[0]] += 1 in named[word.start() : word.end()]
