@@ -30,10 +30,12 @@ NO_IDS = "No gold mention has an ID."
 
 here = session.start("Evaluation")
 RESULT = f"evaluation of project {here.project.id} by {here.user.id}"
+# A click may come while the file is still on its way, so it holds until that has been scored.
+wanted: set[str] = st.session_state.setdefault("evaluation wanted", set())
 
 
 def choose_gold() -> None:
-    source = st.radio("Score against", (PROJECT, FILE), horizontal=True)
+    source = st.radio("Score against", (PROJECT, FILE), horizontal=True, on_change=wanted.clear)
     upload = classes = None
     only_held_out = False
     if source == FILE:
@@ -50,12 +52,12 @@ def choose_gold() -> None:
         )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         limit = st.number_input("Most captions", 1, value=3000, step=1000, width=160)
-        pressed = st.button("Evaluate", type="primary")
+        pressed = st.button("Evaluate", type="primary", on_click=wanted.add, args=(FILE,))
         st.caption("Nothing is stored.")
-    if not pressed:
+    if not pressed and source not in wanted:
         return
     if source == FILE and not upload:
-        st.info("Choose an annotated file first.")
+        st.info("Choose an annotated file. It is scored as soon as it is uploaded.")
         return
     notes: list[str] = []
     read = set() if upload else set(article_keys(here.store, here.project.id))
@@ -81,6 +83,8 @@ def choose_gold() -> None:
         )
         heading = f"{tables.heading(report.figures)}, {origin}"
         st.session_state[RESULT] = read, (report, heading, notes)
+    wanted.clear()
+    if RESULT in st.session_state:
         st.rerun()
 
 

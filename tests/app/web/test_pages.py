@@ -1,5 +1,6 @@
 """The pages, in Chromium."""
 
+import io
 import re
 from urllib.parse import urlsplit
 
@@ -11,8 +12,9 @@ from bioid_app.exporting.captions import exported_captions
 from bioid_app.exporting.decision_table import DecisionFilters, decisions
 from bioid_app.importing.adding import add_captions
 from bioid_app.learning.reviewed import reviewed_papers
+from bioid_core.formats import write_captions
 from bioid_core.text.captions import Annotation, Caption
-from tests.desk_page import DeskPage, cell, settle, visit
+from tests.desk_page import DeskPage, cell, given, settle, visit
 
 pytestmark = pytest.mark.browser
 
@@ -66,7 +68,16 @@ def test_every_page_opens_by_deep_link_with_nothing_stored(server, page, store):
         )
         settle(page)
         expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
-    page.goto(f"{server.url}/demo")
+    visit(page, "evaluation")
+    page.get_by_text("An annotated file").click()
+    page.get_by_role("button", name="Evaluate").click()  # As before an upload has ended.
+    expect(page.get_by_text("as soon as it is uploaded")).to_be_visible()
+    write_captions([given("Blots of p53.", "p53")], "jsonl", gold := io.BytesIO())
+    file = {"name": "gold.jsonl", "mimeType": "", "buffer": gold.getvalue()}
+    page.locator("input[type=file]").first.set_input_files(file)
+    expect(page.get_by_text("from gold.jsonl.")).to_be_visible()
+
+    visit(page, "demo")
     desk = DeskPage(page).wait()
     page.get_by_role("button", name="Try your own").click()
     typed = "Wing discs stained for Yorkie and <b>GFP</b>."
