@@ -287,7 +287,7 @@ def test_decisions_opens_on_the_genes_and_each_download_is_what_was_typed(own_gr
     expect(page.get_by_test_id("stAlertContentError")).to_contain_text("without a PMCID")
     choose(page, "Format", "Alliance tags")
     for source in (12, 34):
-        page.get_by_role("textbox", name="Source").fill(str(source))
+        page.get_by_role("textbox", name="Provider").fill(str(source))
         tags = [json.loads(line) for line in downloaded(page, "Download")]
         assert [tag["tag_source_id"] for tag in tags] == [source, source]
     group.review(group.b, article, {"p62": "8878"}, complete=False)
