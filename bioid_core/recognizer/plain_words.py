@@ -10,7 +10,7 @@ from bioid_core.recognizer.entities import FOUND_TYPES
 from bioid_core.text.captions import Caption
 from bioid_core.text.tokens import WORD
 
-_CONTEXT_WORDS = 4
+_CONTEXT_WORDS = 5
 """So many words on each side of any other word are read. Punctuation marks count as words."""
 
 _LEAST_ARTICLES = 5

@@ -26,10 +26,10 @@ def read(*captions, plain=PLAIN):
     return [(at, start, captions[at].text[start:end]) for at, start, end in places]
 
 
-def test_four_words_are_read_on_each_side_of_a_possible_name_in_its_own_caption():
+def test_five_words_are_read_on_each_side_of_a_possible_name_in_its_own_caption():
     words = [word for _, _, word in read(caption(f"{FILLER}Atg5 {FILLER}Zqx"), caption(FILLER))]
-    before = "mean of three ,"
-    assert " ".join(words) == f"the {before} Atg 5 the bars show the {before} Zqx the"
+    before = "the mean of three ,"
+    assert " ".join(words) == f"the {before} Atg 5 the bars show the mean {before} Zqx the"
 
 
 def test_a_plain_word_in_italics_or_capitals_is_read_but_not_a_letter_in_italics():
