@@ -2,8 +2,10 @@
 
 import re
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
+from typing import TypeVar
 
 from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.linker.answers import Link
@@ -24,6 +26,8 @@ from bioid_core.text.mentions import AnnotatedCaption, Mention
 _PART_CAPTIONS, _PART_CHARACTERS = 200, 60_000
 # The recognizer's tensors for one part can take 150 MB, so a server's other clients wait.
 _RECOGNIZING = threading.BoundedSemaphore(2)
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -61,14 +65,23 @@ class Pipeline:
     ) -> Iterator[list[AnnotatedCaption]]:
         """`keep_spans` links the captions' own annotations; their identifiers are never read."""
         told = () if organism is None else (self.kb.organisms.required(organism).tax_id,)
-        for article in articles:
-            evidence = Evidence(organisms=told or self.stated_organisms(article))
-            yield self.annotate_article(article, evidence=evidence, keep_spans=keep_spans)
+        for group in _in_groups(articles, lambda article: article.captions):
+            for article, found in zip(group, self._find_in(group), strict=True):
+                evidence = Evidence(organisms=told or self.stated_organisms(article))
+                yield self._annotated(article, found, evidence, keep_spans)
 
     def annotate_article(
         self, article: Article, *, evidence: Evidence, keep_spans: bool = False
     ) -> list[AnnotatedCaption]:
-        found = self.find(article)
+        return self._annotated(article, self.find(article), evidence, keep_spans)
+
+    def find(self, article: Article) -> list[Found]:
+        """The spans in each of its captions."""
+        return next(self._find_in([article]))
+
+    def _annotated(
+        self, article: Article, found: Sequence[Found], evidence: Evidence, keep_spans: bool
+    ) -> list[AnnotatedCaption]:
         spans = [
             each.with_roles(
                 sorted(FoundSpan(a.start, a.end, a.kind) for a in caption.annotations)
@@ -80,24 +93,27 @@ class Pipeline:
         linked = zip(self.link(article, spans, evidence), found, strict=True)
         return [replace(annotated, entities=each.entities) for annotated, each in linked]
 
-    def find(self, article: Article) -> list[Found]:
-        """The spans in each of its captions."""
-        captions = article.captions
-        for caption in captions:
-            if len(caption.text) > MAX_CAPTION_LENGTH:
-                raise InputError(
-                    f"A caption has {len(caption.text):,} characters, and the limit is "
-                    f"{MAX_CAPTION_LENGTH:,}. Split it into its figures."
-                )
-        found = []
-        for part in _parts(captions):
+    def _find_in(self, articles: Sequence[Article]) -> Iterator[list[Found]]:
+        parts = [each.captions[part] for each in articles for part in _parts(each.captions)]
+        if (
+            longest := max((len(c.text) for p in parts for c in p), default=0)
+        ) > MAX_CAPTION_LENGTH:
+            raise InputError(
+                f"A caption has {longest:,} characters, and the limit is "
+                f"{MAX_CAPTION_LENGTH:,}. Split it into its figures."
+            )
+        everything = []
+        for group in _in_groups(parts, lambda part: part):
             with _RECOGNIZING:
-                found += self.recognizer.find(captions[part])
-        spans = with_overlooked(article, found, self.kb)
-        return [
-            each.with_spans(mend_spans(caption, own, self.kb))
-            for caption, each, own in zip(captions, found, spans, strict=True)
-        ]
+                everything += self.recognizer.find_in(group)
+        left = iter(everything)
+        for article in articles:
+            found = list(islice(left, len(article.captions)))
+            spans = with_overlooked(article, found, self.kb)
+            yield [
+                each.with_spans(mend_spans(caption, own, self.kb))
+                for caption, each, own in zip(article.captions, found, spans, strict=True)
+            ]
 
     def link(
         self, article: Article, spans: Sequence[Sequence[FoundSpan]], evidence: Evidence
@@ -159,14 +175,27 @@ def _mention(caption: Caption, span: FoundSpan, link: Link) -> Mention:
 
 
 def _parts(captions: Sequence[Caption]) -> Iterator[slice]:
-    start = size = 0
-    for at, caption in enumerate(captions):
-        size += len(caption.text)
-        if at > start and (at - start >= _PART_CAPTIONS or size > _PART_CHARACTERS):
-            yield slice(start, at)
-            start, size = at, len(caption.text)
-    if captions:
-        yield slice(start, len(captions))
+    start = 0
+    for group in _in_groups(captions, lambda caption: [caption]):
+        yield slice(start, start := start + len(group))
+
+
+def _in_groups(
+    items: Iterable[Item], captions_of: Callable[[Item], Sequence[Caption]]
+) -> Iterator[list[Item]]:
+    """In order, and as many at a time as the models may see."""
+    group: list[Item] = []
+    count = size = 0
+    for item in items:
+        own = captions_of(item)
+        length = sum(len(caption.text) for caption in own)
+        if group and (count + len(own) > _PART_CAPTIONS or size + length > _PART_CHARACTERS):
+            yield group
+            group, count, size = [], 0, 0
+        group.append(item)
+        count, size = count + len(own), size + length
+    if group:
+        yield group
 
 
 def _organism_shares(mentions: Iterable[Mention]) -> tuple[tuple[int, float], ...]:

@@ -139,17 +139,22 @@ class Featurizer:
         self,
         articles: Sequence[Sequence[Caption]],
         noise: Noise | None = None,
+        *,
         plain: Collection[str] = (),
+        apart: bool = False,
     ) -> Features:
         tokens = Tokens(articles, self.blueprint.tokenizer, plain)
         reading = Reading(self, tokens, noise)
-        pools, pool_of = number(starmap(_pool, tokens.twins))
-        pool_of = pool_of[tokens.twin_of] + len(pools) * tokens.article_of
+        pool_of = number(starmap(_pool, tokens.twins))[1]
+
+        def within_articles(groups: Numbers) -> Numbers:
+            return np.unique(tokens.article_of << 32 | groups, return_inverse=True)[1]
+
         arrays = {
-            "grid": lay_out(tokens),
+            "grid": lay_out(tokens, apart=apart),
             "spelling_of": tokens.spelling_of,
-            "pool_of": np.unique(pool_of, return_inverse=True)[1],
-            "twin_of": tokens.twin_of,
+            "pool_of": within_articles(pool_of[tokens.twin_of]),
+            "twin_of": within_articles(tokens.twin_of),
         }
         arrays |= {name: self.catalogue[name].values(reading) for name in self.blueprint.features}
         return Features(tokens, {name: torch.from_numpy(each) for name, each in arrays.items()})

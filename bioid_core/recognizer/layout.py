@@ -1,7 +1,7 @@
 """Lays captions' tokens out in rows of one length, so that no time is spent on padding."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -11,24 +11,28 @@ from bioid_core.support.numbering import ranges
 ROW_LENGTH = 112
 
 
-def lay_out(tokens: Tokens) -> Numbers:
+def lay_out(tokens: Tokens, *, apart: bool = False) -> Numbers:
     """Rows of token numbers; -1 is a blank.
 
     A blank stands on each side of every caption, and a long caption is cut between sentences.
+    `apart` gives each article the rows that it would have alone, so that no other affects it.
     """
     fitness = _fitness(tokens)
     pieces = [piece for ends in pairwise(tokens.firsts) for piece in _cuts(*ends, fitness)]
     lengths: list[int] = []
     placed = []
-    for piece in sorted(pieces, key=len, reverse=True):
-        room = ROW_LENGTH - len(piece)
-        row = next((at for at, length in enumerate(lengths) if length < room), len(lengths))
-        if row == len(lengths):
-            lengths.append(1)
-        placed.append((row, lengths[row], piece.start, len(piece)))
-        lengths[row] += len(piece) + 1
+    for _, together in groupby(pieces, lambda piece: apart and tokens.article_of[piece.start]):
+        first = len(lengths)
+        for piece in sorted(together, key=len, reverse=True):
+            room, end = ROW_LENGTH - len(piece), len(lengths)
+            row = next((at for at in range(first, end) if lengths[at] < room), end)
+            if row == end:
+                lengths.append(1)
+            placed.append((row, lengths[row], piece.start, len(piece)))
+            lengths[row] += len(piece) + 1
     rows, columns, firsts, sizes = np.array(placed, np.int64).reshape(-1, 4).T
-    grid = np.full((len(lengths), max(lengths, default=0)), -1, dtype=np.int64)
+    width = ROW_LENGTH if apart else max(lengths, default=0)
+    grid = np.full((len(lengths), width), -1, dtype=np.int64)
     grid[np.repeat(rows, sizes), ranges(columns, sizes)] = ranges(firsts, sizes)
     return grid
 

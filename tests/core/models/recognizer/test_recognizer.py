@@ -178,3 +178,15 @@ def test_spans_and_markup_move_with_swapped_names(kb, marked):
 )
 def test_an_entity_is_linked_by_memory_and_then_by_the_knowledge_base(rich, kb, kind, name, label):
     assert entity_label(kind, name, remember_entities(rich), kb) == label
+
+
+def test_articles_that_are_read_together_do_not_affect_each_other(pipeline, corpus):
+    texts = ["", "p53", "Flies that lack the period gene.", "The Parkin period. " * 30]
+    articles = [*by_article(corpus)[:3], *([Caption(id="", article=t, text=t)] for t in texts)]
+    together = pipeline.recognizer.find_in(articles)
+    alone = [each for article in articles for each in pipeline.recognizer.find(article)]
+    assert any(each.spans for each in alone)
+    for one, other in zip(together, alone, strict=True):
+        assert one.entities == other.entities
+        for span, same in zip(one.spans, other.spans, strict=True):
+            assert span == same._replace(confidence=pytest.approx(same.confidence, abs=1e-5))
