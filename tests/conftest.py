@@ -10,10 +10,12 @@ import bioid_core
 from benchmarks.harness import AppServer, chromium, chromium_path, delay_at_random
 from benchmarks.postgres import Postgres, postgres_binaries
 from bioid_core.kb import open_knowledge_base
+from bioid_core.support.process import collect_rarely
 from db.store import Store, database_url
 
 # Tests and their servers run side by side, where torch's threads would only wait for each other.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+collect_rarely()
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("quick")

@@ -234,3 +234,8 @@ def test_a_supplement_joins_the_article_that_is_named(bioid, store, tmp_path):
     assert "passage" not in bioid("import more.pdf --supplement-of A --no-suggest").err
     with store.reading() as db:
         assert [each.label for each in read_article(db, 1).paper.passages] == ["Supplement"]
+
+
+def test_the_first_page_does_not_wait_for_torch():
+    script = "import sys, bioid_app.web.server; print(*sys.modules)"
+    assert "torch" not in subprocess.check_output([sys.executable, "-c", script], text=True).split()
