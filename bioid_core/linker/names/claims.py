@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.lookup.base import KnowledgeBase
 from bioid_core.kb.lookup.identified import identified_by
-from bioid_core.kb.organisms import HUMAN
+from bioid_core.kb.organisms import HUMAN, MOUSE
 from bioid_core.linker.candidates.name_evidence import NameEvidence
 from bioid_core.linker.evidence import Evidence, Precedent
 from bioid_core.linker.names.glossary import Gloss, Glossary
@@ -52,7 +52,7 @@ def claims_on(
 
     `studied` are the organisms that the paper is mostly about, and `texts` its legends.
     """
-    claims = list(_away_from_mitochondria(name, texts))
+    claims = list(_of_misleading_symbol(name, texts))
     claims += _of_precedent(evidence.precedents.get(name.name, Precedent()), name)
     glosses = glossary.of(name.name)
     if is_systematic:
@@ -78,13 +78,25 @@ def claims_on(
     return claims
 
 
-def _away_from_mitochondria(name: NameEvidence, texts: Sequence[str]) -> Iterator[Claim]:
-    """NCBI calls MT-CO2 "COX2". Where nothing speaks of mitochondria, authors mean PTGS2."""
-    human = [e for e in name.retrieved if e.entry.tax_id == HUMAN and "exact" in e.routes]
-    for found in (e for e in human if e.is_symbol and e.entry.name.startswith(_MITOCHONDRIAL)):
-        rival = max((each.entry for each in human), key=lambda entry: entry.papers)
-        if rival.papers > 2 * found.entry.papers and not any(map(_MITOCHONDRIA.search, texts)):
-            yield Claim((rival,), 0.7, "nothing here speaks of mitochondria", is_foreign=True)
+def _of_misleading_symbol(name: NameEvidence, texts: Sequence[str]) -> Iterator[Claim]:
+    """Two kinds of symbol are seldom meant where a better studied gene has the same name.
+
+    NCBI's COX2 is mitochondrial, and not PTGS2. Its mouse Iba1 is a mapped trait, and not Aif1.
+    """
+    exact = [e for e in name.retrieved if "exact" in e.routes and e.entry.tax_id in (HUMAN, MOUSE)]
+    for entry in (each.entry for each in exact if each.is_symbol):
+        rivals = (each for each in exact if each.entry.tax_id == entry.tax_id)
+        rival = max(rivals, key=lambda each: each.entry.papers)
+        if not rival.is_well_known or rival.entry.papers <= 2 * entry.papers:
+            continue
+        if entry.gene_type == "unknown" and not entry.swissprot:
+            reason = f"{entry.symbol} itself is a locus without a known product"
+        elif entry.name.startswith(_MITOCHONDRIAL) and not any(map(_MITOCHONDRIA.search, texts)):
+            reason = "nothing here speaks of mitochondria"
+        else:
+            continue
+        yield Claim((rival.entry,), 0.7, reason, is_foreign=True)
+        return
 
 
 def _of_precedent(precedent: Precedent, name: NameEvidence) -> Iterator[Claim]:

@@ -147,6 +147,10 @@ def test_a_hard_kind_of_name_is_linked(pipeline, text, symbol):
     assert firsts(linked(pipeline, text)) == [(symbol, HUMAN)]
 
 
+def test_a_mapped_trait_gives_way_to_the_protein_of_the_same_name(pipeline):
+    assert firsts(linked(pipeline, "Staining of [Iba1] in mouse brain.")) == [("AIF1", MOUSE)]
+
+
 def test_a_family_comes_with_its_members_in_the_organism(pipeline):
     erk, ampk, erk2 = linked(pipeline, "Phosphorylated [ERK], [AMPK] and [ERK2] in mouse liver.")
     assert erk.family.identifier == "FamPlex:ERK"
