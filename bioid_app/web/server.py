@@ -112,7 +112,8 @@ def _warm_up() -> None:
     suggester.wake()  # Loads the models, and finishes any import that a crash interrupted.
     awaited.wake()  # Likewise the figures' images.
     automatic.watch()
-    import_module("bioid_core.formats.pdf")  # The first paper should not wait for it.
+    for needed_soon in ("pandas", "bioid_core.formats.pdf"):
+        import_module(needed_soon)
 
 
 @asynccontextmanager
