@@ -47,7 +47,9 @@ def draw(here: Session) -> None:
     in_characters = name.startswith("bioc") and st.checkbox("Count characters, as TeamTat does")
     provider = ""
     if name in _PROVIDERS:
-        provider = st.text_input("Provider", placeholder=_PROVIDERS[name], width=640)
+        # Without a key, another placeholder makes another field, and what was just typed is lost.
+        hint = _PROVIDERS[name]
+        provider = st.text_input("Provider", key="provider", placeholder=hint, width=640)
     notes: list[str] = []
     options = Options(
         offsets="characters" if in_characters else "bytes", provider=provider, report=notes.append

@@ -97,6 +97,8 @@ def test_an_uploaded_file_is_scored_and_its_errors_can_be_browsed(server, page, 
     page.goto(f"{server.url}/evaluation")
     page.get_by_text("An annotated file").click()
     page.locator("input[type=file]").first.set_input_files(gold)
+    # Streamlit drops a file if a click arrives in the same instant, before it shows the name.
+    expect(page.get_by_test_id("stFileUploader").first).to_contain_text("_gold_")
     page.get_by_role("button", name="Evaluate").click()
     expect(page.get_by_text("of 2 articles, from my _gold_.jsonl.")).to_be_visible()
     expect(page.locator(".js-plotly-plot:visible")).to_have_count(3)
