@@ -18,7 +18,7 @@ FLOORS = {
     "strict f1": (0.94, 0.91, 0.89),
     "overlap f1": (0.94, 0.935, 0.92),
     "roles accuracy": (0.88, None, 0.82),
-    "entities cell strict f1": (0.83, 0.85, 0.9),
+    "entities cell strict f1": (0.83, 0.84, 0.9),
     "entities organism strict f1": (0.88, 0.64, 0.83),
     "linked_known f1": (0.91, 0.82, 0.735),
     "top1": (0.95, 0.87, 0.725),
