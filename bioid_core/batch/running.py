@@ -13,7 +13,7 @@ from pathlib import Path
 
 from bioid_core.batch.work import Annotated, Options, annotate_packed, pack, unpack
 from bioid_core.support.errors import BioidError, InputError
-from bioid_core.support.files import write_file, writing
+from bioid_core.support.files import clear_drafts, write_file, writing
 from bioid_core.text.article import Article
 
 _CONNECT_SECONDS = 10
@@ -87,6 +87,7 @@ def annotate_with(
 
 def discard(parts: Path) -> None:
     """Once the output is whole. Whatever else the folder holds is not ours, and stays."""
+    clear_drafts(parts, lock_age=0)
     with suppress(OSError):
         for path in parts.glob("[0-9a-f]" * 32 + ".json.*"):
             path.unlink()

@@ -48,10 +48,13 @@ def drafted_bytes(path: Path) -> int:
     return 0
 
 
-def clear_drafts(parent: Path) -> None:
-    for folder in parent.glob(".bioid-*.draft"):
-        with suppress(OSError), _holding(folder):  # A lock that is taken times out: an OSError.
-            pass
+def clear_drafts(parent: Path, *, lock_age: float = 60) -> None:
+    """A lock without a draft waits `lock_age` seconds: its run may be just about to take it."""
+    for path in [*parent.glob(".bioid-*.draft"), *parent.glob(".bioid-*.lock")]:
+        with suppress(OSError):  # A lock that is taken times out: an OSError.
+            if path.suffix == ".draft" or abs(time.time() - path.stat().st_mtime) >= lock_age:
+                with _holding(path.with_suffix(".draft")):
+                    pass
 
 
 @contextmanager

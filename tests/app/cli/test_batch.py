@@ -11,7 +11,7 @@ from importlib.resources import files
 import pytest
 
 from benchmarks.harness import free_port
-from bioid_core.batch import work
+from bioid_core.batch import running, work
 from bioid_core.formats import read_articles
 from bioid_core.support.errors import BioidError
 from bioid_core.text.article import Article
@@ -79,6 +79,23 @@ def test_a_killed_run_resumes_and_equals_one_process(papers, tmp_path):
             time.sleep(0.01)
     assert (run.returncode, out.read_bytes()) == (0, alone)
     assert not part.parent.exists()
+
+
+@pytest.mark.parametrize("left", [[".lock"], [".lock", ".draft/half"], [".draft/half"]])
+def test_the_parts_go_at_whatever_step_a_write_was_killed(tmp_path, left):
+    parts = tmp_path / "out.tsv.parts"
+    for path in (parts / f"{'a' * 32}.json.gz", *(parts / f".bioid-0a{end}" for end in left)):
+        path.parent.mkdir(exist_ok=True)
+        path.touch()
+    running.discard(parts)
+    assert not parts.exists()
+
+
+def test_a_users_file_among_the_parts_stays(tmp_path):
+    for name in ("notes.txt", f"{'a' * 32}.json.gz"):
+        (tmp_path / name).touch()
+    running.discard(tmp_path)
+    assert [path.name for path in tmp_path.iterdir()] == ["notes.txt"]
 
 
 def test_a_cluster_that_loses_a_worker_equals_one_process(papers, tmp_path):

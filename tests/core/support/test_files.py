@@ -53,6 +53,14 @@ def test_the_draft_of_a_killed_run_is_cleared_and_that_of_a_living_one_is_not(tm
     assert names(tmp_path) == ["b"]
 
 
+def test_a_lock_without_its_draft_is_cleared_unless_a_run_may_just_be_starting(tmp_path):
+    for name in (".bioid-new.lock", ".bioid-old.lock"):
+        (tmp_path / name).touch()
+    os.utime(tmp_path / ".bioid-old.lock", (0, 0))
+    files.write_file(tmp_path / "b", b"")
+    assert names(tmp_path) == [".bioid-new.lock", "b"]
+
+
 def test_a_full_disk_is_one_line(tmp_path):
     full = pytest.raises(BioidError, match=r"^Cannot write .*index: the disk is full\. [^\n]*$")
     with full, files.replacing(tmp_path / "index"):
