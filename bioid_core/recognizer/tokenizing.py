@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Sequence
-from itertools import pairwise
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -16,19 +16,25 @@ from bioid_core.text.tokens import WORD, Pieces, finer_pieces, pieces
 
 Numbers = NDArray[np.int64]
 
+_AROUND_WORDS = re.compile(f"({WORD.pattern})")
+
 
 class Tokenizer(NamedTuple):
     pieces: Callable[[str], Pieces]
     cutting_styles: tuple[Style, ...] = ()
     """A word ends where one of these begins or ends."""
 
-    def words(self, caption: Caption) -> list[re.Match[str]]:
+    def words(self, caption: Caption) -> tuple[list[str], list[int]]:
+        """With where each starts. Splitting is twice as quick as making a match for each."""
         cuts = {0, len(caption.text)}
         cuts.update(at for m in caption.markup if m.style in self.cutting_styles for at in m[:2])
-        words: list[re.Match[str]] = []
+        words: list[str] = []
+        starts: list[int] = []
         for start, end in pairwise(sorted(cuts)):
-            words += WORD.finditer(caption.text, start, end)
-        return words
+            parts = _AROUND_WORDS.split(caption.text[start:end])
+            words += parts[1::2]
+            starts += list(accumulate(map(len, parts), initial=start))[1:-1:2]
+        return words, starts
 
 
 TOKENIZERS = {
@@ -47,10 +53,9 @@ class Tokens:
         self.captions = [caption for article in articles for caption in article]
         chosen = TOKENIZERS[tokenizer]
         found = list(map(chosen.words, self.captions))
-        matches = [match for each in found for match in each]
-        words, word_of = number(map(re.Match.group, matches))
-        word_starts = np.fromiter(map(re.Match.start, matches), np.int64, len(matches))
-        caption_of = np.repeat(np.arange(len(found)), list(map(len, found)))
+        words, word_of = number(chain.from_iterable(each for each, _ in found))
+        word_starts = np.fromiter(chain.from_iterable(each for _, each in found), np.int64)
+        caption_of = np.repeat(np.arange(len(found)), [len(each) for each, _ in found])
         if plain:
             marked = ~are_plain(words, plain)[word_of]
             read = worth_reading(self.captions, marked, caption_of, word_starts)

@@ -91,7 +91,7 @@ class WaitingRows:
 
     def in_order(self) -> Iterator[tuple[float, list[list[Any]]]]:
         """Batches of columns, each with the share of the rows that came before it."""
-        order = np.argsort(np.concatenate(self._keys))
+        order = np.argsort(np.concatenate(self._keys), kind="stable")
         parts = list(zip(*self._batches, strict=True))
         self._batches.clear()
         self._keys.clear()

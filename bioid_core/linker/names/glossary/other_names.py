@@ -42,7 +42,7 @@ def glosses(text: str) -> Iterator[Statement]:
 
 def abbreviations(legend: str) -> Iterator[Statement]:
     """A legend's key, as in "Rb, cxcr4b; La, cxcl12a"."""
-    for match in _KEY.finditer(legend):
+    for match in _KEY.finditer(legend) if "; " in legend or "Abbreviations: " in legend else ():
         for pair in match[0].split("; "):
             short, long = _JOINT.split(pair, 1)
             # "Atg5, Atg7; Ulk1, Ulk2" is a list.
