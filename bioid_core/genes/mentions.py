@@ -84,7 +84,8 @@ class GeneMention:
 
     @property
     def stated_use(self) -> Use | None:
-        return next((use for use in USES if use == self.detail("use")), None)
+        use = self.detail("use")
+        return use if use in USES else None
 
     @property
     def use(self) -> Use:

@@ -1,9 +1,9 @@
 """One row of the gene table: a gene, a family, or a name without an ID."""
 
 import math
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from statistics import mode
 
 from bioid_core.genes.mentions import GeneMention
 from bioid_core.kb.entry import Entry
@@ -70,17 +70,13 @@ class GeneRow:
 
     @property
     def use(self) -> Use:
-        stated = Counter(use for each in self.mentions if (use := each.stated_use))
-        if stated:
-            return stated.most_common(1)[0][0]
-        uses = Counter(each.use for each in self.mentions)
+        if stated := [use for each in self.mentions if (use := each.stated_use)]:
+            return mode(stated)
         if self.is_tag:
             return "tool"
-        return (
-            "studied"
-            if uses["studied"] > _STUDIED_SHARE * uses.total()
-            else uses.most_common(1)[0][0]
-        )
+        uses = [each.use for each in self.mentions]
+        is_studied = uses.count("studied") > _STUDIED_SHARE * len(uses)
+        return "studied" if is_studied else mode(uses)
 
     @property
     def spellings(self) -> list[str]:
