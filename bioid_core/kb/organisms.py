@@ -11,7 +11,8 @@ from bioid_core.text.folding import fold
 
 HUMAN = 9606
 MOUSE = 10090
-MODEL_ORGANISMS = (HUMAN, MOUSE, 10116, 559292, 4896, 7227, 6239, 7955, 3702)
+RAT = 10116
+MODEL_ORGANISMS = (HUMAN, MOUSE, RAT, 559292, 4896, 7227, 6239, 7955, 3702)
 """Trained linkers have a feature for each, in this order."""
 UNIDENTIFIED = 32644
 """NCBI's taxon for what is not identified: here, proteins whose species the sources lack."""

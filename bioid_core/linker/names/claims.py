@@ -8,17 +8,19 @@ from typing import NamedTuple
 
 from bioid_core.kb.entry import Entry
 from bioid_core.kb.lookup.base import KnowledgeBase
-from bioid_core.kb.lookup.identified import identified_by
-from bioid_core.kb.organisms import HUMAN, MOUSE
+from bioid_core.kb.lookup.identified import identified_by, same_gene
+from bioid_core.kb.organisms import HUMAN, MOUSE, RAT
 from bioid_core.linker.candidates.name_evidence import NameEvidence
 from bioid_core.linker.evidence import Evidence, Precedent
 from bioid_core.linker.names.glossary import Gloss, Glossary
+from bioid_core.linker.names.shared_names import meant_by
 from bioid_core.support.wording import count
 from bioid_core.text.mentions import NoIdReason
 
 # The network's opinion weighs as much as this many articles' decisions.
 _NETWORK_VOTES = 0.8
 _SURE = 0.97
+_MAMMALS = (HUMAN, MOUSE, RAT)
 _GLOSS_TRUST = {"identifier": _SURE, "abbreviation": 0.9, "synonym": 0.85, "coined": 0.9}
 _MITOCHONDRIAL = "mitochondrially encoded"
 _MITOCHONDRIA = re.compile(
@@ -52,7 +54,7 @@ def claims_on(
 
     `studied` are the organisms that the paper is mostly about, and `texts` its legends.
     """
-    claims = list(_of_misleading_symbol(name, texts))
+    claims = [*_of_misleading_symbol(name, texts), *_of_shared_name(name, studied, texts)]
     claims += _of_precedent(evidence.precedents.get(name.name, Precedent()), name)
     glosses = glossary.of(name.name)
     if is_systematic:
@@ -97,6 +99,18 @@ def _of_misleading_symbol(name: NameEvidence, texts: Sequence[str]) -> Iterator[
             continue
         yield Claim((rival.entry,), 0.7, reason, is_foreign=True)
         return
+
+
+def _of_shared_name(
+    name: NameEvidence, studied: Collection[int], texts: Sequence[str]
+) -> Iterator[Claim]:
+    """The corpora are no guide here: they mostly give the TAZ beside YAP to tafazzin."""
+    if set(studied).issubset(_MAMMALS) and (meant := meant_by(name.folded, texts)):
+        symbol, word = meant
+        organisms = [each for each in _MAMMALS if each in name.organisms]
+        found = (same_gene(symbol, name.kb.named(symbol, organisms=[each])) for each in organisms)
+        if entries := tuple(filter(None, found)):
+            yield Claim(entries, 0.75, f'the legends speak of "{word}"', is_foreign=True)
 
 
 def _of_precedent(precedent: Precedent, name: NameEvidence) -> Iterator[Claim]:
