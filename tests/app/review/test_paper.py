@@ -165,3 +165,16 @@ def test_the_demo_stores_nothing_and_outlasts_quick_changes_of_page(desk_server,
     expect(desk.gene("ATG5")).to_contain_text("✓")
     assert stored() == before
     assert "outbox" not in page.evaluate("Object.keys(localStorage).join()")
+
+
+def test_the_demo_promises_nothing_once_its_server_has_gone(desk_server, page):
+    server, _ = desk_server
+    page.goto(f"{server.url}/demo")
+    desk = DeskPage(page).wait()
+    server.kill()
+    try:
+        desk.press("Enter")
+        expect(page.locator(".bd-problem")).to_have_text("The server does not answer.")
+        expect(page.get_by_text("Not stored", exact=True)).to_be_visible()
+    finally:
+        server.start()

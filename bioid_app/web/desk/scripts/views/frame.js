@@ -2,6 +2,7 @@
 
 /** @import { Desk } from "../desk.js" */
 import { button, fill, fillIfChanged, h, link, reveal, spoken } from "../dom.js";
+import { AWAY } from "../server/requests.js";
 import { copyTheme, toolbarWidth } from "../streamlit.js";
 import { count } from "../wording.js";
 import { GenesView } from "./genes.js";
@@ -175,14 +176,16 @@ export class Frame {
   drawStatus() {
     const { saved, desk } = this;
     const { status, refused } = desk.outbox;
-    const label = desk.isDemo && status.state === "saved" ? "Not stored" : status.label;
+    const label = desk.isDemo && status.state !== "saving" ? "Not stored" : status.label;
     if (saved.textContent !== label) saved.textContent = label;
     if (saved.dataset.state !== status.state) saved.dataset.state = status.state;
     const dismiss = () => {
       refused.length = 0;
       this.drawStatus();
     };
-    const cause = status.problem || (desk.article && desk.updates.error);
+    // The Demo's decisions end with its server, so nothing may be promised of them.
+    const unsaved = status.problem && desk.isDemo ? desk.outbox.error || AWAY : status.problem;
+    const cause = unsaved || (desk.article && desk.updates.error);
     const problem = () => cause && h("p.bd-problem", {}, cause);
     fillIfChanged(this.problems, [
       problem(),
