@@ -44,14 +44,17 @@ def line_hashes(lines: bytes) -> NDArray[np.uint64]:
     ends = np.flatnonzero(data == ord("\n"))
     if not len(ends):
         return np.zeros(0, np.uint64)
-    lengths = np.diff(ends, prepend=-1)
-    # Each byte is weighed by its distance from the line's end, and the line break by nothing.
-    weights = np.array([0, *(pow(_BASE, n, _MODULUS + 1) for n in range(lengths.max()))], np.uint64)
-    distances = np.repeat(ends, lengths)
-    distances -= np.arange(len(data))
-    terms = weights[distances]
+    # A byte's weight is the base to its distance from the line's end. The base has an inverse, so
+    # that is one power for the byte's own place, times one for the end's.
+    terms, powers = (
+        np.cumprod(np.broadcast_to(np.uint64(pow(_BASE, sign, _MODULUS + 1)), len(data)))
+        for sign in (-1, 1)
+    )
     terms *= data
-    return np.add.reduceat(terms, ends - lengths + 1)
+    terms[ends] = 0
+    hashes: NDArray[np.uint64] = np.add.reduceat(terms, np.append(0, ends[:-1] + 1))
+    hashes *= powers[ends - 1]
+    return hashes
 
 
 class Lexicon:
